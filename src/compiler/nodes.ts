@@ -1,0 +1,49 @@
+import type { Position } from '../verdict/violation.js';
+import { ts } from './ts.js';
+
+/**
+ * Visits a node and all below it in source order. Returning false skips the children.
+ * It does not recurse, because a long chain of `+` is ordinary code and thousands of nodes deep.
+ */
+export function walk(root: ts.Node, visit: (node: ts.Node) => boolean | undefined | void): void {
+  const stack = [root];
+  const push = (child: ts.Node): void => void stack.push(child);
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    if (visit(node) === false) continue;
+    let first = stack.length;
+    ts.forEachChild(node, push);
+    for (let last = stack.length - 1; first < last; first++, last--) {
+      const earlier = stack[first] as ts.Node;
+      stack[first] = stack[last] as ts.Node;
+      stack[last] = earlier;
+    }
+  }
+}
+
+export function positionAt(file: ts.SourceFile, start: number, end: number = start): Position {
+  const from = file.getLineAndCharacterOfPosition(start);
+  const to = file.getLineAndCharacterOfPosition(end);
+  return {
+    line: from.line + 1,
+    column: from.character + 1,
+    endLine: to.line + 1,
+    endColumn: to.character + 1,
+  };
+}
+
+export function positionOf(node: ts.Node): Position {
+  return positionAt(node.getSourceFile(), node.getStart(), node.getEnd());
+}
+
+export function hasModifier(node: ts.Node, kind: ts.ModifierSyntaxKind): boolean {
+  return ts.canHaveModifiers(node) && (node.modifiers?.some((modifier) => modifier.kind === kind) ?? false);
+}
+
+export function isJavaScript(node: ts.Node): boolean {
+  return (node.flags & ts.NodeFlags.JavaScriptFile) !== 0;
+}
+
+/** The comments that the compiler attached to this very node, without those it inherits. */
+export function docCommentsOf(node: ts.Node): readonly ts.JSDoc[] {
+  return (node as ts.Node & { jsDoc?: ts.JSDoc[] }).jsDoc ?? [];
+}

@@ -1,0 +1,1 @@
+export type { Checkout } from './checkout.js';

@@ -1,0 +1,115 @@
+import { positionAt } from '../../compiler/nodes.js';
+import {
+  MAX_NESTING,
+  MAX_SOURCE_CHARACTERS,
+  type Unreadable,
+  whyUnreadable,
+} from '../../compiler/readable.js';
+import { ts } from '../../compiler/ts.js';
+import { excerpt } from '../../support/text.js';
+import type { FileChange } from '../../tree/change.js';
+import { isSourcePath } from '../../tree/paths.js';
+import type { Finding } from '../../verdict/finding.js';
+import type { RuleContext } from '../context.js';
+import { introduced } from '../introduced.js';
+import type { Rule, RuleFamily } from '../rule.js';
+
+type SyntaxFault = Extract<Unreadable, { cause: 'syntax' }>;
+
+const OTHER_COMPONENT_FORMATS = /\.(vue|svelte|astro|mdx|marko|gts|gjs|coffee)$/;
+/** Valid in TypeScript 7, and beyond the parser that ts-morph bundles. */
+const NEWER_SYNTAX =
+  /^\s*import\s+source\s+\w+\s+from\b|\bimport\.source\(|^\s*declare\s+module\s+['"].*['"]\s+with\b/;
+
+function faultAfter(file: FileChange): Unreadable | undefined {
+  return file.after !== null && isSourcePath(file.path) ? whyUnreadable(file.path, file.after) : undefined;
+}
+
+function lineOf({ file, start }: ts.DiagnosticWithLocation): string {
+  const from = start === 0 ? 0 : file.text.lastIndexOf('\n', start - 1) + 1;
+  const to = file.text.indexOf('\n', start);
+  return file.text.slice(from, to < 0 ? undefined : to);
+}
+
+function newerSyntaxIn(fault: SyntaxFault): ts.DiagnosticWithLocation | undefined {
+  return fault.errors.slice(0, 1).find((error) => NEWER_SYNTAX.test(lineOf(error)));
+}
+
+function firstNewError(
+  context: RuleContext,
+  file: FileChange,
+  fault: SyntaxFault,
+): ts.DiagnosticWithLocation | undefined {
+  const oldPath = file.movedFrom ?? file.path;
+  const oldText = context.before.text(oldPath);
+  const oldFault = oldText === undefined ? undefined : whyUnreadable(oldPath, oldText);
+  return introduced(
+    oldFault?.cause === 'syntax' ? oldFault.errors : [],
+    fault.errors,
+    (error) => `${error.code} ${error.file.text.slice(Math.max(0, error.start - 20), error.start + 20)}`,
+    (error) => String(error.code),
+  )[0];
+}
+
+const syntax: Rule = {
+  name: 'syntax',
+  gate: 'SYNTAX_INVALID',
+  *check(context) {
+    for (const file of context.authored) {
+      const { path } = file;
+      if (file.after !== null && OTHER_COMPONENT_FORMATS.test(path)) {
+        context.skip({ path, reason: 'Code in this file format is not analysed.' });
+      }
+      const fault = faultAfter(file);
+      if (fault?.cause !== 'syntax' || newerSyntaxIn(fault)) continue;
+      context.skip({ path, reason: 'The file does not parse, so the other rules did not read it.' });
+      // Later errors mostly follow from the first.
+      const error = firstNewError(context, file, fault);
+      if (!error) continue;
+      const message = ts.flattenDiagnosticMessageText(error.messageText, ' ');
+      yield {
+        path,
+        ...positionAt(fault.file, error.start, error.start + error.length),
+        error: `Syntax error: ${message}`,
+        hint: `Fix the syntax at or just before this line: ${excerpt(lineOf(error)) || 'the end of the file'}`,
+        form: `${message} ${excerpt(lineOf(error))}`,
+      };
+    }
+  },
+};
+
+function beyondLimits(path: string, fault: Unreadable): Finding | undefined {
+  if (fault.cause === 'size') {
+    const error = `The file is over the limit of ${MAX_SOURCE_CHARACTERS} characters.`;
+    return {
+      path,
+      error,
+      hint: 'Split it or, if a program writes it, list it under `generated` in the policy.',
+    };
+  }
+  if (fault.cause === 'nesting') {
+    const error = `The code nests deeper than the limit of ${MAX_NESTING} levels.`;
+    return { path, error, hint: 'Break the nested or chained expression into named parts.' };
+  }
+  const newer = newerSyntaxIn(fault);
+  return (
+    newer && {
+      path,
+      ...positionAt(fault.file, newer.start),
+      error: `This syntax is newer than TypeScript ${ts.versionMajorMinor}, which prewrite parses with.`,
+      hint: 'Move it into a small file of its own, and list that under `generated` in the policy.',
+    }
+  );
+}
+
+const limits: Rule = {
+  name: 'limits',
+  gate: 'GATE_ERROR',
+  check: (context) =>
+    context.authored.flatMap((file) => {
+      const fault = faultAfter(file);
+      return (fault && beyondLimits(file.path, fault)) ?? [];
+    }),
+};
+
+export const syntaxFamily: RuleFamily = { rules: [syntax, limits] };

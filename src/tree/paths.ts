@@ -1,0 +1,51 @@
+import { posix } from 'node:path';
+
+const SOURCE = /\.[cm]?[jt]s$|\.[jt]sx$/;
+const DECLARATION = /\.d\.([^./]+\.)?[cm]?ts$/;
+
+/** TypeScript or JavaScript, which the compiler can parse. */
+export function isSourcePath(path: string): boolean {
+  return SOURCE.test(path);
+}
+
+export function isDeclarationPath(path: string): boolean {
+  return DECLARATION.test(path);
+}
+
+export function isInstalledPath(path: string): boolean {
+  return path.startsWith('node_modules/') || path.includes('/node_modules/');
+}
+
+/** The folder that holds a path; `''` for the root. */
+export function directoryOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+/** Every folder above a path, nearest first and ending with the root. */
+export function ancestorsOf(path: string): string[] {
+  const parent = directoryOf(path);
+  return parent === '' ? [''] : [parent, ...ancestorsOf(parent)];
+}
+
+export function joinPath(...parts: readonly string[]): string {
+  const joined = posix.join(...parts).replace(/\/$/, '');
+  return joined === '.' ? '' : joined;
+}
+
+/** A path as a caller wrote it, in the form that trees use; undefined if it is absolute or leaves the root. */
+export function toTreePath(written: string): string | undefined {
+  const slashed = written.replaceAll('\\', '/');
+  if (/^([a-z]:)?\//i.test(slashed) || slashed.includes('\0')) return undefined;
+  const path = joinPath(slashed);
+  return path === '' || path === '..' || path.startsWith('../') ? undefined : path;
+}
+
+export function absolutePath(root: string, path: string): string {
+  return posix.join(root, path);
+}
+
+export function relativePath(root: string, absolute: string): string {
+  return absolute.startsWith(`${root}/`)
+    ? absolute.slice(root.length + 1).replace(/\/$/, '')
+    : posix.relative(root, absolute);
+}

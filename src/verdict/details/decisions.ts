@@ -1,0 +1,4 @@
+export interface DecisionDetails {
+  readonly gate: 'DECISION_VIOLATED';
+  readonly rule: string;
+}
