@@ -5,6 +5,7 @@ import type { ImportKind } from './imports.js';
 import { treeHost } from './tree-host.js';
 import { ts } from './ts.js';
 import { type Tsconfig, Tsconfigs } from './tsconfig.js';
+import { type WorkspacePackage, workspacePackages } from './workspaces.js';
 
 /** Resolves module names as the compiler does. It depends on which files exist and on the JSON among them. */
 export class Resolver {
@@ -15,6 +16,10 @@ export class Resolver {
   constructor(tree: Tree) {
     this.#tree = tree;
     this.tsconfigs = new Tsconfigs(tree);
+  }
+
+  packages(): readonly WorkspacePackage[] {
+    return workspacePackages(this.#tree);
   }
 
   /** The file that an import leads to, which may be an installed one. */
