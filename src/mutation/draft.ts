@@ -1,0 +1,133 @@
+import { ancestorsOf } from '../tree/paths.js';
+import type { Tree } from '../tree/tree.js';
+import { nearestNames } from './near.js';
+import { Refusal } from './refusal.js';
+
+/** Turns a path as written into its path in the tree; undefined if it is outside the root. */
+export type Locate = (writtenPath: string) => string | undefined;
+
+/** A tree with the mutations so far applied to it. */
+export class Draft {
+  /** The paths that the current mutation has written or removed. A moved file counts under its new path. */
+  readonly touched = new Set<string>();
+  /** The file being worked on, which a refusal is about. */
+  focus: string = '.';
+  readonly #tree: Tree;
+  readonly #locate: Locate;
+  readonly #texts = new Map<string, string | null>();
+  readonly #origins = new Map<string, string>();
+  readonly #directories = new Set<string>();
+  readonly #onMove: (from: string, to: string) => void;
+
+  constructor(tree: Tree, locate: Locate, onMove: (from: string, to: string) => void) {
+    this.#tree = tree;
+    this.#locate = locate;
+    this.#onMove = onMove;
+  }
+
+  /** The texts that differ from the tree's. */
+  get edits(): Map<string, string | null> {
+    const differs = ([path, text]: [string, string | null]): boolean =>
+      text === null ? this.#tree.isFile(path) : text !== this.#tree.read(path);
+    return new Map([...this.#texts].filter(differs));
+  }
+
+  /** For each moved file, its path in the tree. */
+  get moves(): Map<string, string> {
+    return new Map([...this.#origins].filter(([to, from]) => to !== from && this.#tree.isFile(from)));
+  }
+
+  locate(written: string): string {
+    const path = this.#locate(written);
+    if (path === undefined) {
+      throw new Refusal('outside-root', {
+        path: written,
+        error: `'${written}' is not a file inside the project.`,
+        hint: 'Name a file below the project root, by its relative path.',
+      });
+    }
+    this.focus = path;
+    if (/[/\\]$/.test(written) || this.#directories.has(path) || this.#tree.isDirectory(path)) {
+      throw invalidTarget(
+        path,
+        `'${path}' is a folder.`,
+        'Name a file. Each file takes a mutation of its own.',
+      );
+    }
+    return path;
+  }
+
+  has(path: string): boolean {
+    return this.#texts.has(path) ? this.#texts.get(path) !== null : this.#tree.isFile(path);
+  }
+
+  read(path: string): string {
+    this.#assertExists(path);
+    const text = this.#texts.get(path) ?? this.#tree.read(path);
+    if (text !== undefined) return text;
+    throw invalidTarget(path, `'${path}' cannot be read as text.`, 'Only text files can be edited or moved.');
+  }
+
+  write(path: string, text: string): void {
+    const folders = ancestorsOf(path).slice(0, -1);
+    const blocker = folders.find((folder) => this.has(folder));
+    if (blocker !== undefined) {
+      throw invalidTarget(
+        path,
+        `'${blocker}' is a file, so it cannot hold '${path}'.`,
+        'Choose another path.',
+      );
+    }
+    for (const folder of folders) this.#directories.add(folder);
+    this.#texts.set(path, text);
+    this.touched.add(path);
+  }
+
+  /** Writes a file that must not exist yet. */
+  create(path: string, text: string): void {
+    this.#assertFree(path);
+    this.write(path, text);
+  }
+
+  remove(path: string): void {
+    this.#assertExists(path);
+    this.#texts.set(path, null);
+    this.#origins.delete(path);
+    this.touched.add(path);
+  }
+
+  move(from: string, to: string): void {
+    const text = this.read(from);
+    const origin = this.#origins.get(from) ?? from;
+    this.#assertFree(to);
+    this.remove(from);
+    this.touched.delete(from);
+    this.write(to, text);
+    this.#origins.set(to, origin);
+    this.#onMove(from, to);
+  }
+
+  #assertFree(path: string): void {
+    if (!this.has(path)) return;
+    throw invalidTarget(path, `'${path}' already exists.`, 'Choose another path, or delete that file first.');
+  }
+
+  #assertExists(path: string): void {
+    if (this.has(path)) return;
+    if (this.#texts.has(path)) {
+      const error = `'${path}' was moved or deleted earlier in this change.`;
+      throw invalidTarget(path, error, 'Use its new path, or reorder the mutations.');
+    }
+    const paths = [...this.#tree.paths(), ...this.#texts.keys()].filter((other) => this.has(other));
+    const near = nearestNames(path, paths, '/');
+    throw invalidTarget(
+      path,
+      `There is no file '${path}'.${near.length > 0 ? ` Near matches: ${near.join(', ')}.` : ''}`,
+      'Correct the path, which is relative to the project root, or create the file with write_file.',
+    );
+  }
+}
+
+function invalidTarget(path: string, error: string, hint: string): Refusal {
+  return new Refusal('invalid-target', { path, error, hint });
+}

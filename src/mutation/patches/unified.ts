@@ -1,0 +1,148 @@
+import type * as Diff from 'diff';
+import { messageOf } from '../../support/errors.js';
+import { lazyLibrary } from '../../support/lazy.js';
+import { excerpt, plainText } from '../../support/text.js';
+import type { Draft } from '../draft.js';
+import { nearestPassages } from '../near.js';
+import { Refusal } from '../refusal.js';
+import { BYTE_ORDER_MARK, lineEndingAt, markOf } from '../splice.js';
+
+const loadDiff = lazyLibrary<typeof Diff>('diff');
+
+const NO_FILE = '/dev/null';
+const FORMAT =
+  "Send a diff as git prints it: '--- a/PATH', '+++ b/PATH', then hunks under '@@ -START,COUNT +START,COUNT @@' " +
+  "with exact counts. A Codex patch ('*** Begin Patch') needs no counts.";
+
+export function applyUnifiedDiff(draft: Draft, patch: string): void {
+  for (const file of parse(patch)) {
+    const [oldName, newName] = namesOf(file);
+    const from = oldName === undefined ? undefined : draft.locate(oldName);
+    const to = newName === undefined ? undefined : draft.locate(newName);
+    assertTextChange(file);
+    if (from !== undefined && to !== undefined) update(draft, file, from, to);
+    else if (to !== undefined) draft.create(to, applyHunks('', file));
+    else if (from !== undefined) remove(draft, file, from);
+    else throw malformed("The diff has a hunk that follows no '---' and '+++' file names.");
+  }
+}
+
+function update(draft: Draft, file: Diff.StructuredPatch, from: string, to: string): void {
+  if (file.isCopy) return draft.create(to, applyHunks(draft.read(from), file));
+  if (file.isRename) draft.move(from, to);
+  // Outside git, two names are two versions of one file, as in `diff -u cart.ts.orig cart.ts`.
+  const path = draft.has(to) || !draft.has(from) ? to : from;
+  const startsEmpty =
+    file.hunks.length === 1 && file.hunks[0]?.oldLines === 0 && file.hunks[0].oldStart === 1;
+  draft.write(path, applyHunks(startsEmpty && !draft.has(path) ? '' : draft.read(path), file));
+}
+
+function remove(draft: Draft, file: Diff.StructuredPatch, path: string): void {
+  if (file.hunks.length > 0 && plainText(applyHunks(draft.read(path), file)) !== '') {
+    throw new Refusal('edit-mismatch', {
+      error: 'The diff deletes the file, which holds lines that the diff does not.',
+      hint: 'Read the file again. If all of it is to go, use delete_file.',
+    });
+  }
+  draft.remove(path);
+}
+
+function parse(patch: string): Diff.StructuredPatch[] {
+  // Where even the headers end in CRLF, the diff was saved that way and its files were not.
+  const text =
+    /^(@@ -.*@@|\+\+\+ .*|diff --git .*)\r$/m.test(patch) && !/(?<!\r)\n/.test(patch)
+      ? plainText(patch)
+      : patch;
+  let files: Diff.StructuredPatch[];
+  try {
+    files = loadDiff().parsePatch(text.slice(markOf(text).length));
+  } catch (error) {
+    throw malformed(`The diff cannot be read: ${excerpt(messageOf(error))}.`);
+  }
+  files = files.filter((file) => file.oldFileName !== undefined || file.hunks.length > 0);
+  if (files.length === 0) throw malformed('The patch is neither a unified diff nor a Codex patch.');
+  if (files.some(({ hunks }) => hunks.some(({ oldStart }) => Number.isNaN(oldStart)))) {
+    throw malformed("The diff has an '@@' line without line numbers.");
+  }
+  return files;
+}
+
+/** The paths on either side, without git's prefixes; undefined for no file. */
+function namesOf(file: Diff.StructuredPatch): (string | undefined)[] {
+  const names = [file.oldFileName, file.newFileName].map((name) => (name === NO_FILE ? undefined : name));
+  const [oldName, newName] = names;
+  // `diff.mnemonicPrefix` makes git write c/, i/, o/ and w/.
+  const [oldPrefix, newPrefix] = file.isGit ? [/^[acio]\//, /^[biw]\//] : [/^a\//, /^b\//];
+  const isPrefixed =
+    oldName !== newName && oldPrefix.test(oldName ?? 'a/') && newPrefix.test(newName ?? 'b/');
+  const [from, to] = isPrefixed ? names.map((name) => name?.slice(2)) : names;
+  return [file.isCreate ? undefined : from, file.isDelete ? undefined : to];
+}
+
+function assertTextChange(file: Diff.StructuredPatch): void {
+  const { oldMode, newMode } = file;
+  const refuse = (what: string): never => {
+    throw new Refusal('invalid-patch', {
+      error: `The diff ${what}, and a mutation changes only text.`,
+      hint: 'Leave that part out of the diff, and make that change separately.',
+    });
+  };
+  if ([oldMode, newMode].some((mode) => mode?.startsWith('100') === false))
+    refuse('changes a link or submodule');
+  if (file.isBinary) refuse('changes a binary file');
+  if (newMode !== undefined && newMode !== (oldMode ?? '100644')) refuse(`sets the file mode ${newMode}`);
+  if (file.hunks.length === 0 && !(file.isCreate || file.isDelete || file.isRename || file.isCopy)) {
+    throw malformed('The diff names the file and has no hunk for it.');
+  }
+}
+
+function applyHunks(saved: string, file: Diff.StructuredPatch): string {
+  const spellsMark = file.hunks.some(({ lines }) => lines.some((line) => line[1] === BYTE_ORDER_MARK));
+  const mark = spellsMark ? '' : markOf(saved);
+  const text = saved.slice(mark.length);
+  const exact = loadDiff().applyPatch(text, file);
+  const patched = exact === false ? applyIgnoringEndings(text, file) : exact;
+  if (patched === false) throw mismatch(text, file);
+  return mark + patched;
+}
+
+function applyIgnoringEndings(text: string, file: Diff.StructuredPatch): string | false {
+  const carriageReturn = lineEndingAt(text, 0).slice(0, -1);
+  const hunks = file.hunks.map((hunk) => ({
+    ...hunk,
+    lines: hunk.lines.map((line, index) =>
+      line.startsWith('+') && !hunk.lines[index + 1]?.startsWith('\\') ? bare(line) + carriageReturn : line,
+    ),
+  }));
+  return loadDiff().applyPatch(
+    text,
+    { ...file, hunks },
+    {
+      autoConvertLineEndings: false,
+      compareLine: (_number, line, _sign, wanted) => bare(line) === bare(wanted),
+    },
+  );
+}
+
+function bare(line: string): string {
+  return line.endsWith('\r') ? line.slice(0, -1) : line;
+}
+
+function mismatch(text: string, file: Diff.StructuredPatch): Refusal {
+  const index = file.hunks.findIndex(
+    (hunk) => applyIgnoringEndings(text, { ...file, hunks: [hunk] }) === false,
+  );
+  const hunk = file.hunks[index];
+  if (!hunk) return malformed('The hunks overlap, or are not in the order of the file.');
+  const wanted = hunk.lines.filter((line) => !/^[+\\]/.test(line)).map((line) => bare(line.slice(1)));
+  const { line, description } = nearestPassages(plainText(text).split('\n'), wanted);
+  return new Refusal('edit-mismatch', {
+    line,
+    error: `Hunk ${index + 1} does not match the file.${description}`,
+    hint: 'Copy the context and the removed lines from the file as it is now, white space included.',
+  });
+}
+
+function malformed(error: string): Refusal {
+  return new Refusal('invalid-patch', { error, hint: FORMAT });
+}

@@ -1,0 +1,124 @@
+import { positionOf } from '../../compiler/nodes.js';
+import { entriesOf, findSymbol, parseSymbol, type Scope, scopeOf } from '../../compiler/symbols.js';
+import { ts } from '../../compiler/ts.js';
+import { Refusal } from '../refusal.js';
+import type { Splice } from '../splice.js';
+import { commit } from './commit.js';
+import { mergeImports } from './imports.js';
+import {
+  endOf,
+  indentationAt,
+  pastComma,
+  pastTrailingComments,
+  restOfLine,
+  separatesWithCommas,
+  startsLine,
+} from './layout.js';
+import { ambiguity, entryOf, isOneDeclaration, lookUp, meaningOf, openSource, USE_EDIT } from './lookup.js';
+import { foreignCode, type Patch, readPatch } from './patch.js';
+
+interface Addition {
+  readonly symbol: string;
+  readonly patch: string;
+  readonly after?: string;
+}
+
+export function addSymbol(path: string, saved: string, { symbol, patch: written, after }: Addition): string {
+  const file = openSource(path, saved);
+  const { name } = parseSymbol(symbol);
+  // A computed name, such as `[Symbol.iterator]`, has dots of its own.
+  const [, owner, own = name] = /^([^[]+)\.(.+)$/s.exec(name) ?? [];
+  const scope = owner === undefined ? file : scopeNamed(file, owner);
+  const previous = after === undefined ? entriesOf(scope).at(-1) : siblingNamed(scope, owner, after);
+  const offset = previous?.end ?? entriesOf(scope).pos;
+  const indentation = indentationIn(scope, previous);
+  const patch = readPatch(written, { path, symbol, names: [own], scope, offset, indentation });
+  assertNew(symbol, findSymbol(file, name), patch);
+
+  const splices = [...mergeImports(file, patch.imports), ...insertion(scope, previous, patch, indentation)];
+  return commit({ path, saved, symbol, scope, replaced: [], splices });
+}
+
+function scopeNamed(file: ts.SourceFile, owner: string): Scope {
+  const nodes = lookUp(file, owner);
+  const [scope, ...others] = nodes.flatMap((node) => scopeOf(node) ?? []);
+  if (others.length > 0) throw ambiguity(owner, nodes);
+  if (scope) return scope;
+  throw new Refusal('invalid-target', {
+    error: `'${owner}' is not a class, interface, enum, namespace or object, so it takes no members.`,
+    hint: USE_EDIT,
+  });
+}
+
+function siblingNamed(scope: Scope, owner: string | undefined, after: string): ts.Node {
+  const file = scope.getSourceFile();
+  const short = owner === undefined ? [] : findSymbol(file, `${owner}.${after}`);
+  const sibling = (short.length > 0 ? short : lookUp(file, after))
+    .map(entryOf)
+    .findLast(({ parent }) => parent === scope);
+  if (sibling) return sibling;
+  throw new Refusal('unknown-symbol', {
+    error: `'${after}' is not declared directly in ${owner === undefined ? 'the file' : `'${owner}'`}.`,
+    hint: 'Name a sibling of the new symbol in `after`, or leave it out.',
+  });
+}
+
+function assertNew(symbol: string, existing: readonly ts.Node[], { pieces }: Patch): void {
+  const added = pieces.map(({ declaration }) => declaration);
+  if (!isOneDeclaration(added)) throw foreignCode(symbol, 'holds a second declaration of that name');
+  const clashes = (old: ts.Node, node: ts.Node): boolean =>
+    ts.isAccessor(old) && ts.isAccessor(node) && old.kind !== node.kind
+      ? false
+      : meaningOf(old) === meaningOf(node);
+  const clash = existing.find((old) => added.some((node) => clashes(old, node)));
+  if (!clash) return;
+  throw new Refusal('duplicate-symbol', {
+    ...positionOf(clash),
+    error: `The file already declares '${symbol}'.`,
+    hint: 'Replace it with modify_symbol, or choose another name.',
+  });
+}
+
+function indentationIn(scope: Scope, previous: ts.Node | undefined): string {
+  const { text } = scope.getSourceFile();
+  if (ts.isSourceFile(scope)) return '';
+  if (previous && startsLine(text, previous.getStart())) return indentationAt(text, previous.getStart());
+  return indentationAt(text, scope.getStart()) + (/^(\t| {2,4})(?=\w)/m.exec(text)?.[0] ?? '  ');
+}
+
+function insertion(scope: Scope, previous: ts.Node | undefined, patch: Patch, indentation: string): Splice[] {
+  const { text } = scope.getSourceFile();
+  const insert = (at: number, inserted: string): Splice => ({ start: at, end: at, text: inserted });
+  const comma = previous && pastComma(previous);
+  const { code, trailer } = wholeOf(patch);
+  const body = indentation + code + (comma === undefined ? '' : ',') + trailer;
+  if (ts.isSourceFile(scope) && !previous) {
+    const isFirstLine = text === '' && patch.imports.length === 0;
+    return [insert(text.length, `${isFirstLine ? '' : '\n'}${body}\n`)];
+  }
+
+  const at = pastTrailingComments(text, comma ?? (previous ? endOf(previous) : entriesOf(scope).pos));
+  const rest = restOfLine(text, at);
+  const following = rest.trimStart().startsWith('}') ? indentationAt(text, scope.getStart()) : indentation;
+  const needsComma = previous && separatesWithCommas(scope) && comma === undefined;
+  return [
+    ...(needsComma ? [insert(previous.end, ',')] : []),
+    rest.trim() === ''
+      ? insert(at + rest.length, `${standsApart(scope, previous, code) ? '\n' : ''}\n${body}`)
+      : { start: at, end: at + rest.search(/\S/), text: `\n${body}\n${following}` },
+  ];
+}
+
+function wholeOf({ pieces, textOf }: Patch): { code: string; trailer: string } {
+  const [first] = pieces;
+  const last = pieces.at(-1);
+  if (!first || !last) return { code: '', trailer: '' };
+  const start = first.comments[0]?.start ?? first.entry.getStart();
+  return { code: textOf({ start, end: last.entry.end }), trailer: last.trailer };
+}
+
+/** Whether a blank line belongs above the new code. */
+function standsApart(scope: Scope, previous: ts.Node | undefined, code: string): boolean {
+  if (!previous || separatesWithCommas(scope)) return false;
+  return ts.isSourceFile(scope) || code.includes('\n') || /\n\s*\n/.test(previous.getFullText());
+}

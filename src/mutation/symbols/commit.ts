@@ -1,0 +1,78 @@
+import { walk } from '../../compiler/nodes.js';
+import { parse } from '../../compiler/project.js';
+import { whyUnreadable } from '../../compiler/readable.js';
+import { entriesOf, type Scope } from '../../compiler/symbols.js';
+import type { ts } from '../../compiler/ts.js';
+import { excerpt, plainText } from '../../support/text.js';
+import { Refusal } from '../refusal.js';
+import { applySplices, type Splice } from '../splice.js';
+import { endOf } from './layout.js';
+import { USE_EDIT } from './lookup.js';
+import { isImport } from './patch.js';
+
+export interface Rewrite {
+  readonly path: string;
+  readonly saved: string;
+  readonly symbol: string;
+  readonly scope: Scope;
+  /** The entries of the scope that are meant to change. */
+  readonly replaced: readonly ts.Node[];
+  readonly splices: readonly Splice[];
+}
+
+/**
+ * The rewritten text, provided that the symbol's neighbours still parse as they did. Without a semicolon
+ * between them, a new declaration can run on into the next one, or the two around a removed one can join.
+ */
+export function commit({ path, saved, symbol, scope, replaced, splices }: Rewrite): string {
+  const neighbours = entriesOf(scope).filter(
+    (entry) => !replaced.includes(entry) && !isImport(entry) && entry.getText() !== ';',
+  );
+  let applied = splices;
+  for (let attempt = 0; ; attempt++) {
+    const result = applySplices(saved, applied);
+    const disturbed = firstDisturbed(path, plainText(result), neighbours, applied);
+    if (!disturbed) return result;
+    const start =
+      attempt === 0
+        ? neighbours.find((entry) => entry.pos >= (replaced.at(-1)?.end ?? disturbed.pos))?.getStart()
+        : undefined;
+    if (start === undefined) {
+      throw new Refusal('foreign-code', {
+        error: `Changing '${symbol}' would change how the code beside it is read: \`${excerpt(disturbed.getText(), 60)}\`.`,
+        hint: `End each declaration with a semicolon. ${USE_EDIT}`,
+      });
+    }
+    applied = [...splices, { start, end: start, text: ';' }];
+  }
+}
+
+function firstDisturbed(
+  path: string,
+  text: string,
+  neighbours: readonly ts.Node[],
+  splices: readonly Splice[],
+): ts.Node | undefined {
+  const cause = whyUnreadable(path, text)?.cause;
+  // The gate refuses a file that is past a limit.
+  if (cause === 'size' || cause === 'nesting') return undefined;
+  const moved = (offset: number): number =>
+    splices.reduce(
+      (sum, { start, end, text }) => (end <= offset ? sum + text.length - (end - start) : sum),
+      offset,
+    );
+  const missing = new Map(neighbours.map((entry) => [moved(entry.getStart()), entry]));
+  const kinds = new Set(neighbours.map(({ kind }) => kind));
+  const file = parse(path, text);
+  walk(file, (node) => {
+    const old = kinds.has(node.kind) ? missing.get(node.getStart(file)) : undefined;
+    if (old?.kind !== node.kind || codeOf(old) !== codeOf(node)) return true;
+    missing.delete(node.getStart(file));
+    return false;
+  });
+  return missing.values().next().value;
+}
+
+function codeOf(entry: ts.Node): string {
+  return entry.getSourceFile().text.slice(entry.getStart(), endOf(entry)).replace(/;$/, '');
+}

@@ -1,0 +1,97 @@
+import { positionOf } from '../../compiler/nodes.js';
+import { parse } from '../../compiler/project.js';
+import { whyUnreadable } from '../../compiler/readable.js';
+import { findSymbol, parseSymbol, qualifiersOf, type Scope, symbolsOf } from '../../compiler/symbols.js';
+import { ts } from '../../compiler/ts.js';
+import { plainText } from '../../support/text.js';
+import { isSourcePath } from '../../tree/paths.js';
+import { nearestNames } from '../near.js';
+import { Refusal } from '../refusal.js';
+
+const NAMES_LISTED = 20;
+export const USE_EDIT = 'Use edit or write_file instead.';
+
+export function openSource(path: string, saved: string): ts.SourceFile {
+  const refuse = (error: string): Refusal => new Refusal('invalid-target', { error, hint: USE_EDIT });
+  if (!isSourcePath(path)) throw refuse('Only TypeScript and JavaScript files have symbols.');
+  const text = plainText(saved);
+  const cause = whyUnreadable(path, text)?.cause;
+  if (cause === 'size' || cause === 'nesting') throw refuse(`The file is beyond the limit on ${cause}.`);
+  return parse(path, text);
+}
+
+/** The declarations that a symbol means. There is at least one. */
+export function lookUp(file: ts.SourceFile, symbol: string): ts.Node[] {
+  const found = findSymbol(file, symbol);
+  if (found.length > 0) return found;
+  const names = [...symbolsOf(file).keys()];
+  const near = nearestNames(parseSymbol(symbol).name, names, '.');
+  const owner = symbol.slice(0, symbol.lastIndexOf('.') + 1);
+  const within = (prefix: string): string[] =>
+    names.filter((name) => name.startsWith(prefix) && !name.includes('.', prefix.length));
+  const declared = within(owner).length > 0 ? within(owner) : within('');
+  const listed = declared.slice(0, NAMES_LISTED).join(', ') + (declared.length > NAMES_LISTED ? ', …' : '');
+  const choices =
+    near.length > 0 ? `Near matches: ${near.join(', ')}.` : `It declares: ${listed || 'nothing'}.`;
+  throw new Refusal('unknown-symbol', {
+    error: `The file does not declare '${symbol}'. ${choices}`,
+    hint: 'Name a declaration of this file as `name` or `Class.member`. For a new one, use add_symbol.',
+  });
+}
+
+/** Whether the nodes are one declaration: a single node, a function with its overloads, or a pair of accessors. */
+export function isOneDeclaration(nodes: readonly ts.Node[]): boolean {
+  if (new Set(nodes.map((node) => entryOf(node).parent)).size > 1) return false;
+  if (new Set(nodes.map(meaningOf)).size > 1) return false;
+  if (nodes.every(ts.isAccessor)) return new Set(nodes.map(({ kind }) => kind)).size === nodes.length;
+  const isOverload = (node: ts.Node): boolean =>
+    ts.isFunctionLike(node) && !('body' in node && node.body) && node.kind === nodes.at(-1)?.kind;
+  return nodes.slice(0, -1).every(isOverload);
+}
+
+/** Declarations of one name can stand side by side if their meanings differ. */
+export function meaningOf(node: ts.Node): string {
+  if (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) return 'type';
+  if (ts.isModuleDeclaration(node)) return 'namespace';
+  return qualifiersOf(node).includes('static') ? 'static' : 'value';
+}
+
+export function ambiguity(symbol: string, nodes: readonly ts.Node[]): Refusal {
+  const { name } = parseSymbol(symbol);
+  const labels = nodes.map((node) => [...qualifiersOf(node), name].join(' '));
+  const matches = nodes.map((node, index) => `'${labels[index]}' on line ${positionOf(node).line}`);
+  return new Refusal('ambiguous-symbol', {
+    ...(nodes[0] && positionOf(nodes[0])),
+    error: `'${symbol}' is ambiguous. Matches: ${matches.slice(0, NAMES_LISTED).join(', ')}.`,
+    hint:
+      new Set(labels).size > 1
+        ? 'Give one of the quoted names as `symbol`.'
+        : `No name tells them apart. ${USE_EDIT}`,
+  });
+}
+
+/** The statement or member that holds a declaration. */
+export function entryOf(node: ts.Node): ts.Node {
+  const isVariable = ts.isVariableDeclaration(node) || ts.isBindingElement(node);
+  return (isVariable && ts.findAncestor(node, ts.isVariableStatement)) || node;
+}
+
+/** The scope that holds a declaration. Throws unless the declaration has bounds of its own that can be trusted. */
+export function scopeAround(path: string, symbol: string, node: ts.Node): Scope {
+  const refuse = (why: string): Refusal =>
+    new Refusal('invalid-target', { ...positionOf(node), error: `'${symbol}' ${why}.`, hint: USE_EDIT });
+  const entry = entryOf(node);
+  if (ts.isBindingElement(node)) throw refuse('is one part of a destructuring declaration');
+  if (ts.isModuleDeclaration(entry.parent)) throw refuse('is one part of a dotted namespace');
+
+  const { text } = node.getSourceFile();
+  const fault = whyUnreadable(path, text);
+  const nextToken = ts.createScanner(ts.ScriptTarget.Latest, true, undefined, text, undefined, entry.end);
+  nextToken.scan();
+  const isInside = ({ start }: ts.DiagnosticWithLocation): boolean =>
+    start >= entry.getStart() && start <= nextToken.getTokenStart();
+  if (fault?.cause === 'syntax' && fault.errors.some(isInside)) {
+    throw refuse('has a syntax error, so where it ends is not known');
+  }
+  return entry.parent as Scope;
+}

@@ -1,0 +1,205 @@
+import { posix } from 'node:path';
+import { hasModifier, walk } from '../../compiler/nodes.js';
+import { parse } from '../../compiler/project.js';
+import { whyUnreadable } from '../../compiler/readable.js';
+import { declarationsIn, entriesOf, namesOf, type Scope, scopeOf } from '../../compiler/symbols.js';
+import { ts } from '../../compiler/ts.js';
+import { excerpt, plainText } from '../../support/text.js';
+import { Refusal } from '../refusal.js';
+import {
+  type Comment,
+  commentsBetween,
+  indentationAt,
+  lineStartAt,
+  restOfLine,
+  type Span,
+} from './layout.js';
+
+export type Import = ts.ImportDeclaration | ts.ImportEqualsDeclaration;
+
+/** Where a patch is to go. */
+export interface Destination {
+  readonly path: string;
+  readonly symbol: string;
+  /** The names that the patch may declare. */
+  readonly names: readonly string[];
+  readonly scope: Scope;
+  readonly offset: number;
+  readonly indentation: string;
+}
+
+/** One statement or member of a patch. */
+export interface Piece {
+  readonly entry: ts.Node;
+  readonly declaration: ts.Node;
+  readonly comments: readonly Comment[];
+  /** The comments after the last piece, with the white space before them. */
+  readonly trailer: string;
+}
+
+/** A patch that parses, and holds nothing but imports and declarations of one name. */
+export interface Patch {
+  readonly imports: readonly Import[];
+  readonly pieces: readonly Piece[];
+  /** A part of the patch, indented for its destination. */
+  readonly textOf: (span: Span) => string;
+}
+
+export function isImport(node: ts.Node): node is Import {
+  const isRequire = ts.isImportEqualsDeclaration(node) && !hasModifier(node, ts.SyntaxKind.ExportKeyword);
+  return ts.isImportDeclaration(node) || isRequire;
+}
+
+/** A path for texts that are not versions of the file, and so should not push those out of the parser's cache. */
+export function scratchPath(path: string): string {
+  return `<patch>/scratch${/(\.d)?\.\w+$/.exec(posix.basename(path))?.[0] ?? ''}`;
+}
+
+export function readPatch(written: string, destination: Destination): Patch {
+  const { scope, symbol } = destination;
+  const text = plainText(written);
+  const path = scratchPath(destination.path);
+  const cut = leadingImports(parseWithinLimits(path, text)).at(-1)?.end ?? 0;
+  // A member parses only inside something like its owner.
+  const opening = openingOf(scope);
+  const closing = opening === '' ? '' : '\n}';
+  const file = parseWithinLimits(path, text.slice(0, cut) + opening + text.slice(cut) + closing);
+  const fault = whyUnreadable(path, file.text);
+  if (fault?.cause === 'syntax' && fault.errors[0]) {
+    const { start } = fault.errors[0];
+    const offset = Math.min(
+      start <= cut ? start : Math.max(cut, start - opening.length),
+      text.trimEnd().length,
+    );
+    throw syntaxError(fault.errors[0], text, offset, cut, destination);
+  }
+
+  const imports = leadingImports(file);
+  const statements = file.statements.slice(imports.length);
+  const [wrapper] = statements.flatMap(declarationsIn).map(scopeOf);
+  if (opening !== '' && (!wrapper || wrapper.end !== file.text.length)) {
+    throw foreignCode(symbol, 'closes the brace around the member, and goes on outside it');
+  }
+  const entries = (opening !== '' && wrapper ? entriesOf(wrapper) : statements).filter(
+    (entry) => !ts.isEmptyStatement(entry) && !ts.isSemicolonClassElement(entry),
+  );
+  assertDeclaresOnly(entries, destination);
+
+  const textOf = indenter(file, entries, destination.indentation);
+  const end = file.text.slice(0, file.text.length - closing.length).trimEnd().length;
+  const pieces = entries.map((entry, index) => {
+    const trailer = entries[index + 1] ? [] : commentsBetween(file.text, entry.end, end);
+    return {
+      entry,
+      declaration: declarationsIn(entry)[0] ?? entry,
+      comments: commentsBetween(file.text, entry.pos, entry.getStart()),
+      trailer:
+        trailer.length > 0
+          ? textOf({ start: entry.end, end: trailer.at(-1)?.end ?? end }).replace(/^\s*[,;]+/, '')
+          : '',
+    };
+  });
+  return { imports, pieces, textOf };
+}
+
+function parseWithinLimits(path: string, text: string): ts.SourceFile {
+  const cause = whyUnreadable(path, text)?.cause;
+  if (cause !== 'size' && cause !== 'nesting') return parse(path, text);
+  throw new Refusal('invalid-patch', {
+    error: `The patch is beyond the limit on ${cause}.`,
+    hint: 'Break the declaration into smaller named parts.',
+  });
+}
+
+export function leadingImports(file: ts.SourceFile): Import[] {
+  const end = file.statements.findIndex((statement) => !isImport(statement));
+  return file.statements.slice(0, end < 0 ? undefined : end).filter(isImport);
+}
+
+function openingOf(scope: Scope): string {
+  if (ts.isSourceFile(scope) || ts.isModuleBlock(scope)) return '';
+  if (ts.isClassLike(scope)) return '\nclass _ {\n';
+  if (ts.isEnumDeclaration(scope)) return '\nenum _ {\n';
+  return ts.isObjectLiteralExpression(scope) ? '\nconst _ = {\n' : '\ninterface _ {\n';
+}
+
+function assertDeclaresOnly(entries: readonly ts.Node[], { symbol, names }: Destination): void {
+  const declarations = entries.flatMap((entry) =>
+    declarationsIn(entry).length > 0 ? declarationsIn(entry) : entry,
+  );
+  const isWanted = (node: ts.Node): boolean =>
+    !ts.isBindingElement(node) && namesOf(node).some((name) => names.includes(name));
+  const others = declarations.filter((node) => !isWanted(node));
+  const listed = others.slice(0, 5).map((node) => `'${namesOf(node)[0] ?? excerpt(node.getText(), 60)}'`);
+  if (others.length === declarations.length) {
+    throw new Refusal('invalid-patch', {
+      error: `The patch does not declare '${symbol}'${listed.length > 0 ? `, but holds ${listed.join(', ')}` : ''}.`,
+      hint: `Send the whole declaration of '${symbol}'. To rename a symbol, use remove_symbol and add_symbol.`,
+    });
+  }
+  if (others.length > 0) throw foreignCode(symbol, `also holds ${listed.join(', ')}`);
+  const patterns = entries
+    .filter(ts.isVariableStatement)
+    .filter(({ declarationList }) => declarationList.declarations.length > 1);
+  if (patterns.length > 0) throw foreignCode(symbol, 'has a second declarator');
+}
+
+export function foreignCode(symbol: string, what: string): Refusal {
+  return new Refusal('foreign-code', {
+    error: `The patch for '${symbol}' ${what}.`,
+    hint: `Send only imports and then the declaration of '${symbol}'. Add other code with add_symbol or edit, in the same list of mutations.`,
+  });
+}
+
+/** The position is the one that the error would have in the file. The message gives the one in the patch. */
+function syntaxError(
+  diagnostic: ts.Diagnostic,
+  text: string,
+  offset: number,
+  cut: number,
+  { scope, symbol, offset: destination }: Destination,
+): Refusal {
+  const lineOf = (at: number): number => text.slice(0, at).split('\n').length;
+  const column = offset - lineStartAt(text, offset) + 1;
+  const linesIn = Math.max(0, lineOf(offset) - lineOf(text.length - text.slice(cut).trimStart().length));
+  const message = ts.flattenDiagnosticMessageText(diagnostic.messageText, ' ');
+  const alone = openingOf(scope) === '' ? '' : ` Write '${symbol}' as it stands between its owner's braces.`;
+  return new Refusal('syntax', {
+    line: scope.getSourceFile().getLineAndCharacterOfPosition(destination).line + 1 + linesIn,
+    column,
+    error: `Syntax error at line ${lineOf(offset)}, column ${column} of the patch: ${message}`,
+    hint: `Fix the syntax at or just before \`${excerpt(restOfLine(text, lineStartAt(text, offset)))}\`.${alone}`,
+  });
+}
+
+/** Indents a patch that was written further left than its destination. Lines inside a literal stay as they are. */
+function indenter(file: ts.SourceFile, entries: readonly ts.Node[], wanted: string): Patch['textOf'] {
+  const literals: Span[] = [];
+  walk(file, (node) => {
+    if (ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node))
+      literals.push({ start: node.getStart(), end: node.end });
+  });
+  const multiline = literals.filter(({ start, end }) => file.text.slice(start, end).includes('\n'));
+  const isInLiteral = (offset: number): boolean =>
+    multiline.some(({ start, end }) => start < offset && offset < end);
+
+  // The first line is often sent without its indentation, so the later ones tell how far in the patch is.
+  const start =
+    commentsBetween(file.text, entries[0]?.pos ?? 0, entries[0]?.getStart() ?? 0)[0]?.start ??
+    entries[0]?.getStart() ??
+    0;
+  const margins = [...file.text.slice(start, entries.at(-1)?.end).matchAll(/\n([ \t]*)\S/g)]
+    .filter(({ index }) => !isInLiteral(start + index + 1))
+    .map(([, margin = '']) => margin.length);
+  const margin = Math.max(
+    indentationAt(file.text, start).length,
+    margins.reduce((a, b) => Math.min(a, b), wanted.length),
+  );
+  const missing = wanted.slice(margin);
+  return (span) =>
+    file.text
+      .slice(span.start, span.end)
+      .replace(/\n(?=[^\n])/g, (newline, index: number) =>
+        isInLiteral(span.start + index + 1) ? newline : newline + missing,
+      );
+}
