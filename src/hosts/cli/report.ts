@@ -5,21 +5,49 @@ export interface ReportOptions {
   readonly format: string;
   /** Attach a compiler-checked consumer to each break. */
   readonly explain?: boolean;
+  /** Leads from the repository to the project's root, as `packages/app/`. Annotations and SARIF need it. */
+  readonly pathPrefix?: string;
+}
+
+type Read = (path: string) => string | undefined;
+type Format = (verdict: Verdict, options: ReportOptions, read: Read) => Promise<string>;
+
+const FORMATS: Readonly<Record<string, Format>> = {
+  text: async (verdict, _options, read) =>
+    (await import('../../verdict/output/text.js')).formatText(verdict, { colour: wantsColour(), read }),
+  json: (verdict) => Promise.resolve(`${JSON.stringify(verdict, null, 2)}\n`),
+  sarif: async (verdict, { pathPrefix }) =>
+    (await import('../../verdict/output/sarif.js')).formatSarif(verdict, pathPrefix),
+  github: async (verdict, { pathPrefix }) =>
+    (await import('../../verdict/output/github.js')).formatGithub(verdict, pathPrefix),
+  markdown: async (verdict) => (await import('../../verdict/output/markdown.js')).formatMarkdown(verdict),
+};
+
+function wantsColour(): boolean {
+  const { stdout, env } = process;
+  return stdout.isTTY ? stdout.hasColors() : !['', '0', 'false'].includes(env.FORCE_COLOR ?? '');
 }
 
 /** Adds the options that every judging command takes. */
 export function withReportOptions(command: Command): Command {
   return command
-    .addOption(new Option('--format <format>', 'how to print the verdict').choices(['json']).default('json'))
+    .addOption(
+      new Option('--format <format>', 'how to print the verdict')
+        .choices(Object.keys(FORMATS))
+        .default('text'),
+    )
     .option('--explain', 'prove each break with a consumer that stops compiling');
 }
 
 /** Prints a verdict and sets the exit status. `read` gives the judged text of a file, for code frames. */
-export async function report(
-  verdict: Verdict,
-  _options: ReportOptions,
-  _read: (path: string) => string | undefined,
-): Promise<void> {
-  process.stdout.write(`${JSON.stringify(verdict, null, 2)}\n`);
+export async function report(verdict: Verdict, options: ReportOptions, read: Read): Promise<void> {
+  const output = await (FORMATS[options.format] as Format)(verdict, options, read);
   process.exitCode = verdict.status === 'ACCEPTED' ? 0 : 1;
+  await new Promise<void>((resolve, reject) => {
+    // A reader that has seen enough, such as `head`, changes nothing about the verdict.
+    process.stdout.once('error', (error: NodeJS.ErrnoException) =>
+      error.code === 'EPIPE' ? resolve() : reject(error),
+    );
+    process.stdout.write(output, (error) => error ?? resolve());
+  });
 }

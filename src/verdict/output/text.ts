@@ -1,0 +1,74 @@
+import picocolors from 'picocolors';
+import { remember } from '../../support/memo.js';
+import { printable } from '../../support/terminal.js';
+import { plainText } from '../../support/text.js';
+import type { Verdict } from '../verdict.js';
+import type { Violation } from '../violation.js';
+import { codeFrame } from './frame.js';
+import { counted, describeSkipped, formsOf, hanging, headlineOf, placeOf, proofOf } from './wording.js';
+
+export interface TextOptions {
+  readonly colour: boolean;
+  /** The judged text of a file, for code frames. */
+  readonly read: (path: string) => string | undefined;
+}
+
+type Colours = ReturnType<typeof picocolors.createColors>;
+type Paint = (text: string) => string;
+
+const indented = (text: string): string => hanging(printable(text), '    ');
+
+function frameOf(lines: readonly string[], violation: Violation, paint: Paint, { dim }: Colours): string[] {
+  // A finding about a whole file sits at 1:1 with no end, and its first line would only mislead.
+  if (violation.line === 1 && violation.column === 1 && violation.endLine === undefined) return [];
+  const width = String(violation.line + 1).length;
+  return codeFrame(lines, violation).map(
+    ({ number, text }) =>
+      `  ${dim(`${String(number ?? '').padStart(width)} |`)} ${number === undefined ? paint(text) : text}`,
+  );
+}
+
+function apiChangeOf({ diff }: Verdict): string[] {
+  const counts = (['added', 'changed', 'removed'] as const).flatMap((kind) => {
+    const { length } = diff.exports.filter(({ change }) => change === kind);
+    return length > 0 ? [`${counted(length, 'export')} ${kind}`] : [];
+  });
+  return counts.length > 0 ? [`API change: ${diff.bump} (${counts.join(', ')})`] : [];
+}
+
+/** A verdict for a person at a terminal. */
+export function formatText(verdict: Verdict, { colour, read }: TextOptions): string {
+  const colours = picocolors.createColors(colour);
+  const { bold, cyan, dim, green, red, yellow } = colours;
+  const linesByPath = new Map<string, string[]>();
+  const linesOf = (path: string): string[] =>
+    remember(linesByPath, path, () => plainText(read(path) ?? '').split(/[\n\r]/));
+
+  const describe = (effect: string, paint: Paint) => (violation: Violation) => {
+    const { gate, rule, id, path, error, hint } = violation;
+    const exhibits = [...formsOf(violation), ...proofOf(violation), { label: 'hint', text: hint }];
+    return [
+      `${paint(bold(effect))} ${cyan(indented(placeOf(violation)))} ${gate} ${dim(`${indented(rule)} ${id}`)}`,
+      `  ${bold(indented(error))}`,
+      ...frameOf(linesOf(path), violation, paint, colours),
+      ...exhibits.map(({ label, text }) =>
+        text.includes('\n')
+          ? `  ${dim(`${label}:`)}\n    ${indented(text)}`
+          : `  ${dim(`${label}:`)} ${indented(text)}`,
+      ),
+    ].join('\n');
+  };
+
+  const closing = [
+    ...verdict.skipped.map((skipped) => dim(`skipped ${indented(describeSkipped(skipped))}`)),
+    ...apiChangeOf(verdict),
+    (verdict.status === 'ACCEPTED' ? green : red)(bold(headlineOf(verdict))),
+  ];
+  const blocks = [
+    ...verdict.violations.map(describe('error', red)),
+    ...verdict.warnings.map(describe('warning', yellow)),
+    ...(verdict.approved ?? []).map(describe('approved', green)),
+    closing.join('\n'),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
