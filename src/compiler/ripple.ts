@@ -1,0 +1,171 @@
+import { perObject, remember } from '../support/memo.js';
+import type { Codebases } from './codebase.js';
+import { importersIn } from './importers.js';
+import { isJavaScript } from './nodes.js';
+import { AMBIENT, augmentationKey, type Link, LOOSE_STATEMENTS, type Outline, outlineOf } from './outline.js';
+import { type Mentions, moduleMention, WHOLE } from './shape.js';
+
+/** For each name, the units whose shape refers to it. */
+const unitsByMention = perObject((outline: Outline) => {
+  const index = new Map<string, string[]>();
+  for (const [key, unit] of outline.units)
+    for (const name of unit.mentions().keys()) remember(index, name, () => []).push(key);
+  return index;
+});
+
+function exportsBy(
+  keyOf: (link: Link) => string | undefined,
+): (outline: Outline) => Map<string | undefined, [string, Link][]> {
+  return perObject((outline: Outline) => {
+    const index = new Map<string | undefined, [string, Link][]>();
+    for (const entry of outline.exports) remember(index, keyOf(entry[1]), () => []).push(entry);
+    return index;
+  });
+}
+const exportsByLocalName = exportsBy((link) => (link.specifier === undefined ? link.name : undefined));
+const exportsBySpecifier = exportsBy((link) => link.specifier);
+
+function uses(mentions: Mentions | undefined, name: string, member: string): boolean {
+  const members = mentions?.get(name);
+  // A default import of a module is the module itself under some settings.
+  return (
+    members !== undefined &&
+    (member === WHOLE || members.has(WHOLE) || members.has(member) || members.has('default'))
+  );
+}
+
+/** Spreads "this may have another type now" from declaration to declaration, through the after side. */
+export class Ripple {
+  /** Whether it reached the global scope, from where it can reach anything. */
+  reachedGlobals = false;
+  /** The files that use something that it reached. */
+  readonly files = new Set<string>();
+  readonly units = new Map<string, Set<string>>();
+  readonly exports = new Map<string, Set<string>>();
+  readonly #sides: Codebases;
+  /** The files whose imports may lead elsewhere than on the before side. */
+  readonly #rewired: ReadonlySet<string>;
+  readonly #importers = new Map<string, readonly (readonly [importer: string, specifier: string])[]>();
+  readonly #pending: (() => void)[] = [];
+
+  constructor(sides: Codebases, rewired: ReadonlySet<string>) {
+    this.#sides = sides;
+    this.#rewired = rewired;
+  }
+
+  settle(): void {
+    for (let step = this.#pending.pop(); step && !this.reachedGlobals; step = this.#pending.pop()) step();
+  }
+
+  touchUnit(path: string, key: string): void {
+    if (key === AMBIENT) this.reachedGlobals = true;
+    if (addNew(this.units, path, key)) this.#pending.push(() => this.#spreadInFile(path, key));
+  }
+
+  touchExport(path: string, name: string): void {
+    if (!addNew(this.exports, path, name)) return;
+    this.#pending.push(() => {
+      for (const [importer, specifier] of this.#importersOf(path))
+        this.touchImport(importer, specifier, name);
+    });
+  }
+
+  /** The export `name` of the module that `path` knows as `specifier` may have changed. */
+  touchImport(path: string, specifier: string, name: string): void {
+    const file = this.#sides.after.syntax(path);
+    if (!file) return;
+    const outline = outlineOf(file);
+    const takes = (link: Link): boolean => name === WHOLE || link.name === name || link.name === WHOLE;
+    if (isJavaScript(file)) {
+      this.touchWholeFile(path);
+      return;
+    }
+    for (const [localName, link] of outline.imports) {
+      if (link.specifier !== specifier || !takes(link)) continue;
+      if (link.name === WHOLE && name !== WHOLE) this.#touchUsers(path, outline, localName, name);
+      else this.touchUnit(path, localName);
+    }
+    this.#touchUsers(path, outline, moduleMention(specifier), WHOLE);
+    for (const [exported, link] of exportsBySpecifier(outline).get(specifier) ?? []) {
+      if (takes(link)) this.#passOn(path, exported);
+    }
+    if (outline.stars.some((star) => star.specifier === specifier)) this.#passOn(path, name);
+    if (name === WHOLE || outline.units.has(augmentationKey(specifier))) this.files.add(path);
+  }
+
+  /** For JavaScript, where any statement or comment can declare a type. */
+  touchWholeFile(path: string): void {
+    this.files.add(path);
+    addNew(this.units, path, WHOLE);
+    this.touchExport(path, WHOLE);
+  }
+
+  #passOn(path: string, exported: string): void {
+    this.files.add(path);
+    this.touchExport(path, exported);
+  }
+
+  #spreadInFile(path: string, key: string): void {
+    const file = this.#sides.after.syntax(path);
+    if (!file) return;
+    const outline = outlineOf(file);
+    this.files.add(path);
+    this.#touchUsers(path, outline, key, WHOLE);
+    for (const side of [this.#sides.before, this.#sides.after]) {
+      const version = key.startsWith('#') ? side.syntax(path) : undefined;
+      if (version) this.#spreadFromUnnamed(path, key, outlineOf(version));
+    }
+  }
+
+  #spreadFromUnnamed(path: string, key: string, outline: Outline): void {
+    if (key === LOOSE_STATEMENTS) {
+      for (const name of outline.units.get(key)?.mentions().keys() ?? []) {
+        if (outline.units.has(name)) this.touchUnit(path, name);
+        else if (outline.imports.has(name)) this.#touchUsers(path, outline, name, WHOLE);
+      }
+    }
+    for (const { specifier, names } of outline.augmentations.filter(
+      (block) => augmentationKey(block.specifier) === key,
+    )) {
+      const target = this.#sides.after.resolver.resolve(path, specifier);
+      if (target === undefined) continue;
+      for (const name of names) {
+        this.touchUnit(target, name);
+        this.touchExport(target, name);
+      }
+      // The target may only pass on the declaration that the block adds to.
+      const file = this.#sides.after.syntax(target);
+      if (file && names.some((name) => !outlineOf(file).units.has(name))) this.reachedGlobals = true;
+    }
+  }
+
+  #touchUsers(path: string, outline: Outline, name: string, member: string): void {
+    if (!this.files.has(path) && uses(outline.mentions(), name, member)) this.files.add(path);
+    for (const key of unitsByMention(outline).get(name) ?? []) {
+      if (uses(outline.units.get(key)?.mentions(), name, member)) this.touchUnit(path, key);
+    }
+    for (const [exported] of exportsByLocalName(outline).get(name) ?? []) this.#passOn(path, exported);
+  }
+
+  #importersOf(target: string): readonly (readonly [string, string])[] {
+    return remember(this.#importers, target, () => {
+      const { before, after } = this.#sides;
+      const untouched = importersIn(before)
+        .of(target)
+        .filter(({ importer }) => !this.#rewired.has(importer))
+        .map(({ importer, specifier }) => [importer, specifier] as const);
+      const rewired = [...this.#rewired].flatMap((importer) =>
+        after
+          .imports(importer)
+          .filter(({ resolved }) => resolved === target)
+          .map(({ specifier }) => [importer, specifier] as const),
+      );
+      return [...untouched, ...rewired];
+    });
+  }
+}
+
+function addNew(sets: Map<string, Set<string>>, path: string, name: string): boolean {
+  const names = remember(sets, path, () => new Set<string>());
+  return !names.has(name) && names.add(name).size > 0;
+}

@@ -1,0 +1,84 @@
+import { isJavaScript, docCommentsOf, walk } from './nodes.js';
+import { ts } from './ts.js';
+
+const RELEASE_TAG = /@(internal|alpha|sealed)\b/g;
+
+/** A statement's text less the parts that cannot affect any type outside it, such as annotated bodies. */
+export function shapeOf(statement: ts.Statement): string {
+  const { text } = statement.getSourceFile();
+  if (isJavaScript(statement)) return text.slice(statement.pos, statement.end);
+  let from = statement.getStart();
+  let shape = text.slice(statement.pos, from).match(RELEASE_TAG)?.join('') ?? '';
+  walk(statement, (node) => {
+    if (!isHiddenByAnnotation(node)) return true;
+    shape += text.slice(from, node.pos);
+    from = node.end;
+    return false;
+  });
+  return shape + text.slice(from, statement.end);
+}
+
+function isHiddenByAnnotation(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isFunctionLike(parent)) {
+    if (node !== (parent as ts.FunctionLikeDeclaration).body) return false;
+    if (ts.isConstructorDeclaration(parent)) return !parent.parent.members.some(isTypedByAssignment);
+    return parent.type !== undefined || ts.isSetAccessorDeclaration(parent);
+  }
+  if (ts.isPropertyDeclaration(parent)) return node === parent.initializer && parent.type !== undefined;
+  // Under any other annotation, the initializer can narrow a union for the statements that follow.
+  return (
+    ts.isVariableDeclaration(parent) &&
+    node === parent.initializer &&
+    parent.type !== undefined &&
+    (ts.isFunctionTypeNode(parent.type) || ts.isTypeLiteralNode(parent.type))
+  );
+}
+
+function isTypedByAssignment(member: ts.ClassElement): boolean {
+  return ts.isPropertyDeclaration(member) && !member.type && !member.initializer;
+}
+
+/** For each name that code refers to, the members that it takes from it; `WHOLE` if it uses the thing itself. */
+export type Mentions = ReadonlyMap<string, ReadonlySet<string>>;
+
+export const WHOLE = '*';
+
+/** How `Mentions` names a module that is used in place, as in `import('./a').B` or `require('./a')`. */
+export function moduleMention(specifier: string): string {
+  return `module ${specifier}`;
+}
+
+/** What the nodes refer to, ignoring scopes. `shapeOnly` leaves out what `shapeOf` does. */
+export function mentionsIn(roots: readonly ts.Node[], shapeOnly: boolean): Mentions {
+  const mentions = new Map<string, Set<string>>();
+  const add = (name: string, member: string): void =>
+    void mentions.set(name, (mentions.get(name) ?? new Set()).add(member));
+  for (const root of roots) {
+    const inJavaScript = isJavaScript(root);
+    const visit = (node: ts.Node): boolean => {
+      if (inJavaScript) for (const comment of docCommentsOf(node)) walk(comment, visit);
+      else if (shapeOnly && node !== root && isHiddenByAnnotation(node)) return false;
+      if (ts.isIdentifier(node) && isReference(node)) add(node.text, memberTakenFrom(node));
+      else if (ts.isStringLiteralLike(node) && mayNameModule(node)) add(moduleMention(node.text), WHOLE);
+      return true;
+    };
+    walk(root, visit);
+  }
+  return mentions;
+}
+
+function mayNameModule({ parent }: ts.StringLiteralLike): boolean {
+  return ts.isCallExpression(parent) || ts.isImportTypeNode(parent.parent);
+}
+
+export function isReference(node: ts.Identifier): boolean {
+  const parent = node.parent as ts.Node & { name?: ts.Node; propertyName?: ts.Node; right?: ts.Node };
+  if (ts.isQualifiedName(parent)) return parent.left === node;
+  return ts.isShorthandPropertyAssignment(parent) || (parent.name !== node && parent.propertyName !== node);
+}
+
+function memberTakenFrom({ parent }: ts.Identifier): string {
+  if (ts.isQualifiedName(parent)) return parent.right.text;
+  return ts.isPropertyAccessExpression(parent) ? parent.name.text : WHOLE;
+}
