@@ -1,4 +1,23 @@
-export interface DecisionDetails {
-  readonly gate: 'DECISION_VIOLATED';
-  readonly rule: string;
+/** The decision record that a violation is about. */
+export interface RecordReference {
+  /** The digits of its file name, such as `0001`. */
+  readonly id: string;
+  readonly path: string;
+  readonly title: string;
+  /** The prose of its Decision section. */
+  readonly decision: string;
 }
+
+export type DecisionDetails = { readonly gate: 'DECISION_VIOLATED' } & (
+  | { readonly rule: 'decision-not-consulted' | 'decision-needs-person'; readonly record: RecordReference }
+  | {
+      readonly rule: 'decision-statement';
+      readonly record: RecordReference;
+      /** The sentence that the change breaks, and its line in the record. */
+      readonly statement: string;
+      readonly statementLine: number;
+      /** The rule that found the breach. */
+      readonly check: string;
+    }
+  | { readonly rule: 'decision-malformed' | 'decision-suggested' }
+);

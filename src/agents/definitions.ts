@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+import {
+  type Field,
+  type Frontmatter,
+  listIn,
+  readFrontmatter,
+  splitAtCommas,
+} from '../support/frontmatter.js';
+import type { Word } from '../support/located-yaml.js';
+import { perObject } from '../support/memo.js';
+import { plainText } from '../support/text.js';
+import { pathsUnder } from '../tree/folder.js';
+import { directoryOf } from '../tree/paths.js';
+import type { Tree } from '../tree/tree.js';
+
+export const DEFINITIONS_FOLDER = '.agent-ops/agents';
+export const CLAUDE_FOLDER = '.claude/agents';
+
+/** The Markdown file that describes an agent. */
+export interface Definition extends Frontmatter {
+  readonly path: string;
+  /** The name that it gives itself or, failing that, the file's. */
+  readonly name: Word;
+}
+
+export function isPage(path: string): boolean {
+  return path.endsWith('.md') && posix.basename(path).toLowerCase() !== 'readme.md';
+}
+
+function definitionAt(tree: Tree, path: string, nameKey: string): Definition {
+  const frontmatter = readFrontmatter(plainText(tree.read(path) ?? ''));
+  const name = frontmatter.fields.get(nameKey)?.words[0] ?? { text: posix.basename(path, '.md'), line: 1 };
+  return { ...frontmatter, path, name };
+}
+
+export const definitionsIn: (tree: Tree) => readonly Definition[] = perObject((tree: Tree) =>
+  pathsUnder(tree, DEFINITIONS_FOLDER)
+    .filter((path) => isPage(path) && directoryOf(path) === DEFINITIONS_FOLDER)
+    .map((path) => definitionAt(tree, path, 'agent_id')),
+);
+
+/** Claude Code also looks in subfolders, and passes over a page with no frontmatter. */
+export function claudeAgentsIn(tree: Tree): Definition[] {
+  return pathsUnder(tree, CLAUDE_FOLDER)
+    .filter(isPage)
+    .map((path) => definitionAt(tree, path, 'name'))
+    .filter(({ fields, fault }) => fields.size > 0 || fault);
+}
+
+/** The names in a field; undefined if it is malformed. `*` and `**` are not YAML, and the format's own reader takes them. */
+export function namesIn(field: Field): readonly Word[] | undefined {
+  if (!field.fault) return listIn(field);
+  const [, bracketed, bare] = /^\[(.*)\]$|^([*!].*)$/.exec(field.raw) ?? [];
+  const text = bracketed ?? bare;
+  if (text === undefined) return undefined;
+  return splitAtCommas({ text, line: field.line }).map((word) => ({
+    ...word,
+    text: word.text.replace(/^["']|["']$/g, ''),
+  }));
+}

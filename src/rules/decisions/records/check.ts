@@ -1,0 +1,34 @@
+import type * as Yaml from 'yaml';
+import { z } from 'zod';
+import { apiSection } from '../../../policy/sections/api.js';
+import { complexitySection } from '../../../policy/sections/complexity.js';
+import { importsSection } from '../../../policy/sections/imports.js';
+import { patternsSection } from '../../../policy/sections/patterns.js';
+import { protectionSection } from '../../../policy/sections/protection.js';
+import { messageOf } from '../../../support/errors.js';
+import { lazyLibrary } from '../../../support/lazy.js';
+import type { Block } from '../../../support/markdown.js';
+import { validate } from '../../../support/validate.js';
+
+const checkSchema = z.strictObject({
+  ...importsSection,
+  ...complexitySection,
+  ...apiSection,
+  ...patternsSection,
+  protect: protectionSection.protect,
+});
+
+/** The piece of policy that enforces a statement. */
+export type Check = z.output<typeof checkSchema>;
+
+const yaml = lazyLibrary<typeof Yaml>('yaml');
+
+/** The check in a fenced block, or what is wrong with it. */
+export function readCheck({ text }: Block): Check | string {
+  try {
+    const value: unknown = yaml().parse(text, { logLevel: 'error', prettyErrors: false });
+    return validate(checkSchema, value, (mistakes) => new Error(mistakes));
+  } catch (error) {
+    return `The check is invalid: ${messageOf(error)}.`;
+  }
+}
