@@ -1,0 +1,53 @@
+import type { FileChange } from '../../tree/change.js';
+import type { Finding } from '../../verdict/finding.js';
+import type { RuleContext } from '../context.js';
+import { introduced } from '../introduced.js';
+import type { Rule } from '../rule.js';
+import { duplicateFindings, faultFinding } from './formats/faults.js';
+import { type DataFile, formatOf, MAX_DATA_CHARACTERS, readData } from './formats/read.js';
+import { isTemplate } from './formats/yaml.js';
+import { isGoverned } from './governed.js';
+
+const SETTINGS_FILE = /\.(jsonc?|ya?ml|toml)$/i;
+
+function findingsIn(context: RuleContext, { path, movedFrom }: FileChange, text: string): Finding[] {
+  const skip = (reason: string): Finding[] => {
+    context.skip({ rule: 'data-syntax', path, reason });
+    return [];
+  };
+  if (text.length > MAX_DATA_CHARACTERS) return skip(`The file is over ${MAX_DATA_CHARACTERS} characters.`);
+  const oldPath = movedFrom ?? path;
+  const oldText = context.before.text(oldPath);
+  const format = formatOf(path, oldText ?? text) ?? 'json';
+  const file = readData(text, format);
+  if (!file.fault && file.duplicates.length === 0) return [];
+  if (file.fault?.kind !== 'limit' && format === 'yaml' && isTemplate(path, text)) {
+    return skip('The file is a template, and is YAML only once it is rendered.');
+  }
+
+  const old = oldText === undefined ? undefined : readData(oldText, formatOf(oldPath, oldText) ?? format);
+  if (old?.fault) return file.fault ? skip('The file did not parse before the change either.') : [];
+  return newFaults(path, old, file);
+}
+
+function newFaults(path: string, old: DataFile | undefined, file: DataFile): Finding[] {
+  // A new file that does not parse may be a test's bad input.
+  const severity = old || file.fault?.kind === 'limit' ? 'reject' : 'warn';
+  const known = old ? duplicateFindings(path, old) : [];
+  const findings = file.fault
+    ? [faultFinding(path, file, file.fault)]
+    : introduced(known, duplicateFindings(path, file), ({ error }) => error);
+  return findings.map((finding) => ({ ...finding, severity }));
+}
+
+/** A JSON, YAML or TOML file under no contract may not stop parsing. */
+export const dataSyntax: Rule = {
+  name: 'data-syntax',
+  gate: 'SYNTAX_INVALID',
+  check: (context) =>
+    context.authored.flatMap((file) =>
+      file.after !== null && SETTINGS_FILE.test(file.path) && !isGoverned(file.path, context.policy)
+        ? findingsIn(context, file, file.after)
+        : [],
+    ),
+};

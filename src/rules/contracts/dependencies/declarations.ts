@@ -1,0 +1,80 @@
+import { posix } from 'node:path';
+import { plainText } from '../../../support/text.js';
+import { type DataPath, isRecord, membersOf, select } from '../formats/data-path.js';
+import { jsonc } from '../formats/json.js';
+import { readData } from '../formats/read.js';
+
+/** One thing that a manifest has a package manager fetch or run. */
+export interface Declaration {
+  /** `build` lets a dependency run its own install scripts. */
+  readonly kind: 'dependency' | 'catalog' | 'override' | 'script' | 'build';
+  /** The package, or the script. */
+  readonly name: string;
+  /** The range, URL or command, as written. */
+  readonly value: string;
+  /** The package.json or pnpm-workspace.yaml. */
+  readonly path: string;
+  readonly dataPath: DataPath;
+}
+
+const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
+const INSTALL_SCRIPTS = /^((pre|post)?(install|prepare)|prepublish|dependencies|pnpm:devPreinstall)$/;
+
+/** pnpm reads its settings under `pnpm` in package.json, and at the top of pnpm-workspace.yaml. */
+const alsoUnder = (parent: string, places: readonly string[]): string[] =>
+  places.flatMap((place) => [place, `${parent}.${place}`]);
+
+const PLACES: readonly (readonly [Declaration['kind'], readonly string[]])[] = [
+  ['dependency', [...DEPENDENCY_FIELDS, 'configDependencies']],
+  [
+    'dependency',
+    alsoUnder('pnpm', ['packageExtensions.*.dependencies', 'packageExtensions.*.optionalDependencies']),
+  ],
+  ['catalog', alsoUnder('workspaces', ['catalog', 'catalogs.*'])],
+  ['override', ['resolutions', ...alsoUnder('pnpm', ['overrides'])]],
+  ['script', ['scripts']],
+  ['build', ['trustedDependencies', ...alsoUnder('pnpm', ['onlyBuiltDependencies', 'allowBuilds'])]],
+];
+
+export function isManifestPath(path: string): boolean {
+  return /(^|\/)(package\.json|pnpm-workspace\.yaml)$/.test(path);
+}
+
+/** What a manifest declares. Of a broken package.json, what can be recovered, so that a repair adds nothing. */
+export function declarationsIn(path: string, saved: string): Declaration[] {
+  const text = plainText(saved);
+  const manifest: unknown =
+    posix.extname(path) === '.json' ? jsonc().parse(text) : readData(text, 'yaml').documents[0]?.value;
+  return PLACES.flatMap(([kind, places]) =>
+    places
+      .flatMap((place) => select(manifest, place.split('.')))
+      .flatMap((found) => entriesOf(kind, found.value, found.path))
+      .map((entry) => ({ ...entry, kind, path })),
+  );
+}
+
+function entriesOf(
+  kind: Declaration['kind'],
+  holder: unknown,
+  holderPath: DataPath,
+): Omit<Declaration, 'kind' | 'path'>[] {
+  return membersOf(holder).flatMap(([segment, value]) => {
+    const dataPath = [...holderPath, segment];
+    const key = String(segment === '.' ? holderPath.at(-1) : segment);
+    if (kind === 'build') {
+      return value === false
+        ? []
+        : [{ name: packageIn(value === true ? key : String(value)), value: '', dataPath }];
+    }
+    if (kind === 'override' && isRecord(value)) return entriesOf(kind, value, dataPath);
+    if (key.startsWith('//') || (typeof value !== 'string' && typeof value !== 'number')) return [];
+    if (kind === 'script' && !INSTALL_SCRIPTS.test(key)) return [];
+    return [{ name: kind === 'override' ? packageIn(key) : key, value: String(value), dataPath }];
+  });
+}
+
+/** The package that a selector such as `a@1>@scope/b@<2` or `**\/b` ends in. */
+function packageIn(selector: string): string {
+  const last = selector.split(/(?<![ |@])>/).at(-1) ?? selector;
+  return /((?:@[^/@]+\/)?[^/@]+)(?:@[^/]*)?$/.exec(last.replace(/(?<=[^/])@[^/]*\//g, '/'))?.[1] ?? last;
+}
