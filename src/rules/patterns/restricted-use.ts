@@ -1,0 +1,109 @@
+import { positionOf, walk } from '../../compiler/nodes.js';
+import { ts } from '../../compiler/ts.js';
+import type { RestrictedUse } from '../../policy/sections/patterns.js';
+import { matchesGlobs } from '../../support/globs.js';
+import type { RuleContext } from '../context.js';
+import type { Rule } from '../rule.js';
+import { formOf, quote, shapeOf } from './code/forms.js';
+import { isNamed, originOf } from './code/names.js';
+import { editedSpans, type Span } from './code/search.js';
+import { declarationOf } from './code/scope.js';
+import { checkerFor, newSites, type Site } from './code/sites.js';
+import { callOf, isAccess, isReference, lastName, nameText, ownersOf } from './code/syntax.js';
+
+interface Use extends Site {
+  readonly name: string;
+  readonly node: ts.Node;
+}
+
+const ON_TYPE = /^(\w+)\.prototype\.(\w+)$/;
+
+/** A local variable is something else, or an alias that is reported where it is made. */
+function isLocal(variable: ts.Identifier, name: string): boolean {
+  const declaration = declarationOf(variable);
+  if (!declaration) return false;
+  if (ts.isBindingElement(declaration)) return name.includes('.') || originOf(declaration)[0] === '?';
+  if (!ts.isVariableDeclaration(declaration)) return ts.isParameter(declaration);
+  return !ts.isSourceFile(declaration.parent.parent.parent) || variable.text !== name;
+}
+
+function isUseOf(node: ts.Node, name: string): boolean {
+  const member = /^(?:\w+\.prototype)?\.(\w+)$/.exec(name)?.[1];
+  if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent)) {
+    if (member !== undefined) return nameText(node.propertyName ?? node.name) === member;
+    return name.includes('.') && `.${originOf(node).join('.')}`.endsWith(`.${name}`);
+  }
+  if (isAccess(node)) return member === undefined ? isNamed(node, [name]) : lastName(node) === member;
+  if (member !== undefined || !isReference(node)) return false;
+  return !ts.findAncestor(node, ts.isTypeNode) && !isLocal(node, name) && isNamed(node, [name]);
+}
+
+function isAllowed(path: string, node: ts.Node, { onlyInside = [] }: RestrictedUse): boolean {
+  const owners = `.${ownersOf(node).join('.')}.`;
+  return [onlyInside].flat().some((place) => {
+    const [, file, name] = /^(?:([^#]*[^#.])#)?(.*)$/.exec(place) ?? [];
+    return owners.includes(`.${name}.`) && (file === undefined || matchesGlobs(path, [file]));
+  });
+}
+
+function usesIn(span: Span, restriction: RestrictedUse): Use[] {
+  const { path, file, start, end } = span;
+  const names = [restriction.use].flat();
+  const uses: Use[] = [];
+  walk(file, (node) => {
+    if (node.end <= start || node.pos >= end) return false;
+    const name = names.find((candidate) => isUseOf(node, candidate));
+    if (name === undefined || isAllowed(path, node, restriction)) return true;
+    const whole = callOf(node) ?? (isAccess(node.parent) ? node.parent : node);
+    const owner = ownersOf(node).join('.');
+    const keys = [`${owner} ${formOf(whole)}`, formOf(whole), shapeOf(whole)];
+    uses.push({ path, name, node, keys });
+    return true;
+  });
+  return uses;
+}
+
+/** For `String.prototype.includes`, whether the receiver may be a string. One of unknown type may. */
+function hasReceiverType(context: RuleContext, { path, name, node }: Use): boolean {
+  const wanted = ON_TYPE.exec(name)?.[1];
+  if (wanted === undefined || !isAccess(node)) return true;
+  const checker = checkerFor(context, path);
+  const type = checker.getNonNullableType(checker.getTypeAtLocation(node.expression));
+  return (type.isUnion() ? type.types : [type]).some((member) => {
+    const declarations = checker.getApparentType(member).getProperty(lastName(node) ?? '')?.declarations;
+    return (
+      declarations?.some((declaration) => {
+        const owner = nameText((declaration.parent as ts.NamedDeclaration).name);
+        return owner === wanted || owner === `Readonly${wanted}`;
+      }) ?? true
+    );
+  });
+}
+
+export const restrictedUse: Rule = {
+  name: 'restricted-use',
+  gate: 'UNSAFE_PATTERN',
+  *check(context) {
+    for (const restriction of context.policy.patterns?.restricted ?? []) {
+      const uses = newSites(context, (source, side) => {
+        const span = matchesGlobs(source.path, restriction.files ?? ['**']) && editedSpans(source)[side];
+        return span ? usesIn(span, restriction) : [];
+      });
+      const places = [restriction.onlyInside ?? []].flat().join(' or ');
+      for (const { path, name, node, keys } of uses.filter((use) => hasReceiverType(context, use))) {
+        const shown = quote(callOf(node) ?? node);
+        yield {
+          path,
+          ...positionOf(node),
+          error: places
+            ? `'${name}' may be used only inside ${places}, and this is outside: ${shown}`
+            : `'${name}' may not be used in this file: ${shown}`,
+          hint:
+            restriction.message ??
+            (places ? `Call ${places} instead.` : 'Do without it here; the policy forbids it.'),
+          form: `${name} ${keys[1]}`,
+        };
+      }
+    }
+  },
+};
