@@ -3,6 +3,7 @@ import { absolutePath, ancestorsOf, directoryOf, joinPath, relativePath } from '
 import type { Tree } from '../tree/tree.js';
 import { treeHost } from './tree-host.js';
 import { ts } from './ts.js';
+import { withMembersLinked } from './workspaces.js';
 
 /** A tsconfig.json or jsconfig.json with its `extends` applied, or the defaults where there is none. */
 export interface Tsconfig {
@@ -11,43 +12,76 @@ export interface Tsconfig {
   /** Paths in the options are absolute. */
   readonly options: ts.CompilerOptions;
   readonly references: readonly string[];
-  /** The files that `files`, `include` and `exclude` select. */
+  /** The folders in which `files` and `include` start. */
+  readonly inputFolders: readonly string[];
+  /** Whether `files`, `include` and `exclude` would select a file at this path. It lists nothing. */
+  readonly selects: (path: string) => boolean;
+  /** The files that they select. */
   files(): ReadonlySet<string>;
 }
 
+type Settings = Omit<Tsconfig, 'files'>;
+
 const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];
+const ANY_CONFIG = /(^|\/)[jt]sconfig[^/]*\.json$/;
+
+const DEFAULTS: Settings = {
+  path: undefined,
+  options: {
+    module: ts.ModuleKind.Preserve,
+    moduleResolution: ts.ModuleResolutionKind.Bundler,
+    allowJs: true,
+  },
+  references: [],
+  inputFolders: [''],
+  selects: () => true,
+};
+
+/** How the compiler reads `include` and `exclude`. Not in its declarations. */
+const { getFileMatcherPatterns } = ts as unknown as {
+  getFileMatcherPatterns: (
+    directory: string,
+    excludes: readonly string[] | undefined,
+    includes: readonly string[],
+    caseSensitive: boolean,
+    currentDirectory: string,
+  ) => { includeFilePatterns?: string[]; excludePattern?: string };
+};
 
 /** The compiler configurations of one tree. */
 export class Tsconfigs {
   readonly #tree: Tree;
+  readonly #origin: Tsconfigs | undefined;
+  readonly #host = once(() => treeHost(withMembersLinked(this.#tree)));
   readonly #byPath = new Map<string, Tsconfig>();
-  readonly #nearest = new Map<string, Tsconfig>();
-  readonly #defaults: Tsconfig;
+  readonly #above = new Map<string, readonly string[]>();
+  readonly #governing = new Map<string, Tsconfig>();
+  readonly #defaults: Tsconfig = { ...DEFAULTS, files: once(() => new Set(this.#tree.paths())) };
 
-  constructor(tree: Tree) {
+  /** The path of every tsconfig*.json and jsconfig*.json. */
+  readonly paths: () => readonly string[] = once(
+    () => this.#origin?.paths() ?? this.#tree.paths().filter((path) => ANY_CONFIG.test(path)),
+  );
+
+  /** `origin` belongs to a tree with the same configuration files, and saves reading them again. */
+  constructor(tree: Tree, origin?: Tsconfigs) {
     this.#tree = tree;
-    this.#defaults = {
-      path: undefined,
-      options: {
-        module: ts.ModuleKind.Preserve,
-        moduleResolution: ts.ModuleResolutionKind.Bundler,
-        allowJs: true,
-      },
-      references: [],
-      files: once(() => new Set(tree.paths())),
-    };
+    this.#origin = origin;
   }
 
-  /** The nearest configuration above a file or, if that is a solution, its project that holds the file. */
+  /**
+   * As an editor finds it: the nearest configuration above a file that selects the file, itself or through
+   * its references. Failing that, the nearest one.
+   */
   governing(path: string): Tsconfig {
-    const nearest = remember(this.#nearest, directoryOf(path), () => {
-      const found = ancestorsOf(path)
-        .flatMap((directory) => CONFIG_NAMES.map((name) => joinPath(directory, name)))
-        .find((candidate) => this.#tree.isFile(candidate));
-      return found === undefined ? this.#defaults : this.at(found);
+    return remember(this.#governing, path, () => {
+      const above = this.#configsAbove(path);
+      for (const candidate of above) {
+        const found = this.withReferences(this.at(candidate)).find((config) => config.selects(path));
+        if (found) return found;
+      }
+      return above[0] === undefined ? this.#defaults : this.at(above[0]);
     });
-    if (nearest.references.length === 0) return nearest;
-    return this.withReferences(nearest).find((config) => config.files().has(path)) ?? nearest;
   }
 
   /** A configuration, then every one that it refers to, directly or not. */
@@ -58,25 +92,64 @@ export class Tsconfigs {
   }
 
   at(path: string): Tsconfig {
-    return remember(this.#byPath, path, () => {
-      const { root } = this.#tree;
-      const host = treeHost(this.#tree);
-      // Listing the files walks the whole tree, and most callers want only the options.
-      const { options, projectReferences = [] } = this.#parse(path, { ...host, readDirectory: () => [] });
-      return {
-        path,
-        options,
-        references: projectReferences.map((reference) =>
-          relativePath(root, ts.resolveProjectReferencePath(reference)),
-        ),
-        files: once(() => new Set(this.#parse(path, host).fileNames.map((name) => relativePath(root, name)))),
-      };
-    });
+    return remember(this.#byPath, path, () => ({
+      ...(this.#origin?.at(path) ?? this.#settingsAt(path)),
+      files: once(() => new Set(this.#parse(path, this.#host()).fileNames.map((name) => this.#inTree(name)))),
+    }));
+  }
+
+  #configsAbove(path: string): readonly string[] {
+    return remember(this.#above, directoryOf(path), () =>
+      ancestorsOf(path)
+        .flatMap((directory) => CONFIG_NAMES.map((name) => joinPath(directory, name)))
+        .filter((candidate) => this.#tree.isFile(candidate)),
+    );
+  }
+
+  #settingsAt(path: string): Settings {
+    const { root } = this.#tree;
+    let matches = (_path: string): boolean => false;
+    let folders: string[] = [];
+    // Listing the files walks the whole tree, so keep the question that the compiler asks, and answer it later.
+    const readDirectory: ts.ParseConfigHost['readDirectory'] = (
+      directory,
+      extensions,
+      excludes,
+      includes,
+    ) => {
+      const patterns = getFileMatcherPatterns(directory, excludes, includes, true, root);
+      const included = (patterns.includeFilePatterns ?? []).map((pattern) => new RegExp(pattern));
+      const excluded =
+        patterns.excludePattern === undefined ? undefined : new RegExp(patterns.excludePattern);
+      matches = (absolute) =>
+        extensions.some((extension) => absolute.endsWith(extension)) &&
+        included.some((pattern) => pattern.test(absolute)) &&
+        !excluded?.test(absolute);
+      folders = includes
+        .map((glob) => glob.replace(/[^/]*[*?].*$|[^/]+\.\w+$/, ''))
+        .map((folder) => (folder.startsWith(root) ? folder : joinPath(directory, folder)));
+      return [];
+    };
+    const { options, fileNames, projectReferences } = this.#parse(path, { ...this.#host(), readDirectory });
+    const named = new Set(fileNames.map((name) => this.#inTree(name)));
+    return {
+      path,
+      options,
+      references: (projectReferences ?? []).map((to) => this.#inTree(ts.resolveProjectReferencePath(to))),
+      inputFolders: [
+        ...new Set([...folders.map((name) => this.#inTree(name)), ...[...named].map(directoryOf)]),
+      ],
+      selects: (file) => named.has(file) || matches(absolutePath(root, file)),
+    };
+  }
+
+  #inTree(absolute: string): string {
+    return relativePath(this.#tree.root, absolute);
   }
 
   #parse(path: string, host: ts.ParseConfigHost): ts.ParsedCommandLine {
     const absolute = absolutePath(this.#tree.root, path);
-    const source = ts.readJsonConfigFile(absolute, (name) => host.readFile(name));
+    const source = ts.readJsonConfigFile(absolute, (name) => host.readFile(name) ?? '{ "files": [] }');
     return ts.parseJsonSourceFileConfigFileContent(source, host, directoryOf(absolute), undefined, absolute);
   }
 }

@@ -1,7 +1,7 @@
 import type * as Yaml from 'yaml';
 import { matchesGlobs } from '../support/globs.js';
 import { lazyLibrary } from '../support/lazy.js';
-import { perObject } from '../support/memo.js';
+import { once, perObject } from '../support/memo.js';
 import { plainText } from '../support/text.js';
 import { directoryOf, isInstalledPath, joinPath } from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
@@ -67,3 +67,47 @@ export const workspacePackages: (tree: Tree) => readonly WorkspacePackage[] = pe
     .flatMap((path) => packageAt(tree, directoryOf(path)) ?? []);
   return root ? [root, ...members] : members;
 });
+
+/** `@scope/name` or `name`, from a specifier that may have a subpath. */
+export function packageNameOf(specifier: string): string {
+  return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+}
+
+const DEPENDENCY_FIELDS = [
+  'dependencies',
+  'devDependencies',
+  'optionalDependencies',
+  'peerDependencies',
+] as const;
+
+/** Each field of a package.json that lists a dependency, with the version that it asks for. */
+export function declaredRanges(
+  manifest: Manifest,
+  name: string,
+): { field: (typeof DEPENDENCY_FIELDS)[number]; range: string }[] {
+  return DEPENDENCY_FIELDS.flatMap((field) => {
+    const declared = manifest[field];
+    const range = isRecord(declared) ? declared[name] : undefined;
+    return typeof range === 'string' ? [{ field, range }] : [];
+  });
+}
+
+/** The tree as an install would leave it, with each member linked into the root's node_modules. */
+export function withMembersLinked(tree: Tree): Tree {
+  const folder = 'node_modules/';
+  const members = once(() => workspacePackages(tree).filter(({ directory }) => directory !== ''));
+  const follow = (path: string): string => {
+    if (!path.startsWith(folder)) return path;
+    const name = packageNameOf(path.slice(folder.length));
+    const member = members().find((candidate) => candidate.name === name);
+    return member ? member.directory + path.slice(folder.length + name.length) : path;
+  };
+  return {
+    root: tree.root,
+    paths: () => tree.paths(),
+    read: (path) => tree.read(follow(path)),
+    isFile: (path) => tree.isFile(follow(path)),
+    isDirectory: (path) => /^node_modules(\/@[^/]+)?$/.test(path) || tree.isDirectory(follow(path)),
+    realPath: (path) => tree.realPath(follow(path)),
+  };
+}

@@ -1,3 +1,9 @@
 import type { RuleFamily } from '../rule.js';
+import { cycleRule } from './cycles.js';
+import { forbiddenImportInvariant, forbiddenImportRule } from './forbidden.js';
+import { layerRule } from './layers.js';
 
-export const importsFamily: RuleFamily = {};
+export const importsFamily: RuleFamily = {
+  rules: [layerRule, forbiddenImportRule, cycleRule],
+  invariantRules: [forbiddenImportInvariant],
+};

@@ -1,0 +1,68 @@
+import { LRUCache } from 'lru-cache';
+import { isSourcePath } from '../tree/paths.js';
+import type { Codebase } from './codebase.js';
+import { type ImportKind, importSitesOf } from './imports.js';
+import { MAX_SOURCE_CHARACTERS } from './readable.js';
+import type { ts } from './ts.js';
+
+/** Text that looks like an import. It may stand in a comment or a string. */
+export interface Mention {
+  readonly specifier: string;
+  readonly kind: ImportKind;
+}
+
+const GAP = String.raw`(?:[\s(?.]|/\*(?:[^*]|\*(?!/))*\*/|//.*\n)*`;
+const MENTION = new RegExp(
+  String.raw`\b(from|import|require|getBuiltinModule|module|reference\s+path\s*=)(?=(${GAP})(['"\`])(.*?)\3)`,
+  'g',
+);
+const CHARACTERS_KEPT = 200_000_000;
+
+const scanned = new LRUCache<string, { text: string; mentions: readonly Mention[] }>({
+  maxSize: CHARACTERS_KEPT,
+  sizeCalculation: ({ text }) => text.length + 1,
+});
+
+/** A file's syntax tree, or undefined if it is past the limits. Files that a change leaves alone may be. */
+export function syntaxWithinLimits(codebase: Codebase, path: string): ts.SourceFile | undefined {
+  if (!isSourcePath(path) || (codebase.tree.read(path)?.length ?? 0) > MAX_SOURCE_CHARACTERS * 2)
+    return undefined;
+  try {
+    return codebase.syntax(path);
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+/** All of a file's imports and maybe more, at a small part of the cost of parsing it. */
+export function mentionsIn(codebase: Codebase, path: string): readonly Mention[] {
+  const text = isSourcePath(path) ? codebase.tree.read(path) : undefined;
+  if (text === undefined) return [];
+  const known = scanned.get(path);
+  if (known?.text === text) return known.mentions;
+  const mentions = [...text.matchAll(MENTION)].flatMap(([, keyword = '', gap = '', , specifier = '']) =>
+    mentionsOf(keyword, gap, specifier),
+  );
+  const isDisguised =
+    text.includes('createRequire') || mentions.some(({ specifier }) => specifier.includes('\\'));
+  const file = isDisguised ? syntaxWithinLimits(codebase, path) : undefined;
+  if (file) mentions.push(...importSitesOf(file).map(({ specifier, kind }) => ({ specifier, kind })));
+  scanned.set(path, { text, mentions });
+  return mentions;
+}
+
+/** A triple-slash path is relative with or without its `./`. */
+export function referenceSpecifier(path: string): string {
+  return /^\.\.?\//.test(path) ? path : `./${path}`;
+}
+
+function mentionsOf(keyword: string, gap: string, specifier: string): Mention[] {
+  if (keyword.startsWith('reference')) return [{ specifier: referenceSpecifier(specifier), kind: 'type' }];
+  if (keyword === 'require' || keyword === 'getBuiltinModule') return [{ specifier, kind: 'require' }];
+  if (!gap.includes('(')) return [{ specifier, kind: 'import' }];
+  if (keyword !== 'import')
+    return keyword === 'from' && gap.includes('/') ? [{ specifier, kind: 'import' }] : [];
+  const kinds: ImportKind[] = gap.includes('/') ? ['dynamic', 'import'] : ['dynamic', 'type'];
+  return kinds.map((kind) => ({ specifier, kind }));
+}

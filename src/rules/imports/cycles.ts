@@ -1,0 +1,97 @@
+import { WHOLE_MODULE } from '../../compiler/elision.js';
+import { redeclaresExports } from '../../compiler/export-meanings.js';
+import { syntaxWithinLimits } from '../../compiler/mentions.js';
+import { remember } from '../../support/memo.js';
+import { sorted } from '../../support/order.js';
+import type { CycleDetails } from '../../verdict/details/boundary.js';
+import type { RuleContext } from '../context.js';
+import type { FindingOf, Rule } from '../rule.js';
+import { shortestPath, type Successors, type Tangle } from './graph.js';
+import type { Link } from './links.js';
+import { loadsOf, possibleLoadsOf } from './loads.js';
+import { answerableIn, pathsOf, type Revision, revisionsOf } from './revisions.js';
+import { type Side, tanglesAround } from './tangles.js';
+
+const CYCLE_HINT =
+  'Move what both sides need into a module that imports neither. If only types are needed, write `import type`; if the value is needed only later, take it as a parameter or use `await import()`.';
+
+function edgesOn(context: RuleContext, side: Side): Successors {
+  return (path) => [...loadsOf(context[side], path).keys()];
+}
+
+/** The files that a revision may newly load. For a body edit there are none, and no graph is walked. */
+function leadsOf(context: RuleContext, { path, oldPath, isEdited }: Revision): string[] {
+  const loads = possibleLoadsOf(context.after, path);
+  if (loads.length === 0) return [];
+  const [before, after] = [syntaxWithinLimits(context.before, oldPath), context.after.syntax(path)];
+  if (!isEdited || oldPath !== path || (before && after && redeclaresExports(before, after))) {
+    return loads.map(({ target }) => target);
+  }
+  const known = new Set(
+    possibleLoadsOf(context.before, oldPath).flatMap(({ target, names }) =>
+      names.map((name) => `${target}\0${name}`),
+    ),
+  );
+  return loads
+    .filter(
+      ({ target, names }) =>
+        !known.has(`${target}\0${WHOLE_MODULE}`) && names.some((name) => !known.has(`${target}\0${name}`)),
+    )
+    .map(({ target }) => target);
+}
+
+/** Whether a cycle only takes another way through an old tangle, in place of one that its first file gave up. */
+function reroutes(
+  context: RuleContext,
+  cycle: readonly string[],
+  oldTangles: Map<string, Tangle | undefined>,
+): boolean {
+  const { oldOf, newOf } = pathsOf(context.change);
+  const [path = ''] = cycle;
+  const edges = edgesOn(context, 'before');
+  const dropped = edges(oldOf(path)).filter((target) => !loadsOf(context.after, path).has(newOf(target)));
+  if (dropped.length === 0) return false;
+  const tangle = remember(oldTangles, path, () =>
+    tanglesAround(context.change, 'before', new Map([[oldOf(path), dropped]]), edges).get(oldOf(path)),
+  );
+  return dropped.some((target) => tangle?.has(target)) && cycle.every((member) => tangle?.has(oldOf(member)));
+}
+
+function findingFor(link: Link, cycle: readonly string[]): FindingOf<CycleDetails> {
+  return {
+    path: link.importer,
+    ...link.position(),
+    error: `The import of '${link.specifier}' closes a load-time cycle: ${cycle.join(' -> ')}.`,
+    hint: CYCLE_HINT,
+    form: cycle[1],
+    specifier: link.specifier,
+    cycle,
+  };
+}
+
+export const cycleRule: Rule<CycleDetails> = {
+  name: 'cycle',
+  gate: 'BOUNDARY_VIOLATED',
+  unfinished: true,
+  *check(context) {
+    const leads = revisionsOf(context)
+      .map((revision) => [revision.path, leadsOf(context, revision)] as const)
+      .filter(([, targets]) => targets.length > 0);
+    const edges = edgesOn(context, 'after');
+    const tangles = tanglesAround(context.change, 'after', new Map(leads), edges);
+    const { oldOf } = pathsOf(context.change);
+    const oldTangles = new Map<string, Tangle | undefined>();
+    const shown = new Set<string>();
+    for (const path of sorted(tangles.keys()).filter(answerableIn(context))) {
+      const isInside = (file: string): boolean => tangles.get(file) === tangles.get(path);
+      for (const [target, link] of loadsOf(context.after, path)) {
+        const isOld = loadsOf(context.before, oldOf(path)).has(oldOf(target));
+        if (!isInside(target) || isOld || shown.has(`${path}\0${target}`)) continue;
+        const cycle = [path, ...(shortestPath(target, path, (file) => edges(file).filter(isInside)) ?? [])];
+        if (reroutes(context, cycle, oldTangles)) continue;
+        for (const [at, file] of cycle.entries()) shown.add(`${file}\0${cycle[at + 1]}`);
+        yield findingFor(link, cycle);
+      }
+    }
+  },
+};
