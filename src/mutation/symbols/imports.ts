@@ -39,11 +39,12 @@ export function mergeImports(file: ts.SourceFile, wanted: readonly Import[]): Sp
       ? listFor(statement, present)
       : undefined;
     if (bindings.length === 0) {
-      if (!loaded.has(moduleOf(statement))) statements.push(statement.getText());
+      if (!loaded.has(moduleOf(statement))) statements.push(withComments(statement));
+      loaded.add(moduleOf(statement));
     } else if (list) remember(joining, list, () => []).push(...missing.map(({ node }) => node.getText()));
     else if (missing.length > 0)
       statements.push(
-        missing.length === bindings.length ? statement.getText() : restated(statement, missing),
+        missing.length === bindings.length ? withComments(statement) : restated(statement, missing),
       );
   }
   return [
@@ -104,6 +105,14 @@ function listFor(statement: Import, present: readonly Import[]): ts.NamedImports
       (named): named is ts.NamedImports =>
         named !== undefined && ts.isNamedImports(named) && named.elements.length > 0,
     );
+}
+
+function withComments(statement: Import): string {
+  const { text } = statement.getSourceFile();
+  return text.slice(
+    ownComments(statement)[0]?.start ?? statement.getStart(),
+    pastTrailingComments(text, statement.end),
+  );
 }
 
 /** An import statement with only some of its names. */

@@ -12,9 +12,9 @@ export interface Comment extends Span {
 
 /** Tags that make a comment about the file or about a type of its own, whatever follows it. */
 const STANDS_ALONE =
-  /@(license|copyright|preserve|file|fileoverview|module|packageDocumentation|typedef|callback|import|jsx\w*)\b/;
+  /^[\s/*!]*@(license|copyright|preserve|file|fileoverview|module|packageDocumentation|typedef|callback|import|jsx\w*)\b/m;
 const FILE_DIRECTIVE =
-  /^\/\/\/\s*<|^\/\/\s*(@ts-(no)?check|#(end)?region)\b|^\/\*!|^\/\*\s*eslint-(disable|enable)(?!-)|SPDX-|\bCopyright\b/;
+  /^\/\/\/\s*<|^\/\/\s*(@ts-(no)?check|#(end)?region)\b|^\/\*!|^\/\*\s*eslint-(disable|enable)(?!-)|^[\s/*]*(SPDX-|Copyright\b)/;
 
 export function lineStartAt(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;

@@ -159,7 +159,9 @@ function replacement(entry: ts.Node, pieces: readonly Piece[], heir: Piece, patc
   const newline = `\n${indentationAt(text, start)}`;
   const whole = ({ entry: node, comments }: Piece): string =>
     patch.textOf({ start: comments[0]?.start ?? node.getStart(), end: node.end });
-  const separator = ts.isObjectLiteralExpression(entry.parent) ? `,${newline}` : newline;
+  const comma = ts.isObjectLiteralExpression(entry.parent) ? ',' : '';
+  const isSpaced = pieces.slice(1).some((piece) => /^[ \t]*\n\s*\n/.test(piece.entry.getFullText()));
+  const separator = comma + (isSpaced ? '\n' : '') + newline;
   const earlier = pieces.slice(0, pieces.indexOf(heir)).map((piece) => whole(piece) + separator);
   const later = pieces.slice(pieces.indexOf(heir) + 1).map((piece) => separator + whole(piece));
   const code = patch.textOf({ start: heir.entry.getStart(), end: heir.entry.end });

@@ -11,6 +11,7 @@ import {
   commentsBetween,
   indentationAt,
   lineStartAt,
+  pastTrailingComments,
   restOfLine,
   type Span,
 } from './layout.js';
@@ -59,7 +60,8 @@ export function readPatch(written: string, destination: Destination): Patch {
   const { scope, symbol } = destination;
   const text = plainText(written);
   const path = scratchPath(destination.path);
-  const cut = leadingImports(parseWithinLimits(path, text)).at(-1)?.end ?? 0;
+  const importsEnd = leadingImports(parseWithinLimits(path, text)).at(-1)?.end;
+  const cut = importsEnd === undefined ? 0 : pastTrailingComments(text, importsEnd);
   // A member parses only inside something like its owner.
   const opening = openingOf(scope);
   const closing = opening === '' ? '' : '\n}';
@@ -92,7 +94,7 @@ export function readPatch(written: string, destination: Destination): Patch {
     return {
       entry,
       declaration: declarationsIn(entry)[0] ?? entry,
-      comments: commentsBetween(file.text, entry.pos, entry.getStart()),
+      comments: commentsBetween(file.text, Math.max(cut, entry.pos), entry.getStart()),
       trailer:
         trailer.length > 0
           ? textOf({ start: entry.end, end: trailer.at(-1)?.end ?? end }).replace(/^\s*[,;]+/, '')

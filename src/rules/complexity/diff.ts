@@ -1,6 +1,17 @@
 import type { FunctionChange } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
+import { isWorthListing } from './functions.js';
+import { isTouched, versionsIn } from './versions.js';
 
-export function functionChanges(_context: RuleContext): FunctionChange[] {
-  return [];
+/** By path, and in each file in source order, with the removed functions last. */
+export function functionChanges(context: RuleContext): FunctionChange[] {
+  return versionsIn(context)
+    .filter(isTouched)
+    .filter(({ before, after }) => [before, after].some((side) => side && isWorthListing(side)))
+    .map(({ path, name, before, after }) => ({
+      path,
+      name,
+      before: before?.complexity ?? null,
+      after: after?.complexity ?? null,
+    }));
 }

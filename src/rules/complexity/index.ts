@@ -1,3 +1,10 @@
 import type { RuleFamily } from '../rule.js';
+import { promisedComplexity } from './invariant.js';
+import { complexityLimit } from './limit.js';
 
-export const complexityFamily: RuleFamily = {};
+export { type FunctionComplexity, listFunctions } from './functions.js';
+
+export const complexityFamily: RuleFamily = {
+  rules: [complexityLimit],
+  invariantRules: [promisedComplexity],
+};

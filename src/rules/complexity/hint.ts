@@ -1,0 +1,82 @@
+import { positionAt, positionOf, walk } from '../../compiler/nodes.js';
+import { ts } from '../../compiler/ts.js';
+import { remember } from '../../support/memo.js';
+import { excerpt } from '../../support/text.js';
+import type { Branch, Measured } from './functions.js';
+
+const PARTS_LISTED = 4;
+const LINES_LISTED = 6;
+
+/** Says how many branches have to go for a function to reach `goal`, and where they are. */
+export function repairHint(measured: Measured, goal: number, limit: number): string {
+  const excess = measured.complexity - goal;
+  const parts = partsToExtract(measured, excess, limit);
+  return [
+    `Remove ${excess} of its branches, or move ${excess === 1 ? 'it' : 'them'} into another function.`,
+    ...(parts.length > 0 ? [`It is enough to extract ${parts.join(' and ')}.`] : []),
+    `Branches: ${tally(measured)}.`,
+  ].join(' ');
+}
+
+/** The fewest statements that hold the excess and would each be within the limit, if a few are enough. */
+function partsToExtract({ node: root, branches }: Measured, excess: number, limit: number): string[] {
+  const parts: { node: ts.Node; saved: number }[] = [];
+  walk(root, (node) => {
+    const count = countBefore(branches, node.end) - countBefore(branches, node.pos);
+    const isPart = node !== root && ts.isStatement(node) && node.parent !== root;
+    if (!isPart || count >= limit) return count > 0;
+    // The caller needs a branch of its own to follow a jump out of the extracted part.
+    const saved = count > 0 && jumpsOut(node) ? count - 1 : count;
+    if (saved > 0) parts.push({ node, saved });
+    return false;
+  });
+  const heaviest = parts.sort((a, b) => b.saved - a.saved).slice(0, PARTS_LISTED);
+  let extracted = 0;
+  const needed = heaviest.findIndex(({ saved }) => (extracted += saved) >= excess) + 1;
+  return heaviest.slice(0, needed).map(({ node, saved }) => {
+    const { line, endLine } = positionOf(node);
+    const lines = line === endLine ? `line ${line}` : `lines ${line}-${endLine}`;
+    return `${lines} (\`${excerpt(node.getText().split('\n', 1)[0] ?? '', 40)}\`, saves ${saved})`;
+  });
+}
+
+function jumpsOut(part: ts.Node): boolean {
+  let found = false;
+  walk(part, (node) => {
+    if (ts.isReturnStatement(node)) found ||= node !== part;
+    if (ts.isBreakOrContinueStatement(node)) {
+      const isTarget = (around: ts.Node): boolean =>
+        ts.isIterationStatement(around, false) || (ts.isBreakStatement(node) && ts.isSwitchStatement(around));
+      found ||= node.label !== undefined || (ts.findAncestor(node, isTarget)?.pos ?? 0) < part.pos;
+    }
+    return !found && !ts.isFunctionLike(node);
+  });
+  return found;
+}
+
+function countBefore(branches: readonly Branch[], offset: number): number {
+  let low = 0;
+  for (let high = branches.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if ((branches[middle]?.node.pos ?? offset) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function tally({ node: root, branches }: Measured): string {
+  const file = root.getSourceFile();
+  const byLabel = new Map<string, number[]>();
+  for (const { label, node } of branches) {
+    const at = ts.isConditionalExpression(node) ? node.questionToken : node;
+    remember(byLabel, label, () => []).push(positionAt(file, at.getStart(file)).line);
+  }
+  return [...byLabel]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([label, all]) => {
+      const lines = [...new Set(all)].sort((a, b) => a - b);
+      const where = lines.length > LINES_LISTED ? `${lines[0]}-${lines.at(-1)}` : lines.join(', ');
+      return `${all.length} × ${label} (${lines.length > 1 ? 'lines' : 'line'} ${where})`;
+    })
+    .join(', ');
+}
