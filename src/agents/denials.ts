@@ -1,4 +1,5 @@
 import type { Denial } from './errors.js';
+import type { ToolMatcher } from './host-tools.js';
 import type { Listing, Registry } from './registry.js';
 
 export function listed({ names }: Listing): string {
@@ -7,12 +8,6 @@ export function listed({ names }: Listing): string {
 
 function unknownAgent(agent: string, path: string): Denial {
   return { reason: 'unknown-agent', message: `Agent '${agent}' is not in ${path}.` };
-}
-
-/** How entries of the registry are held against one use of a tool. */
-export interface ToolMatcher {
-  isBlockedBy(blocked: ReadonlySet<string>): boolean;
-  isGrantedBy(grants: Listing['names']): boolean;
 }
 
 /** With no matcher, names are compared exactly. */

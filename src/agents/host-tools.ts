@@ -1,5 +1,3 @@
-import type { ToolMatcher } from './denials.js';
-
 /** For each name in the registry, the hosts' tools that it stands for. */
 export type ToolAliases = Readonly<Record<string, readonly string[]>>;
 
@@ -8,6 +6,14 @@ export interface ToolUse {
   readonly tool: string;
   /** The command line, for a shell tool. */
   readonly command?: string;
+}
+
+/** Holds entries of the registry against one use of a tool. */
+export interface ToolMatcher {
+  /** Whether the entry covers the tool, or some part of its command. */
+  isTouchedBy(entry: string): boolean;
+  isBlockedBy(blocked: ReadonlySet<string>): boolean;
+  isGrantedBy(grants: ReadonlyMap<string, unknown>): boolean;
 }
 
 /** Other hosts' names for Claude Code's tools. A name under two of them is allowed by either. */
@@ -108,7 +114,6 @@ function commandsIn(line: string): string[] {
   return parts.map((part) => part.trim().replace(/\s+/g, ' ')).filter((part) => part !== '');
 }
 
-/** Holds the registry's names against a host's tool. */
 export function matcherFor({ tool, command = '' }: ToolUse, aliases: ToolAliases = {}): ToolMatcher {
   const [, server, action] = /^(mcp__.+?)__(.+)$/.exec(tool) ?? [];
   const names = [...namesOf(tool), ...(server && action ? [server, action] : [])];
@@ -123,6 +128,7 @@ export function matcherFor({ tool, command = '' }: ToolUse, aliases: ToolAliases
     return limits.includes(undefined) || (commands.length > 0 && commands[share](isCovered));
   };
   return {
+    isTouchedBy: (entry) => covers([entry], 'some'),
     isBlockedBy: (blocked) => covers(blocked, 'some'),
     isGrantedBy: (grants) => namesOf(tool).some((name) => FREE.has(name)) || covers(grants.keys(), 'every'),
   };

@@ -1,0 +1,64 @@
+import type { Field } from '../../support/frontmatter.js';
+import type { Word } from '../../support/located-yaml.js';
+import { bareHeading, type Block } from '../../support/markdown.js';
+import type { Finding } from '../../verdict/finding.js';
+import { type Definition, namesIn } from '../definitions.js';
+
+export type DriftName =
+  | 'registry-malformed'
+  | 'definition-malformed'
+  | 'unregistered-agent'
+  | 'blocked-tool'
+  | 'tool-not-granted'
+  | 'call-not-allowed'
+  | 'unbounded-scope'
+  | 'unmapped-scope'
+  | 'missing-evidence'
+  | 'undeclared-grant'
+  | 'ungoverned-task';
+
+/** A place where the agents' files and the registry disagree. */
+export interface Drift extends Finding {
+  readonly name: DriftName;
+}
+
+export interface Place {
+  readonly path: string;
+  readonly line: number;
+}
+
+export function drift(name: DriftName, { path, line }: Place, error: string, hint: string): Drift {
+  return { name, path, line, error, hint };
+}
+
+/** The names under a key, each with its place; none if the key is absent or malformed. */
+export function declared({ path, fields }: Definition, key: string): (Word & Place)[] {
+  const field = fields.get(key);
+  return (field ? (namesIn(field) ?? []) : []).map((word) => ({ ...word, path }));
+}
+
+/** What is wrong with a definition's frontmatter, and with those of its keys that must hold names. */
+export function* malformations(
+  { path, fields, fault }: Definition,
+  lists: readonly string[],
+): Generator<Drift> {
+  if (fault)
+    yield drift('definition-malformed', { path, line: fault.line }, fault.text, 'Repair the frontmatter.');
+  for (const key of lists) {
+    const field: Field | undefined = fields.get(key.toLowerCase());
+    if (field && !namesIn(field)) {
+      const error = `'${key}' cannot be read: ${field.fault}`;
+      yield drift(
+        'definition-malformed',
+        { path, line: field.line },
+        error,
+        'Write it as a list, such as [a, b].',
+      );
+    }
+  }
+}
+
+export function missingSections(blocks: readonly Block[], required: readonly string[]): string[] {
+  const headings = blocks.filter((block) => block.level > 0).map((block) => bareHeading(block).toLowerCase());
+  return required.filter((title) => !headings.some((heading) => heading.startsWith(title.toLowerCase())));
+}

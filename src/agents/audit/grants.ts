@@ -1,0 +1,144 @@
+import type { Word } from '../../support/located-yaml.js';
+import type { Definition } from '../definitions.js';
+import { listed } from '../denials.js';
+import { type Listing, MANDATORY_CHANNELS, type Table, type ToolTable } from '../registry.js';
+import { declared, type Drift, drift, type Place } from './drift.js';
+
+export function unregistered({ path, name }: Definition, table: Table, field: string): Drift {
+  const error = `Agent '${name.text}' has no entry in ${table.path}.`;
+  return drift(
+    'unregistered-agent',
+    { path, line: name.line },
+    error,
+    `Add '${name.text}:' there, with its '${field}' list.`,
+  );
+}
+
+export function blockedTool(agent: string, tool: Word & Place): Drift {
+  return drift(
+    'blocked-tool',
+    tool,
+    `Agent '${agent}' declares '${tool.text}', which is blocked for every agent.`,
+    'Remove the tool.',
+  );
+}
+
+export function ungrantedTool(agent: string, tool: Word & Place, table: Table, grants: Listing): Drift {
+  const hint = `Remove it, or grant it in ${table.path}. Granted now: ${listed(grants)}.`;
+  return drift(
+    'tool-not-granted',
+    tool,
+    `Agent '${agent}' declares '${tool.text}', which it is not granted.`,
+    hint,
+  );
+}
+
+export function forbiddenCall(caller: string, callee: string, place: Place, table: Table): Drift {
+  const hint = `Remove it, or add '${callee}' to can_call of '${caller}' in ${table.path}.`;
+  return drift('call-not-allowed', place, `The call graph does not let '${caller}' call '${callee}'.`, hint);
+}
+
+export function* auditTools(definition: Definition, table: ToolTable): Generator<Drift> {
+  const agent = definition.name.text;
+  const grants = table.rows.get(agent);
+  if (!grants) yield unregistered(definition, table, 'tools');
+  for (const tool of declared(definition, 'tools')) {
+    if (table.blocked.has(tool.text)) yield blockedTool(agent, tool);
+    else if (grants && !grants.names.has(tool.text)) yield ungrantedTool(agent, tool, table, grants);
+  }
+}
+
+export function* auditCalls(
+  definition: Definition,
+  table: Table,
+  agents: ReadonlySet<string>,
+): Generator<Drift> {
+  const agent = definition.name.text;
+  const callees = table.rows.get(agent);
+  if (!callees) yield unregistered(definition, table, 'can_call');
+  for (const callee of declared(definition, 'allowed_callees')) {
+    if (!agents.has(callee.text)) {
+      yield drift(
+        'call-not-allowed',
+        callee,
+        `Agent '${agent}' calls '${callee.text}', which no file defines.`,
+        'Correct the name, or define that agent.',
+      );
+    } else if (callees && !callees.names.has(callee.text))
+      yield forbiddenCall(agent, callee.text, callee, table);
+  }
+  // A caller that is no agent is a person.
+  for (const caller of declared(definition, 'allowed_callers')) {
+    if (agents.has(caller.text) && !table.rows.get(caller.text)?.names.has(agent))
+      yield forbiddenCall(caller.text, agent, caller, table);
+  }
+}
+
+export function* auditBlockedGrants({ path, rows, blocked }: ToolTable): Generator<Drift> {
+  for (const [agent, { names }] of rows) {
+    for (const [tool, line] of names) {
+      if (blocked.has(tool)) {
+        yield drift(
+          'blocked-tool',
+          { path, line },
+          `Agent '${agent}' is granted '${tool}', which is blocked for every agent.`,
+          'Remove the grant.',
+        );
+      }
+    }
+  }
+}
+
+/** What the registry allows an agent beyond what its definition declares under `key`. */
+export function* auditSurplus(
+  definition: Definition,
+  table: Table,
+  key: 'tools' | 'allowed_callees',
+): Generator<Drift> {
+  const agent = definition.name.text;
+  const wanted = new Set(declared(definition, key).map(({ text }) => text));
+  for (const [name, line] of table.rows.get(agent)?.names ?? []) {
+    if (!wanted.has(name)) yield undeclaredGrant(definition, name, { path: table.path, line });
+  }
+}
+
+export function undeclaredGrant({ path, name }: Definition, granted: string, place: Place): Drift {
+  return drift(
+    'undeclared-grant',
+    place,
+    `Agent '${name.text}' is allowed '${granted}', which it does not declare.`,
+    `Remove it here, or declare it in ${path}.`,
+  );
+}
+
+export function* auditChannels({ path, rows }: Table): Generator<Drift> {
+  for (const [channel, fields] of Object.entries(MANDATORY_CHANNELS)) {
+    const row = rows.get(channel);
+    const missing = fields.filter((field) => !row?.names.has(field)).join(', ');
+    if (!row)
+      yield drift(
+        'missing-evidence',
+        { path, line: 1 },
+        `Channel '${channel}' is not governed.`,
+        `Add it, with requires: ${missing}.`,
+      );
+    else if (missing) {
+      yield drift(
+        'missing-evidence',
+        { path, line: row.line },
+        `Channel '${channel}' does not require ${missing}.`,
+        "Add each to its 'requires' list.",
+      );
+    }
+  }
+  for (const [channel, { line, names }] of rows) {
+    if (names.size === 0 && !Object.hasOwn(MANDATORY_CHANNELS, channel)) {
+      yield drift(
+        'missing-evidence',
+        { path, line },
+        `Channel '${channel}' requires no evidence.`,
+        "List its evidence fields under 'requires'.",
+      );
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import type { Drift } from '../../agents/audit/drift.js';
+import { auditAgents } from '../../agents/audit/index.js';
+import { TASKS_FOLDER } from '../../agents/audit/tasks.js';
+import { CLAUDE_FOLDER, DEFINITIONS_FOLDER } from '../../agents/definitions.js';
+import { REGISTRY_FOLDER } from '../../agents/registry.js';
+import { registryIn } from '../../agents/subagents.js';
+import { digest } from '../../support/text.js';
+import type { Tree } from '../../tree/tree.js';
+import { introduced } from '../introduced.js';
+import type { Rule } from '../rule.js';
+
+function isIn(folders: readonly string[], path: string): boolean {
+  return folders.some((folder) => path.toLowerCase().startsWith(`${folder}/`));
+}
+
+export const protectedRegistry: Rule = {
+  name: 'agent-registry',
+  gate: 'PROTECTED_PATH',
+  check({ change }) {
+    const touched = change.files.filter(({ path }) => isIn([REGISTRY_FOLDER, DEFINITIONS_FOLDER], path));
+    if (touched.length === 0 || !registryIn(change.before)) return [];
+    return touched.map(({ path, after }) => ({
+      path,
+      error: 'The file says what agents may do, so only a person may change it.',
+      hint: 'Undo the change and say what you need, or have a person approve it.',
+      form: digest(after),
+    }));
+  },
+};
+
+/** What `prewrite agents check` would newly fail, found before the write. */
+export const agentContract: Rule = {
+  name: 'agent-contract',
+  gate: 'POLICY_DENIED',
+  unfinished: true,
+  check({ change, policy }) {
+    const applies = change.files.some(({ path }) => isIn([CLAUDE_FOLDER, TASKS_FOLDER], path));
+    if (!applies || !registryIn(change.before)) return [];
+    const driftIn = (tree: Tree): Drift[] =>
+      auditAgents(tree, policy.agents).filter(({ severity }) => severity !== 'warn');
+    const added = introduced(
+      driftIn(change.before),
+      driftIn(change.after),
+      ({ path, error }) => `${path}\0${error}`,
+      ({ error }) => error,
+    );
+    return added.map(({ name: _name, ...finding }) => finding);
+  },
+};
