@@ -45,11 +45,17 @@ export function parseSymbol(symbol: string): { qualifiers: string[]; name: strin
   return { qualifiers: words.split(' ').filter(Boolean), name };
 }
 
-/** The words that tell a declaration from others of its name. */
+/** The words that tell a declaration from others of its name. A member has its owner's too. */
 export function qualifiersOf(node: ts.Node): string[] {
   const side = hasModifier(node, ts.SyntaxKind.StaticKeyword) ? 'static' : 'instance';
-  const kind = KINDS[node.kind];
-  return [...(ts.isClassLike(node.parent) ? [side] : []), ...(kind ? [kind] : [])];
+  const isMember = ts.isClassElement(node) || ts.isTypeElement(node) || ts.isObjectLiteralElement(node);
+  const owner = isMember ? ts.findAncestor(node.parent, ({ kind }) => kind in KINDS) : undefined;
+  const words = [
+    owner && KINDS[owner.kind],
+    ts.isClassLike(node.parent) ? side : undefined,
+    KINDS[node.kind],
+  ];
+  return words.filter((word) => word !== undefined);
 }
 
 /** Every declaration of a file that has a dotted name. Those inside functions have none. */

@@ -6,6 +6,8 @@ import { Refusal } from './refusal.js';
 /** Turns a path as written into its path in the tree; undefined if it is outside the root. */
 export type Locate = (writtenPath: string) => string | undefined;
 
+const MAX_PATH_LENGTH = 4096;
+
 /** A tree with the mutations so far applied to it. */
 export class Draft {
   /** The paths that the current mutation has written or removed. A moved file counts under its new path. */
@@ -38,6 +40,13 @@ export class Draft {
   }
 
   locate(written: string): string {
+    if (written.length > MAX_PATH_LENGTH) {
+      throw invalidTarget(
+        '.',
+        `A path is over the limit of ${MAX_PATH_LENGTH} characters.`,
+        'Choose a shorter path.',
+      );
+    }
     const path = this.#locate(written);
     if (path === undefined) {
       throw new Refusal('outside-root', {

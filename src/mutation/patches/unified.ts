@@ -1,21 +1,13 @@
 import type * as Diff from 'diff';
-import { messageOf } from '../../support/errors.js';
-import { lazyLibrary } from '../../support/lazy.js';
-import { excerpt, plainText } from '../../support/text.js';
+import { plainText } from '../../support/text.js';
 import type { Draft } from '../draft.js';
 import { nearestPassages } from '../near.js';
 import { Refusal } from '../refusal.js';
 import { BYTE_ORDER_MARK, lineEndingAt, markOf } from '../splice.js';
-
-const loadDiff = lazyLibrary<typeof Diff>('diff');
-
-const NO_FILE = '/dev/null';
-const FORMAT =
-  "Send a diff as git prints it: '--- a/PATH', '+++ b/PATH', then hunks under '@@ -START,COUNT +START,COUNT @@' " +
-  "with exact counts. A Codex patch ('*** Begin Patch') needs no counts.";
+import { loadDiff, malformed, namesOf, notText, parseUnifiedDiff } from './unified-parse.js';
 
 export function applyUnifiedDiff(draft: Draft, patch: string): void {
-  for (const file of parse(patch)) {
+  for (const file of parseUnifiedDiff(patch)) {
     const [oldName, newName] = namesOf(file);
     const from = oldName === undefined ? undefined : draft.locate(oldName);
     const to = newName === undefined ? undefined : draft.locate(newName);
@@ -47,50 +39,12 @@ function remove(draft: Draft, file: Diff.StructuredPatch, path: string): void {
   draft.remove(path);
 }
 
-function parse(patch: string): Diff.StructuredPatch[] {
-  // Where even the headers end in CRLF, the diff was saved that way and its files were not.
-  const text =
-    /^(@@ -.*@@|\+\+\+ .*|diff --git .*)\r$/m.test(patch) && !/(?<!\r)\n/.test(patch)
-      ? plainText(patch)
-      : patch;
-  let files: Diff.StructuredPatch[];
-  try {
-    files = loadDiff().parsePatch(text.slice(markOf(text).length));
-  } catch (error) {
-    throw malformed(`The diff cannot be read: ${excerpt(messageOf(error))}.`);
-  }
-  files = files.filter((file) => file.oldFileName !== undefined || file.hunks.length > 0);
-  if (files.length === 0) throw malformed('The patch is neither a unified diff nor a Codex patch.');
-  if (files.some(({ hunks }) => hunks.some(({ oldStart }) => Number.isNaN(oldStart)))) {
-    throw malformed("The diff has an '@@' line without line numbers.");
-  }
-  return files;
-}
-
-/** The paths on either side, without git's prefixes; undefined for no file. */
-function namesOf(file: Diff.StructuredPatch): (string | undefined)[] {
-  const names = [file.oldFileName, file.newFileName].map((name) => (name === NO_FILE ? undefined : name));
-  const [oldName, newName] = names;
-  // `diff.mnemonicPrefix` makes git write c/, i/, o/ and w/.
-  const [oldPrefix, newPrefix] = file.isGit ? [/^[acio]\//, /^[biw]\//] : [/^a\//, /^b\//];
-  const isPrefixed =
-    oldName !== newName && oldPrefix.test(oldName ?? 'a/') && newPrefix.test(newName ?? 'b/');
-  const [from, to] = isPrefixed ? names.map((name) => name?.slice(2)) : names;
-  return [file.isCreate ? undefined : from, file.isDelete ? undefined : to];
-}
-
 function assertTextChange(file: Diff.StructuredPatch): void {
   const { oldMode, newMode } = file;
-  const refuse = (what: string): never => {
-    throw new Refusal('invalid-patch', {
-      error: `The diff ${what}, and a mutation changes only text.`,
-      hint: 'Leave that part out of the diff, and make that change separately.',
-    });
-  };
   if ([oldMode, newMode].some((mode) => mode?.startsWith('100') === false))
-    refuse('changes a link or submodule');
-  if (file.isBinary) refuse('changes a binary file');
-  if (newMode !== undefined && newMode !== (oldMode ?? '100644')) refuse(`sets the file mode ${newMode}`);
+    throw notText('changes a link or submodule');
+  if (newMode !== undefined && newMode !== (oldMode ?? '100644'))
+    throw notText(`sets the file mode ${newMode}`);
   if (file.hunks.length === 0 && !(file.isCreate || file.isDelete || file.isRename || file.isCopy)) {
     throw malformed('The diff names the file and has no hunk for it.');
   }
@@ -141,8 +95,4 @@ function mismatch(text: string, file: Diff.StructuredPatch): Refusal {
     error: `Hunk ${index + 1} does not match the file.${description}`,
     hint: 'Copy the context and the removed lines from the file as it is now, white space included.',
   });
-}
-
-function malformed(error: string): Refusal {
-  return new Refusal('invalid-patch', { error, hint: FORMAT });
 }

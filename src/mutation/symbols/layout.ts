@@ -27,7 +27,7 @@ export function restOfLine(text: string, offset: number): string {
 
 /** The white space that starts the line of an offset. */
 export function indentationAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(lineStartAt(text, offset), offset))?.[0] ?? '';
+  return /^[ \t]*/.exec(text.slice(lineStartAt(text, offset)))?.[0] ?? '';
 }
 
 export function startsLine(text: string, offset: number): boolean {

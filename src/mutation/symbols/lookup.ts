@@ -58,11 +58,16 @@ export function meaningOf(node: ts.Node): string {
 
 export function ambiguity(symbol: string, nodes: readonly ts.Node[]): Refusal {
   const { name } = parseSymbol(symbol);
-  const labels = nodes.map((node) => [...qualifiersOf(node), name].join(' '));
-  const matches = nodes.map((node, index) => `'${labels[index]}' on line ${positionOf(node).line}`);
+  const isTelling = (word: string): boolean => nodes.some((node) => !qualifiersOf(node).includes(word));
+  const labels = nodes
+    .slice(0, NAMES_LISTED)
+    .map((node) => [...qualifiersOf(node).filter(isTelling), name].join(' '));
+  const matches = labels.map(
+    (label, index) => `'${label}' on line ${positionOf(nodes[index] as ts.Node).line}`,
+  );
   return new Refusal('ambiguous-symbol', {
     ...(nodes[0] && positionOf(nodes[0])),
-    error: `'${symbol}' is ambiguous. Matches: ${matches.slice(0, NAMES_LISTED).join(', ')}.`,
+    error: `'${symbol}' is ambiguous. Matches: ${matches.join(', ')}.`,
     hint:
       new Set(labels).size > 1
         ? 'Give one of the quoted names as `symbol`.'

@@ -43,7 +43,9 @@ export function modifySymbol(
   const nodes = lookUp(file, symbol);
   const [scope, ...others] = new Set(nodes.map((node) => scopeAround(path, symbol, node)));
   const [first] = nodes;
-  if (!first || !scope || others.length > 0) throw ambiguity(symbol, nodes);
+  // A patch does not choose between a static and an instance member: a forgotten `static` would replace the wrong one.
+  const isShared = new Set(nodes.map((node) => meaningOf(node) === 'static')).size > 1;
+  if (!first || !scope || others.length > 0 || isShared) throw ambiguity(symbol, nodes);
 
   const { name } = parseSymbol(symbol);
   const names = namesOf(first).filter((own) => name === own || name.endsWith(`.${own}`));

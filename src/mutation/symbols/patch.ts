@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
-import { hasModifier, walk } from '../../compiler/nodes.js';
+import { hasModifier } from '../../compiler/nodes.js';
 import { parse } from '../../compiler/project.js';
 import { whyUnreadable } from '../../compiler/readable.js';
 import { declarationsIn, entriesOf, namesOf, type Scope, scopeOf } from '../../compiler/symbols.js';
 import { ts } from '../../compiler/ts.js';
 import { excerpt, plainText } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
+import { indenter } from './indent.js';
 import {
   type Comment,
   commentsBetween,
-  indentationAt,
   lineStartAt,
   pastTrailingComments,
   restOfLine,
@@ -172,36 +172,4 @@ function syntaxError(
     error: `Syntax error at line ${lineOf(offset)}, column ${column} of the patch: ${message}`,
     hint: `Fix the syntax at or just before \`${excerpt(restOfLine(text, lineStartAt(text, offset)))}\`.${alone}`,
   });
-}
-
-/** Indents a patch that was written further left than its destination. Lines inside a literal stay as they are. */
-function indenter(file: ts.SourceFile, entries: readonly ts.Node[], wanted: string): Patch['textOf'] {
-  const literals: Span[] = [];
-  walk(file, (node) => {
-    if (ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node))
-      literals.push({ start: node.getStart(), end: node.end });
-  });
-  const multiline = literals.filter(({ start, end }) => file.text.slice(start, end).includes('\n'));
-  const isInLiteral = (offset: number): boolean =>
-    multiline.some(({ start, end }) => start < offset && offset < end);
-
-  // The first line is often sent without its indentation, so the later ones tell how far in the patch is.
-  const start =
-    commentsBetween(file.text, entries[0]?.pos ?? 0, entries[0]?.getStart() ?? 0)[0]?.start ??
-    entries[0]?.getStart() ??
-    0;
-  const margins = [...file.text.slice(start, entries.at(-1)?.end).matchAll(/\n([ \t]*)\S/g)]
-    .filter(({ index }) => !isInLiteral(start + index + 1))
-    .map(([, margin = '']) => margin.length);
-  const margin = Math.max(
-    indentationAt(file.text, start).length,
-    margins.reduce((a, b) => Math.min(a, b), wanted.length),
-  );
-  const missing = wanted.slice(margin);
-  return (span) =>
-    file.text
-      .slice(span.start, span.end)
-      .replace(/\n(?=[^\n])/g, (newline, index: number) =>
-        isInLiteral(span.start + index + 1) ? newline : newline + missing,
-      );
 }

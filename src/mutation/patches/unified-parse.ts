@@ -1,0 +1,93 @@
+import type * as Diff from 'diff';
+import { messageOf } from '../../support/errors.js';
+import { lazyLibrary } from '../../support/lazy.js';
+import { excerpt, plainText } from '../../support/text.js';
+import { Refusal } from '../refusal.js';
+import { markOf } from '../splice.js';
+
+export const loadDiff = lazyLibrary<typeof Diff>('diff');
+
+const NO_FILE = '/dev/null';
+/** Where `git format-patch` starts each commit. */
+const NEXT_COMMIT = /^(?=From [0-9a-f]{40,} )/m;
+const FORMAT =
+  "Send a diff as git prints it: '--- a/PATH', '+++ b/PATH', then hunks under '@@ -START,COUNT +START,COUNT @@' " +
+  "with exact counts. A Codex patch ('*** Begin Patch') needs no counts.";
+
+/** What a diff does to each file, in the order in which to do it. Throws a `Refusal`. */
+export function parseUnifiedDiff(patch: string): Diff.StructuredPatch[] {
+  // Where even the headers end in CRLF, the diff was saved that way and its files were not.
+  const text = /(?<!\r)\n/.test(patch) ? patch.slice(markOf(patch).length) : plainText(patch);
+  const files = text.split(NEXT_COMMIT).flatMap(parseCommit);
+  if (files.length === 0) throw malformed('The patch is neither a unified diff nor a Codex patch.');
+  return files;
+}
+
+function parseCommit(text: string): Diff.StructuredPatch[] {
+  let files: Diff.StructuredPatch[];
+  try {
+    files = loadDiff().parsePatch(withPrefixes(text));
+  } catch (error) {
+    throw malformed(`The diff cannot be read: ${excerpt(messageOf(error))}.`);
+  }
+  assertNothingPassedOver(
+    text,
+    files.flatMap(({ hunks }) => hunks),
+  );
+  // A copy starts from its source as it was before the commit.
+  return files
+    .filter((file) => file.isGit || file.oldFileName !== undefined || file.hunks.length > 0)
+    .sort((a, b) => Number(b.isCopy ?? false) - Number(a.isCopy ?? false));
+}
+
+/** Undoes `--no-prefix`, under which a folder named `b` looks like a prefix and an empty file has no name. */
+function withPrefixes(text: string): string {
+  return text.replace(
+    /^diff --git ([^"\n]+) \1\n((?:(?!diff |@@ ).*\n)*)/gm,
+    (_all, path: string, rest: string) => {
+      const headers = rest
+        .replace(/^--- (?!\/dev\/null$)/m, '--- a/')
+        .replace(/^\+\+\+ (?!\/dev\/null$)/m, '+++ b/');
+      return `diff --git a/${path} b/${path}\n${headers}`;
+    },
+  );
+}
+
+/** The parser takes what it does not know for commentary, and the rest of the diff would apply without it. */
+function assertNothingPassedOver(text: string, hunks: readonly Diff.StructuredPatchHunk[]): void {
+  if (hunks.some(({ oldStart }) => Number.isNaN(oldStart)))
+    throw malformed("The diff has an '@@' line without line numbers.");
+  const lines = text.split('\n');
+  let hunksSeen = 0;
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] ?? '';
+    if (/^@@\s/.test(line)) index += hunks[hunksSeen++]?.lines.length ?? 0;
+    else if (/^(GIT binary patch|Binary files .* differ)$/.test(line)) throw notText('changes a binary file');
+    else if (line.startsWith('@@') || (hunksSeen > 0 && /^(?!--- |\+\+\+ |-- ?$)[-+]/.test(line))) {
+      throw malformed(`Line ${index + 1} of the diff is in no hunk: ${JSON.stringify(excerpt(line))}.`);
+    }
+  }
+}
+
+/** The paths on either side, without git's prefixes; undefined for no file. */
+export function namesOf(file: Diff.StructuredPatch): (string | undefined)[] {
+  const names = [file.oldFileName, file.newFileName].map((name) => (name === NO_FILE ? undefined : name));
+  const [oldName, newName] = names;
+  // `diff.mnemonicPrefix` makes git write c/, i/, o/ and w/.
+  const [oldPrefix, newPrefix] = file.isGit ? [/^[acio]\//, /^[biw]\//] : [/^a\//, /^b\//];
+  const isPrefixed =
+    oldName !== newName && oldPrefix.test(oldName ?? 'a/') && newPrefix.test(newName ?? 'b/');
+  const [from, to] = isPrefixed ? names.map((name) => name?.slice(2)) : names;
+  return [file.isCreate ? undefined : from, file.isDelete ? undefined : to];
+}
+
+export function malformed(error: string): Refusal {
+  return new Refusal('invalid-patch', { error, hint: FORMAT });
+}
+
+export function notText(what: string): Refusal {
+  return new Refusal('invalid-patch', {
+    error: `The diff ${what}, and a mutation changes only text.`,
+    hint: 'Leave that part out of the diff, and make that change separately.',
+  });
+}
