@@ -79,10 +79,12 @@ export const cycleRule: Rule<CycleDetails> = {
       .filter(([, targets]) => targets.length > 0);
     const edges = edgesOn(context, 'after');
     const tangles = tanglesAround(context.change, 'after', new Map(leads), edges);
-    const { oldOf } = pathsOf(context.change);
+    const { oldOf, changed } = pathsOf(context.change);
+    // A cycle is shown once, and best in a file that the change edits.
+    const members = sorted(tangles.keys()).sort((a, b) => Number(changed.has(b)) - Number(changed.has(a)));
     const oldTangles = new Map<string, Tangle | undefined>();
     const shown = new Set<string>();
-    for (const path of sorted(tangles.keys()).filter(answerableIn(context))) {
+    for (const path of members.filter(answerableIn(context))) {
       const isInside = (file: string): boolean => tangles.get(file) === tangles.get(path);
       for (const [target, link] of loadsOf(context.after, path)) {
         const isOld = loadsOf(context.before, oldOf(path)).has(oldOf(target));

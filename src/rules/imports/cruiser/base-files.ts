@@ -58,6 +58,8 @@ export class BaseFiles {
       .map((home) => relative(home, absolute).split(sep))
       .find(([first]) => first !== '..' && !first?.endsWith(':'));
     const path = segments?.join('/');
-    return path !== undefined && (this.#files.has(path) || !segments?.includes('node_modules')) ? path : undefined;
+    return path !== undefined && (this.#files.has(path) || !segments?.includes('node_modules'))
+      ? path
+      : undefined;
   }
 }

@@ -25,7 +25,11 @@ export function asksForCycles({ to }: CruiserRule): boolean {
   return to.circular !== undefined;
 }
 
-function meetsStep(conditions: StepConditions, { resolved, types }: Dependency, groups: readonly string[]): boolean {
+function meetsStep(
+  conditions: StepConditions,
+  { resolved, types }: Dependency,
+  groups: readonly string[],
+): boolean {
   const hasOneOf = (wanted: readonly string[]): boolean => wanted.some((type) => types.includes(type));
   return (
     meetsPaths(conditions, resolved, groups) &&
@@ -49,13 +53,25 @@ function meetsFlags({ to }: CruiserRule, dependency: Dependency): boolean {
 }
 
 /** A shortest cycle that starts with the dependency and takes only the steps that `isOpen` lets through. */
-function cycleThrough({ cruise, tangleOf }: Scene, first: Dependency, isOpen: (step: Dependency) => boolean): Dependency[] | undefined {
+function cycleThrough(
+  { cruise, tangleOf }: Scene,
+  first: Dependency,
+  isOpen: (step: Dependency) => boolean,
+): Dependency[] | undefined {
   const { importer } = first.link;
   const tangle = tangleOf(importer);
   if (!tangle?.has(first.resolved) || !isOpen(first)) return undefined;
-  const stepsFrom = (path: string): Dependency[] => cruise.dependenciesOf(path).filter((step) => tangle.has(step.resolved) && isOpen(step));
-  const back = shortestPath(first.resolved, importer, (path) => stepsFrom(path).map(({ resolved }) => resolved));
-  return back && [first, ...back.flatMap((path, at) => stepsFrom(path).find(({ resolved }) => resolved === back[at + 1]) ?? [])];
+  const stepsFrom = (path: string): Dependency[] =>
+    cruise.dependenciesOf(path).filter((step) => tangle.has(step.resolved) && isOpen(step));
+  const back = shortestPath(first.resolved, importer, (path) =>
+    stepsFrom(path).map(({ resolved }) => resolved),
+  );
+  return (
+    back && [
+      first,
+      ...back.flatMap((path, at) => stepsFrom(path).find(({ resolved }) => resolved === back[at + 1]) ?? []),
+    ]
+  );
 }
 
 /** What a rule finds in a dependency; undefined if it does not match. */
@@ -67,18 +83,23 @@ function match(scene: Scene, rule: CruiserRule, dependency: Dependency): Breach 
   if (!meetsStep(to, dependency, groups) || !meetsFlags(rule, dependency)) return undefined;
   if (!asksForCycles(rule)) return { rule, dependency };
   if (!to.circular) return cycleThrough(scene, dependency, () => true) ? undefined : { rule, dependency };
-  const steps = cycleThrough(scene, dependency, (step) => meetsStep({ pathNot: to.viaNot, ...to.viaOnly }, step, groups));
+  const steps = cycleThrough(scene, dependency, (step) =>
+    meetsStep({ pathNot: to.viaNot, ...to.viaOnly }, step, groups),
+  );
   const passes = Object.entries({ pathNot: to.viaSomeNot, ...to.via }).every(([name, wanted]) =>
     steps?.some((step) => meetsStep({ [name]: wanted }, step, groups)),
   );
-  return steps && passes ? { rule, dependency, cycle: [importer, ...steps.map(({ resolved }) => resolved)] } : undefined;
+  return steps && passes
+    ? { rule, dependency, cycle: [importer, ...steps.map(({ resolved }) => resolved)] }
+    : undefined;
 }
 
 /** Every way in which a file's dependencies break the rules. */
 export function breachesOf(scene: Scene, config: CruiserConfig, path: string): Breach[] {
   const notAllowed = { name: 'not-in-allowed', severity: config.allowedSeverity };
   return scene.cruise.dependenciesOf(path).flatMap((dependency) => {
-    const isAllowed = config.allowed.length === 0 || config.allowed.some((rule) => match(scene, rule, dependency));
+    const isAllowed =
+      config.allowed.length === 0 || config.allowed.some((rule) => match(scene, rule, dependency));
     const forbidden = config.forbidden.flatMap((rule) => match(scene, rule, dependency) ?? []);
     return isAllowed ? forbidden : [{ rule: notAllowed, dependency }, ...forbidden];
   });

@@ -75,11 +75,23 @@ export interface CruiserConfig {
 }
 
 /** Options that change which dependencies dependency-cruiser sees, and that are not followed here. */
-const UNFOLLOWED_OPTIONS = ['baseDir', 'babelConfig', 'webpackConfig', 'exoticRequireStrings', 'extraExtensionsToScan', 'maxDepth', 'preserveSymlinks', 'focus', 'reaches'];
+const UNFOLLOWED_OPTIONS = [
+  'baseDir',
+  'babelConfig',
+  'webpackConfig',
+  'exoticRequireStrings',
+  'extraExtensionsToScan',
+  'maxDepth',
+  'preserveSymlinks',
+  'focus',
+  'reaches',
+];
 
 function unenforcedAttributes({ scope, module, from: source, to: target }: CruiserRule): string[] {
   const unknown = (group: string, written: object, known: object): string[] =>
-    Object.keys(written).filter((key) => !(key in known)).map((key) => `${group}.${key}`);
+    Object.keys(written)
+      .filter((key) => !(key in known))
+      .map((key) => `${group}.${key}`);
   return [
     ...(scope === 'folder' ? ['scope: folder'] : []),
     ...unknown('module', module ?? {}, {}),
@@ -98,7 +110,8 @@ export function parseCruiserConfig(value: unknown, path: string): CruiserConfig 
   const forbidden = parsed.forbidden.filter(isOn);
   const enforced = forbidden.filter((candidate) => unenforcedAttributes(candidate).length === 0);
   const allowed = parsed.allowedSeverity === 'ignore' ? [] : parsed.allowed;
-  const isAboutFiles = (candidate: CruiserRule): boolean => candidate.from.orphan !== undefined || 'reachable' in candidate.to || candidate.module !== undefined;
+  const isAboutFiles = (candidate: CruiserRule): boolean =>
+    candidate.from.orphan !== undefined || 'reachable' in candidate.to || candidate.module !== undefined;
   return {
     ...parsed,
     forbidden: enforced.filter((candidate) => !isAboutFiles(candidate)),
@@ -107,12 +120,22 @@ export function parseCruiserConfig(value: unknown, path: string): CruiserConfig 
     unenforced: [
       ...forbidden
         .filter((candidate) => !enforced.includes(candidate))
-        .map((candidate) => `The rule '${candidate.name}' is not enforced, as it uses ${unenforcedAttributes(candidate).join(', ')}.`),
+        .map(
+          (candidate) =>
+            `The rule '${candidate.name}' is not enforced, as it uses ${unenforcedAttributes(candidate).join(', ')}.`,
+        ),
       ...allowed
-        .flatMap((candidate) => [...unenforcedAttributes(candidate), ...(candidate.from.orphan === undefined ? [] : ['from.orphan'])])
+        .flatMap((candidate) => [
+          ...unenforcedAttributes(candidate),
+          ...(candidate.from.orphan === undefined ? [] : ['from.orphan']),
+        ])
         .map((attribute) => `${attribute} is not enforced in 'allowed' rules.`),
-      ...parsed.required.filter(isOn).map(({ name }) => `The rule '${name}' is not enforced, as it is a 'required' rule.`),
-      ...UNFOLLOWED_OPTIONS.filter((name) => isSet(parsed.options[name])).map((name) => `options.${name} is not applied.`),
+      ...parsed.required
+        .filter(isOn)
+        .map(({ name }) => `The rule '${name}' is not enforced, as it is a 'required' rule.`),
+      ...UNFOLLOWED_OPTIONS.filter((name) => isSet(parsed.options[name])).map(
+        (name) => `options.${name} is not applied.`,
+      ),
     ],
   };
 }

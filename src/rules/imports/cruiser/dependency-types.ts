@@ -16,28 +16,44 @@ const TYPE_OF_FIELD = {
 /** dependency-cruiser's names for the way that an import is written. */
 export function formTypesOf({ site }: Link): string[] {
   if (site === 'augmentation') return [];
-  if (typeof site === 'string') return ['triple-slash-directive', `triple-slash-${site === 'path-reference' ? 'file' : 'type'}-reference`];
+  if (typeof site === 'string')
+    return [
+      'triple-slash-directive',
+      `triple-slash-${site === 'path-reference' ? 'file' : 'type'}-reference`,
+    ];
   const { node, kind } = site;
   if (node.flags & ts.NodeFlags.JSDoc) {
-    return ['type-only', 'import', 'jsdoc', ts.isJSDocImportTag(node) ? 'jsdoc-import-tag' : 'jsdoc-bracket-import'];
+    return [
+      'type-only',
+      'import',
+      'jsdoc',
+      ts.isJSDocImportTag(node) ? 'jsdoc-import-tag' : 'jsdoc-bracket-import',
+    ];
   }
   if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) {
     return [...(isMarkedTypeOnly(node) ? ['type-only'] : []), kind === 'import' ? 'import' : 'export'];
   }
-  if (kind === 'require' && node.getText().includes('getBuiltinModule')) return ['process-get-builtin-module'];
+  if (kind === 'require' && node.getText().includes('getBuiltinModule'))
+    return ['process-get-builtin-module'];
   return [{ type: 'type-import', dynamic: 'dynamic-import' }[kind as string] ?? kind];
 }
 
 function isMarkedTypeOnly(node: ts.ImportDeclaration | ts.ExportDeclaration): boolean {
   const isImport = ts.isImportDeclaration(node);
-  if (isImport ? node.importClause?.phaseModifier === ts.SyntaxKind.TypeKeyword : node.isTypeOnly) return true;
+  if (isImport ? node.importClause?.phaseModifier === ts.SyntaxKind.TypeKeyword : node.isTypeOnly)
+    return true;
   if (isImport && node.importClause?.name) return false;
   const names = isImport ? node.importClause?.namedBindings : node.exportClause;
   return names !== undefined && 'elements' in names && names.elements.every(({ isTypeOnly }) => isTypeOnly);
 }
 
 /** dependency-cruiser's names for where a resolved import leads. */
-export function placeTypesOf(codebase: Codebase, link: Link, resolved: string, options: CruiserOptions): string[] {
+export function placeTypesOf(
+  codebase: Codebase,
+  link: Link,
+  resolved: string,
+  options: CruiserOptions,
+): string[] {
   if (writtenPathOf(link) !== undefined) return ['local'];
   const aliases = aliasTypesOf(codebase, link, resolved);
   if (!isInstalledPath(resolved)) return aliases.length > 0 ? [...aliases, 'local'] : ['undetermined'];
@@ -45,9 +61,15 @@ export function placeTypesOf(codebase: Codebase, link: Link, resolved: string, o
   const manifests = manifestsAbove(codebase, link.importer, options);
   if (manifests.length === 0) return [...aliases, 'npm-unknown'];
   const declaredAs = (wanted: string): string[] =>
-    manifests.map((manifest) => declaredRanges(manifest, wanted).map(({ field }) => TYPE_OF_FIELD[field])).find((types) => types.length > 0) ?? [];
-  const types = [declaredAs(name), declaredAs(`@types/${name}`)].find((found) => found.length > 0) ?? ['npm-no-pkg'];
-  const bundled = manifests.flatMap((manifest) => manifest.bundledDependencies ?? manifest.bundleDependencies ?? []);
+    manifests
+      .map((manifest) => declaredRanges(manifest, wanted).map(({ field }) => TYPE_OF_FIELD[field]))
+      .find((types) => types.length > 0) ?? [];
+  const types = [declaredAs(name), declaredAs(`@types/${name}`)].find((found) => found.length > 0) ?? [
+    'npm-no-pkg',
+  ];
+  const bundled = manifests.flatMap(
+    (manifest) => manifest.bundledDependencies ?? manifest.bundleDependencies ?? [],
+  );
   const folder = /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(resolved)?.[0] ?? '';
   return [
     ...aliases,
@@ -66,8 +88,10 @@ function manifestsAbove({ tree, resolver }: Codebase, path: string, options: Cru
 
 function aliasTypesOf({ resolver }: Codebase, { importer, specifier }: Link, resolved: string): string[] {
   const { options } = resolver.tsconfigs.governing(importer);
-  const matches = (pattern: string): boolean => pattern === specifier || starIn(specifier, pattern) !== undefined;
-  if (Object.keys(options.paths ?? {}).some(matches)) return ['aliased', 'aliased-tsconfig', 'aliased-tsconfig-paths'];
+  const matches = (pattern: string): boolean =>
+    pattern === specifier || starIn(specifier, pattern) !== undefined;
+  if (Object.keys(options.paths ?? {}).some(matches))
+    return ['aliased', 'aliased-tsconfig', 'aliased-tsconfig-paths'];
   if (specifier.startsWith('#')) return ['aliased', 'aliased-subpath-import'];
   if (isInstalledPath(resolved)) return [];
   const named = resolver.packages().find(({ name }) => name === packageNameOf(specifier));

@@ -27,11 +27,12 @@ export function cruiserFindings(context: RuleContext, config: CruiserConfig): Fi
   const { oldOf } = pathsOf(context.change);
   const summaryOf = (side: Side, path: string): string =>
     JSON.stringify(scenes[side].cruise.dependenciesOf(path).map(({ resolved, types }) => [resolved, types]));
-  const revised = [...new Set([...revisionsOf(context).map(({ path }) => path), ...usersOfRedeclared(context)])].filter(
-    (path) => oldOf(path) !== path || summaryOf('before', path) !== summaryOf('after', path),
-  );
+  const revised = [
+    ...new Set([...revisionsOf(context).map(({ path }) => path), ...usersOfRedeclared(context)]),
+  ].filter((path) => oldOf(path) !== path || summaryOf('before', path) !== summaryOf('after', path));
   const isCruised = once(() => cruisedBy(context.before));
-  const isJudged = (path: string): boolean => answerableIn(context)(path) && scenes.after.cruise.visits(path) && isCruised()(path);
+  const isJudged = (path: string): boolean =>
+    answerableIn(context)(path) && scenes.after.cruise.visits(path) && isCruised()(path);
   return [
     ...newBreaches(context, config, scenes, revised, isJudged).map(findingFor),
     ...(config.orphanRules.length > 0 ? newOrphans(context, config, scenes, revised, isJudged) : []),
@@ -44,7 +45,12 @@ function sceneOf(context: RuleContext, side: Side, config: CruiserConfig): Scene
   const known = new Map<string, Tangle | undefined>();
   const survey = (paths: readonly string[]): void => {
     const fresh = paths.filter((path) => !known.has(path));
-    const tangles = tanglesAround(context.change, side, new Map(fresh.map((path) => [path, edgesOf(path)])), edgesOf);
+    const tangles = tanglesAround(
+      context.change,
+      side,
+      new Map(fresh.map((path) => [path, edgesOf(path)])),
+      edgesOf,
+    );
     for (const path of [...fresh, ...tangles.keys()]) known.set(path, tangles.get(path));
   };
   const tangleOf = (path: string): Tangle | undefined => {
@@ -59,9 +65,15 @@ function usersOfRedeclared({ change, before }: RuleContext): string[] {
   return change.files
     .filter(({ path }) => isManifestPath(path))
     .flatMap(({ path }) => {
-      const manifests = [change.before, change.after].map((tree) => packageAt(tree, directoryOf(path))?.manifest ?? {});
+      const manifests = [change.before, change.after].map(
+        (tree) => packageAt(tree, directoryOf(path))?.manifest ?? {},
+      );
       const listsOf = (name: string): string[] =>
-        manifests.map((manifest) => [name, `@types/${name}`].flatMap((listed) => declaredRanges(manifest, listed).map(({ field }) => field)).join());
+        manifests.map((manifest) =>
+          [name, `@types/${name}`]
+            .flatMap((listed) => declaredRanges(manifest, listed).map(({ field }) => field))
+            .join(),
+        );
       return possibleUsersOf(before, (name) => new Set(listsOf(name)).size > 1);
     });
 }
@@ -106,17 +118,25 @@ function newOrphans(
 ): Finding[] {
   const { change } = context;
   const { oldOf, newOf } = pathsOf(change);
-  const dependenciesOf = (side: Side, path: string): readonly Dependency[] => scenes[side].cruise.dependenciesOf(path);
+  const dependenciesOf = (side: Side, path: string): readonly Dependency[] =>
+    scenes[side].cruise.dependenciesOf(path);
   const rulesBrokenBy = (side: Side, path: string): CruiserConfig['orphanRules'] => {
     const isOrphan = once(
       () =>
         dependenciesOf(side, path).length === 0 &&
-        !possibleImporters(change, path).some((importer) => dependenciesOf(side, importer).some(({ resolved }) => resolved === path)),
+        !possibleImporters(change, path).some((importer) =>
+          dependenciesOf(side, importer).some(({ resolved }) => resolved === path),
+        ),
     );
-    return config.orphanRules.filter(({ from }) => scenes[side].cruise.visits(path) && meetsPaths(from, path) && from.orphan === isOrphan());
+    return config.orphanRules.filter(
+      ({ from }) => scenes[side].cruise.visits(path) && meetsPaths(from, path) && from.orphan === isOrphan(),
+    );
   };
   const files = [...revised, ...change.files.filter(comesOrGoes).map(({ path }) => path)];
-  const neighbours = files.flatMap((path) => [...dependenciesOf('before', oldOf(path)), ...dependenciesOf('after', path)]);
+  const neighbours = files.flatMap((path) => [
+    ...dependenciesOf('before', oldOf(path)),
+    ...dependenciesOf('after', path),
+  ]);
   return [...new Set([...files, ...neighbours.map(({ resolved }) => newOf(resolved))])]
     .filter((path) => isSourcePath(path) && isJudged(path))
     .flatMap((path) =>
@@ -132,8 +152,15 @@ function newOrphans(
     );
 }
 
-function verdictOf({ name, severity, comment }: Breach['rule'], advice: string): Pick<Finding, 'cruiserRule' | 'severity' | 'hint'> {
-  return { cruiserRule: name, severity: severity === 'error' ? 'reject' : 'warn', hint: comment ? excerpt(comment, COMMENT_LENGTH) : advice };
+function verdictOf(
+  { name, severity, comment }: Breach['rule'],
+  advice: string,
+): Pick<Finding, 'cruiserRule' | 'severity' | 'hint'> {
+  return {
+    cruiserRule: name,
+    severity: severity === 'error' ? 'reject' : 'warn',
+    hint: comment ? excerpt(comment, COMMENT_LENGTH) : advice,
+  };
 }
 
 function findingFor({ rule, dependency, cycle }: Breach): Finding {
@@ -142,7 +169,10 @@ function findingFor({ rule, dependency, cycle }: Breach): Finding {
   return {
     path: link.importer,
     ...link.position(),
-    ...verdictOf(rule, 'Remove the import, or reach what you need through a module that this file may import.'),
+    ...verdictOf(
+      rule,
+      'Remove the import, or reach what you need through a module that this file may import.',
+    ),
     error: `The dependency-cruiser rule '${rule.name}' is broken: '${link.specifier}' ${cycle ? `closes the cycle ${cycle.join(' -> ')}` : destination}.`,
     form: `${rule.name} ${resolved}`,
     // A later step can add the file or the package.json entry, or open the cycle.

@@ -18,13 +18,16 @@ function fromBase(read: Reader, wrap: (content: string | Buffer) => unknown): Re
     const name = path instanceof URL ? fileURLToPath(path) : path;
     const text = typeof name === 'string' ? base.data(resolve(name)) : undefined;
     if (text === undefined) return read(path, options);
-    const wantsText = typeof options === 'string' || Boolean((options as { encoding?: string } | null)?.encoding);
+    const wantsText =
+      typeof options === 'string' || Boolean((options as { encoding?: string } | null)?.encoding);
     return wrap(wantsText ? text : Buffer.from(text));
   };
 }
 
 Object.assign(fs, { readFileSync: fromBase(fs.readFileSync as Reader, (content) => content) });
-Object.assign(fs.promises, { readFile: fromBase(fs.promises.readFile as Reader, (content) => Promise.resolve(content)) });
+Object.assign(fs.promises, {
+  readFile: fromBase(fs.promises.readFile as Reader, (content) => Promise.resolve(content)),
+});
 syncBuiltinESMExports();
 
 const commonJs = Module.prototype as unknown as { _compile: Compile };

@@ -21,10 +21,19 @@ import { type CruiserConfig, parseCruiserConfig } from './config.js';
 
 type Files = Map<string, string | null>;
 
+interface Loaded {
+  readonly path: string;
+  /** The files that it read, as the base has them. */
+  readonly files: Files;
+  readonly config: CruiserConfig;
+}
+
 const PEER = 'dependency-cruiser';
 const LOADER = './config-utl/extract-depcruise-config';
 /** By way of the package's root, so that it is found from the sources too. */
-const PROGRAM = fileURLToPath(new URL('../../../../dist/rules/imports/cruiser/load-process.js', import.meta.url));
+const PROGRAM = fileURLToPath(
+  new URL('../../../../dist/rules/imports/cruiser/load-process.js', import.meta.url),
+);
 const DEADLINE_MS = 30_000;
 const MOST_RUNS = 100;
 
@@ -36,7 +45,7 @@ export function openLoader(root: string): CruiserLoader {
 class CruiserLoader implements Resource {
   readonly #root: string;
   readonly #abort = new AbortController();
-  #kept: { path: string; files: Files; config: CruiserConfig } | undefined;
+  #kept: Loaded | undefined;
 
   constructor(root: string) {
     this.#root = root;
@@ -46,7 +55,7 @@ class CruiserLoader implements Resource {
     this.#abort.abort();
   }
 
-  async load(path: string, change: Change): Promise<{ config: CruiserConfig; files: ReadonlyMap<string, unknown> }> {
+  async load(path: string, change: Change): Promise<Loaded> {
     const inBase = (file: string): string | null => {
       const text = change.before.read(file);
       return text === undefined ? null : plainText(text);
@@ -58,7 +67,9 @@ class CruiserLoader implements Resource {
     const code = new Set([path]);
     // Spares a run for each file that is plainly imported, and puts it in a copy from the start.
     const base = codebaseOf(change.before);
-    for (const file of code) for (const { resolved } of base.imports(file)) if (isOwn(resolved)) code.add(implementationOf(base, resolved));
+    for (const file of code)
+      for (const { resolved } of base.imports(file))
+        if (isOwn(resolved)) code.add(implementationOf(base, resolved));
     const files: Files = new Map([...code, ...installed].map((file) => [file, inBase(file)]));
     // Each run names the files that it was refused, until it has all that it loads.
     for (let run = 0; run < MOST_RUNS; run++) {
@@ -70,8 +81,11 @@ class CruiserLoader implements Resource {
       }
       const answer = replies.at(-1);
       if (files.size + code.size > known) continue;
-      if (answer && 'config' in answer) return (this.#kept = { path, files, config: parseCruiserConfig(answer.config, path) });
-      throw new Error(`${path} could not be loaded: ${answer && 'error' in answer ? answer.error : 'it ended without an answer, or took too long'}`);
+      if (answer && 'config' in answer)
+        return (this.#kept = { path, files, config: parseCruiserConfig(answer.config, path) });
+      throw new Error(
+        `${path} could not be loaded: ${answer && 'error' in answer ? answer.error : 'it ended without an answer, or took too long'}`,
+      );
     }
     throw new Error(`${path} could not be loaded: it loads more than ${MOST_RUNS} files of the project.`);
   }
@@ -109,13 +123,25 @@ class CruiserLoader implements Resource {
       .split('\n')
       .slice(0, -1)
       .map((line) => JSON.parse(line) as LoadReply)
-      .map((line) => ('error' in line ? { error: request.homes.reduce((text, home) => text.replaceAll(home, '.'), line.error.split('\nRequire stack')[0] ?? '') } : line));
+      .map((line) =>
+        'error' in line
+          ? {
+              error: request.homes.reduce(
+                (text, home) => text.replaceAll(home, '.'),
+                line.error.split('\nRequire stack')[0] ?? '',
+              ),
+            }
+          : line,
+      );
   }
 }
 
 /** Whether Node will find a file at this very path, and not follow a new link to another. */
 function standsInFor(absolute: string, text: string): boolean {
-  return existsSync(absolute) && (lstatSync(absolute).isFile() || plainText(readFileSync(absolute, 'utf8')) === text);
+  return (
+    existsSync(absolute) &&
+    (lstatSync(absolute).isFile() || plainText(readFileSync(absolute, 'utf8')) === text)
+  );
 }
 
 async function furnish(copy: string, root: string, files: Files): Promise<void> {
@@ -134,7 +160,9 @@ function loaderFor(root: string): string {
     .map((folder) => join(folder, PEER, 'package.json'))
     .find((candidate) => existsSync(candidate));
   if (manifestPath === undefined) {
-    throw new Error(`imports.dependencyCruiser needs the ${PEER} package. Run: npm install --save-dev ${PEER}`);
+    throw new Error(
+      `imports.dependencyCruiser needs the ${PEER} package. Run: npm install --save-dev ${PEER}`,
+    );
   }
   const manifest = JSON.parse(readFileSync(manifestPath, 'utf8')) as Manifest;
   const file = leavesOf(exportMapOf(manifest)?.[LOADER]).find((leaf) => /\.m?js$/.test(leaf));

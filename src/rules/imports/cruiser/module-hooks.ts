@@ -12,5 +12,7 @@ export const initialize: InitializeHook<LoadRequest> = (request) => {
 export const load: LoadHook = async (url, context, next) => {
   const source = url.startsWith('file:') ? base.code(fileURLToPath(url)) : undefined;
   const loaded = await next(url, context);
-  return source !== undefined && loaded.source !== undefined && loaded.source !== null ? { ...loaded, source } : loaded;
+  return source !== undefined && loaded.source !== undefined && loaded.source !== null
+    ? { ...loaded, source }
+    : loaded;
 };

@@ -14,11 +14,18 @@ function regExpOf(pattern: string): RegExp {
 
 /** Whether a pattern occurs in a path, once `$1` and the like stand for the groups, as plain text. */
 export function finds(pattern: string, path: string, groups: readonly string[] = []): boolean {
-  const filled = pattern.replace(/\$(\d)/g, (written, digit: string) => groups[Number(digit)]?.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&') ?? written);
+  const filled = pattern.replace(
+    /\$(\d)/g,
+    (written, digit: string) => groups[Number(digit)]?.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&') ?? written,
+  );
   return regExpOf(filled).test(path);
 }
 
-export function meetsPaths({ path, pathNot }: PathConditions, file: string, groups?: readonly string[]): boolean {
+export function meetsPaths(
+  { path, pathNot }: PathConditions,
+  file: string,
+  groups?: readonly string[],
+): boolean {
   return (!path || finds(path, file, groups)) && !(pathNot && finds(pathNot, file, groups));
 }
 
