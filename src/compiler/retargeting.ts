@@ -92,7 +92,7 @@ export function retargetedBy(change: Change): ReadonlySet<string> {
       const path = side.resolver.resolve(importer, specifier, kind);
       return path === undefined
         ? (side.resolver.packageBehind(importer, specifier, kind) ?? '')
-        : implementationOf(side, path);
+        : `${path}\0${implementationOf(side, path)}`;
     };
     const uses = [...new Set(origin ? near : [...near, ...indexOf(before).indirect])];
     const importers = uses

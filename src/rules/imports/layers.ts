@@ -9,13 +9,13 @@ import { newOffences, type Offence, retargetingNote, revisionsOf } from './revis
 
 type Layers = NonNullable<Policy['layers']>;
 
-interface Crossing extends Offence {
+export interface Crossing extends Offence {
   readonly fromLayer: string;
   readonly toLayer: string;
 }
 
 /** The first layer that holds a file, except that a folder gives way to a layer inside it. */
-function layerOf(path: string, layers: Layers): string | undefined {
+export function layerOf(path: string, layers: Layers): string | undefined {
   const holders = Object.entries(layers).flatMap(([name, { paths }]) => {
     const globs = withFolders(paths);
     return matchesGlobs(path, globs)
@@ -29,7 +29,7 @@ function layerOf(path: string, layers: Layers): string | undefined {
   return holders.find(({ name, globs }) => globs.some((glob) => !givesWay(glob, name)))?.name;
 }
 
-function crossingOf(link: Link, layers: Layers): Crossing | undefined {
+export function crossingOf(link: Link, layers: Layers): Crossing | undefined {
   const fromLayer = layerOf(link.importer, layers);
   if (fromLayer === undefined) return undefined;
   const allowed = [fromLayer, ...(layers[fromLayer]?.mayImport ?? [])];
