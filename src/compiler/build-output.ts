@@ -54,12 +54,17 @@ export class BuildOutput {
     const asWritten = this.#isBuilt(owner, path) ? undefined : this.#first([...own, path]);
     if (asWritten !== undefined && isTypeScriptSource(asWritten)) return asWritten;
 
-    // A file that exists outside the build gives way only to TypeScript: index.js may just forward to src/index.js.
-    const isCompiled = asWritten === undefined || /^(lib|esm?|cjs)\//.test(joinPath(target));
-    const extensions = isCompiled ? [...typescript, ...javascript, '.d.ts'] : typescript;
+    // A file that exists may be written by hand: index.js may forward to src/index.js, and types/ describe it.
+    const mayCompileFrom = (candidate: string): boolean =>
+      asWritten === undefined ||
+      (/^(lib|esm?|cjs)\//.test(joinPath(target)) && isInside(candidate, joinPath(owner.directory, 'src')));
     const candidates = this.stemsOf(owner, target, subpath)
       .filter((candidate) => candidate !== stem)
-      .flatMap((candidate) => extensions.map((extension) => candidate + extension));
+      .flatMap((candidate) =>
+        [...typescript, ...(mayCompileFrom(candidate) ? [...javascript, '.d.ts'] : [])].map(
+          (extension) => candidate + extension,
+        ),
+      );
     return this.#first(candidates) ?? asWritten;
   }
 

@@ -72,6 +72,11 @@ test.each<[string, Files, Record<string, string>]>([
     { shop: 'types/index.d.ts' },
   ],
   [
+    'declarations among the source',
+    shop({ types: 'lib/types/api.d.ts' }, 'lib/types/api.d.ts lib/api.js'),
+    { shop: 'lib/types/api.d.ts' },
+  ],
+  [
     'declarations beside the JavaScript',
     shop({ main: 'index.js' }, 'index.js index.d.ts'),
     { shop: 'index.d.ts' },

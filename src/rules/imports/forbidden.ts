@@ -1,12 +1,12 @@
 import type { Codebase } from '../../compiler/codebase.js';
 import { packageNameOf } from '../../compiler/workspaces.js';
 import { matchesGlobs } from '../../support/globs.js';
+import { scopeGlobs } from '../../support/scope.js';
 import { isInstalledPath } from '../../tree/paths.js';
 import type { ForbiddenImportDetails } from '../../verdict/details/boundary.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { skipComputedImports } from './computed.js';
-import { withFolders } from './folders.js';
 import { destinationsOf, type Link, writtenPathOf } from './links.js';
 import { newOffences, type Offence, retargetingNote, type Revision, revisionsOf } from './revisions.js';
 
@@ -39,7 +39,7 @@ function packageNamesOf(link: Link, { resolver }: Codebase): string[] {
 function breachOf(link: Link, codebase: Codebase, entries: readonly string[]): Breach | undefined {
   const names = packageNamesOf(link, codebase);
   const files = destinationsOf(link);
-  const exceptions = withFolders(
+  const exceptions = scopeGlobs(
     entries.filter((entry) => entry.startsWith('!')).map((entry) => withoutScheme(entry).slice(1)),
   );
   if ([...names, ...files].some((name) => matchesGlobs(name, exceptions))) return undefined;
@@ -47,7 +47,7 @@ function breachOf(link: Link, codebase: Codebase, entries: readonly string[]): B
     const glob = withoutScheme(entry);
     const name = names.find((candidate) => matchesGlobs(candidate, [glob, `${glob}/**`]));
     // A lone word is a package, even if a folder has that name. Files under one glob may import each other.
-    const globs = /[/*.]/.test(entry) ? withFolders([glob]) : [];
+    const globs = /[/*.]/.test(entry) ? scopeGlobs([glob]) : [];
     const file = matchesGlobs(link.importer, globs)
       ? undefined
       : files.find((path) => matchesGlobs(path, globs));

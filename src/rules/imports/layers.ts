@@ -1,9 +1,9 @@
 import type { Policy } from '../../policy/schema.js';
 import { matchesGlobs } from '../../support/globs.js';
+import { scopeGlobs } from '../../support/scope.js';
 import type { LayerDetails } from '../../verdict/details/boundary.js';
 import type { Rule } from '../rule.js';
 import { skipComputedImports } from './computed.js';
-import { withFolders } from './folders.js';
 import { destinationsOf, type Link } from './links.js';
 import { newOffences, type Offence, retargetingNote, revisionsOf } from './revisions.js';
 
@@ -17,7 +17,7 @@ export interface Crossing extends Offence {
 /** The first layer that holds a file, except that a folder gives way to a layer inside it. */
 export function layerOf(path: string, layers: Layers): string | undefined {
   const holders = Object.entries(layers).flatMap(([name, { paths }]) => {
-    const globs = withFolders(paths);
+    const globs = scopeGlobs(paths);
     return matchesGlobs(path, globs)
       ? [{ name, globs: globs.filter((glob) => matchesGlobs(path, [glob])) }]
       : [];
