@@ -1,4 +1,5 @@
 import type { Invariants } from '../rules/intent.js';
+import { remember } from '../support/memo.js';
 import { validate } from '../support/validate.js';
 import { toTreePath } from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
@@ -39,10 +40,11 @@ const FIELDS = mutationSchema.options.map(({ shape }) => {
 /** Works out what one mutation or a list does to a tree. Each sees the result of those before it. */
 export function planMutations(current: Tree, payload: unknown, locate: Locate = toTreePath): Plan {
   const list: readonly unknown[] = Array.isArray(payload) ? payload : [payload];
-  let invariants: Invariants[] = [];
+  const promisers = new Map<string, Mutation[]>();
   const decisions = new Set<string>();
   const draft = new Draft(current, locate, (from, to) => {
-    invariants = invariants.map((held) => (held.path === from ? { ...held, path: to } : held));
+    promisers.set(to, [...(promisers.get(to) ?? []), ...(promisers.get(from) ?? [])]);
+promisers.delete(from);
   });
 
   for (const [index, item] of list.entries()) {
@@ -51,7 +53,7 @@ export function planMutations(current: Tree, payload: unknown, locate: Locate = 
       draft.focus = writtenTargetOf(item) ?? '.';
       const mutation: Mutation = validate(mutationSchema, item, malformed);
       perform(draft, mutation);
-      for (const path of draft.touched) invariants.push(...invariantsOf(mutation, path));
+      for (const path of draft.touched) remember(promisers, path, () => []).push(mutation);
       for (const decision of mutation.decisions ?? []) decisions.add(decision);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -61,7 +63,8 @@ export function planMutations(current: Tree, payload: unknown, locate: Locate = 
       return { ok: false, violations: [toViolation(error.rule, finding)] };
     }
   }
-  return { ok: true, edits: draft.edits, moves: draft.moves, invariants, decisions: [...decisions] };
+  const invariants = [...promisers].flatMap(([path, mutations]) => mutations.flatMap((mutation) => invariantsOf(mutation, path)));
+return { ok: true, edits: draft.edits, moves: draft.moves, invariants, decisions: [...decisions] };
 }
 
 function perform(draft: Draft, mutation: Mutation): void {

@@ -1,4 +1,5 @@
 import type * as Diff from 'diff';
+import { firstIndexWhere } from '../../support/bisect.js';
 import { plainText } from '../../support/text.js';
 import type { Draft } from '../draft.js';
 import { nearestPassages } from '../near.js';
@@ -83,11 +84,10 @@ function bare(line: string): string {
 }
 
 function mismatch(text: string, file: Diff.StructuredPatch): Refusal {
-  const index = file.hunks.findIndex(
-    (hunk) => applyIgnoringEndings(text, { ...file, hunks: [hunk] }) === false,
-  );
+  const applies = (hunks: Diff.StructuredPatchHunk[]): boolean => applyIgnoringEndings(text, { ...file, hunks }) !== false;
+  const index = firstIndexWhere(file.hunks.length, (last) => !applies(file.hunks.slice(0, last + 1)));
   const hunk = file.hunks[index];
-  if (!hunk) return malformed('The hunks overlap, or are not in the order of the file.');
+  if (!hunk || applies([hunk])) return malformed(`Hunk ${index + 1} overlaps an earlier one, or is out of order.`);
   const wanted = hunk.lines.filter((line) => !/^[+\\]/.test(line)).map((line) => bare(line.slice(1)));
   const { line, description } = nearestPassages(plainText(text).split('\n'), wanted);
   return new Refusal('edit-mismatch', {

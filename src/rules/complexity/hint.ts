@@ -1,5 +1,6 @@
 import { positionAt, positionOf, walk } from '../../compiler/nodes.js';
 import { ts } from '../../compiler/ts.js';
+import { firstIndexWhere } from '../../support/bisect.js';
 import { remember } from '../../support/memo.js';
 import { excerpt } from '../../support/text.js';
 import type { Branch, Measured } from './functions.js';
@@ -55,13 +56,7 @@ function jumpsOut(part: ts.Node): boolean {
 }
 
 function countBefore(branches: readonly Branch[], offset: number): number {
-  let low = 0;
-  for (let high = branches.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if ((branches[middle]?.node.pos ?? offset) < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstIndexWhere(branches.length, (index) => (branches[index] as Branch).node.pos >= offset);
 }
 
 function tally({ node: root, branches }: Measured): string {

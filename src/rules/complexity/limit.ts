@@ -24,9 +24,15 @@ export const complexityLimit: Rule<ComplexityDetails> = {
     if (offenders.length === 0) return;
     const olds = versions.flatMap(({ before, oldPath }) => (isOver(before, oldPath) ? before : []));
     const origins = originsOf(offenders, olds);
+    // Each search for an original reads the whole tree. After a miss, the change is rejected whatever the rest find.
+    let isWorthSearching = true;
     for (const offender of offenders) {
       const origin = origins.get(offender.after);
-      if (!origin || origin.complexity < offender.after.complexity) yield report(context, offender, origin);
+      if (origin && origin.complexity >= offender.after.complexity) continue;
+      const mayBeCopy = !origin && !offender.before && limitAt(context, offender.path) !== undefined;
+      const original: string | undefined = mayBeCopy && isWorthSearching ? originalOf(context, offender.after) : undefined;
+      if (mayBeCopy) isWorthSearching = original !== undefined;
+      yield report(context, offender, origin, original);
     }
   },
 };
@@ -59,15 +65,14 @@ function originsOf(offenders: readonly Offender[], olds: readonly Measured[]): P
 function report(
   context: RuleContext,
   offender: Offender,
-  origin: Measured | undefined,
-): FindingOf<ComplexityDetails> {
+  origin: Measured | undefined, original: string | undefined): FindingOf<ComplexityDetails> {
   const { path, name, before, after } = offender;
   const { complexity } = after;
   const chosen = limitAt(context, path);
   const limit = chosen ?? DEFAULT_LIMIT;
   const old = origin ?? before;
   const rejects = chosen !== undefined && !wasBroken(offender);
-  const original = rejects && !old ? originalOf(context, after) : undefined;
+  
   const was = old && old.complexity < complexity ? `, up from ${old.complexity}` : '';
   const allowance = origin ? `It was over the limit already, so it may stay at ${origin.complexity}. ` : '';
   const move = original === undefined ? '' : `If this moves ${original}, remove that. Otherwise: `;
