@@ -44,7 +44,7 @@ export function planMutations(current: Tree, payload: unknown, locate: Locate = 
   const decisions = new Set<string>();
   const draft = new Draft(current, locate, (from, to) => {
     promisers.set(to, [...(promisers.get(to) ?? []), ...(promisers.get(from) ?? [])]);
-promisers.delete(from);
+    promisers.delete(from);
   });
 
   for (const [index, item] of list.entries()) {
@@ -63,8 +63,10 @@ promisers.delete(from);
       return { ok: false, violations: [toViolation(error.rule, finding)] };
     }
   }
-  const invariants = [...promisers].flatMap(([path, mutations]) => mutations.flatMap((mutation) => invariantsOf(mutation, path)));
-return { ok: true, edits: draft.edits, moves: draft.moves, invariants, decisions: [...decisions] };
+  const invariants = [...promisers].flatMap(([path, mutations]) =>
+    mutations.flatMap((mutation) => invariantsOf(mutation, path)),
+  );
+  return { ok: true, edits: draft.edits, moves: draft.moves, invariants, decisions: [...decisions] };
 }
 
 function perform(draft: Draft, mutation: Mutation): void {

@@ -111,7 +111,7 @@ describe('a written unified diff', () => {
     [patch.replace('-1,2 +1,3', '...'), 'The diff'],
     [patch.replace(header, ''), 'file names'],
     [header, 'has no hunk'],
-[`${patch}@@ -1 +1 @@\n-one\n+1\n`, 'Hunk 2 overlaps'],
+    [`${patch}@@ -1 +1 @@\n-one\n+1\n`, 'Hunk 2 overlaps'],
     ['Please fix it.', 'neither a unified diff nor a Codex patch'],
     ['--- /dev/null\n+++ b/a.ts\n@@ -0,0 +1 @@\n+new\n', 'already exists'],
     ['--- a/a.ts\n+++ /dev/null\n@@ -1 +0,0 @@\n-one\n', 'holds lines that the diff does not'],

@@ -90,17 +90,20 @@ function withoutFinalBlank(steps: Chunk['lines']): Chunk['lines'] {
 
 /** Finds the first place at or after a line where a passage is. */
 function seekerIn(lines: readonly string[]): (wanted: readonly string[], from: number) => number | undefined {
-  const passes = COMPARISONS.map((simplify) => ({ simplify, simplified: once(() => {
-const file = lines.map(simplify);
-return { file, known: new Set(file) };
-}) }));
+  const passes = COMPARISONS.map((simplify) => ({
+    simplify,
+    simplified: once(() => {
+      const file = lines.map(simplify);
+      return { file, known: new Set(file) };
+    }),
+  }));
   return (wanted, from) => {
     if (from < 0) return undefined;
     for (const { simplify, simplified } of passes) {
       const { file, known } = simplified();
       const passage = wanted.map((line) => simplify(line.slice(markOf(line).length)));
       if (!passage.every((line) => known.has(line))) continue;
-for (let start = from; start + passage.length <= file.length; start++) {
+      for (let start = from; start + passage.length <= file.length; start++) {
         if (passage.every((line, offset) => line === file[start + offset])) return start;
       }
     }

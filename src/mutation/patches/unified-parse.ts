@@ -63,10 +63,9 @@ function assertNothingPassedOver(text: string, hunks: readonly Diff.StructuredPa
     const line = lines[index] ?? '';
     if (/^@@\s/.test(line)) index += hunks[hunksSeen++]?.lines.length ?? 0;
     else if (/^(GIT binary patch|Binary files .* differ)$/.test(line)) {
-const header = lines.slice(0, index).findLast((earlier) => earlier.startsWith('diff --git ')) ?? line;
-throw notText(`changes a binary file (${excerpt(header)})`);
-}
-    else if (line.startsWith('@@') || (hunksSeen > 0 && /^(?!--- |\+\+\+ |-- ?$)[-+]/.test(line))) {
+      const header = lines.slice(0, index).findLast((earlier) => earlier.startsWith('diff --git ')) ?? line;
+      throw notText(`changes a binary file (${excerpt(header)})`);
+    } else if (line.startsWith('@@') || (hunksSeen > 0 && /^(?!--- |\+\+\+ |-- ?$)[-+]/.test(line))) {
       throw malformed(`Line ${index + 1} of the diff is in no hunk: ${JSON.stringify(excerpt(line))}.`);
     }
   }

@@ -84,10 +84,12 @@ function bare(line: string): string {
 }
 
 function mismatch(text: string, file: Diff.StructuredPatch): Refusal {
-  const applies = (hunks: Diff.StructuredPatchHunk[]): boolean => applyIgnoringEndings(text, { ...file, hunks }) !== false;
+  const applies = (hunks: Diff.StructuredPatchHunk[]): boolean =>
+    applyIgnoringEndings(text, { ...file, hunks }) !== false;
   const index = firstIndexWhere(file.hunks.length, (last) => !applies(file.hunks.slice(0, last + 1)));
   const hunk = file.hunks[index];
-  if (!hunk || applies([hunk])) return malformed(`Hunk ${index + 1} overlaps an earlier one, or is out of order.`);
+  if (!hunk || applies([hunk]))
+    return malformed(`Hunk ${index + 1} overlaps an earlier one, or is out of order.`);
   const wanted = hunk.lines.filter((line) => !/^[+\\]/.test(line)).map((line) => bare(line.slice(1)));
   const { line, description } = nearestPassages(plainText(text).split('\n'), wanted);
   return new Refusal('edit-mismatch', {

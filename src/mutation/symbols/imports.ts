@@ -86,7 +86,7 @@ function assertSame(old: Binding, wanted: Binding, file: ts.SourceFile): void {
   throw new Refusal('import-conflict', {
     ...(old.node.getSourceFile() === file && positionOf(old.node)),
     error: `The patch imports '${wanted.local}', a name that is taken by \`${excerpt(old.from.getText())}\`.`,
-    hint: 'Import it under another name, or change the old import with an edit earlier in the same list.',
+    hint: 'Leave the import out to use the old one, give it another name, or change the old one with an earlier edit.',
   });
 }
 

@@ -1,7 +1,15 @@
 import { ts } from '../../compiler/ts.js';
 import { excerpt } from '../../support/text.js';
 import type { Splice } from '../splice.js';
-import { type Comment, endOf, indentationAt, isDocComment, ownComments, restOfLine, startsLine } from './layout.js';
+import {
+  type Comment,
+  endOf,
+  indentationAt,
+  isDocComment,
+  ownComments,
+  restOfLine,
+  startsLine,
+} from './layout.js';
 import type { Patch, Piece } from './patch.js';
 import { removalOf } from './remove.js';
 
@@ -68,13 +76,26 @@ function replacement(entry: ts.Node, pieces: readonly Piece[], heir: Piece, patc
   const earlier = pieces.slice(0, pieces.indexOf(heir)).map((piece) => whole(piece) + separator);
   const later = pieces.slice(pieces.indexOf(heir) + 1).map((piece) => separator + whole(piece));
   const code = patch.textOf({ start: heir.entry.getStart(), end: heir.entry.end });
+  const terminator =
+    /^\s*[^\s/}]/.test(restOfLine(text, end)) && isOpenEnded((pieces.at(-1) ?? heir).entry) ? ';' : '';
   const top = ownComments(entry)[0]?.start ?? start;
   return [
     { start: top, end: top, text: earlier.join('') },
     ...commentSplices(entry, heir, patch),
-    { start, end, text: code + later.join('') },
+    { start, end, text: code + later.join('') + terminator },
     ...trailerSplices(text, end, pieces.at(-1)?.trailer ?? '', newline),
   ];
+}
+
+/** Whether an entry relies on the end of its line for a semicolon. */
+function isOpenEnded(entry: ts.Node): boolean {
+  const takesSemicolon =
+    ts.isVariableStatement(entry) ||
+    ts.isTypeAliasDeclaration(entry) ||
+    ts.isExportAssignment(entry) ||
+    ts.isPropertyDeclaration(entry) ||
+    (ts.isTypeElement(entry) && !ts.isAccessor(entry));
+  return takesSemicolon && !/[;,]$/.test(entry.getText());
 }
 
 /** A doc comment in the patch replaces the old one. Its other comments are added, unless they are there already. */
@@ -111,4 +132,3 @@ function trailerSplices(text: string, end: number, trailer: string, newline: str
   if (trailer === '' || text.startsWith(trailer, at)) return [];
   return [{ start: at, end: at, text: trailer + (restOfLine(text, at).trim() === '' ? '' : newline) }];
 }
-

@@ -30,7 +30,8 @@ export const complexityLimit: Rule<ComplexityDetails> = {
       const origin = origins.get(offender.after);
       if (origin && origin.complexity >= offender.after.complexity) continue;
       const mayBeCopy = !origin && !offender.before && limitAt(context, offender.path) !== undefined;
-      const original: string | undefined = mayBeCopy && isWorthSearching ? originalOf(context, offender.after) : undefined;
+      const original: string | undefined =
+        mayBeCopy && isWorthSearching ? originalOf(context, offender.after) : undefined;
       if (mayBeCopy) isWorthSearching = original !== undefined;
       yield report(context, offender, origin, original);
     }
@@ -65,14 +66,16 @@ function originsOf(offenders: readonly Offender[], olds: readonly Measured[]): P
 function report(
   context: RuleContext,
   offender: Offender,
-  origin: Measured | undefined, original: string | undefined): FindingOf<ComplexityDetails> {
+  origin: Measured | undefined,
+  original: string | undefined,
+): FindingOf<ComplexityDetails> {
   const { path, name, before, after } = offender;
   const { complexity } = after;
   const chosen = limitAt(context, path);
   const limit = chosen ?? DEFAULT_LIMIT;
   const old = origin ?? before;
   const rejects = chosen !== undefined && !wasBroken(offender);
-  
+
   const was = old && old.complexity < complexity ? `, up from ${old.complexity}` : '';
   const allowance = origin ? `It was over the limit already, so it may stay at ${origin.complexity}. ` : '';
   const move = original === undefined ? '' : `If this moves ${original}, remove that. Otherwise: `;
