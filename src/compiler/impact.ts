@@ -22,6 +22,8 @@ export interface Impact {
   readonly files: ReadonlySet<string>;
   /** Whether what a file exports, or the type of any of it, can differ. */
   reachesExportsOf(path: string): boolean;
+  /** Whether the change rewrote the shape of the top-level statement that holds a node of either side. */
+  edits(node: ts.Node): boolean;
   /** Whether what a node declares, on either side, can have another type on the other. */
   reaches(declaration: ts.Node): boolean;
 }
@@ -46,18 +48,34 @@ export const impactOf: (change: Change) => Impact = perObject((change: Change) =
       [...(ripple?.files ?? [])].filter((path) => isSourcePath(path) && change.after.isFile(path)),
     ),
     reachesExportsOf: (path) => everything || (ripple?.exports.has(path) ?? false),
+    edits(node) {
+      const path = pathOf(node);
+      if (path === undefined || !changed.has(path)) return false;
+      const shapeIn = (side: Codebase, key: string): string | undefined => {
+        const file = side.syntax(path);
+        return file && outlineOf(file).units.get(key)?.shape();
+      };
+      return (
+        ts.isSourceFile(node) ||
+        unitKeysAround(node).some((key) => shapeIn(sides.before, key) !== shapeIn(sides.after, key))
+      );
+    },
     reaches(declaration) {
       const path = pathOf(declaration);
       if (path === undefined) return false;
       if (everything) return !isInstalledPath(path) || changed.has(path);
       if (ts.isSourceFile(declaration)) return ripple?.exports.has(path) ?? false;
       const units = ripple?.units.get(path);
-      if (!units) return false;
-      const statement = ts.findAncestor(declaration, (node) => ts.isSourceFile(node.parent)) as ts.Statement;
-      return units.has(WHOLE) || unitKeysOf(statement).some((key) => units.has(key));
+      return (
+        units !== undefined && (units.has(WHOLE) || unitKeysAround(declaration).some((key) => units.has(key)))
+      );
     },
   };
 });
+
+function unitKeysAround(node: ts.Node): string[] {
+  return unitKeysOf(ts.findAncestor(node, ({ parent }) => ts.isSourceFile(parent)) as ts.Statement);
+}
 
 function spread(change: Change, sides: Codebases): Ripple {
   const captured = change.files.flatMap((file) => capturedImports(file, sides));

@@ -1,6 +1,8 @@
-import { directoryOf, isDeclarationPath, isInstalledPath, joinPath } from '../tree/paths.js';
+import { perObject } from '../support/memo.js';
 import type { Codebase } from './codebase.js';
-import { pathOf, standardLibrary } from './project.js';
+import { programFiles, typedFileAt } from './program-files.js';
+import { pathOf } from './project.js';
+import { originOf } from './stand-ins.js';
 import { ts } from './ts.js';
 
 /** Programs share bound files, so whatever the binder reads is fixed. Consumers are taken to be strict. */
@@ -53,47 +55,33 @@ export function singleFileProgram(file: ts.SourceFile): ts.Program {
   return createProgram([file], {}, () => undefined);
 }
 
+export interface ProgramOptions {
+  /** Only declarations will be asked about, so what annotated bodies use need not be loaded. */
+  readonly declarationsOnly?: boolean;
+}
+
 /** A program of the given files and all that they lead to, under the first one's tsconfig. */
-export function programOf(codebase: Codebase, roots: readonly string[]): ts.Program {
-  const { options } = codebase.resolver.tsconfigs.governing(roots[0] ?? '');
-  const files = filesReachedFrom(codebase, roots);
-  const libraries = standardLibraries(options.lib ?? ['lib.esnext.d.ts'], files);
-  const { exactOptionalPropertyTypes, noUncheckedIndexedAccess } = options;
+export function programOf(
+  codebase: Codebase,
+  roots: readonly string[],
+  { declarationsOnly = false }: ProgramOptions = {},
+): ts.Program {
+  const { files, standIns } = programFiles(codebase, roots, !declarationsOnly);
+  const { exactOptionalPropertyTypes, noUncheckedIndexedAccess } = codebase.resolver.tsconfigs.governing(
+    roots[0] ?? '',
+  ).options;
+  const targetsIn = perObject((importer: ts.SourceFile) => {
+    const sites = codebase.imports(pathOf(importer) ?? '');
+    return new Map(sites.map(({ literal, resolved }) => [literal, resolved]));
+  });
   return createProgram(
-    [...libraries, ...files],
+    files,
     { exactOptionalPropertyTypes, noUncheckedIndexedAccess },
     (importer, literal) => {
       const path = pathOf(importer) ?? '';
-      const site = codebase.imports(path).find((candidate) => candidate.literal === literal);
-      const resolved = site ? site.resolved : codebase.resolver.resolve(path, literal.text);
-      return resolved === undefined ? undefined : codebase.syntax(resolved);
+      // The name of an augmented module is no import.
+      const resolved = targetsIn(importer).get(literal) ?? codebase.resolver.resolve(path, literal.text);
+      return typedFileAt(codebase, resolved) ?? standIns.get(originOf(path, literal.text));
     },
   );
-}
-
-function filesReachedFrom(codebase: Codebase, roots: readonly string[]): ts.SourceFile[] {
-  const paths = new Set(roots);
-  const files: ts.SourceFile[] = [];
-  for (const path of paths) {
-    const file = isInstalledPath(path) && !isDeclarationPath(path) ? undefined : codebase.syntax(path);
-    if (!file) continue;
-    files.push(file);
-    for (const { resolved } of codebase.imports(path)) if (resolved !== undefined) paths.add(resolved);
-    for (const { fileName } of file.referencedFiles) paths.add(joinPath(directoryOf(path), fileName));
-  }
-  return files;
-}
-
-function standardLibraries(configured: readonly string[], files: readonly ts.SourceFile[]): ts.SourceFile[] {
-  const referencedBy = (file: ts.SourceFile): string[] =>
-    file.libReferenceDirectives.map(({ fileName }) => `lib.${fileName.toLowerCase()}.d.ts`);
-  const names = new Set([...configured, ...files.flatMap(referencedBy)]);
-  const libraries: ts.SourceFile[] = [];
-  for (const name of names) {
-    const library = standardLibrary(name);
-    if (!library) continue;
-    libraries.push(library);
-    for (const referenced of referencedBy(library)) names.add(referenced);
-  }
-  return libraries;
 }

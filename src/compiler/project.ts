@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { Project, type SourceFile } from 'ts-morph';
-import { once, remember } from '../support/memo.js';
+import { once } from '../support/memo.js';
 import { ts } from './ts.js';
 
 const VERSIONS_KEPT = 4;
@@ -34,7 +34,6 @@ const versionsByPath = new LRUCache<string, readonly Version[]>({
   },
 });
 
-const libraries = new Map<string, ts.SourceFile | undefined>();
 const treePaths = new WeakMap<ts.SourceFile, string>();
 
 /** The syntax tree of a plain text. The same path and text give the same object, so facts can be cached on it. */
@@ -63,12 +62,14 @@ function addVersion(path: string, text: string, versions: readonly Version[]): V
   return { slot, text, file };
 }
 
-/** One of the compiler's own declaration files, such as `lib.es2022.d.ts`. */
-export function standardLibrary(fileName: string): ts.SourceFile | undefined {
-  return remember(libraries, fileName, () => {
-    const text = project().getModuleResolutionHost().readFile(`${LIB_FOLDER}/${fileName}`);
-    return text === undefined ? undefined : project().createSourceFile(`/lib/${fileName}`, text).compilerNode;
-  });
+/** The text of one of the compiler's own declaration files, such as `lib.es2022.d.ts`. */
+export function libraryText(fileName: string): string {
+  return project().getModuleResolutionHost().readFile(`${LIB_FOLDER}/${fileName}`) ?? '';
+}
+
+/** Adds a part of the standard library to the project, for good. */
+export function parseLibrary(name: string, text: string): ts.SourceFile {
+  return project().createSourceFile(`/lib/lib.${name}.d.ts`, text).compilerNode;
 }
 
 /** The path in its tree of the file that holds a node; undefined in the standard library. */

@@ -18,7 +18,7 @@ export function shapeOf(statement: ts.Statement): string {
   return shape + text.slice(from, statement.end);
 }
 
-function isHiddenByAnnotation(node: ts.Node): boolean {
+export function isHiddenByAnnotation(node: ts.Node): boolean {
   const { parent } = node;
   if (ts.isFunctionLike(parent)) {
     if (node !== (parent as ts.FunctionLikeDeclaration).body) return false;

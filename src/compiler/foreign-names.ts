@@ -1,0 +1,113 @@
+import { perObject } from '../support/memo.js';
+import { docCommentsOf, isJavaScript, walk } from './nodes.js';
+import { namesDeclaredBy, outlineOf } from './outline.js';
+import { isHiddenByAnnotation, isReference, WHOLE } from './shape.js';
+import { ts } from './ts.js';
+
+/** A use of something that a file does not declare, such as `Router.Options<T>`. */
+export interface ForeignName {
+  /** Undefined for a global. */
+  readonly specifier: string | undefined;
+  /** From the module's export or the global, inwards. */
+  readonly names: readonly string[];
+  readonly typeArguments: number;
+}
+
+function dottedFrom(root: ts.Node): { names: string[]; typeArguments: number } {
+  const names: string[] = [];
+  let node = root;
+  for (; ; node = node.parent) {
+    const { parent } = node;
+    if (ts.isQualifiedName(parent) && parent.left === node) names.push(parent.right.text);
+    else if (
+      ts.isPropertyAccessExpression(parent) &&
+      parent.expression === node &&
+      ts.isIdentifier(parent.name)
+    )
+      names.push(parent.name.text);
+    else break;
+  }
+  return { names, typeArguments: (node.parent as ts.NodeWithTypeArguments).typeArguments?.length ?? 0 };
+}
+
+function importTypeAround(identifier: ts.Identifier): string | undefined {
+  const holder = ts.findAncestor(identifier.parent, (node) => !ts.isQualifiedName(node));
+  if (!holder || !ts.isImportTypeNode(holder) || !ts.isLiteralTypeNode(holder.argument)) return undefined;
+  return (holder.argument.literal as ts.StringLiteral).text;
+}
+
+function declaresItsName(node: ts.Node): boolean {
+  return (
+    !ts.isTypeElement(node) &&
+    !ts.isClassElement(node) &&
+    !ts.isObjectLiteralElement(node) &&
+    !ts.isPropertyAccessExpression(node)
+  );
+}
+
+function collect(file: ts.SourceFile, withBodies: boolean): ForeignName[] {
+  const { imports, exports } = outlineOf(file);
+  const declared = new Set<string>([
+    'undefined',
+    'globalThis',
+    'arguments',
+    'const',
+    'this',
+    'require',
+    'module',
+    'exports',
+  ]);
+  const references: ts.Identifier[] = [];
+  const visit = (node: ts.Node): boolean => {
+    if (isJavaScript(node)) for (const comment of docCommentsOf(node)) walk(comment, visit);
+    else if (!withBodies && node !== file && isHiddenByAnnotation(node)) return false;
+    if (!ts.isIdentifier(node) || (node.parent as ts.JSDocTag).tagName === node) return true;
+    if (isReference(node)) references.push(node);
+    else if (declaresItsName(node.parent) && !ts.isQualifiedName(node.parent)) declared.add(node.text);
+    return false;
+  };
+  walk(file, visit);
+
+  const linked = (name: string): string[] => (name === WHOLE ? [] : [name]);
+  const found: ForeignName[] = [...imports.values(), ...exports.values()]
+    .filter(({ specifier }) => specifier !== undefined)
+    .map(({ specifier, name }) => ({ specifier, names: linked(name), typeArguments: 0 }));
+  for (const reference of references) {
+    const { names, typeArguments } = dottedFrom(reference);
+    const inPlace = importTypeAround(reference);
+    const link =
+      inPlace === undefined ? imports.get(reference.text) : { specifier: inPlace, name: reference.text };
+    if (link)
+      found.push({ specifier: link.specifier, names: [...linked(link.name), ...names], typeArguments });
+    else if (!declared.has(reference.text))
+      found.push({ specifier: undefined, names: [reference.text, ...names], typeArguments });
+  }
+  return found;
+}
+
+const inShapes = perObject((file: ts.SourceFile) => collect(file, false));
+const anywhere = perObject((file: ts.SourceFile) => collect(file, true));
+
+export function foreignNamesIn(file: ts.SourceFile, withBodies: boolean): readonly ForeignName[] {
+  return withBodies ? anywhere(file) : inShapes(file);
+}
+
+/** The statements that a file adds to the global scope. */
+export const globalStatementsOf: (file: ts.SourceFile) => readonly ts.Statement[] = perObject(
+  (file: ts.SourceFile) => {
+    const inBlocks = (statements: readonly ts.Statement[]): ts.Statement[] =>
+      statements.filter(ts.isModuleDeclaration).flatMap(({ flags, body }) => {
+        const inner = body && ts.isModuleBlock(body) ? body.statements : [];
+        return flags & ts.NodeFlags.GlobalAugmentation ? [...inner] : inBlocks(inner);
+      });
+    const isScript = !ts.isExternalModule(file) && !outlineOf(file).exports.has(WHOLE);
+    return [
+      ...file.statements.filter((node) => isScript || ts.isNamespaceExportDeclaration(node)),
+      ...inBlocks(file.statements),
+    ];
+  },
+);
+
+export const globalNamesOf: (file: ts.SourceFile) => ReadonlySet<string> = perObject(
+  (file: ts.SourceFile) => new Set(globalStatementsOf(file).flatMap(namesDeclaredBy)),
+);

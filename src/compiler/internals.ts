@@ -1,0 +1,115 @@
+import { ts } from './ts.js';
+
+/* All that is used of the checker beyond its declarations. This is why ts-morph is pinned exactly. */
+
+export interface Checker extends ts.TypeChecker {
+  getMergedSymbol(symbol: ts.Symbol): ts.Symbol;
+  getRecursionIdentity(type: ts.Type): object;
+  getSymbolFlags(symbol: ts.Symbol): ts.SymbolFlags;
+  getUnionType(types: readonly ts.Type[]): ts.Type;
+  getExportsAndPropertiesOfModule(symbol: ts.Symbol): ts.Symbol[];
+  resolveExternalModuleSymbol(symbol: ts.Symbol): ts.Symbol;
+  getLocalTypeParametersOfClassOrInterfaceOrTypeAlias(
+    symbol: ts.Symbol,
+  ): readonly ts.TypeParameter[] | undefined;
+  createSignature(
+    declaration: undefined,
+    typeParameters: undefined,
+    thisParameter: undefined,
+    parameters: readonly ts.Symbol[],
+    returnType: ts.Type | undefined,
+    predicate: undefined,
+    minArgumentCount: number,
+    flags: number,
+  ): ts.Signature;
+}
+
+export function checkerOf(program: ts.Program): Checker {
+  return program.getTypeChecker() as Checker;
+}
+
+interface HiddenOnType {
+  readonly id: number;
+  readonly intrinsicName?: string;
+  readonly isThisType?: boolean;
+  /** A union as it was written, before its members were flattened. */
+  readonly origin?: ts.Type;
+  readonly mapper?: object;
+  readonly declaration?: ts.MappedTypeNode;
+  readonly freshType?: ts.Type;
+}
+
+export function hidden(type: ts.Type): HiddenOnType {
+  return type as unknown as HiddenOnType;
+}
+
+interface HiddenOnSymbol {
+  readonly parent?: ts.Symbol;
+  readonly links?: {
+    readonly checkFlags?: number;
+    readonly nameType?: ts.Type;
+  };
+}
+
+export function hiddenOn(symbol: ts.Symbol): HiddenOnSymbol {
+  return symbol as HiddenOnSymbol;
+}
+
+/** The symbol that the binder made for a declaration, before any merging across files. */
+export function ownSymbolOf(node: ts.Node): ts.Symbol | undefined {
+  return (node as ts.Node & { symbol?: ts.Symbol }).symbol;
+}
+
+export function requiredArgumentCount(signature: ts.Signature): number {
+  return (signature as ts.Signature & { minArgumentCount: number }).minArgumentCount;
+}
+
+const HAS_REST_PARAMETER = 1;
+const ABSTRACT_SIGNATURE = 4;
+
+export function hasRestParameter(signature: ts.Signature): boolean {
+  return ((signature as ts.Signature & { flags: number }).flags & HAS_REST_PARAMETER) !== 0;
+}
+
+export function isAbstractSignature(signature: ts.Signature): boolean {
+  return ((signature as ts.Signature & { flags: number }).flags & ABSTRACT_SIGNATURE) !== 0;
+}
+
+const READONLY_CHECK_FLAG = 8;
+
+/** True for a property that a mapped type, a spread or `as const` made read-only. */
+export function isMadeReadonly(symbol: ts.Symbol): boolean {
+  return ((hiddenOn(symbol).links?.checkFlags ?? 0) & READONLY_CHECK_FLAG) !== 0;
+}
+
+export const modifiersOfSymbol: (symbol: ts.Symbol, whenWritten?: boolean) => ts.ModifierFlags = (
+  ts as unknown as {
+    getDeclarationModifierFlagsFromSymbol: (symbol: ts.Symbol, whenWritten?: boolean) => ts.ModifierFlags;
+  }
+).getDeclarationModifierFlagsFromSymbol;
+
+/** The checker instantiates a type for no caller, but it does so for the return type of a signature. */
+function applyMapper(checker: Checker, type: ts.Type, mapper: object | undefined): ts.Type {
+  if (!mapper) return type;
+  const returning = (result: ts.Type | undefined): ts.Signature =>
+    checker.createSignature(undefined, undefined, undefined, [], result, undefined, 0, 0);
+  return checker.getReturnTypeOfSignature(
+    Object.assign(returning(undefined), { target: returning(type), mapper }),
+  );
+}
+
+const ARRAY_MAPPER = 1;
+
+export function instantiate(
+  checker: Checker,
+  type: ts.Type,
+  sources: readonly ts.Type[],
+  targets: readonly ts.Type[],
+): ts.Type {
+  return sources.length === 0 ? type : applyMapper(checker, type, { kind: ARRAY_MAPPER, sources, targets });
+}
+
+/** A part of a conditional or mapped type's declaration, as it is in this instance of that type. */
+export function partOf(checker: Checker, owner: ts.Type, part: ts.TypeNode): ts.Type {
+  return applyMapper(checker, checker.getTypeFromTypeNode(part), hidden(owner).mapper);
+}

@@ -1,0 +1,217 @@
+import { impactOf } from '../../compiler/impact.js';
+import { pathOf } from '../../compiler/project.js';
+import { whyUnreadable } from '../../compiler/readable.js';
+import { standInOrigin } from '../../compiler/stand-ins.js';
+import { once, perObject, remember } from '../../support/memo.js';
+import type { Change } from '../../tree/change.js';
+import { isSourcePath } from '../../tree/paths.js';
+import type { Skipped } from '../../verdict/verdict.js';
+import type { RuleContext } from '../context.js';
+import { Correspondence } from './api/correspondence.js';
+import { mapPair, type Pair, type Side, sideOf } from './api/side.js';
+import { entrySurface, type Export, type Surface } from './api/surface.js';
+import { declarationOf } from './api/symbols.js';
+import { type Break, breaksIn, type Root } from './breaks.js';
+import { declaredNameOf } from './causes.js';
+import { compareExports } from './compare/exports.js';
+import { fits } from './compare/note.js';
+import type { Comparison } from './compare/position.js';
+import { entriesOf, type Entry } from './entries.js';
+import { compareFrom, trailsTo, type Vertex } from './graph.js';
+import { isUnparsed } from './unparsed.js';
+
+/** One public name on both sides. */
+export interface NameChange extends Partial<Pair<Export>> {
+  readonly entry: Entry;
+  readonly sides: Pair<Side>;
+  readonly breaks: readonly Break[];
+}
+
+/** What a change does to the entry points. */
+export interface ApiChange {
+  readonly breaks: readonly Break[];
+  /** Entry points that are gone, with the names that they had. */
+  readonly removedEntries: readonly { readonly entry: Entry; readonly exports: readonly string[] }[];
+  /** The names that came, went or changed in any way. */
+  readonly names: () => readonly NameChange[];
+  readonly skipped: readonly Skipped[];
+}
+
+const NOTHING: ApiChange = { breaks: [], removedEntries: [], names: () => [], skipped: [] };
+
+export function comparisonOf(change: Change, sides: Pair<Side>, exact: boolean = false): Comparison {
+  return { sides, exact, correspondence: new Correspondence(sides), impact: impactOf(change) };
+}
+
+export function reversed(comparison: Comparison): Comparison {
+  const sides = { before: comparison.sides.after, after: comparison.sides.before };
+  return { ...comparison, sides, correspondence: new Correspondence(sides) };
+}
+
+const results = perObject((_change: Change) => new Map<string, ApiChange>());
+
+export function apiChangeOf(context: RuleContext): ApiChange {
+  return remember(results(context.change), JSON.stringify(context.policy.api?.entryPoints ?? null), () =>
+    compareApis(context),
+  );
+}
+
+function compareApis(context: RuleContext): ApiChange {
+  const { change } = context;
+  if (!change.files.some(({ path }) => isSourcePath(path) || /\.jsonc?$|pnpm-workspace\.yaml$/.test(path)))
+    return NOTHING;
+  const { entries, skipped } = entriesOf(context);
+  const explained = change.files.some(({ path }) => isSourcePath(path)) ? skipped : [];
+  if (entries.length === 0) return { ...NOTHING, skipped: explained };
+  const tooLarge = context.authored.find(
+    ({ path, before, after }) =>
+      isSourcePath(path) &&
+      [before, after].some(
+        (text) => text !== null && (whyUnreadable(path, text)?.cause ?? 'syntax') !== 'syntax',
+      ),
+  );
+  if (tooLarge)
+    return {
+      ...NOTHING,
+      skipped: [
+        {
+          path: tooLarge.path,
+          reason: 'One side of the file is past the limits, so signatures were not compared.',
+        },
+      ],
+    };
+
+  const impact = impactOf(change);
+  const mayDiffer = ({ before, after }: Entry): boolean =>
+    before !== after || before === undefined || impact.reachesExportsOf(before);
+  const parts = packagesOf(context, entries)
+    .filter((group) => group.some(mayDiffer))
+    .map((group) => comparePackage(context, group, group.filter(mayDiffer)));
+  return {
+    breaks: parts.flatMap((part) => part.breaks),
+    removedEntries: parts.flatMap((part) => part.removedEntries),
+    names: once(() => parts.flatMap((part) => part.names())),
+    skipped: [...explained, ...parts.flatMap((part) => part.skipped)],
+  };
+}
+
+/** The entries that share a program. */
+function packagesOf(context: RuleContext, entries: readonly Entry[]): Entry[][] {
+  const groups = new Map<string | undefined, Entry[]>();
+  for (const entry of entries) {
+    const key =
+      entry.manifest ?? context.before.resolver.tsconfigs.governing(entry.before ?? entry.after ?? '').path;
+    remember(groups, key, () => []).push(entry);
+  }
+  return [...groups.values()];
+}
+
+function comparePackage(context: RuleContext, all: readonly Entry[], touched: readonly Entry[]): ApiChange {
+  const sides = mapPair({ before: context.before, after: context.after }, (codebase, side) =>
+    sideOf(codebase, [...new Set(all.flatMap((entry) => entry[side] ?? []))]),
+  );
+  const comparison = comparisonOf(context.change, sides);
+  const surfacesOf = (entry: Entry): Pair<Surface> =>
+    mapPair(sides, (side, key) => (entry[key] === undefined ? new Map() : entrySurface(side, entry[key])));
+  const released = (surface: Surface): Export[] =>
+    [...surface.values()].filter(({ unreleased }) => !unreleased);
+
+  const skipped: Skipped[] = [];
+  const roots = touched
+    .filter((entry) => !entry.removed)
+    .flatMap((entry) => {
+      const { before, after } = surfacesOf(entry);
+      const unseen = newBlindStar(context, before, after);
+      return released(before).flatMap((found) => {
+        if (unseen === undefined || after.has(found.name)) {
+          return [
+            {
+              root: { entry, export: found },
+              notes: compareExports(comparison, found, after.get(found.name)),
+            },
+          ];
+        }
+        skipped.push({
+          path: entry.after,
+          reason: `'${found.name}' may now come from '${unseen}', which cannot be resolved.`,
+        });
+        return [];
+      });
+    });
+  const vertices = compareFrom<Root>(comparison, roots);
+  const found = breaksIn(comparison, vertices);
+  const breaks = found.filter((candidate) => !isUnparsed(context, candidate));
+  for (const { cause } of found.filter((candidate) => !breaks.includes(candidate))) {
+    const node = cause.after ?? cause.before;
+    skipped.push({
+      path: node && pathOf(node),
+      reason: `${cause.symbol} does not parse on one side, so its signature was not compared.`,
+    });
+  }
+
+  const names = once(() => {
+    const breaksByExport = new Map<Export, Break[]>();
+    for (const item of breaks)
+      for (const root of item.roots) remember(breaksByExport, root.export, () => []).push(item);
+    const pairs = touched.flatMap((entry) => {
+      const { before, after } = surfacesOf(entry);
+      const added = released(after).filter(({ name }) => before.get(name)?.unreleased ?? true);
+      return [
+        ...released(before).map((old) => ({
+          entry,
+          sides,
+          before: old,
+          after: after.get(old.name),
+          breaks: breaksByExport.get(old) ?? [],
+        })),
+        ...added.map((now) => ({ entry, sides, after: now, breaks: [] })),
+      ] as NameChange[];
+    });
+    const isPlain = (name: NameChange): boolean =>
+      name.breaks.length > 0 || !name.before || name.entry.removed;
+    const extended = extendedAmong(
+      comparison,
+      pairs.filter((name) => !isPlain(name)),
+    );
+    return pairs.filter((name) => isPlain(name) || extended.has(name));
+  });
+  const removedEntries = touched
+    .filter((entry) => entry.removed)
+    .map((entry) => ({ entry, exports: released(surfacesOf(entry).before).map(({ name }) => name) }));
+  return { breaks, removedEntries, names, skipped: [...skipped, ...unknownsIn(comparison, vertices)] };
+}
+
+/** A new `export *` of a module that cannot be resolved, which could supply any name. */
+function newBlindStar({ change }: RuleContext, before: Surface, after: Surface): string | undefined {
+  const origins = [...after.values()].flatMap(({ name, symbol }) => {
+    const declaration = name.startsWith('*') && !before.has(name) ? declarationOf(symbol) : undefined;
+    return (declaration && standInOrigin(declaration)) ?? [];
+  });
+  return origins.find(
+    (origin) =>
+      !change.files.some(({ path, after: text }) => text === null && `./${path}`.startsWith(origin)),
+  );
+}
+
+/** The names that offer more than before: going back would be a break. */
+function extendedAmong(comparison: Comparison, names: readonly NameChange[]): Set<NameChange> {
+  const back = reversed(comparison);
+  const roots = names.flatMap((root) =>
+    root.before && root.after ? [{ root, notes: compareExports(back, root.after, root.before) }] : [],
+  );
+  const differing = compareFrom(back, roots).filter(({ notes }) => !fits(notes));
+  return new Set(trailsTo(differing).map(({ root }) => root));
+}
+
+function unknownsIn({ impact }: Comparison, vertices: readonly Vertex<Root>[]): Skipped[] {
+  return vertices.flatMap(({ notes, subject }) => {
+    const declaration = declarationOf(subject?.symbols.after);
+    if (!declaration || !notes.some((note) => note.is === 'unknown') || !impact.edits(declaration)) return [];
+    return [
+      {
+        path: pathOf(declaration),
+        reason: `Part of the type of ${declaredNameOf(declaration)} cannot be worked out, so it was not compared.`,
+      },
+    ];
+  });
+}

@@ -1,0 +1,64 @@
+import { hiddenOn } from '../../../compiler/internals.js';
+import { outlineOf } from '../../../compiler/outline.js';
+import { pathOf } from '../../../compiler/project.js';
+import { ts } from '../../../compiler/ts.js';
+import { perObject } from '../../../support/memo.js';
+import type { Pair, Side } from './side.js';
+import { publicNamesIn } from './surface.js';
+import { declarationOf, isLibrarySymbol, nameOf, qualifiedNameOf } from './symbols.js';
+
+const placeOf = perObject((symbol: ts.Symbol) => {
+  const declaration = symbol.declarations?.[0];
+  if (!declaration) return `?${symbol.name}`;
+  return `${pathOf(declaration) ?? ''}#${ts.isSourceFile(declaration) ? '' : qualifiedNameOf(declaration)}`;
+});
+
+/** Decides which declaration of the after side continues which of the before side. */
+export class Correspondence {
+  readonly #sides: Pair<Side>;
+
+  constructor(sides: Pair<Side>) {
+    this.#sides = sides;
+  }
+
+  /** The same place, the same public name, or the same name in another file. */
+  same(before: ts.Symbol | undefined, after: ts.Symbol | undefined): boolean {
+    if (!before || !after) return false;
+    if (before === after || placeOf(before) === placeOf(after)) return true;
+    if (isLibrarySymbol(before) || isLibrarySymbol(after)) return false;
+    const oldNames = this.#publicNames('before', before);
+    if (this.#publicNames('after', after).some((name) => oldNames.includes(name))) return true;
+    return (
+      nameOf(before) === nameOf(after) && this.#isOnlyOn('before', before) && this.#isOnlyOn('after', after)
+    );
+  }
+
+  /** As `same`, or one went and the other came, which is all that can be seen of a rename. */
+  sameOrRenamed(before: ts.Symbol | undefined, after: ts.Symbol | undefined): boolean {
+    if (!before || !after) return false;
+    return this.same(before, after) || (this.#isOnlyOn('before', before) && this.#isOnlyOn('after', after));
+  }
+
+  /** Whether two properties have the same key. Unique symbols differ from checker to checker. */
+  sameKey(before: ts.Symbol, after: ts.Symbol, allowingRenames: boolean): boolean {
+    const [old, now] = [hiddenOn(before).links?.nameType?.symbol, hiddenOn(after).links?.nameType?.symbol];
+    if (!old || !now) return nameOf(before) === nameOf(after);
+    return allowingRenames ? this.sameOrRenamed(old, now) : this.same(old, now);
+  }
+
+  #publicNames(side: keyof Pair<Side>, symbol: ts.Symbol): string[] {
+    return (publicNamesIn(this.#sides[side]).get(symbol) ?? []).map(({ names }) => names.join('.'));
+  }
+
+  /** Whether the other side has nothing of this name in this place. */
+  #isOnlyOn(side: keyof Pair<Side>, symbol: ts.Symbol): boolean {
+    const declaration = declarationOf(symbol);
+    const path = declaration && pathOf(declaration);
+    if (!declaration || path === undefined || isLibrarySymbol(symbol)) return false;
+    const other = this.#sides[side === 'before' ? 'after' : 'before'].codebase.syntax(path);
+    if (!other) return true;
+    const [outermost = '', ...inner] = qualifiedNameOf(declaration).split('.');
+    const shape = outlineOf(other).units.get(outermost)?.shape();
+    return shape === undefined || inner.some((name) => !shape.split(/[^\p{ID_Continue}$]+/u).includes(name));
+  }
+}

@@ -1,0 +1,149 @@
+import { globalStatementsOf } from '../../../compiler/foreign-names.js';
+import { ownSymbolOf } from '../../../compiler/internals.js';
+import { filesReachedFrom } from '../../../compiler/program-files.js';
+import { pathOf } from '../../../compiler/project.js';
+import { ts } from '../../../compiler/ts.js';
+import { perObject, remember } from '../../../support/memo.js';
+import { isInstalledPath } from '../../../tree/paths.js';
+import { routeOf } from './export-route.js';
+import type { Side } from './side.js';
+import { declarationOf, isLibraryNode, isUnreleased, resolveAlias } from './symbols.js';
+
+const { SymbolFlags } = ts;
+
+/** One name that a module or namespace offers. */
+export interface Export {
+  readonly name: string;
+  /** What the name finally refers to. */
+  readonly symbol: ts.Symbol;
+  readonly hasValue: boolean;
+  readonly hasType: boolean;
+  /** Tagged `@internal` or `@alpha`. */
+  readonly unreleased: boolean;
+  /** Declared in the global scope or in another module, so used without an import. */
+  readonly ambient?: boolean;
+}
+
+export type Surface = ReadonlyMap<string, Export>;
+
+function exportOf(side: Side, name: string, written: ts.Symbol, typeOnly: boolean): Export | undefined {
+  const symbol = resolveAlias(side.checker, written);
+  if (side.checker.isUnknownSymbol(symbol)) return undefined;
+  return {
+    name,
+    symbol,
+    hasValue: (symbol.flags & SymbolFlags.Value) !== 0 && !typeOnly,
+    hasType: (symbol.flags & SymbolFlags.Type) !== 0,
+    unreleased: isUnreleased(written) || isUnreleased(symbol),
+  };
+}
+
+function toSurface(exports: readonly (Export | undefined)[]): Map<string, Export> {
+  return new Map(exports.flatMap((found) => (found ? [[found.name, found] as const] : [])));
+}
+
+const surfacesIn = perObject((_side: Side) => new Map<ts.Symbol | string, Surface>());
+
+/** What a module or namespace exports. The members of a class or enum that it merges with are not among them. */
+export function surfaceOf(side: Side, module: ts.Symbol): Surface {
+  return remember(surfacesIn(side), module, () => {
+    const { checker, codebase } = side;
+    const file = module.declarations?.find(ts.isSourceFile);
+    const path = file && pathOf(file);
+    const assigned = checker.resolveExternalModuleSymbol(module);
+    const isCallable = assigned !== module && isCalledOrBuilt(side, assigned);
+    const members = isCallable
+      ? checker.getExportsOfModule(module)
+      : checker.getExportsAndPropertiesOfModule(module);
+    const named = members
+      .filter(
+        ({ flags }) =>
+          (assigned !== module && !isCallable) ||
+          !(flags & (SymbolFlags.ClassMember | SymbolFlags.EnumMember)) ||
+          file,
+      )
+      .filter(({ flags }) => !(flags & SymbolFlags.Prototype))
+      .map((member) => {
+        const typeOnly = path !== undefined && (routeOf(codebase, path, member.name)?.typeOnly ?? false);
+        return exportOf(side, member.name, member, typeOnly);
+      });
+    const isWhole = isCallable || (assigned !== module && named.length === 0);
+    return toSurface([...named, isWhole ? exportOf(side, 'default', assigned, false) : undefined]);
+  });
+}
+
+function isCalledOrBuilt({ checker }: Side, symbol: ts.Symbol): boolean {
+  const type = checker.getTypeOfSymbol(symbol);
+  return (
+    !(type.flags & ts.TypeFlags.Object) ||
+    type.getCallSignatures().length + type.getConstructSignatures().length > 0
+  );
+}
+
+function ambientDeclarationsOf(file: ts.SourceFile): ts.Node[] {
+  const forPackages = file.statements.filter(
+    (node) =>
+      ts.isModuleDeclaration(node) && ts.isStringLiteral(node.name) && !node.name.text.startsWith('.'),
+  );
+  return [...new Set([...globalStatementsOf(file), ...forPackages])].flatMap(
+    (statement): readonly ts.Node[] =>
+      ts.isVariableStatement(statement) ? statement.declarationList.declarations : [statement],
+  );
+}
+
+function ambientExports(side: Side, entryPath: string): (Export | undefined)[] {
+  return [...filesReachedFrom(side.codebase, [entryPath])]
+    .filter(([path]) => !isInstalledPath(path))
+    .flatMap(([, file]) => ambientDeclarationsOf(file))
+    .map((declaration) => {
+      const symbol = ownSymbolOf(declaration);
+      const found = symbol && exportOf(side, symbol.name.replaceAll('"', ''), symbol, false);
+      return found && { ...found, ambient: true };
+    });
+}
+
+/** All that importing an entry point gives a consumer. */
+export function entrySurface(side: Side, path: string): Surface {
+  return remember(surfacesIn(side), path, () => {
+    const file = side.codebase.syntax(path);
+    const module = file && ownSymbolOf(file);
+    const exported = module ? surfaceOf(side, side.checker.getMergedSymbol(module)) : [];
+    return new Map([...toSurface(ambientExports(side, path)), ...exported]);
+  });
+}
+
+export function isNamespace(symbol: ts.Symbol): boolean {
+  return (symbol.flags & SymbolFlags.Module) !== 0;
+}
+
+/** How a consumer reaches a symbol. */
+export interface PublicName {
+  readonly entryPath: string;
+  readonly names: readonly string[];
+  readonly export: Export;
+}
+
+/** Every symbol that consumers can name, with the ways to name it, shortest first. */
+export const publicNamesIn: (side: Side) => ReadonlyMap<ts.Symbol, readonly PublicName[]> = perObject(
+  (side: Side) => {
+    const found = new Map<ts.Symbol, PublicName[]>();
+    const queue = side.entryPaths.map((entryPath) => ({
+      entryPath,
+      names: [] as string[],
+      surface: entrySurface(side, entryPath),
+    }));
+    for (const { entryPath, names, surface } of queue) {
+      for (const member of surface.values()) {
+        if (member.unreleased) continue;
+        const { symbol } = member;
+        const known = remember(found, symbol, () => []);
+        known.push({ entryPath, names: [...names, member.name], export: member });
+        const isOurs = symbol.declarations?.some((node) => !isLibraryNode(node)) && declarationOf(symbol);
+        if (known.length === 1 && isOurs && isNamespace(symbol)) {
+          queue.push({ entryPath, names: [...names, member.name], surface: surfaceOf(side, symbol) });
+        }
+      }
+    }
+    return found;
+  },
+);

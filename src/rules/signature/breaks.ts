@@ -1,0 +1,102 @@
+import { remember } from '../../support/memo.js';
+import { sorted } from '../../support/order.js';
+import type { Export } from './api/surface.js';
+import { type Cause, causeOf, declaredNameOf } from './causes.js';
+import type { Audience, Mismatch } from './compare/note.js';
+import type { Comparison } from './compare/position.js';
+import type { Entry } from './entries.js';
+import { type Trail, trailsTo, type Vertex } from './graph.js';
+
+/** A public name of the before side. */
+export interface Root {
+  readonly entry: Entry;
+  readonly export: Export;
+}
+
+/** One mismatch, with the ways by which consumers run into it. */
+export interface Symptom {
+  readonly mismatch: Mismatch;
+  /** The name that the mismatch's steps start from. */
+  readonly subject: string;
+  readonly audience: Audience;
+  readonly trails: readonly Trail<Root>[];
+  readonly cause: Cause;
+}
+
+/** All that one edit to one declaration or member breaks. */
+export interface Break {
+  readonly comparison: Comparison;
+  readonly cause: Cause;
+  readonly audience: Audience;
+  /** Those that tell the cause best come first. */
+  readonly symptoms: readonly [Symptom, ...Symptom[]];
+  readonly roots: readonly Root[];
+}
+
+const AUDIENCES: readonly Audience[] = ['everyone', 'switches', 'class-implementers'];
+
+function symptomsAt(comparison: Comparison, vertex: Vertex<Root>): Symptom[] {
+  const mismatches = vertex.notes.filter((note) => note.is === 'mismatch');
+  if (mismatches.length === 0) return [];
+  const direct = trailsTo([vertex], (use) => use.audience === 'everyone');
+  const trails = direct.length > 0 ? direct : trailsTo([vertex]);
+  const publicName = trails[0]?.root.export.name ?? '';
+  return mismatches.map((mismatch) => {
+    const home = mismatch.anchors.at(-1)?.before;
+    const subject = vertex.root?.export.name ?? (home ? declaredNameOf(home) : publicName);
+    const found = causeOf(comparison, mismatch) ?? { key: `#${subject}#`, symbol: subject, indirect: false };
+    // A name that went missing is told by that name, whatever it stood for.
+    const isAboutName = vertex.root !== undefined && mismatch.steps.length === 0 && subject !== 'default';
+    const cause = isAboutName
+      ? { ...found, key: `${found.key}${subject === found.symbol ? '' : subject}`, symbol: subject }
+      : found;
+    return {
+      mismatch,
+      subject,
+      trails,
+      cause: { ...cause, symbol: cause.symbol || lastMemberOf(mismatch) || publicName },
+      audience: direct.length > 0 ? mismatch.audience : 'class-implementers',
+    };
+  });
+}
+
+function lastMemberOf({ steps }: Mismatch): string | undefined {
+  return steps.findLast((step) => step.kind === 'member')?.name;
+}
+
+function rankOf({ audience, cause, subject, mismatch }: Symptom): number {
+  const isAtHome = !cause.indirect && subject === cause.symbol;
+  return AUDIENCES.indexOf(audience) * 4 + (isAtHome ? 0 : 2) + (mismatch.flow === 'out' ? 0 : 1);
+}
+
+/** Gathers the mismatches of a comparison by their cause. */
+export function breaksIn(comparison: Comparison, vertices: readonly Vertex<Root>[]): Break[] {
+  const all = vertices.flatMap((vertex) => symptomsAt(comparison, vertex));
+  const groups = new Map<string, Symptom[]>();
+  for (const symptom of all.filter(({ cause }) => !cause.indirect))
+    remember(groups, symptom.cause.key, () => []).push(symptom);
+  const directKeys = [...groups.keys()];
+  for (const symptom of all.filter(({ cause }) => cause.indirect)) {
+    const key = directKeys.find((candidate) => candidate.startsWith(symptom.cause.key)) ?? symptom.cause.key;
+    remember(groups, key, () => []).push(symptom);
+  }
+
+  return [...groups.values()].map((group) => {
+    const symptoms = group.toSorted((a, b) => rankOf(a) - rankOf(b)) as [Symptom, ...Symptom[]];
+    const [{ audience, cause }] = symptoms;
+    const felt = symptoms.filter(
+      (symptom) => audience === 'class-implementers' || symptom.audience !== 'class-implementers',
+    );
+    return {
+      comparison,
+      cause,
+      audience,
+      symptoms,
+      roots: [...new Set(felt.flatMap(({ trails }) => trails.map(({ root }) => root)))],
+    };
+  });
+}
+
+export function exportsOf({ roots }: Break): string[] {
+  return sorted(new Set(roots.map((root) => root.export.name)));
+}

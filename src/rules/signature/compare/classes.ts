@@ -1,0 +1,76 @@
+import { ts } from '../../../compiler/ts.js';
+import { mapPair, type Pair } from '../api/side.js';
+import { publicNamesIn } from '../api/surface.js';
+import { isSealed, isUnreleased } from '../api/symbols.js';
+import { isExtensible } from './callables.js';
+import { isAbstract, isClassMember, isMethod, isNominal, isOptional, visibilityOf } from './member-traits.js';
+import { isStripped, pairMembers } from './members.js';
+import { FITS, mismatch, type Notes, onlyFor } from './note.js';
+import type { Position, Types } from './position.js';
+import { propertyMismatch, relateProperties } from './properties.js';
+
+type MemberPair = Partial<Pair<ts.Symbol>>;
+
+function canBeExtended(symbol: ts.Symbol, { comparison: { sides } }: Position): boolean {
+  const isExported =
+    publicNamesIn(sides.before)
+      .get(symbol)
+      ?.some((name) => name.export.hasValue) ?? false;
+  return isExported && isExtensible(sides.before, symbol);
+}
+
+function membersOf(types: Types, position: Position): MemberPair[] {
+  const pairs = pairMembers(
+    mapPair(types, (type) => type.getProperties()),
+    position,
+  );
+  return pairs.filter(({ before }) => !before || !isUnreleased(before));
+}
+
+/** What a subclass reads and calls beside the public members. */
+export function relateProtected(symbol: ts.Symbol, types: Types, position: Position): Notes {
+  const pairs = membersOf(types, position).filter(
+    ({ before }) => before && visibilityOf(before) === 'protected',
+  );
+  if (pairs.length === 0 || !canBeExtended(symbol, position)) return FITS;
+  return pairs.flatMap(({ before, after }) =>
+    before && after
+      ? relateProperties({ before, after }, position)
+      : propertyMismatch('removed', { before }, position),
+  );
+}
+
+/** What consumers supply when they extend a class, or write an object that passes for one. */
+export function relateImplementers(symbol: ts.Symbol, types: Types, position: Position): Notes {
+  const extensible = canBeExtended(symbol, position);
+  const imitable = !isNominal(types.before) && !isSealed(symbol);
+  if (!extensible && !imitable) return FITS;
+
+  const notes = membersOf(types, position).flatMap(({ before, after }): Notes => {
+    if (!after || (before && visibilityOf(before) === 'private' && !isAbstract(after))) return FITS;
+    if (extensible && isAbstract(after) && !isOptional(after) && !(before && isAbstract(before))) {
+      return propertyMismatch(before ? 'made-abstract' : 'abstract-added', { before, after }, position);
+    }
+    if (visibilityOf(after) === 'private') return FITS;
+    if (!before) {
+      const isDemanded =
+        imitable && visibilityOf(after) === 'public' && !isOptional(after) && !isStripped(after, position);
+      return isDemanded
+        ? onlyFor('class-implementers', propertyMismatch('required-added', { after }, position))
+        : FITS;
+    }
+    const found =
+      extensible && isMethod(before) && !isMethod(after) && isClassMember(after)
+        ? propertyMismatch('method-to-property', { before, after }, position)
+        : relateProperties({ before, after }, position);
+    return extensible && isAbstract(before) ? found : onlyFor('class-implementers', found);
+  });
+  const madeNominal = imitable && isNominal(types.after) && !position.comparison.exact;
+  return madeNominal
+    ? [...notes, ...mismatch('made-nominal', 'in', { audience: 'class-implementers' })]
+    : notes;
+}
+
+export function isClass(symbol: ts.Symbol): boolean {
+  return (symbol.flags & ts.SymbolFlags.Class) !== 0;
+}

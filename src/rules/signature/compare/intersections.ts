@@ -1,0 +1,67 @@
+import { ts } from '../../../compiler/ts.js';
+import type { Side } from '../api/side.js';
+import { isLibrarySymbol } from '../api/symbols.js';
+import { isGenericMapped } from './mapped.js';
+import { isNominal } from './member-traits.js';
+import { relateStructure } from './members.js';
+import { FITS, firstFit, fits, type Notes } from './note.js';
+import { assign, type Position, roles, type Types } from './position.js';
+import { differs } from './print.js';
+
+function partsOf(type: ts.Type): readonly ts.Type[] {
+  return type.isIntersection() ? type.types : [type];
+}
+
+/** Whether a part is no more than its members, so that they can be pooled with those of other parts. */
+function isPlain(side: Side, part: ts.Type): boolean {
+  if (
+    !(part.flags & ts.TypeFlags.Object) ||
+    isGenericMapped(side, part) ||
+    side.checker.isArrayLikeType(part)
+  )
+    return false;
+  const isLibraryInterface =
+    isLibrarySymbol(part.symbol) &&
+    (part.symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class)) !== 0;
+  return !isLibraryInterface && !isNominal(part);
+}
+
+/** At least one of the types is an intersection. */
+export function relateIntersections(types: Types, position: Position): Notes {
+  const { sides } = position.comparison;
+  const { source, target } = roles(position);
+  const [sources, targets] = [partsOf(types[source]), partsOf(types[target])];
+  const fitOf = (part: ts.Type, index: number): Notes | undefined =>
+    firstFit(new Set([...sources.slice(index, index + 1), ...sources]), (candidate) =>
+      assign(candidate, part, position),
+    );
+
+  if (sources.length === targets.length) {
+    const partwise = targets.map(fitOf);
+    if (partwise.every((notes) => notes !== undefined)) return partwise.flat();
+  }
+  const plain = targets.filter((part) => isPlain(sides[target], part));
+  const others = targets.filter((part) => !plain.includes(part)).map(fitOf);
+  const isObjectTarget =
+    targets.length === 1 && (types[target].flags & ts.TypeFlags.Object) !== 0 && !isNominal(types[target]);
+  if (!others.every((notes) => notes !== undefined)) {
+    const pooled =
+      isObjectTarget && !isGenericMapped(sides[target], types[target])
+        ? relateStructure(types, { ...position, loose: true })
+        : undefined;
+    return pooled && fits(pooled) ? pooled : differs(types, position);
+  }
+  const isPooled = (side: keyof Types) => (member: ts.Symbol) =>
+    partsOf(types[side]).some(
+      (part) =>
+        isPlain(sides[side], part) &&
+        part.getProperties().some(({ escapedName }) => escapedName === member.escapedName),
+    );
+  const members =
+    plain.length > 0
+      ? relateStructure(types, position, { before: isPooled('before'), after: isPooled('after') })
+      : FITS;
+  // A brand is no property that anyone could add.
+  const isBranded = targets.some((part) => !(part.flags & (ts.TypeFlags.Object | ts.TypeFlags.Instantiable)));
+  return isBranded && !fits(members) ? differs(types, position) : [...others.flat(), ...members];
+}

@@ -1,0 +1,185 @@
+import { instantiate } from '../../../compiler/internals.js';
+import { ts } from '../../../compiler/ts.js';
+import { mapPair, type Side } from '../api/side.js';
+import { publicNamesIn } from '../api/surface.js';
+import { declarationOf, isLibrarySymbol, isTopLevel } from '../api/symbols.js';
+import { relateTypeArguments, typeParametersOf } from './arguments.js';
+import { relateLists } from './lists.js';
+import { isNominal } from './member-traits.js';
+import { relateStructure } from './members.js';
+import { FITS, fits, type Notes } from './note.js';
+import { assign, byRole, isReached, type Position, roles, type Types, useIfReached } from './position.js';
+import { isPrimitive } from './primitives.js';
+import { differs } from './print.js';
+
+const { ObjectFlags, SymbolFlags, TypeFlags } = ts;
+
+/** The class or interface that a type is an instance of. */
+export function instanceSymbolOf(type: ts.Type): ts.Symbol | undefined {
+  const isInstance =
+    type.flags & TypeFlags.Object &&
+    (type as ts.ObjectType).objectFlags & (ObjectFlags.ClassOrInterface | ObjectFlags.Reference);
+  return isInstance ? type.symbol : undefined;
+}
+
+/** The class, enum, function or namespace that a type is the `typeof` of. */
+function valueSymbolOf({ checker }: Side, type: ts.Type): ts.Symbol | undefined {
+  const { symbol } = type;
+  const isValue =
+    symbol?.flags & (SymbolFlags.Class | SymbolFlags.Enum | SymbolFlags.ValueModule | SymbolFlags.Function);
+  return isValue &&
+    type.flags & TypeFlags.Object &&
+    isShared(symbol) &&
+    checker.getTypeOfSymbol(symbol) === type
+    ? symbol
+    : undefined;
+}
+
+function isShared(symbol: ts.Symbol): boolean {
+  const declaration = declarationOf(symbol);
+  return declaration !== undefined && isTopLevel(declaration);
+}
+
+function argumentsOf(side: Side, type: ts.Type): readonly ts.Type[] {
+  if (!((type as ts.ObjectType).objectFlags & ObjectFlags.Reference)) return [];
+  return side.checker
+    .getTypeArguments(type as ts.TypeReference)
+    .slice(0, typeParametersOf(side, type.symbol).length);
+}
+
+/** The target is an object type, or `object`. */
+export function relateObjects(types: Types, position: Position): Notes {
+  const { sides } = position.comparison;
+  const { source, target } = roles(position);
+  if (types[source].flags & (TypeFlags.VoidLike | TypeFlags.Null)) return differs(types, position);
+  if (types[target].flags & TypeFlags.NonPrimitive)
+    return isPrimitive(types[source]) ? differs(types, position) : FITS;
+
+  const known =
+    relateLists(types, position) ?? relateInstances(types, position) ?? relateValues(types, position);
+  if (known) return known;
+  const bySubclass = relateThroughBase(types, position);
+  if (bySubclass) return bySubclass;
+  const instances = mapPair(types, instanceSymbolOf);
+  const isLocalClass =
+    instances[source] &&
+    instances[target] &&
+    !isShared(instances[target]) &&
+    instances[source].name === instances[target].name;
+  if (instances[target] && isNominal(types[target]) && !isLocalClass && !isSameDeclaration(types, position))
+    return differs(types, position);
+
+  // Between different well-known types, what counts is assignability, and the reason is no help.
+  const isForeign = (side: keyof Types): boolean =>
+    isLibrarySymbol(instances[side]) || sides[side].checker.isArrayLikeType(types[side]);
+  if (isForeign(source) || isForeign(target) || isPrimitive(types[source])) {
+    const notes = relateStructure(
+      types,
+      isForeign('before') || isPrimitive(types.before) ? { ...position, loose: true } : position,
+    );
+    return fits(notes) ? notes : differs(types, position);
+  }
+  const notes = relateStructure(
+    types,
+    isWidenedByName(types, position) ? { ...position, loose: true } : position,
+  );
+  return fits(notes) || !areUnrelatedNames(types, position) ? notes : differs(types, position);
+}
+
+function isSameDeclaration(types: Types, { comparison }: Position): boolean {
+  return comparison.correspondence.sameOrRenamed(
+    instanceSymbolOf(types.before),
+    instanceSymbolOf(types.after),
+  );
+}
+
+/** Consumers hold values of a class or an exported type in variables, where extra properties are no error. */
+function isWidenedByName(types: Types, position: Position): boolean {
+  const symbol = types.before.aliasSymbol ?? instanceSymbolOf(types.before);
+  const isNamed =
+    symbol &&
+    (symbol.flags & SymbolFlags.Class || publicNamesIn(position.comparison.sides.before).has(symbol));
+  const successor = types.after.aliasSymbol ?? instanceSymbolOf(types.after);
+  return (
+    Boolean(isNamed) &&
+    position.flow === 'in' &&
+    position.defining?.before !== types.before &&
+    !position.comparison.correspondence.same(symbol, successor)
+  );
+}
+
+/** One declared type was swapped for another that was there all along. */
+function areUnrelatedNames(types: Types, position: Position): boolean {
+  const names = mapPair(types, (type) => type.aliasSymbol ?? instanceSymbolOf(type));
+  if (!names.before || !names.after || isLibrarySymbol(names.before) || isLibrarySymbol(names.after))
+    return false;
+  return (
+    position.defining?.before !== types.before &&
+    !position.comparison.correspondence.sameOrRenamed(names.before, names.after)
+  );
+}
+
+function relateInstances(types: Types, position: Position): Notes | undefined {
+  const { comparison } = position;
+  const { sides, correspondence } = comparison;
+  const { before, after } = mapPair(types, instanceSymbolOf);
+  if (!before || !after || !isShared(before) || !isShared(after)) return undefined;
+  const isNominalPair = isNominal(types.before) && isNominal(types.after);
+  if (!(isNominalPair ? correspondence.sameOrRenamed(before, after) : correspondence.same(before, after)))
+    return undefined;
+
+  const symbols = { before, after };
+  const byArguments = relateTypeArguments(
+    symbols,
+    mapPair(types, (type, side) => argumentsOf(sides[side], type)),
+    position,
+    'variance',
+  );
+  // Consumers cannot write the arguments of an unexported type, so they may have changed together with it.
+  const mayCompensate = (): boolean =>
+    !isLibrarySymbol(before) && isReached(comparison, symbols) && !publicNamesIn(sides.before).has(before);
+  if (!byArguments || (!fits(byArguments) && mayCompensate())) return undefined;
+  return [...useIfReached(comparison, symbols, position.flow), ...byArguments];
+}
+
+function relateValues(types: Types, position: Position): Notes | undefined {
+  const { comparison } = position;
+  const { before, after } = mapPair(types, (type, side) => valueSymbolOf(comparison.sides[side], type));
+  if (
+    !before ||
+    !after ||
+    position.defining?.before === types.before ||
+    !comparison.correspondence.same(before, after)
+  )
+    return undefined;
+  return useIfReached(comparison, { before, after }, 'value');
+}
+
+/** A subclass fits wherever its base does. */
+function relateThroughBase(types: Types, position: Position): Notes | undefined {
+  const { sides, correspondence, exact } = position.comparison;
+  const { source, target } = roles(position);
+  const wanted = instanceSymbolOf(types[target]);
+  if (!wanted || exact || position.defining?.before === types.before) return undefined;
+  const ancestors = new Set(basesOf(sides[source], types[source]));
+  for (const base of ancestors) {
+    const { before, after } = byRole(position, instanceSymbolOf(base), wanted);
+    if (correspondence.same(before, after)) {
+      const notes = assign(base, types[target], position);
+      return fits(notes) ? notes : differs(types, position);
+    }
+    for (const next of basesOf(sides[source], base)) ancestors.add(next);
+  }
+  return undefined;
+}
+
+function basesOf(side: Side, type: ts.Type): readonly ts.Type[] {
+  if (type.isIntersection()) return type.types;
+  const symbol = instanceSymbolOf(type);
+  const declared = symbol && side.checker.getDeclaredTypeOfSymbol(symbol);
+  if (!symbol || !declared?.isClassOrInterface()) return [];
+  const parameters = typeParametersOf(side, symbol);
+  return side.checker
+    .getBaseTypes(declared)
+    .map((base) => instantiate(side.checker, base, parameters, argumentsOf(side, type)));
+}

@@ -1,0 +1,131 @@
+import type { ts } from '../../../compiler/ts.js';
+import { once } from '../../../support/memo.js';
+import type { Pair } from '../api/side.js';
+import { at, FITS, firstFit, fits, mismatch, type Notes } from './note.js';
+import { type Position, turned } from './position.js';
+import { printSignature } from './print.js';
+import { type Calling, SignaturePair } from './signatures.js';
+
+type Overloads = Pair<readonly ts.Signature[]>;
+
+/** Both sides have at least one signature. */
+export function relateOverloads(overloads: Overloads, calling: Calling, position: Position): Notes {
+  const [before, after] = [overloads.before[0], overloads.after[0]];
+  if (before && after && overloads.before.length === 1 && overloads.after.length === 1) {
+    return new SignaturePair({ before, after }, calling, position).relate();
+  }
+  return position.flow === 'in'
+    ? relateImplementations(overloads, calling, position)
+    : relateCalls(overloads, calling, position);
+}
+
+function startingAt<Item>(items: readonly Item[], index: number): Set<Item> {
+  return new Set([...items.slice(index, index + 1), ...items]);
+}
+
+/** A consumer's function has the old overloads, and must serve for each new one. */
+function relateImplementations(overloads: Overloads, calling: Calling, position: Position): Notes {
+  return overloads.after.flatMap((after, index) => {
+    const attempt = (before: ts.Signature): Notes =>
+      new SignaturePair({ before, after }, calling, position).relate();
+    const fitting = firstFit(startingAt(overloads.before, index), attempt);
+    if (fitting) return fitting;
+    const counterpart =
+      overloads.before.length === overloads.after.length ? overloads.before[index] : undefined;
+    if (counterpart) return attempt(counterpart);
+    return mismatch('overload-added', 'in', {
+      forms: () => ({ after: printSignature(position.comparison.sides.after, after) }),
+    });
+  });
+}
+
+/** Each call that an old overload took goes to the first new one that accepts it, whose result must do. */
+function relateCalls(overloads: Overloads, calling: Calling, position: Position): Notes {
+  const pairOf = (before: ts.Signature, after: ts.Signature, inferring: boolean = false): SignaturePair =>
+    new SignaturePair({ before, after }, calling, position, inferring);
+  const twins = twinsOf(overloads, calling, position);
+
+  return overloads.before.flatMap((before, index) => {
+    const twin = twins[index];
+    // An overload that came first before, too, takes no call away from this one.
+    const rivals = overloads.after.filter(
+      (after) => !twins.slice(0, index).includes(after) || twin === undefined,
+    );
+    if (twin && rivals[0] === twin) return pairOf(before, twin).relate();
+
+    const counts = new Set(rivals.flatMap((after) => pairOf(before, after).argumentCounts));
+    const notes = [...counts].map((count) => {
+      const diverted: Notes[] = [];
+      for (const after of rivals) {
+        const pair = pairOf(before, after);
+        const accepted = pair.accepts(count);
+        if (fits(accepted)) return [...diverted.flat(), ...accepted, ...pair.result(count)];
+        const inferring = pairOf(before, after, true);
+        const cameFirst = twins.slice(0, index).includes(after);
+        if (!position.loose && !cameFirst && inferring.overlaps(count))
+          diverted.push(takenBy(after, inferring, count, position));
+      }
+      return undefined;
+    });
+    if (notes.every((found) => found !== undefined))
+      return notes.find((found) => !fits(found)) ?? notes.flat();
+    return whyLost(before, index, overloads, twins, calling, position);
+  });
+}
+
+/** A narrower overload in front changes the result of the calls that it takes. */
+function takenBy(after: ts.Signature, pair: SignaturePair, count: number, position: Position): Notes {
+  // Its type parameters follow arguments that are not known here.
+  if (after.typeParameters) return FITS;
+  const notes = pair.result(count);
+  return fits(notes)
+    ? FITS
+    : at(
+        {
+          kind: 'part',
+          label: `calls that ${printSignature(position.comparison.sides.after, after)} now takes`,
+        },
+        notes,
+      );
+}
+
+/** For each old overload, the new one that takes the same calls. */
+function twinsOf(overloads: Overloads, calling: Calling, position: Position): (ts.Signature | undefined)[] {
+  const taken = new Set<ts.Signature>();
+  const reversed = once(() => ({ ...turned(position), loose: true }));
+  return overloads.before.map((before, index) => {
+    const twin = [...startingAt(overloads.after, index)].find((after) => {
+      if (taken.has(after) || after.parameters.length !== before.parameters.length) return false;
+      const pair = new SignaturePair({ before, after }, calling, position);
+      const counts = pair.argumentCounts;
+      const most = counts.at(-1) ?? 0;
+      return (
+        fits(pair.accepts(counts[0] ?? 0)) &&
+        fits(pair.accepts(most)) &&
+        fits(new SignaturePair({ before, after }, { ...calling, bivariant: false }, reversed()).accepts(most))
+      );
+    });
+    if (twin) taken.add(twin);
+    return twin;
+  });
+}
+
+function whyLost(
+  before: ts.Signature,
+  index: number,
+  overloads: Overloads,
+  twins: readonly (ts.Signature | undefined)[],
+  calling: Calling,
+  position: Position,
+): Notes {
+  const spare = overloads.after.filter((after) => !twins.includes(after));
+  const lostEarlier = twins.slice(0, index).filter((twin) => twin === undefined).length;
+  const successor = overloads.after.length >= overloads.before.length ? spare[lostEarlier] : undefined;
+  const notes = successor && new SignaturePair({ before, after: successor }, calling, position).relate();
+  if (notes && !fits(notes)) return notes;
+  const call = { signature: before, argumentCount: before.parameters.length, construct: calling.construct };
+  const forms = (): { before: string } => ({
+    before: printSignature(position.comparison.sides.before, before),
+  });
+  return at({ kind: 'call', call }, mismatch('overload-removed', 'out', { forms }));
+}

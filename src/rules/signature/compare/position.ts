@@ -1,0 +1,87 @@
+import type { Impact } from '../../../compiler/impact.js';
+import { pathOf } from '../../../compiler/project.js';
+import type { ts } from '../../../compiler/ts.js';
+import type { Correspondence } from '../api/correspondence.js';
+import type { Pair, Side } from '../api/side.js';
+import { type Aspect, FITS, type Flow, flipped, type Notes, use } from './note.js';
+
+/** What stays the same throughout the comparison of two versions of an API. */
+export interface Comparison {
+  readonly sides: Pair<Side>;
+  readonly correspondence: Correspondence;
+  readonly impact: Impact;
+  /** Tell apart even what no consumer could: `any` from `unknown`, and `void` from a value. */
+  readonly exact: boolean;
+}
+
+export type Types = Pair<ts.Type>;
+
+/** What is known about the type parameters in scope. */
+export interface Scope {
+  readonly outer?: Scope;
+  /** The after side's counterpart of each of the before side's. */
+  readonly counterparts: ReadonlyMap<ts.Symbol, ts.Symbol>;
+  /** The after side's new ones, with the before-side types that a call would infer for them. */
+  readonly inferred: ReadonlyMap<ts.Symbol, ts.Type[]>;
+  readonly memo: Map<string, Notes>;
+}
+
+/** Where in an API two types meet. */
+export interface Position {
+  readonly comparison: Comparison;
+  readonly flow: Flow;
+  /** Only assignability counts, as in a constraint: nobody writes a literal here, or reads a property. */
+  readonly loose: boolean;
+  /** Consumers also assign to the properties of the object that they receive here. */
+  readonly writable: boolean;
+  readonly scope: Scope;
+  /** The two types whose declarations are under comparison, and which are therefore looked into. */
+  readonly defining?: Types;
+  /** The parts of the comparison call back through this, which keeps them from importing each other. */
+  readonly relate: (types: Types, position: Position) => Notes;
+}
+
+export function turned(position: Position, flow: Flow = flipped(position.flow)): Position {
+  return { ...position, flow, writable: false };
+}
+
+/** The side whose values must fit, and the side whose type they must fit. */
+export function roles({ flow }: Position): { source: keyof Types; target: keyof Types } {
+  return flow === 'out' ? { source: 'after', target: 'before' } : { source: 'before', target: 'after' };
+}
+
+export function byRole<Value>({ flow }: Position, source: Value, target: Value): Pair<Value> {
+  return flow === 'out' ? { before: target, after: source } : { before: source, after: target };
+}
+
+/** Relates a type of the source side to one of the target side. */
+export function assign(source: ts.Type, target: ts.Type, position: Position): Notes {
+  return position.relate(byRole(position, source, target), position);
+}
+
+export function bothWays(types: Types, position: Position): Notes {
+  return [
+    ...position.relate(types, turned(position, 'out')),
+    ...position.relate(types, turned(position, 'in')),
+  ];
+}
+
+export function isReached({ impact }: Comparison, symbols: Pair<ts.Symbol>): boolean {
+  const [before, after] = [symbols.before.declarations ?? [], symbols.after.declarations ?? []];
+  const isSameText =
+    before.length === after.length && before.every((node, index) => isSamePlace(node, after[index]));
+  return (
+    !isSameText || before.some((node) => impact.reaches(node)) || after.some((node) => impact.reaches(node))
+  );
+}
+
+function isSamePlace(before: ts.Node, after: ts.Node | undefined): boolean {
+  if (before === after) return true;
+  const nameOf = (node: ts.Node): string | undefined => (node as ts.NamedDeclaration).name?.getText();
+  return after !== undefined && pathOf(before) === pathOf(after) && nameOf(before) === nameOf(after);
+}
+
+/** A use of a declaration, unless the change cannot have reached it. */
+export function useIfReached(comparison: Comparison, symbols: Pair<ts.Symbol>, aspect: Aspect): Notes {
+  return isReached(comparison, symbols) ? use(symbols, aspect) : FITS;
+}

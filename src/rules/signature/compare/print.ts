@@ -1,0 +1,54 @@
+import { pathOf } from '../../../compiler/project.js';
+import { standInOrigin } from '../../../compiler/stand-ins.js';
+import { ts } from '../../../compiler/ts.js';
+import { excerpt } from '../../../support/text.js';
+import { mapPair, type Side } from '../api/side.js';
+import { mismatch, type MismatchKind, type Notes } from './note.js';
+import type { Position, Types } from './position.js';
+
+const FLAGS =
+  ts.TypeFormatFlags.NoTruncation |
+  ts.TypeFormatFlags.UseAliasDefinedOutsideCurrentScope |
+  ts.TypeFormatFlags.UseSingleQuotesForStringLiteralType |
+  ts.TypeFormatFlags.AllowUniqueESSymbolType;
+
+/** The virtual project's file names depend on what was parsed before. */
+function tidy(text: string): string {
+  return text.replace(/import\(["']\/\d+\/([^"']*)["']\)(\.)?/g, (_match, path: string, dot?: string) =>
+    dot ? '' : `import('./${path}')`,
+  );
+}
+
+export function printType({ checker }: Side, type: ts.Type, expandAlias: boolean = false): string {
+  if (type.flags & ts.TypeFlags.UniqueESSymbol) return `typeof ${type.symbol.name}`;
+  return tidy(
+    checker.typeToString(type, undefined, expandAlias ? FLAGS | ts.TypeFormatFlags.InTypeAlias : FLAGS),
+  );
+}
+
+export function printSignature({ checker }: Side, signature: ts.Signature): string {
+  return tidy(checker.signatureToString(signature, undefined, FLAGS));
+}
+
+/** Both types, with their names spelled out where those alone would look the same. */
+export function printPair(
+  { comparison: { sides } }: Position,
+  types: Types,
+): { before: string; after: string } {
+  const named = mapPair(types, (type, side) => printType(sides[side], type));
+  if (named.before !== named.after) return named;
+  const expanded = mapPair(types, (type, side) => printType(sides[side], type, true));
+  if (expanded.before !== expanded.after) return expanded;
+  return mapPair(types, (type, side) => `${named[side]} (${originOf(type)})`);
+}
+
+function originOf(type: ts.Type): string {
+  const declaration = type.symbol?.declarations?.[0];
+  if (!declaration) return 'built in';
+  if (type.flags & ts.TypeFlags.TypeParameter) return `declared as ${excerpt(declaration.getText(), 60)}`;
+  return `from ${standInOrigin(declaration) ?? pathOf(declaration) ?? 'the standard library'}`;
+}
+
+export function differs(types: Types, position: Position, kind: MismatchKind = 'type'): Notes {
+  return mismatch(kind, position.flow, { types, forms: () => printPair(position, types) });
+}

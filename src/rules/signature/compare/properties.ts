@@ -1,0 +1,105 @@
+import { hidden } from '../../../compiler/internals.js';
+import { ts } from '../../../compiler/ts.js';
+import { mapPair, type Pair, type Side } from '../api/side.js';
+import { declarationOf, isUnreleased, nameOf } from '../api/symbols.js';
+import { isMethod, isOptional, isReadonly, setterOf, VISIBILITIES, visibilityOf } from './member-traits.js';
+import { at, FITS, mismatch, type MismatchKind, type Notes, type Step, within } from './note.js';
+import { type Position, roles, turned, type Types } from './position.js';
+import { printType } from './print.js';
+
+type Members = Pair<ts.Symbol>;
+
+export function stepInto(member: ts.Symbol): Extract<Step, { kind: 'property' }> {
+  return { kind: 'property', name: nameOf(member), symbol: member };
+}
+
+function printMember(side: Side, member: ts.Symbol): string {
+  const visibility = visibilityOf(member) === 'public' ? '' : `${visibilityOf(member)} `;
+  const type = printType(side, side.checker.getTypeOfSymbol(member));
+  const written = isOptional(member)
+    ? `?: ${type.replace(/^undefined \| | \| undefined$/, '')}`
+    : `: ${type}`;
+  return `${visibility}${isReadonly(member) ? 'readonly ' : ''}${nameOf(member)}${written}`;
+}
+
+/** A mismatch of a member as a whole. */
+export function propertyMismatch(kind: MismatchKind, members: Partial<Members>, position: Position): Notes {
+  const { sides } = position.comparison;
+  const { before, after } = members;
+  const forms = (): Partial<Pair<string>> =>
+    mapPair({ before, after }, (member, side) => member && printMember(sides[side], member));
+  const step = before ? stepInto(before) : { kind: 'property' as const, name: after ? nameOf(after) : '' };
+  return within(
+    mapPair({ before, after }, declarationOf),
+    at(step, mismatch(kind, position.flow, { forms })),
+  );
+}
+
+function modifierChange(members: Members, position: Position): MismatchKind | undefined {
+  const { before, after } = members;
+  const { source, target } = roles(position);
+  if (VISIBILITIES.indexOf(visibilityOf(after)) > VISIBILITIES.indexOf(visibilityOf(before)))
+    return 'less-visible';
+  if (isUnreleased(after) && !isUnreleased(before)) return 'withdrawn';
+  if (isOptional(members[source]) && !isOptional(members[target]))
+    return position.flow === 'out' ? 'made-optional' : 'made-required';
+  const losesWrites =
+    position.flow === 'out' &&
+    !position.loose &&
+    !isMethod(before) &&
+    !isReadonly(before) &&
+    isReadonly(after);
+  return losesWrites ? 'made-readonly' : undefined;
+}
+
+/** `const limit = 10` has a literal type only until it is used. Its value is no part of the API. */
+export function differOnlyInValue(types: Types, symbols: Members): boolean {
+  const widens = (type: ts.Type, symbol: ts.Symbol): boolean =>
+    hidden(type).freshType === type &&
+    !(type.flags & ts.TypeFlags.EnumLike) &&
+    !(symbol.valueDeclaration as ts.VariableDeclaration | undefined)?.type;
+  return (
+    types.before.flags === types.after.flags &&
+    widens(types.before, symbols.before) &&
+    widens(types.after, symbols.after)
+  );
+}
+
+function writeTypeOf({ checker }: Side, member: ts.Symbol): ts.Type {
+  const setter = setterOf(member);
+  const declared = setter && checker.getSymbolAtLocation(setter.name);
+  const written = declared && checker.getTypeOfSymbolAtLocation(declared, setter.name);
+  // The member's own type has its class's type arguments filled in.
+  return declared && written && written !== checker.getTypeOfSymbol(declared)
+    ? written
+    : checker.getTypeOfSymbol(member);
+}
+
+/** What consumers could assign to the member before, they must be able to assign after. */
+function relateWrites(members: Members, position: Position): Notes {
+  const { before, after } = members;
+  if (position.flow === 'in' || position.loose || isMethod(before) || isReadonly(before) || isReadonly(after))
+    return FITS;
+  const hasSetter = setterOf(before) !== undefined || setterOf(after) !== undefined;
+  if (!hasSetter && !position.writable) return FITS;
+  const types = mapPair(members, (member, side) => writeTypeOf(position.comparison.sides[side], member));
+  const notes = position.relate(types, turned(position));
+  // Short of a setter, replacing an object by a hand-made one is not what a property is there for.
+  const isOutright = ({ is, steps }: Notes[number]): boolean =>
+    is === 'mismatch' && steps.every(({ kind }) => kind === 'variant' || kind === 'element');
+  return at({ ...stepInto(before), written: true }, hasSetter ? notes : notes.filter(isOutright));
+}
+
+export function relateProperties(members: Members, position: Position): Notes {
+  const change = modifierChange(members, position);
+  if (change) return propertyMismatch(change, members, position);
+  const types = mapPair(members, (member, side) =>
+    position.comparison.sides[side].checker.getTypeOfSymbol(member),
+  );
+  if (differOnlyInValue(types, members)) return FITS;
+  const notes = [
+    ...at(stepInto(members.before), position.relate(types, position)),
+    ...relateWrites(members, position),
+  ];
+  return within(mapPair(members, declarationOf), notes);
+}

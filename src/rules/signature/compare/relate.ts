@@ -1,0 +1,173 @@
+import { hidden } from '../../../compiler/internals.js';
+import { ts } from '../../../compiler/ts.js';
+import { mapPair } from '../api/side.js';
+import { relateAliases } from './aliases.js';
+import { isDeferred, relateDeferred } from './deferred.js';
+import { declaredConstraint, inferFrom, relateTypeParameter } from './generics.js';
+import { relateIntersections } from './intersections.js';
+import { FITS, fits, type Flow, type Notes, UNKNOWN } from './note.js';
+import { relateObjects } from './objects.js';
+import { assign, type Comparison, type Position, roles, type Types } from './position.js';
+import { isPrimitive, relatePrimitives } from './primitives.js';
+import { differs, printType } from './print.js';
+import { relateUnions } from './unions.js';
+
+const { TypeFlags } = ts;
+
+/** How often a type that grows as it unfolds is followed into itself. */
+const UNFOLDINGS = 5;
+const LOOSE_UNFOLDINGS = 2;
+/** Far above what real declarations need. It turns a hang into an error. */
+const MOST_STEPS = 2_000_000;
+
+/** The position of a declaration itself. Each starts afresh, so no result depends on the order of comparison. */
+export function rootPosition(comparison: Comparison, flow: Flow): Position {
+  const walk = new Walk();
+  return {
+    comparison,
+    flow,
+    loose: false,
+    writable: false,
+    scope: { counterparts: new Map(), inferred: new Map(), memo: new Map() },
+    relate: (types, position) => walk.relate(types, position),
+  };
+}
+
+/** Walks two types together, and stops where they lead back to themselves. */
+class Walk {
+  readonly #open = new Set<string>();
+  readonly #unfoldings = new Map<object, number>();
+  #steps = 0;
+
+  relate(written: Types, position: Position): Notes {
+    if (++this.#steps > MOST_STEPS) throw new Error('a type is too complex to compare.');
+    if (position.flow === 'in' && isNoInfer(written.after) && !isNoInfer(written.before))
+      return differs(written, position);
+    const types = { before: withoutSubstitution(written.before), after: withoutSubstitution(written.after) };
+    const settled = inferFrom(types, position) ?? relateExtremes(types, position);
+    if (settled) return settled;
+
+    const key = `${hidden(types.before).id} ${hidden(types.after).id} ${position.flow} ${position.loose} ${position.writable}`;
+    const { memo, inferred } = position.scope;
+    const known = this.#open.has(key) ? FITS : memo.get(key);
+    if (known) return known;
+    this.#open.add(key);
+    const notes = this.#unfold(types, position);
+    this.#open.delete(key);
+    if (inferred.size === 0) memo.set(key, notes);
+    return notes;
+  }
+
+  #unfold(types: Types, position: Position): Notes {
+    const { before, after } = mapPair(types, (type, side) =>
+      canGrow(type) ? position.comparison.sides[side].checker.getRecursionIdentity(type) : undefined,
+    );
+    if (!before || !after) return relateByKind(types, position);
+    const depths = [this.#unfoldings.get(before) ?? 0, this.#unfoldings.get(after) ?? 0] as const;
+    if (Math.min(...depths) >= (position.loose ? LOOSE_UNFOLDINGS : UNFOLDINGS) && !isPlainReference(types))
+      return FITS;
+    if (Math.min(...depths) >= 4 * UNFOLDINGS) return FITS;
+    this.#unfoldings.set(before, depths[0] + 1).set(after, depths[1] + 1);
+    const notes = relateByKind(types, position);
+    this.#unfoldings.set(before, depths[0]).set(after, depths[1]);
+    return notes;
+  }
+}
+
+function canGrow(type: ts.Type): boolean {
+  return (type.flags & (TypeFlags.Object | TypeFlags.Conditional | TypeFlags.IndexedAccess)) !== 0;
+}
+
+/** `A[][][]` nests as it is written, and ends. */
+function isPlainReference({ before, after }: Types): boolean {
+  const isReference = (type: ts.Type): boolean =>
+    ((type as ts.ObjectType).objectFlags & ts.ObjectFlags.Reference) !== 0;
+  return isReference(before) && isReference(after) && before.symbol?.name === after.symbol?.name;
+}
+
+function isNoInfer(type: ts.Type): boolean {
+  return (
+    (type.flags & TypeFlags.Substitution) !== 0 &&
+    ((type as ts.SubstitutionType).constraint.flags & TypeFlags.Unknown) !== 0
+  );
+}
+
+function withoutSubstitution(type: ts.Type): ts.Type {
+  return type.flags & TypeFlags.Substitution
+    ? withoutSubstitution((type as ts.SubstitutionType).baseType)
+    : type;
+}
+
+function isError(type: ts.Type): boolean {
+  return (type.flags & TypeFlags.Any) !== 0 && hidden(type).intrinsicName === 'error';
+}
+
+/** A name that does not resolve is compared as written. An expression that does not compile has no known type. */
+function relateErrors(types: Types, position: Position): Notes {
+  if (Object.values(types).some((type: ts.Type) => isError(type) && !type.aliasSymbol)) return UNKNOWN;
+  if (isError(types.before) && !isError(types.after)) return UNKNOWN;
+  const { before, after } = mapPair(types, (type, side) => printType(position.comparison.sides[side], type));
+  return before === after ? FITS : differs(types, position);
+}
+
+/** Settles `any`, `unknown`, `never` and `void`. */
+function relateExtremes(types: Types, position: Position): Notes | undefined {
+  const { before, after } = types;
+  if (isError(before) || isError(after)) return relateErrors(types, position);
+  const extremes = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Never | TypeFlags.Void;
+  if (!((before.flags | after.flags) & extremes)) return undefined;
+  if (before.flags === after.flags) return FITS;
+  if (position.comparison.exact) return differs(types, position);
+  const [source, target] = [types[roles(position).source], types[roles(position).target]];
+  if (position.flow === 'out') {
+    // A consumer can do anything with an `any`, and nothing with a `void` but forget to await it.
+    if (before.flags & TypeFlags.Any && !position.loose) return differs(types, position);
+    if (after.flags & TypeFlags.Any && !(before.flags & TypeFlags.Never)) return FITS;
+    if (before.flags & TypeFlags.Void) return after.getProperty('then') ? differs(types, position) : FITS;
+  }
+  if (source.flags & TypeFlags.Never || target.flags & (TypeFlags.Any | TypeFlags.Unknown)) return FITS;
+  return source.flags & (TypeFlags.Any | TypeFlags.Unknown) ? relateTop(types, position) : undefined;
+}
+
+/** Only `{} | null | undefined` takes every value. */
+function relateTop(types: Types, position: Position): Notes {
+  const { target } = roles(position);
+  const { checker } = position.comparison.sides[target];
+  return checker.isTypeAssignableTo(checker.getUnknownType(), types[target])
+    ? FITS
+    : differs(types, position);
+}
+
+function relateByKind(types: Types, position: Position): Notes {
+  const [source, target] = [types[roles(position).source], types[roles(position).target]];
+  const byAlias = relateAliases(types, position);
+  if (byAlias) return byAlias;
+  if (source.isUnion()) return relateUnions(types, position);
+  const direct = relateOne(types, source, target, position);
+  if (fits(direct)) return direct;
+  // A type variable can stand wherever its constraint can.
+  const constraint = constraintOf(source, position);
+  const byConstraint = constraint && constraint !== source ? assign(constraint, target, position) : undefined;
+  return byConstraint && fits(byConstraint) ? byConstraint : direct;
+}
+
+function relateOne(types: Types, source: ts.Type, target: ts.Type, position: Position): Notes {
+  if (target.isUnion()) return relateUnions(types, position);
+  if (source.isIntersection() || target.isIntersection()) return relateIntersections(types, position);
+  const { sides } = position.comparison;
+  if (isDeferred(sides.before, types.before) || isDeferred(sides.after, types.after))
+    return relateDeferred(types, position);
+  if ((source.flags | target.flags) & TypeFlags.TypeParameter) return relateTypeParameter(types, position);
+  return isPrimitive(target) || target.flags & TypeFlags.Never
+    ? relatePrimitives(types, position)
+    : relateObjects(types, position);
+}
+
+function constraintOf(source: ts.Type, position: Position): ts.Type | undefined {
+  if (!(source.flags & (TypeFlags.InstantiableNonPrimitive | TypeFlags.Index)) || position.comparison.exact)
+    return undefined;
+  const side = position.comparison.sides[roles(position).source];
+  return source.isTypeParameter()
+    ? declaredConstraint(side, source)
+    : side.checker.getBaseConstraintOfType(source);
+}

@@ -1,0 +1,157 @@
+import { hidden } from '../../../compiler/internals.js';
+import { ts } from '../../../compiler/ts.js';
+import { mapPair } from '../api/side.js';
+import { declarationOf } from '../api/symbols.js';
+import { at, FITS, firstFit, fits, mismatch, type Notes } from './note.js';
+import { assign, byRole, type Position, roles, type Types, useIfReached } from './position.js';
+import { isEnumMember, literalKey } from './primitives.js';
+import { differs, printPair, printType } from './print.js';
+
+const { TypeFlags } = ts;
+
+function flattened(type: ts.Type): readonly ts.Type[] {
+  return type.isUnion() ? type.types : [type];
+}
+
+/** The alias or enum that a union is, if any. */
+function nameOfUnion(type: ts.Type): ts.Symbol | undefined {
+  if (!type.isUnion() || type.aliasTypeArguments?.length) return undefined;
+  return type.flags & TypeFlags.EnumLiteral ? type.symbol : type.aliasSymbol;
+}
+
+/** The members as they were written, so that `Format | undefined` still shows `Format`. */
+function asWritten(type: ts.Type): readonly ts.Type[] {
+  const { origin } = hidden(type);
+  if (origin?.isUnion()) return origin.types;
+  return type.flags & TypeFlags.EnumLiteral ? [type] : flattened(type);
+}
+
+/** Each member that can flow must fit a member on the other side. */
+export function relateUnions(types: Types, position: Position): Notes {
+  const { source, target } = roles(position);
+  const written = mapPair(types, asWritten);
+  const targets = flattened(types[target]);
+  const targetKeys = new Set(targets.map(literalKey));
+  const sources = flattened(types[source]);
+
+  const relateMember = (member: ts.Type): Notes => {
+    const key = literalKey(member);
+    if (key !== undefined && targetKeys.has(key)) return FITS;
+    const ranked = byLikeness(member, sources.indexOf(member), targets, position);
+    const fitting = firstFit(ranked.all, (candidate) => inVariant(member, candidate, types, position));
+    if (fitting) return fitting;
+    const isOnlyChoice =
+      ranked.twin &&
+      !sources.some((other) => other !== member && fits(assign(other, ranked.twin as ts.Type, position)));
+    return ranked.twin && isOnlyChoice
+      ? inVariant(member, ranked.twin, types, position)
+      : unmatched(member, types, position);
+  };
+
+  const notes = written[source].flatMap((part) => {
+    const name = nameOfUnion(part);
+    const same =
+      name &&
+      written[target].find((other) => isSameName(byRole(position, name, nameOfUnion(other)), position));
+    if (!name || !same) return flattened(part).flatMap(relateMember);
+    return useIfReached(
+      position.comparison,
+      byRole(position, name, nameOfUnion(same) ?? name),
+      position.flow,
+    );
+  });
+  // Where nothing fits, the type was replaced, and its members are beside the point.
+  const lost = notes.filter((note) => note.is === 'mismatch' && note.variant && note.steps.length === 0);
+  return lost.length === sources.length ? differs(types, position) : notes;
+}
+
+function isSameName(names: { before?: ts.Symbol; after?: ts.Symbol }, { comparison }: Position): boolean {
+  return comparison.correspondence.same(names.before, names.after);
+}
+
+function inVariant(member: ts.Type, candidate: ts.Type, types: Types, position: Position): Notes {
+  const notes = assign(member, candidate, position);
+  return types.before.isUnion()
+    ? at({ kind: 'variant', type: byRole(position, member, candidate).before }, notes)
+    : notes;
+}
+
+function isSwitchable(type: ts.Type): boolean {
+  return (type.flags & (TypeFlags.StringLiteral | TypeFlags.NumberLiteral | TypeFlags.BigIntLiteral)) !== 0;
+}
+
+function unmatched(member: ts.Type, types: Types, position: Position): Notes {
+  const { flow, comparison } = position;
+  const kinds = TypeFlags.StringLiteral | TypeFlags.NumberLiteral | TypeFlags.BigIntLiteral;
+  const onlyAddsCase =
+    flow === 'out' &&
+    isSwitchable(member) &&
+    flattened(types.before).some(({ flags }) => flags & member.flags & kinds);
+  return mismatch(flow === 'out' ? 'variant-added' : 'variant-removed', flow, {
+    types,
+    variant: member,
+    audience: onlyAddsCase ? 'switches' : 'everyone',
+    forms: () => {
+      const printed = printPair(position, types);
+      // An alias's name would hide the very member that this is about.
+      const forms = mapPair(types, (type, side) =>
+        type.isUnion() ? printType(comparison.sides[side], type, true) : printed[side],
+      );
+      return { ...forms, variant: printType(comparison.sides[roles(position).source], member) };
+    },
+  });
+}
+
+/** The literal-typed properties that tell the members of a union apart. */
+function discriminants(type: ts.Type, checker: ts.TypeChecker): Map<string, string> {
+  const found = new Map<string, string>();
+  if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection)) || checker.isArrayLikeType(type))
+    return found;
+  for (const property of type.getProperties()) {
+    if (property.flags & ts.SymbolFlags.Method) continue;
+    const value = checker.getTypeOfSymbol(property);
+    const key = isEnumMember(value) ? value.symbol.name : literalKey(value);
+    if (key !== undefined && value.flags & TypeFlags.Literal) found.set(property.name, key);
+  }
+  return found;
+}
+
+function declaredName(type: ts.Type): string | undefined {
+  const symbol = type.aliasSymbol ?? type.symbol;
+  return declarationOf(symbol) && !symbol.name.startsWith('__') ? symbol.name : undefined;
+}
+
+/** The candidates in the order to try them, and the one that is plainly this member's other version. */
+function byLikeness(
+  member: ts.Type,
+  index: number,
+  candidates: readonly ts.Type[],
+  position: Position,
+): { all: Iterable<ts.Type>; twin?: ts.Type } {
+  const { sides } = position.comparison;
+  const { source, target } = roles(position);
+  const structured = TypeFlags.Object | TypeFlags.Intersection | TypeFlags.Conditional;
+  // A new type parameter would take any member, so it comes last.
+  const all = candidates.toSorted((a, b) => Number(a.isTypeParameter()) - Number(b.isTypeParameter()));
+  if (!(member.flags & structured)) return { all };
+
+  const alike = candidates.filter(({ flags }) => flags & structured);
+  const name = declaredName(member);
+  const named = name === undefined ? [] : alike.filter((candidate) => declaredName(candidate) === name);
+  if (named.length > 0)
+    return { all: new Set([...named, ...all]), twin: named.length === 1 ? named[0] : undefined };
+
+  const tags = [...discriminants(member, sides[source].checker)];
+  const tagged = alike.filter((candidate) => {
+    const other =
+      tags.length > 0 ? discriminants(candidate, sides[target].checker) : new Map<string, string>();
+    return tags.every(([property, key]) => (other.get(property) ?? key) === key);
+  });
+  const inSamePlace = tagged.filter((candidate) => candidate === candidates[index]);
+  const isUnnamedPair =
+    name === undefined && tagged[0] !== undefined && declaredName(tagged[0]) === undefined;
+  return {
+    all: new Set([...inSamePlace, ...tagged, ...all]),
+    twin: tagged.length === 1 && (isUnnamedPair || tags.length > 0) ? tagged[0] : undefined,
+  };
+}

@@ -1,0 +1,91 @@
+import type { Codebase } from '../../compiler/codebase.js';
+import { type PublishedEntry, publishedEntries } from '../../compiler/entry-points.js';
+import { matchesGlobs } from '../../support/globs.js';
+import { perObject, remember } from '../../support/memo.js';
+import { isSourcePath } from '../../tree/paths.js';
+import type { Tree } from '../../tree/tree.js';
+import type { Skipped } from '../../verdict/verdict.js';
+import type { RuleContext } from '../context.js';
+
+/** One entry point, with its source file on each side that has one. */
+export interface Entry {
+  /** What consumers import, or the path where the policy names the file. */
+  readonly name: string;
+  /** The package.json that publishes it, if one does. */
+  readonly manifest?: string;
+  readonly before?: string;
+  readonly after?: string;
+  /** Whether consumers can no longer import it at all. */
+  readonly removed: boolean;
+}
+
+export interface Entries {
+  readonly entries: readonly Entry[];
+  readonly skipped: readonly Skipped[];
+}
+
+const matchesIn = perObject((_tree: Tree) => new Map<string, string[]>());
+
+function fromGlobs({ change }: RuleContext, globs: readonly string[]): Entries {
+  const isEntry = (path: string): boolean => isSourcePath(path) && matchesGlobs(path, globs);
+  const old = remember(matchesIn(change.before), globs.join('\0'), () =>
+    change.before.paths().filter(isEntry),
+  );
+  const added = change.files.filter((file) => file.before === null && isEntry(file.path));
+  const entries = [
+    ...old.map((path) => {
+      const removed = !change.after.isFile(path);
+      return { name: path, before: path, after: removed ? undefined : path, removed };
+    }),
+    ...added.map(({ path }) => ({ name: path, after: path, removed: false })),
+  ];
+  const isMistaken = entries.length === 0 && globs.length > 0;
+  return {
+    entries,
+    skipped: isMistaken ? [{ reason: `api.entryPoints matches no source file: ${globs.join(', ')}.` }] : [],
+  };
+}
+
+function pairSources(old: PublishedEntry, now: PublishedEntry | undefined): Entry[] {
+  const common = { name: old.specifier, manifest: old.manifest };
+  if (!now || (now.sources.length === 0 && old.sources.length > 0))
+    return [{ ...common, before: old.sources[0], removed: true }];
+  const spare = now.sources.filter((path) => !old.sources.includes(path));
+  return old.sources.map((before) => ({
+    ...common,
+    before,
+    after: now.sources.includes(before) ? before : (spare.shift() ?? now.sources[0]),
+    removed: false,
+  }));
+}
+
+function fromManifests(before: Codebase, after: Codebase): Entries {
+  const old = publishedEntries(before);
+  const now = new Map(publishedEntries(after).map((entry) => [entry.specifier, entry]));
+  const known = new Set(old.map(({ specifier }) => specifier));
+  const added = [...now.values()]
+    .filter(({ specifier }) => !known.has(specifier))
+    .flatMap(({ specifier, manifest, sources }) =>
+      sources.map((path) => ({ name: specifier, manifest, after: path, removed: false })),
+    );
+  const skipped: Skipped[] = old
+    .filter(({ specifier, sources }) => sources.length === 0 && now.has(specifier))
+    .map(({ specifier, manifest }) => ({
+      path: manifest,
+      reason: `The published entry '${specifier}' could not be mapped to a source file. Name that file under api.entryPoints.`,
+    }));
+  if (!before.tree.isFile('package.json') && old.length === 0) {
+    skipped.push({
+      reason: 'There is no package.json and no api.entryPoints, so nothing is known to be public.',
+    });
+  }
+  return {
+    entries: [...old.flatMap((entry) => pairSources(entry, now.get(entry.specifier))), ...added],
+    skipped,
+  };
+}
+
+export function entriesOf(context: RuleContext): Entries {
+  const globs = context.policy.api?.entryPoints;
+  return globs ? fromGlobs(context, globs) : fromManifests(context.before, context.after);
+}

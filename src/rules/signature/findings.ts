@@ -1,0 +1,117 @@
+import { positionOf } from '../../compiler/nodes.js';
+import { pathOf } from '../../compiler/project.js';
+import { standInOrigin } from '../../compiler/stand-ins.js';
+import { ts } from '../../compiler/ts.js';
+import { sorted } from '../../support/order.js';
+import { excerpt } from '../../support/text.js';
+import type { SignatureDetails } from '../../verdict/details/signature.js';
+import type { Position } from '../../verdict/violation.js';
+import type { RuleContext } from '../context.js';
+import type { FindingOf } from '../rule.js';
+import type { ApiChange } from './api-change.js';
+import { routeOf } from './api/export-route.js';
+import { declarationOf } from './api/symbols.js';
+import { type Break, exportsOf, type Symptom } from './breaks.js';
+import { listed, tell, type Told } from './wording.js';
+
+export type SignatureFinding = FindingOf<SignatureDetails>;
+
+const MOST_TOLD = 3;
+const FORM_LENGTH = 1000;
+
+export function placeOf(node: ts.Node): { path: string } & Partial<Position> {
+  const name = ts.isSourceFile(node) ? undefined : ts.getNameOfDeclaration(node as ts.Declaration);
+  const { line, column } = positionOf(node);
+  return { path: pathOf(node) ?? '', ...(name ? positionOf(name) : { line, column }) };
+}
+
+function isNameLost({ mismatch: { kind, steps } }: Symptom): boolean {
+  return (
+    (kind === 'removed' || kind === 'value-removed') &&
+    steps.every((step) => step.kind === 'member') &&
+    steps.length <= 1
+  );
+}
+
+/** Where to make the repair. For a name that is gone, that is the changed file nearest to its old declaration. */
+function locate(
+  { change, before }: RuleContext,
+  { cause, roots, symptoms: [first] }: Break,
+): { path: string } & Partial<Position> {
+  const isChanged = (path: string | undefined): path is string =>
+    change.files.some((file) => file.path === path && file.after !== null);
+  const entry = roots[0]?.entry;
+  const [afterPath, beforePath] = [cause.after && pathOf(cause.after), cause.before && pathOf(cause.before)];
+  if (cause.after && !ts.isSourceFile(cause.after) && (isChanged(afterPath) || !isChanged(beforePath))) {
+    if (isChanged(afterPath) || first.mismatch.steps.length > 0) return placeOf(cause.after);
+  }
+  const route = routeOf(before, entry?.before ?? '', roots[0]?.export.name ?? '')?.paths ?? [];
+  return { path: [beforePath, ...route.toReversed(), afterPath].find(isChanged) ?? entry?.after ?? '' };
+}
+
+/** An import of a file that is not there yet is a step on the way to it. */
+function awaitsFile({ mismatch: { types } }: Symptom): boolean {
+  const declaration = declarationOf(types?.after.symbol);
+  return declaration !== undefined && standInOrigin(declaration) !== undefined;
+}
+
+/** One sentence for each place in the type, since both directions often find fault with the same change. */
+function distinct(symptoms: readonly Symptom[]): Told[] {
+  const [first] = symptoms;
+  const byPath = new Map<string, Told>();
+  for (const { subject, mismatch } of symptoms.filter(
+    ({ subject, audience }) => subject === first?.subject && audience === first.audience,
+  )) {
+    const told = tell(subject, mismatch);
+    if (!byPath.has(told.typePath)) byPath.set(told.typePath, told);
+  }
+  return [...byPath.values()];
+}
+
+export function toFinding(context: RuleContext, found: Break): SignatureFinding {
+  const { cause, symptoms, audience } = found;
+  const told = distinct(symptoms);
+  const shown = told.slice(0, MOST_TOLD);
+  const [first] = told as [Told];
+  const exports = exportsOf(found);
+  const isObvious =
+    exports.length === 1 && (exports[0] === cause.symbol || first.typePath.split(/\W/)[0] === exports[0]);
+  const sentences = [
+    ...shown.map(({ error }) => error),
+    told.length > shown.length && `It differs in ${told.length - shown.length} more places.`,
+    cause.indirect && `The cause is the edit to ${cause.symbol}.`,
+    !isObvious && `This breaks the ${exports.length > 1 ? 'exports' : 'export'} ${listed(exports)}.`,
+    audience === 'class-implementers' && 'Only code that extends or imitates the class is affected.',
+  ];
+  return {
+    ...locate(context, found),
+    error: sentences.filter(Boolean).join(' '),
+    hint: [...new Set(shown.map(({ hint }) => hint))].join(' '),
+    form: JSON.stringify([
+      cause.symbol,
+      sorted(told.map(({ typePath, before, after, error }) => `${typePath} ${before} ${after} ${error}`)),
+    ]),
+    unfinished: symptoms.every((symptom) => isNameLost(symptom) || awaitsFile(symptom)),
+    symbol: cause.symbol,
+    exports,
+    typePath: first.typePath,
+    before: first.before && excerpt(first.before, FORM_LENGTH),
+    after: first.after && excerpt(first.after, FORM_LENGTH),
+  };
+}
+
+export function removedEntryFinding(
+  { change }: RuleContext,
+  { entry, exports }: ApiChange['removedEntries'][number],
+): SignatureFinding {
+  const isManifestEdit = change.files.some(({ path }) => path === entry.manifest);
+  return {
+    path: (isManifestEdit ? entry.manifest : entry.before) ?? entry.manifest ?? entry.name,
+    error: `The entry point '${entry.name}' was removed${exports.length > 0 ? `, and with it ${listed(sorted(exports))}` : ''}.`,
+    hint: 'Keep the entry point. If its code moved, leave a file there that re-exports it.',
+    form: entry.name,
+    unfinished: !isManifestEdit,
+    symbol: entry.name,
+    exports: sorted(exports),
+  };
+}

@@ -1,0 +1,128 @@
+import { impactOf } from '../../compiler/impact.js';
+import { ownSymbolOf } from '../../compiler/internals.js';
+import { outlineOf } from '../../compiler/outline.js';
+import { findSymbol } from '../../compiler/symbols.js';
+import { ts } from '../../compiler/ts.js';
+import type { SignatureDetails } from '../../verdict/details/signature.js';
+import type { RuleContext } from '../context.js';
+import type { Rule } from '../rule.js';
+import { comparisonOf, reversed } from './api-change.js';
+import { mapPair, type Pair, type Side, sideOf } from './api/side.js';
+import { publicNamesIn } from './api/surface.js';
+import { NAMED_TYPE, resolveAlias } from './api/symbols.js';
+import { relateCallables } from './compare/callables.js';
+import { compareDeclarations } from './compare/declarations.js';
+import { compareTypeParameters } from './compare/exports.js';
+import { FITS, fits, type Notes } from './compare/note.js';
+import type { Comparison } from './compare/position.js';
+import { relateProperties } from './compare/properties.js';
+import { rootPosition } from './compare/relate.js';
+import { describeSymbol } from './describe.js';
+import { placeOf, type SignatureFinding } from './findings.js';
+import { compareFrom } from './graph.js';
+
+const { SymbolFlags } = ts;
+
+function symbolAt({ checker }: Side, node: ts.Node): ts.Symbol | undefined {
+  const symbol = ownSymbolOf(ts.isConstructorDeclaration(node) ? node.parent : node);
+  return symbol && resolveAlias(checker, symbol);
+}
+
+/** What the first side's symbol offers and the second's does not. */
+function losses(comparison: Comparison, symbols: Pair<ts.Symbol>, isConstructor: boolean): Notes {
+  const position = { ...rootPosition(comparison, 'out'), writable: true };
+  const shared = (flags: ts.SymbolFlags): boolean =>
+    (symbols.before.flags & flags) !== 0 && (symbols.after.flags & flags) !== 0;
+  if (isConstructor) {
+    const types = mapPair(symbols, (symbol, side) => comparison.sides[side].checker.getTypeOfSymbol(symbol));
+    return relateCallables(types, ts.SignatureKind.Construct, position);
+  }
+  if (shared(SymbolFlags.ClassMember)) return relateProperties(symbols, position);
+  return [
+    ...(shared(SymbolFlags.Value) ? compareDeclarations(comparison, symbols, 'value') : FITS),
+    ...(shared(NAMED_TYPE)
+      ? [...compareTypeParameters(comparison, symbols), ...compareDeclarations(comparison, symbols, 'out')]
+      : FITS),
+    ...(shared(SymbolFlags.Module) ? compareDeclarations(comparison, symbols, 'namespace') : FITS),
+  ];
+}
+
+function isSameType(comparison: Comparison, symbols: Pair<ts.Symbol>, isConstructor: boolean): boolean {
+  const meanings = mapPair(symbols, ({ flags }) =>
+    [flags & SymbolFlags.Value, flags & SymbolFlags.Type].map(Boolean).join(),
+  );
+  const own = losses(comparison, symbols, isConstructor);
+  if (meanings.before !== meanings.after || !fits(own)) return false;
+  if (!fits(losses(reversed(comparison), { before: symbols.after, after: symbols.before }, isConstructor)))
+    return false;
+  // The named types that it uses may grow, but not break.
+  return compareFrom({ ...comparison, exact: false }, [{ root: true, notes: own }]).every(({ notes }) =>
+    fits(notes),
+  );
+}
+
+function check(context: RuleContext, path: string, name: string): SignatureFinding | undefined {
+  const oldPath = context.change.files.find((file) => file.path === path)?.movedFrom ?? path;
+  const [before] = findIn(context.before.syntax(oldPath), name);
+  const [after] = findIn(context.after.syntax(path), name);
+  if (!before || (after && !impactOf(context.change).reaches(before))) return undefined;
+
+  const sides = { before: sideOf(context.before, [oldPath]), after: sideOf(context.after, [path]) };
+  const [old, now] = [symbolAt(sides.before, before), after && symbolAt(sides.after, after)];
+  const isConstructor = ts.isConstructorDeclaration(before);
+  if (
+    !old ||
+    (now && isSameType(comparisonOf(context.change, sides, true), { before: old, after: now }, isConstructor))
+  )
+    return undefined;
+
+  const describe = (side: Side, symbol: ts.Symbol, node: ts.Node): string =>
+    ts.isConstructorDeclaration(node)
+      ? `constructor(${node.parameters.map((parameter) => parameter.getText()).join(', ')})`
+      : describeSymbol(side, symbol);
+  const forms = {
+    before: describe(sides.before, old, before),
+    after: now && after && describe(sides.after, now, after),
+  };
+  const how =
+    forms.after === undefined ? 'it is gone' : `it changed from \`${forms.before}\` to \`${forms.after}\``;
+  const owner = ts.isClassElement(before) ? symbolAt(sides.before, before.parent) : old;
+  return {
+    ...(after ? placeOf(after) : { path }),
+    ...forms,
+    error: `The mutation promises to preserve the signature of ${name}, but ${forms.before === forms.after ? 'a modifier or a type that it uses changed' : how}.`,
+    hint: `Keep the type \`${forms.before}\` exactly, or drop \`preserves_signature\` if the change is meant.`,
+    symbol: name,
+    exports: ((owner && publicNamesIn(sides.before).get(owner)) ?? []).map(
+      ({ names: [first = ''] }) => first,
+    ),
+  };
+}
+
+function findIn(file: ts.SourceFile | undefined, name: string): readonly ts.Node[] {
+  return file ? findSymbol(file, name) : [];
+}
+
+/** With no symbol named, the promise covers what the file declares and exports. */
+function exportedNamesOf(file: ts.SourceFile | undefined): string[] {
+  const links = file ? [...outlineOf(file).exports.values()] : [];
+  return [...new Set(links.filter(({ specifier }) => specifier === undefined).map(({ name }) => name))];
+}
+
+export const preservesSignature: Rule<SignatureDetails> = {
+  name: 'preserves-signature',
+  gate: 'SIGNATURE_CHANGED',
+  check: (context) =>
+    (context.intent.invariants ?? [])
+      .filter(
+        ({ path, preservesSignature: promised }) =>
+          promised &&
+          (context.sources.some((source) => source.path === path) ||
+            !context.authored.some((file) => file.path === path)),
+      )
+      .flatMap(({ path, symbol }) =>
+        (symbol === undefined ? exportedNamesOf(context.before.syntax(path)) : [symbol]).flatMap(
+          (name) => check(context, path, name) ?? [],
+        ),
+      ),
+};

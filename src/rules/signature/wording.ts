@@ -1,0 +1,200 @@
+import { excerpt } from '../../support/text.js';
+import type { Mismatch, MismatchKind, Step } from './compare/note.js';
+
+/** A mismatch in words. */
+export interface Told {
+  readonly typePath: string;
+  readonly error: string;
+  readonly hint: string;
+  readonly before?: string;
+  readonly after?: string;
+}
+
+interface Facts {
+  /** The path as the subject of a sentence. */
+  readonly it: string;
+  readonly path: string;
+  /** The two forms, quoted and shortened. */
+  readonly from: string;
+  readonly to: string;
+  readonly supplied: boolean;
+  readonly variant: string;
+}
+
+const FORM_LENGTH = 200;
+
+function appended(path: string, step: Step): string {
+  switch (step.kind) {
+    case 'property':
+    case 'member':
+      return path === '' || step.name.startsWith('[') ? path + step.name : `${path}.${step.name}`;
+    case 'parameter':
+      return `${step.call.construct ? 'new ' : ''}${path}(${step.name})`;
+    case 'result':
+      return `${path}()`;
+    case 'call':
+      return step.call.construct ? `new ${path}` : path;
+    case 'element':
+      return `${path}[${step.index ?? 'number'}]`;
+    case 'index':
+      return `${path}[${step.key}]`;
+    case 'argument':
+      return `${path} → ${step.of}<${'_, '.repeat(step.index)}…>`;
+    case 'part':
+      return `${path} → ${step.label}`;
+    case 'variant':
+      return path;
+  }
+}
+
+function subjectOf(name: string, steps: readonly Step[]): string {
+  const shown = steps.filter(({ kind }) => kind !== 'variant');
+  const last = shown.at(-1);
+  const owner = shown.slice(0, -1).reduce(appended, name);
+  if (last?.kind === 'parameter')
+    return `Parameter '${last.name}' of ${last.call.construct ? 'new ' : ''}${owner}`;
+  return last?.kind === 'result' ? `The result of ${owner}` : shown.reduce(appended, name);
+}
+
+function retyped({ it, from, to, supplied }: Facts): [string, string] {
+  return [
+    `${it} changed from ${from} to ${to}.`,
+    supplied
+      ? `Keep accepting ${from}: take a union of the old and new types, or add an overload for the new one.`
+      : `Keep providing ${from}, and offer the new form under a new name or through a new overload.`,
+  ];
+}
+
+const WORDING: Record<MismatchKind, (facts: Facts) => [error: string, hint: string]> = {
+  type: retyped,
+  'variant-removed': ({ it, from, to, variant }) => [
+    `${it} no longer accepts ${variant}: it changed from ${from} to ${to}.`,
+    `Keep ${variant} in the type and handle it. Mark it @deprecated if it is to go in the next major version.`,
+  ],
+  'variant-added': ({ it, from, to, variant }) => [
+    variant
+      ? `${it} can now also be ${variant}: it changed from ${from} to ${to}.`
+      : `${it} is a new member, which an exhaustive switch does not handle.`,
+    'Code that handles every old case stops compiling. Map the new case to an old one here, or expose it only through a new export.',
+  ],
+  removed: ({ it, from }) => [
+    from ? `${it} was removed: it was ${from}.` : `${it} was removed.`,
+    'Keep it, marked @deprecated. After a rename or a move, leave the old name as an alias or a re-export.',
+  ],
+  withdrawn: ({ it }) => [
+    `${it} was public, and is now tagged @internal or @alpha.`,
+    'Remove the tag, and use @deprecated to steer consumers away.',
+  ],
+  'value-removed': ({ it }) => [
+    `${it} is no longer exported as a value.`,
+    'Export the value too: use `export`, not `export type`, and keep its declaration.',
+  ],
+  'type-removed': ({ it, path }) => [
+    `${it} is no longer exported as a type.`,
+    `Export a type named ${path} beside the value.`,
+  ],
+  'meaning-added': ({ it }) => [
+    `${it} now names both a type and a value, which collides with a consumer's own declaration of that name.`,
+    'Give the new type or value a name of its own.',
+  ],
+  'interface-to-alias': ({ it }) => [
+    `${it} changed from an interface to a type alias, which consumers cannot merge declarations into.`,
+    'Keep it an interface; it can extend an alias.',
+  ],
+  'required-added': ({ it, to }) => [
+    `${it} is new and required: ${to}.`,
+    'Make it optional, or put it in a new type that extends this one. Tag a type @sealed, in a change of its own, if consumers never build it.',
+  ],
+  'made-required': ({ it, from, to }) => [
+    `${it} is now required: it changed from ${from} to ${to}.`,
+    'Keep it optional, and apply a default where it is read.',
+  ],
+  'made-optional': ({ it, from, to }) => [
+    `${it} may now be missing: it changed from ${from} to ${to}.`,
+    'Keep it required, and use a separate type, such as a Partial, where it may be left out.',
+  ],
+  'made-readonly': ({ it }) => [
+    `${it} can no longer be assigned to.`,
+    'Keep it writable, or offer a Readonly view under a new name.',
+  ],
+  'less-visible': ({ it, from, to }) => [
+    `${it} is less visible: it changed from ${from} to ${to}.`,
+    'Keep the old visibility, and mark it @deprecated.',
+  ],
+  'made-abstract': ({ it }) => [
+    `${it} is now abstract.`,
+    'Keep a default implementation, or put the abstract form in a new class.',
+  ],
+  'abstract-added': ({ it, to }) => [
+    `${it} is a new abstract member, which subclasses lack: ${to}.`,
+    'Give it a default implementation.',
+  ],
+  'made-nominal': ({ it }) => [
+    `${it} gained its first private or protected member, so a look-alike object no longer passes for it.`,
+    'Keep the state in a WeakMap or a closure, or tag the class @sealed in a change of its own.',
+  ],
+  'method-to-property': ({ it }) => [
+    `${it} changed from a method to a property, which a subclass can neither override with a method nor call through super.`,
+    'Keep it a method, and bind it in the constructor.',
+  ],
+  'made-const': ({ it }) => [
+    `${it} is now a const enum, which has no object at run time.`,
+    'Keep it a regular enum.',
+  ],
+  'value-changed': ({ it, from, to }) => [
+    `The value of ${it} changed from ${from} to ${to}.`,
+    'Keep the old value, written out if it was implicit, and add a new member for the new one.',
+  ],
+  'parameter-added': ({ it, from, to }) => [
+    `${it} requires more arguments: it changed from ${from} to ${to}.`,
+    'Make the parameter optional or give it a default, or keep the old signature as an overload.',
+  ],
+  'parameter-removed': ({ it, from, to, supplied }) => [
+    `${it} ${supplied ? 'is given' : 'takes'} fewer arguments: it changed from ${from} to ${to}.`,
+    supplied
+      ? 'Keep passing the argument.'
+      : 'Keep the parameter, optional and unused, and mark it @deprecated.',
+  ],
+  'this-added': ({ it, from, to }) => [
+    `${it} needs another \`this\`: it changed from ${from} to ${to}.`,
+    'Keep the old `this`, and pass what is needed as an optional parameter.',
+  ],
+  'overload-removed': ({ it, from }) => [
+    `${it} no longer accepts all calls of the form ${from}.`,
+    'Keep that overload, marked @deprecated.',
+  ],
+  'overload-added': ({ it, to }) => [
+    `${it} has a new overload, which implementations lack: ${to}.`,
+    'Offer it as a new optional member.',
+  ],
+  'guard-changed': ({ it, from, to }) => [
+    `${it} no longer narrows its argument as it did: it changed from ${from} to ${to}.`,
+    'Keep the type predicate, written out if it was inferred.',
+  ],
+  'type-parameters': ({ it, from, to }) => [
+    `The type parameters of ${it} changed from ${from} to ${to}.`,
+    'Keep the old ones in their order, with their defaults and modifiers, and give each new one a default.',
+  ],
+};
+
+export function tell(name: string, { kind, steps, flow, forms }: Mismatch): Told {
+  const { before, after, variant } = forms();
+  const quoted = (form: string | undefined): string =>
+    form === undefined ? '' : `\`${excerpt(form, FORM_LENGTH)}\``;
+  const typePath = steps.reduce(appended, name);
+  const facts = {
+    it: subjectOf(name, steps),
+    path: typePath,
+    from: quoted(before),
+    to: quoted(after),
+    variant: quoted(variant),
+    supplied: flow === 'in',
+  };
+  const [error, hint] = WORDING[kind](facts);
+  return { typePath, error, hint, before, after };
+}
+
+export function listed(names: readonly string[], most: number = 5): string {
+  if (names.length > most) return `${names.slice(0, most).join(', ')} and ${names.length - most} more`;
+  return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
+}
