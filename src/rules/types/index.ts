@@ -1,3 +1,94 @@
-import type { RuleFamily } from '../rule.js';
+import { TypeChecker } from '../../compiler/native/checker.js';
+import type { ComparedErrors } from '../../compiler/native/comparison.js';
+import { isTypeScriptPath } from '../../compiler/native/projects.js';
+import { bearsOnTypes } from '../../compiler/native/reach.js';
+import { whyUnreadable } from '../../compiler/readable.js';
+import { sorted } from '../../support/order.js';
+import { isSourcePath } from '../../tree/paths.js';
+import type { TypeErrorDetails } from '../../verdict/details/types.js';
+import type { RuleContext } from '../context.js';
+import type { ProcessRule, RuleFamily } from '../rule.js';
+import { BlindSpots } from './blind-spots.js';
+import { Doubts } from './doubts.js';
+import { newErrors, type Sighting } from './old-errors.js';
+import { findingsFor, listOf } from './wording.js';
 
-export const typesFamily: RuleFamily = {};
+const rule = 'type-check';
+const DEFAULT_TIMEOUT_SECONDS = 60;
+
+const openChecker = (): TypeChecker => new TypeChecker();
+
+/** A file that the change leaves unreadable is rejected for that, and its type errors would only be noise. */
+function newlyUnreadable({ authored, change }: RuleContext): string | undefined {
+  return authored.find(({ path, after, movedFrom = path }) => {
+    const fault = after !== null && isSourcePath(path) ? whyUnreadable(path, after) : undefined;
+    if (fault?.cause !== 'syntax') return fault !== undefined;
+    const old = change.files.find((file) => file.path === movedFrom)?.before ?? '';
+    return !whyUnreadable(movedFrom, old);
+  })?.path;
+}
+
+function noteGaps({ skip, sources, after }: RuleContext, errors: ComparedErrors, blind: BlindSpots): void {
+  for (const path of errors.outside.filter(isTypeScriptPath)) {
+    skip({ rule, path, reason: 'No tsconfig includes this file.' });
+  }
+  for (const { config } of errors.incomplete) {
+    skip({
+      rule,
+      path: config.path,
+      reason: 'It extends a file that is missing, so its files were not type-checked.',
+    });
+  }
+  for (const { path } of sources.filter((source) => !errors.outside.includes(source.path))) {
+    const unresolved = after.imports(path).filter(({ resolved }) => resolved === undefined);
+    const missing = sorted(
+      new Set(unresolved.flatMap(({ specifier }) => blind.missingBehind(path, specifier) ?? [])),
+    );
+    if (missing.length === 0) continue;
+    skip({
+      rule,
+      path,
+      reason: `What it takes from packages that are not installed was not checked: ${listOf(missing)}.`,
+    });
+  }
+}
+
+/** The new errors, less those that the compiler could not judge, which it lists as skipped. */
+function certainErrors(context: RuleContext, errors: ComparedErrors, blind: BlindSpots): Sighting[] {
+  const unparsed = new Set(context.authored.map(({ path }) => path).filter(isSourcePath));
+  for (const { path } of context.sources) unparsed.delete(path);
+  const judged = errors.after.filter(
+    ({ path, project }) =>
+      !unparsed.has(path) && !(isSourcePath(path) && errors.incomplete.includes(project)),
+  );
+  const doubts = new Doubts(context.after, blind, judged);
+  return newErrors(context, errors.before, judged).filter((sighting) => {
+    if (!doubts.about(sighting)) return true;
+    const reason =
+      'Errors were left out that may come from a package that is not installed, or from a file format that the compiler cannot read.';
+    context.skip({ rule, path: sighting.path, reason });
+    return false;
+  });
+}
+
+const typeCheck: ProcessRule<TypeErrorDetails> = {
+  name: rule,
+  gate: 'TYPE_CHECK_FAILED',
+  unfinished: true,
+  needs: 'the native compiler',
+  appliesTo: ({ change }) => change.files.some(bearsOnTypes),
+  async check(context, workshop) {
+    const unreadable = newlyUnreadable(context);
+    if (unreadable !== undefined) {
+      context.skip({ rule, reason: `Types are not checked while ${unreadable} cannot be parsed.` });
+      return [];
+    }
+    const timeout = context.policy.types?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+    const errors = await workshop.resource(openChecker).compare(context.change, timeout);
+    const blind = new BlindSpots(context.after);
+    noteGaps(context, errors, blind);
+    return findingsFor(certainErrors(context, errors, blind), context.change);
+  },
+};
+
+export const typesFamily: RuleFamily = { processRules: [typeCheck] };

@@ -1,0 +1,167 @@
+import { once } from '../../support/memo.js';
+import { sorted } from '../../support/order.js';
+import { type Change, changeBetween } from '../../tree/change.js';
+import { isInstalledPath, isSourcePath } from '../../tree/paths.js';
+import { type Codebase, codebaseOf, codebasesOf } from '../codebase.js';
+import { importersIn } from '../importers.js';
+import { linksOf } from './links.js';
+import { assign, type ImportersOf, selected } from './owners.js';
+import type { Project } from './projects.js';
+import { bearsOnTypes, keepsDeclarations, newlyImported, typeImpactOf } from './reach.js';
+import { type Assignment, isKnownClean, type ProjectError, Side } from './side.js';
+import type { Nearest, Views } from './views.js';
+
+/** The type errors of both sides, in the files where they can differ. */
+export interface ComparedErrors {
+  /** Empty if `after` is. */
+  readonly before: readonly ProjectError[];
+  readonly after: readonly ProjectError[];
+  /** The changed files that are in no program. */
+  readonly outside: readonly string[];
+  /** The projects that extend a file which is not there, so that their options are unknown. */
+  readonly incomplete: readonly Project[];
+}
+
+/** Below this many, checking files costs less than showing that they need no check. */
+const WORTH_A_PROOF = 3;
+const UNREADABLE_BASE = new Set([5083, 6053]);
+
+const isOwnSource = (path: string): boolean => isSourcePath(path) && !isInstalledPath(path);
+
+/** One change, put to the compiler. */
+export class Comparison {
+  readonly #views: Views;
+  readonly #change: Change;
+  readonly #edited: readonly string[];
+  readonly #before = once(() => this.#sideOf(codebasesOf(this.#change).before));
+
+  constructor(views: Views, change: Change) {
+    this.#views = views;
+    this.#change = change;
+    this.#edited = change.files
+      .filter(({ path, after }) => after !== null && isOwnSource(path))
+      .map(({ path }) => path);
+    views.turnTo(change);
+  }
+
+  /** The first request has been written when this returns its promise. */
+  async run(): Promise<ComparedErrors> {
+    const { after: codebase } = codebasesOf(this.#change);
+    if (this.#needsBaseView())
+      await this.#before().view.open([...selected(this.#before(), this.#kept()).keys()]);
+    const nearest = this.#views.nearest(codebase.tree, linksOf(codebase));
+    const after = this.#sideOf(codebase, nearest);
+    const opened = after.open(selected(after, this.#edited));
+    const [, paths] = await Promise.all([opened, this.#reached(after, opened)]);
+
+    const assignment = await assign(after, paths, this.#importersOf);
+    if (nearest) await this.#carryOver(nearest, after, assignment);
+    const configured = this.#configured(after, assignment);
+    const errors = [...(await after.errorsIn(assignment)), ...(await after.settingsErrors(configured))];
+    const holding = [...assignment].flatMap(([project, files]) =>
+      files.filter((path) => after.view.holds(project, path)),
+    );
+    const held = new Set(holding);
+    return {
+      before: errors.length > 0 ? await this.#oldErrors(errors, configured) : [],
+      after: errors,
+      outside: this.#edited.filter((path) => !held.has(path)),
+      incomplete: [...assignment.keys()].filter((project) =>
+        after.view.configErrors(project).some(({ code }) => UNREADABLE_BASE.has(code)),
+      ),
+    };
+  }
+
+  #sideOf(codebase: Codebase, nearest?: Nearest): Side {
+    const view = this.#views.viewOf(codebase.tree, linksOf(codebase), nearest);
+    return new Side(codebase, this.#views.projectsOf(codebase), view);
+  }
+
+  /** The changed sources that the before side has. */
+  #kept(): string[] {
+    return this.#change.files
+      .filter(({ path, before }) => before !== null && isOwnSource(path))
+      .map(({ path }) => path);
+  }
+
+  /** A program is patched when one file differs, and else rebuilt, so proposals are best made from their base. */
+  #needsBaseView(): boolean {
+    const { before, after } = codebasesOf(this.#change);
+    const nearest = this.#views.nearest(after.tree, linksOf(after));
+    return (
+      this.#change.files.length === 1 &&
+      (nearest?.difference.size ?? 0) > 1 &&
+      linksOf(before) === linksOf(after)
+    );
+  }
+
+  /** The after side's files whose errors can differ from the before side's. */
+  async #reached(after: Side, opened: Promise<void>): Promise<readonly string[]> {
+    const change = this.#change;
+    const { everything, files } = typeImpactOf(change);
+    const paths = everything ? change.after.paths() : sorted([...files, ...newlyImported(change, after)]);
+    const reached = [...new Set([...this.#edited, ...paths.filter(isOwnSource)])];
+    await opened;
+    const isWide = reached.length >= this.#edited.length * (1 + WORTH_A_PROOF);
+    return isWide && (await keepsDeclarations(change, this.#before, after)) ? this.#edited : reached;
+  }
+
+  readonly #importersOf: ImportersOf = (path) => {
+    const { before, after } = codebasesOf(this.#change);
+    const old = importersIn(before).of(path);
+    const edited = this.#edited.filter((file) =>
+      after.imports(file).some(({ resolved }) => resolved === path),
+    );
+    return [...old.map(({ importer }) => importer), ...edited];
+  };
+
+  /** A change grows edit by edit. What was clean before the last one, and is out of its reach, is clean still. */
+  async #carryOver({ view, tree, difference }: Nearest, after: Side, assignment: Assignment): Promise<void> {
+    if (tree === this.#change.before) return;
+    const candidates = [...assignment].flatMap(([project, paths]) =>
+      paths
+        .filter(
+          (path) =>
+            !difference.has(path) && !after.isChecked(project, path) && isKnownClean(view, project, path),
+        )
+        .map((path) => ({ project, path })),
+    );
+    if (candidates.length < WORTH_A_PROOF) return;
+    const step = changeBetween(tree, after.codebase.tree, difference.keys());
+    const earlier = (): Side => new Side(codebaseOf(tree), after.projects, view);
+    const impact = (await keepsDeclarations(step, earlier, after)) ? undefined : typeImpactOf(step);
+    if (impact?.everything) return;
+    for (const { project, path } of candidates) if (!impact?.files.has(path)) after.markClean(project, path);
+  }
+
+  /** The projects whose configuration can have gone wrong: by an edit to it, or by losing a file that it names. */
+  #configured(after: Side, assignment: Assignment): Project[] {
+    const { before } = codebasesOf(this.#change);
+    const { tsconfigs } = after.codebase.resolver;
+    const files = this.#change.files.filter(bearsOnTypes);
+    const settings = files.map(({ path }) => path).filter((path) => !isSourcePath(path));
+    const paths = [
+      ...settings.filter((path) => /(^|\/)[jt]sconfig\.json$/.test(path)),
+      ...(settings.length > 0 ? [...assignment.keys()].map(({ config }) => config.path) : []),
+      ...files
+        .filter((file) => file.after === null)
+        .map(({ path }) => before.resolver.tsconfigs.governing(path).path),
+    ];
+    return [...new Set(paths)]
+      .filter((path) => path !== undefined && after.codebase.tree.isFile(path))
+      .map((path) => after.projects.of(tsconfigs.at(path as string)));
+  }
+
+  async #oldErrors(errors: readonly ProjectError[], configured: readonly Project[]): Promise<ProjectError[]> {
+    const before = this.#before();
+    const { tree, resolver } = before.codebase;
+    const faulty = errors.map(({ path }) => path).filter((path) => isOwnSource(path) && tree.isFile(path));
+    const assignment = await assign(before, [...new Set([...this.#kept(), ...faulty])], this.#importersOf);
+    const projects = configured
+      .filter((project) => errors.some((error) => error.project === project))
+      .flatMap(({ config: { path } }) =>
+        path && tree.isFile(path) ? before.projects.of(resolver.tsconfigs.at(path)) : [],
+      );
+    return [...(await before.errorsIn(assignment)), ...(await before.settingsErrors(projects))];
+  }
+}
