@@ -1,0 +1,93 @@
+import type { Codebase } from '../../compiler/codebase.js';
+import type { RuleContext } from '../context.js';
+import { introduced } from '../introduced.js';
+import { printPath, withoutIndexes } from './formats/data-path.js';
+import { duplicateFindings, faultFinding } from './formats/faults.js';
+import { formatOf, readData } from './formats/read.js';
+import type { Contract } from './governed.js';
+import { languageOf, needsTool } from './load.js';
+import type { Report } from './report.js';
+import type { Instance, PlacedProblem, Spec } from './spec.js';
+import { repeatsIn } from './unique.js';
+
+const MOST_REPORTED = 50;
+
+/** A text as a contract reads it; undefined if it is in no format that the contract knows. */
+export function toInstance(path: string, text: string, contract?: Contract, original: string = ''): Instance | undefined {
+  if (contract && needsTool(path) && languageOf(path) === languageOf(contract.schema)) return { path, text };
+  const format = contract?.format ?? formatOf(path, original);
+  return format && { path, text, data: readData(text, format) };
+}
+
+export function instanceAt(side: Codebase, path: string, contract?: Contract, original?: string): Instance | undefined {
+  const text = side.text(path);
+  return text === undefined ? undefined : toInstance(path, text, contract, original ?? text);
+}
+
+/** Why a spec, and the contract around it, refuse an instance that parses. */
+export function problemsOf(instance: Instance, spec: Spec | undefined, contract?: Contract): PlacedProblem[] {
+  const { data } = instance;
+  if (data?.fault) return [];
+  const repeats = data ? (contract?.unique ?? []).flatMap((field) => repeatsIn(data, field)) : [];
+  return [...(spec?.check(instance) ?? []), ...repeats];
+}
+
+/** One file under one spec. Without a `spec`, only what needs none is checked. */
+export interface Holding {
+  readonly path: string;
+  /** The file that it continues, if that was under the same spec. */
+  readonly oldPath: string | undefined;
+  readonly name: string;
+  readonly spec: Spec | undefined;
+  readonly oldSpec: Spec | undefined;
+  readonly contract?: Contract;
+}
+
+const formOf = ({ path, form }: PlacedProblem): string => `${printPath(withoutIndexes(path))} ${form}`;
+
+export function newProblems(before: readonly PlacedProblem[], after: readonly PlacedProblem[]): PlacedProblem[] {
+  return introduced(before, after, ({ path, form }) => `${printPath(path)} ${form}`, formOf);
+}
+
+/** What a change makes wrong in one file. */
+export function reviewFile(context: RuleContext, holding: Holding): Report[] {
+  const { path, oldPath, name, contract } = holding;
+  const old = oldPath === undefined ? undefined : instanceAt(context.before, oldPath, contract);
+  const instance = instanceAt(context.after, path, contract, old?.text ?? (contract ? '' : undefined));
+  if (!instance) {
+    context.skip({ rule: 'schema', path, reason: "The file's format is not known. Set the contract's `format`." });
+    return [];
+  }
+  const malformed = syntaxReports(context, old, instance, contract);
+  const problems = problemsOf(instance, holding.spec, contract);
+  const known = old && problems.length > 0 ? problemsOf(old, holding.oldSpec, contract) : [];
+  // An unknown column is one mistake in the header, and not one in each row.
+  const distinct = new Map(newProblems(known, problems).reverse().map((problem) => [JSON.stringify([problem.position, formOf(problem)]), problem]));
+  const isUntouched = old?.text === instance.text;
+  const refused = [...distinct.values()].reverse().map((problem): Report => ({
+    rule: 'schema',
+    path,
+    ...problem.position,
+    error: problem.error,
+    hint: isUntouched ? `The change to ${name} makes this file invalid. Update the file too, or undo that change.` : problem.hint,
+    form: formOf(problem),
+    unfinished: isUntouched,
+    dataPath: printPath(problem.path),
+    spec: name,
+  }));
+  return [...malformed, ...refused].slice(0, MOST_REPORTED);
+}
+
+function syntaxReports(context: RuleContext, old: Instance | undefined, { path, data }: Instance, contract?: Contract): Report[] {
+  if (!data) return [];
+  if (data.fault && old?.data?.fault) {
+    context.skip({ rule: 'schema', path, reason: 'The file did not parse before the change either.' });
+    // Under a contract, a file that is already broken must not hide what else is written into it.
+    if (!contract || old.text === data.text) return [];
+  }
+  const known = old?.data ? duplicateFindings(path, old.data) : [];
+  const findings = data.fault
+    ? [faultFinding(path, data, data.fault)]
+    : introduced(known, duplicateFindings(path, data), ({ error }) => error);
+  return findings.map((finding) => ({ ...finding, rule: 'schema' }));
+}

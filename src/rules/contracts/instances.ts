@@ -1,0 +1,71 @@
+import { remember } from '../../support/memo.js';
+import type { DataNode } from './formats/data-node.js';
+import type { DataPath } from './formats/data-path.js';
+import { type DataFile, isTable, locate } from './formats/read.js';
+import type { PlacedProblem, Problem } from './spec.js';
+
+/** What a spec says about a table, whose cells are all text. */
+export interface TableShape {
+  /** Whether it describes the list of rows, and not one row. */
+  readonly wantsList: boolean;
+  /** The JSON types of a column; none if they are not known. */
+  typesOf(column: string): readonly string[];
+}
+
+const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+const EMPTY: DataNode = { value: null, span: [0, 0] };
+
+/** Judges each document of a file, or each row of a table, and finds the problems in the text. */
+export function problemsIn(
+  file: DataFile,
+  judge: (value: unknown, node: DataNode) => readonly Problem[],
+  shape: TableShape,
+): PlacedProblem[] {
+  return (file.documents.length > 0 ? file.documents : [EMPTY]).flatMap((root) => {
+    const problems = isTable(file.format) ? tableProblems(root, judge, shape) : judge(root.value, root);
+    return problems.map((problem) => ({
+      ...problem,
+      ...(root === EMPTY && { hint: 'The file is empty. Write a document into it, or delete it.' }),
+      position: locate(file, root, problem.path, problem.atKey),
+    }));
+  });
+}
+
+function tableProblems(
+  root: DataNode,
+  judge: (value: unknown, node: DataNode) => readonly Problem[],
+  shape: TableShape,
+): readonly Problem[] {
+  const types = new Map<string, readonly string[]>();
+  const rows = (root.value as Record<string, string>[]).map((row) =>
+    Object.fromEntries(
+      Object.entries(row)
+        .map(([column, text]) => [
+          column,
+          cellValue(
+            text,
+            remember(types, column, () => shape.typesOf(column)),
+          ),
+        ])
+        .filter(([, value]) => value !== undefined),
+    ),
+  );
+  if (shape.wantsList) return judge(rows, EMPTY);
+  return rows.flatMap((row, index) => {
+    const inRow = (path: DataPath): DataPath => [index, ...path];
+    return judge(row, EMPTY).map((problem) => ({
+      ...problem,
+      path: inRow(problem.path),
+      also: [problem.path, ...(problem.also ?? []).flatMap((path) => [path, inRow(path)])],
+    }));
+  });
+}
+
+/** A cell as the type that its column has. An empty one is null where that is allowed, and otherwise absent. */
+function cellValue(text: string, types: readonly string[]): unknown {
+  const admits = (...names: string[]): boolean => types.some((type) => names.includes(type));
+  if (text === '') return admits('null') ? null : undefined;
+  if (admits('number', 'integer') && NUMBER.test(text)) return Number(text);
+  if (admits('boolean') && /^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
+  return text;
+}

@@ -1,0 +1,49 @@
+import { unescape } from 'node:querystring';
+import type { Codebase } from '../../compiler/codebase.js';
+import { perObject, remember } from '../../support/memo.js';
+import { isInstalledPath } from '../../tree/paths.js';
+import { isRecord, valueAt } from './formats/data-path.js';
+import { formatOf, isDataPath, readData } from './formats/read.js';
+import { beside } from './spec-files.js';
+
+/** How YAML and TOML editors are told of a schema. */
+const DIRECTIVE = /^#[ \t]*(?:yaml-language-server:[ \t]*\$schema=|\$schema:[ \t]*|:schema[ \t]+)(\S+)/m;
+const MENTION = /[$:]schema/;
+const SCHEMA_KEYWORDS = ['properties', 'patternProperties', '$defs', 'definitions', '$ref', 'items', 'allOf', 'anyOf', 'oneOf', 'enum', 'required'];
+
+function valueIn(path: string, text: string): unknown {
+  const format = formatOf(path);
+  return format && readData(text, format === 'json' ? 'jsonc' : format).documents[0]?.value;
+}
+
+/** The local schema that a file names, as a path from the root. A URL names none. */
+export function linkOf(side: Codebase, path: string): string | undefined {
+  const text = isDataPath(path) ? side.text(path) : undefined;
+  if (text === undefined || !MENTION.test(text)) return undefined;
+  const written = DIRECTIVE.exec(text)?.[1] ?? valueAt(valueIn(path, text), ['$schema']);
+  if (typeof written !== 'string' || /^(#|$)/.test(written)) return undefined;
+  const [file = '', fragment] = written.replace(/^file:(?!\/)/, '').split('#');
+  const target = beside(path, unescape(file));
+  return target === undefined || !fragment ? target : `${target}#${fragment}`;
+}
+
+/** Whether editing a file is worth a search for the files that name it. */
+export function looksLikeSchema(path: string, text: string): boolean {
+  const value = isDataPath(path) ? valueIn(path, text) : undefined;
+  if (!isRecord(value)) return false;
+  return (
+    String(value.$schema).includes('json-schema.org') ||
+    /^(object|array|string|number|integer)\b/.test(String(value.type)) ||
+    SCHEMA_KEYWORDS.some((keyword) => keyword in value)
+  );
+}
+
+/** The files that name each of the project's own schemas. */
+export const linksIn: (side: Codebase) => ReadonlyMap<string, readonly string[]> = perObject((side: Codebase) => {
+  const links = new Map<string, string[]>();
+  for (const path of side.tree.paths()) {
+    const link = linkOf(side, path);
+    if (link !== undefined && !isInstalledPath(link)) remember(links, link, () => []).push(path);
+  }
+  return links;
+});

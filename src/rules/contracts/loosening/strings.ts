@@ -1,0 +1,138 @@
+import type * as Refa from 'refa';
+import { lazyLibrary } from '../../../support/lazy.js';
+import { patternOf } from '../schema/runaway.js';
+import { type Goal, isFound, type Outcome, type Search } from './goal.js';
+
+const refa = lazyLibrary<typeof Refa>('refa');
+
+const LONGEST = 100_000;
+const MOST_STATES = 5000;
+const UNICODE = { maxCharacter: 0x10ffff };
+
+type Sequence = Refa.NoParent<Refa.Concatenation>;
+
+export function makeString(goal: Goal, search: Search): Outcome {
+  const { least, most } = goal.sizes();
+  if (least > most) return 'none';
+  const excluded = goal.excluded().filter((value) => typeof value === 'string');
+  const length = goal.fromAbove ? most : Math.min(most, Math.max(least, 1));
+  const plain = length > LONGEST ? [] : ['a', `a${excluded.length}`].map((word) => word.padEnd(length, 'a'));
+  // An automaton takes no time over a text that would keep a backtracking pattern busy for ever.
+  const isSafe = length <= 20 || goal.wanted('pattern').length + goal.unwanted('pattern').length === 0;
+  const guess = isSafe ? goal.firstOf(most === 0 ? [''] : plain, 'unknown') : 'unknown';
+  if (isFound(guess)) return guess;
+
+  const word = wordOf(goal, excluded, search);
+  if (word === 'none') return word;
+  const samples = goal.samples().filter((sample) => typeof sample === 'string');
+  const padded = length > LONGEST ? [] : samples.flatMap((sample) => [sample.padStart(length, 'a'), sample.padEnd(length, 'a')]);
+  return goal.firstOf([...(isFound(word) ? [word.value] : []), ...samples, ...padded], 'unknown');
+}
+
+/** Searches a language that holds every string that meets the goal, and may hold more. */
+function wordOf(goal: Goal, excluded: readonly string[], search: Search): Outcome {
+  const { DFA, TooManyNodesError, Words } = refa();
+  try {
+    const wanted = goal.wanted('pattern').map(({ source }) => automatonOf(source, true));
+    const unwanted = [
+      ...goal.unwanted('pattern').map(({ source }) => automatonOf(source, false)),
+      DFA.fromWords(excluded.map(Words.fromStringToUnicode), UNICODE),
+    ];
+    for (const automaton of unwanted) automaton.complement();
+    const language = [...wanted, ...unwanted].reduce((left, right) =>
+      DFA.fromIntersection(left, right, new DFA.LimitedNodeFactory(MOST_STATES)),
+    );
+    language.removeUnreachable();
+    const { least, most } = goal.sizes();
+    const nearest = goal.fromAbove && most <= LONGEST ? wordIn(language, most, most, search) : 'none';
+    return isFound(nearest) ? nearest : wordIn(language, least, most, search);
+  } catch (error) {
+    if (error instanceof TooManyNodesError) return 'unknown';
+    throw error;
+  }
+}
+
+interface Trail {
+  readonly before?: Trail;
+  readonly characters?: Refa.CharSet;
+}
+
+/** The shortest word of a length in the range. */
+function wordIn(language: Refa.DFA, least: number, most: number, search: Search): Outcome {
+  if (language.isEmpty) return 'none';
+  const { getOut } = language.transitionIterator();
+  // A longer word would pass some state twice after the first `least` characters, and could be cut.
+  const longest = Math.min(most, least + language.countNodes());
+  let layer = new Map<Refa.DFA.ReadonlyNode, Trail>([[language.initial, {}]]);
+  for (let length = 0; length <= longest && layer.size > 0; length++) {
+    if (length > LONGEST) return 'unknown';
+    search.spend(layer.size);
+    const next = new Map<Refa.DFA.ReadonlyNode, Trail>();
+    for (const [state, trail] of layer) {
+      if (length >= least && language.finals.has(state as Refa.DFA.Node)) return { value: spell(trail) };
+      for (const [target, characters] of getOut(state)) {
+        if (!next.has(target)) next.set(target, { before: trail, characters });
+      }
+    }
+    layer = next;
+  }
+  return 'none';
+}
+
+function spell(last: Trail): string {
+  const characters: number[] = [];
+  for (let trail: Trail | undefined = last; trail?.characters; trail = trail.before) {
+    characters.push(trail.characters.has(97) ? 97 : (refa().Words.pickMostReadableCharacter(trail.characters) ?? 97));
+  }
+  return refa().Words.fromUnicodeToString(characters.reverse());
+}
+
+/**
+ * The strings that hold a match. What an automaton cannot express, such as a lookahead or a back reference, makes
+ * it take more than the pattern does if it is `generous`, and otherwise less, so that a proof stays one.
+ */
+function automatonOf(source: string, generous: boolean): Refa.DFA {
+  const { DFA, NFA } = refa();
+  const expression = expressionOf(source);
+  if (!expression) return generous ? DFA.all(UNICODE) : DFA.empty(UNICODE);
+  const options = { assertions: generous ? 'ignore' : 'disable', unknowns: 'throw' } as const;
+  const automaton = NFA.fromRegex(expression, UNICODE, options, new NFA.LimitedNodeFactory(MOST_STATES));
+  return DFA.fromFA(automaton, new DFA.LimitedNodeFactory(MOST_STATES));
+}
+
+function expressionOf(source: string): Sequence[] | undefined {
+  const { JS } = refa();
+  // Without Unicode mode a pattern reads code units, which agree with characters only if it takes just ASCII.
+  const unicode = patternOf(source).flags === 'u' ? source : source.replace(/\\([-_:@#%&=!<>,;'"`~ ])|\\[^]/g, asHex);
+  const parse = (text: string): Refa.JS.ParseResult =>
+    JS.Parser.fromLiteral({ source: text, flags: 'u' }).parse({ assertions: 'parse', backreferences: 'throw', simplify: false });
+  try {
+    if (unicode !== source && /\[\^|\\[DSW]|(?<!\\)\.|\P{ASCII}/u.test(source)) return undefined;
+    const anything = parse('[^]*').expression.alternatives[0]?.elements ?? [];
+    return parse(unicode).expression.alternatives.flatMap((sequence) => unanchored(sequence, anything));
+  } catch {
+    return undefined;
+  }
+}
+
+function asHex(escape: string, character: string | undefined): string {
+  return character === undefined ? escape : `\\x${character.charCodeAt(0).toString(16)}`;
+}
+
+function unanchored(sequence: Sequence, anything: Sequence['elements']): Sequence[] {
+  const { elements } = sequence;
+  const [first] = elements;
+  if (elements.length === 1 && first?.type === 'Alternation') {
+    return first.alternatives.flatMap((alternative) => unanchored(alternative, anything));
+  }
+  const [start, end] = [isEdge(first, 'behind'), isEdge(elements.at(-1), 'ahead')];
+  const inner = elements.slice(start ? 1 : 0, end ? -1 : undefined);
+  return [{ type: 'Concatenation', elements: [...(start ? [] : anything), ...inner, ...(end ? [] : anything)] }];
+}
+
+/** `^` and `$` are parsed as "no character is behind" and "no character is ahead". */
+function isEdge(element: Sequence['elements'][number] | undefined, kind: 'behind' | 'ahead'): boolean {
+  if (element?.type !== 'Assertion' || element.kind !== kind || !element.negate) return false;
+  const [only, ...others] = element.alternatives.flatMap(({ elements }) => elements);
+  return others.length === 0 && only?.type === 'CharacterClass' && only.characters.isAll;
+}

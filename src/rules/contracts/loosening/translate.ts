@@ -1,0 +1,162 @@
+import { once, perObject } from '../../../support/memo.js';
+import { namesIn, patternsIn } from '../schema/keys.js';
+import type { JsonType, Keywords } from '../schema/keywords.js';
+import { certain, listed, named, possible, type SchemaNode, single } from '../schema/node.js';
+import { formatTest, Validator } from '../schema/validator.js';
+import { identityOf } from './identity.js';
+import { all, ALWAYS, among, any, at, atom, has, implies, isType, items, keys, matches, NEVER, not, type Term } from './terms.js';
+
+/** Each keyword that bounds something: the type that it is about, and whether from above. */
+export const BOUNDS = {
+  minimum: ['number', false],
+  exclusiveMinimum: ['number', false],
+  maximum: ['number', true],
+  exclusiveMaximum: ['number', true],
+  minLength: ['string', false],
+  maxLength: ['string', true],
+  minItems: ['array', false],
+  maxItems: ['array', true],
+  minProperties: ['object', false],
+  maxProperties: ['object', true],
+} as const satisfies Partial<Record<keyof Keywords, readonly [JsonType, boolean]>>;
+
+/** Between them, a value of every format that the validator knows. */
+const FORMAT_SAMPLES = [
+  ...'2020-01-01 2020-01-01T00:00:00Z 00:00:00Z P1D https://example.com/ user@example.com example.com'.split(' '),
+  ...'192.0.2.1 2001:db8::1 123e4567-e89b-42d3-a456-426614174000 /a #/a 0/a YQ== ('.split(' '),
+  'not valid',
+  2 ** 31,
+];
+
+/** What a subschema demands, as the standard reads it. */
+export const termOf: (node: SchemaNode) => Term = perObject((node: SchemaNode): Term => {
+  if (node.never) return NEVER;
+  if (node.children.size === 0) return all(valueTerms(node.own));
+  const expand = once(() => all([...valueTerms(node.own), ...objectTerms(node), ...listTerms(node), ...logicTerms(node)]));
+  return { id: identityOf(node), op: 'lazy', expand };
+});
+
+const multipleOf = (step: number): Term => atom({ op: 'multiple', of: 'number', step }, step);
+const requires = (names: readonly string[]): Term => all(names.map((name) => implies(isType('object'), has([name]))));
+
+function valueTerms(own: Keywords): Term[] {
+  const { type, format, pattern } = own;
+  const test = format === undefined ? undefined : formatTest(format);
+  const bounds = Object.entries(BOUNDS).flatMap(([keyword, [of, upper]]) => {
+    const limit = own[keyword as keyof typeof BOUNDS];
+    const exclusive = keyword.startsWith('exclusive');
+    return limit === undefined ? [] : [atom({ op: 'bound', of, limit, upper, exclusive }, keyword, limit)];
+  });
+  return [
+    type ? any(type.map((name) => (name === 'integer' ? all([isType('number'), multipleOf(1)]) : isType(name)))) : ALWAYS,
+    own.enum ? among(own.enum) : ALWAYS,
+    ...bounds,
+    own.multipleOf === undefined ? ALWAYS : multipleOf(own.multipleOf),
+    pattern === undefined ? ALWAYS : matches(pattern),
+    test ? atom({ op: 'opaque', test, samples: FORMAT_SAMPLES }, String(format)) : ALWAYS,
+    own.uniqueItems ? atom({ op: 'unique', of: 'array' }) : ALWAYS,
+    ...(own.required ?? []).map((name) => requires([name])),
+    ...Object.entries(own.dependentRequired ?? {}).map(([name, others]) => implies(has([name]), requires(others))),
+  ];
+}
+
+/** The keys that none of the nodes declares. */
+function otherKeys(nodes: readonly SchemaNode[]): Term {
+  return not(any([among(nodes.flatMap(namesIn)), ...nodes.flatMap(patternsIn).map(matches)]));
+}
+
+function objectTerms(node: SchemaNode): Term[] {
+  return [
+    ...[...named(node, 'properties')].map(([name, child]) => at([name], termOf(child))),
+    ...[...named(node, 'patternProperties')].map(([source, child]) => keys(matches(String(source)), termOf(child))),
+    ...listed(node, 'additionalProperties').map((child) => keys(otherKeys([node]), termOf(child))),
+    ...listed(node, 'propertyNames').map((child) => keys(not(termOf(child)), NEVER)),
+    ...[...named(node, 'dependentSchemas')].map(([name, child]) => implies(has([name]), termOf(child))),
+    ...listed(node, 'unevaluatedProperties').map((child) => unevaluatedKeys(node, termOf(child))),
+  ];
+}
+
+function listTerms(node: SchemaNode): Term[] {
+  const prefix = listed(node, 'prefixItems');
+  const { minContains = 1, maxContains } = node.own;
+  const atLeast = (least: number, value: Term): Term =>
+    least === 0 ? ALWAYS : atom({ op: 'count', of: 'array', least, value }, least, value.id);
+  return [
+    ...prefix.map((child, index) => at([index], termOf(child))),
+    ...listed(node, 'items').map((child) => items(prefix.length, Infinity, termOf(child))),
+    ...listed(node, 'contains').flatMap((child) => [
+      atLeast(minContains, termOf(child)),
+      maxContains === undefined ? ALWAYS : implies(isType('array'), not(atLeast(maxContains + 1, termOf(child)))),
+    ]),
+    ...listed(node, 'unevaluatedItems').map((child) => unevaluatedItems(node, termOf(child))),
+  ];
+}
+
+function logicTerms(node: SchemaNode): Term[] {
+  const termsOf = (keyword: Parameters<typeof listed>[1]): Term[] => listed(node, keyword).map(termOf);
+  const [condition = ALWAYS] = termsOf('if');
+  const exclusive = termsOf('oneOf');
+  return [
+    ...termsOf('$ref'),
+    ...termsOf('allOf'),
+    ...termsOf('not').map(not),
+    ...termsOf('then').map((branch) => implies(condition, branch)),
+    ...termsOf('else').map((branch) => implies(not(condition), branch)),
+    node.children.has('anyOf') ? any(termsOf('anyOf')) : ALWAYS,
+    node.children.has('oneOf') ? any(exclusive) : ALWAYS,
+    ...exclusive.flatMap((branch, index) => exclusive.slice(0, index).map((other) => implies(branch, not(other)))),
+  ];
+}
+
+/** A subschema that applies to a value that meets the conditions. */
+export interface Conditional {
+  readonly node: SchemaNode;
+  readonly when: Term;
+}
+
+/** Each subschema that can apply to the same value as a node. `withIf` adds the conditions themselves. */
+export function conditionals(start: SchemaNode, withIf: boolean, when: Term = ALWAYS): Conditional[] {
+  return certain([start]).flatMap((node) => {
+    const under = (child: SchemaNode, condition: Term): Conditional[] => conditionals(child, withIf, all([when, condition]));
+    const test = single(node, 'if');
+    const condition = test ? termOf(test) : ALWAYS;
+    return [
+      { node, when },
+      ...listed(node, 'anyOf', 'oneOf').flatMap((branch) => under(branch, termOf(branch))),
+      ...listed(node, 'then', ...(withIf ? (['if'] as const) : [])).flatMap((branch) => under(branch, condition)),
+      ...listed(node, 'else').flatMap((branch) => under(branch, not(condition))),
+      ...[...named(node, 'dependentSchemas')].flatMap(([name, child]) => under(child, has([name]))),
+    ];
+  });
+}
+
+function unevaluatedKeys(node: SchemaNode, value: Term): Term {
+  const holders = conditionals(node, true);
+  if (holders.some((holder) => holder.when !== ALWAYS && patternsIn(holder.node).length > 0)) return opaque(node);
+  const takesAll = (holder: SchemaNode): boolean =>
+    holder.children.has('additionalProperties') || (holder !== node && holder.children.has('unevaluatedProperties'));
+  const nodes = holders.map((holder) => holder.node);
+  const patterned = any(nodes.flatMap(patternsIn).map(matches));
+  const perName = [...new Set(nodes.flatMap(namesIn))].map((name) => {
+    const declarers = holders.filter((holder) => named(holder.node, 'properties').has(name));
+    return any([...declarers.map(({ when }) => when), keys(all([among([name]), not(patterned)]), value)]);
+  });
+  const waivers = holders.filter((holder) => takesAll(holder.node)).map(({ when }) => when);
+  return any([...waivers, all([keys(otherKeys(nodes), value), ...perName])]);
+}
+
+function unevaluatedItems(node: SchemaNode, value: Term): Term {
+  const holders = certain([node]);
+  const isPlain = (holder: SchemaNode): boolean => !holder.children.has('contains') && !holder.children.has('if');
+  if (possible([node]).length > holders.length || !holders.every(isPlain)) return opaque(node);
+  const takesAll = holders.some(
+    (holder) => holder.children.has('items') || (holder !== node && holder.children.has('unevaluatedItems')),
+  );
+  return takesAll ? ALWAYS : items(Math.max(...holders.map((holder) => named(holder, 'prefixItems').size)), Infinity, value);
+}
+
+/** The whole node, left to the validator. */
+function opaque(node: SchemaNode): Term {
+  const validator = once(() => new Validator(node));
+  return atom({ op: 'opaque', test: (value) => validator().admits(node, value), samples: [] }, identityOf(node));
+}

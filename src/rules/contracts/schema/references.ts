@@ -1,0 +1,185 @@
+import { createRequire } from 'node:module';
+import { unescape } from 'node:querystring';
+import { remember } from '../../../support/memo.js';
+import { directoryOf } from '../../../tree/paths.js';
+import { type DataPath, isRecord, membersOf, valueAt } from '../formats/data-path.js';
+import { type DataFile, formatOf, isDataPath, locate, readData } from '../formats/read.js';
+import { beside, type SpecFiles } from '../spec-files.js';
+import { SpecFault } from '../spec.js';
+
+/** A file of schemas. */
+export interface SchemaDocument {
+  readonly path: string;
+  readonly value: unknown;
+  readonly data?: DataFile;
+}
+
+export interface Place {
+  readonly document: SchemaDocument;
+  readonly pointer: DataPath;
+}
+
+/** A part of a document that has an address of its own. */
+interface Resource extends Place {
+  readonly address: string;
+  readonly anchors: Map<string, Place>;
+}
+
+const META_SCHEMA = /^https?:\/\/json-schema\.org\/draft-(0[67])\/schema$/;
+const HOLDS_DATA = new Set<unknown>(['const', 'enum', 'default', 'examples']);
+const HOLDS_NAMES = new Set<unknown>(['properties', '$defs', 'definitions']);
+
+export function faultAt({ document, pointer }: Place, message: string): SpecFault {
+  const { path, data } = document;
+  const root = data?.documents[0];
+  return new SpecFault(path, message, data && root && locate(data, root, pointer, true));
+}
+
+/** Finds what each `$ref` of one spec names, among the project's files and nowhere else. */
+export class References {
+  readonly #files: SpecFiles;
+  readonly #byPath = new Map<string, Resource>();
+  readonly #byAddress = new Map<string, Resource>();
+  readonly #enclosing = new Map<unknown, Resource>();
+
+  constructor(files: SpecFiles) {
+    this.#files = files;
+  }
+
+  /** The root of a file. */
+  open(path: string): Place {
+    return this.#open(path);
+  }
+
+  /** The root of a schema that is in no file of the project. */
+  adopt(path: string, value: unknown): Place {
+    return this.#index({ path, value });
+  }
+
+  resolve(from: Place, keyword: string, reference: string): Place {
+    const here =
+      this.#enclosing.get(valueAt(from.document.value, from.pointer)) ?? this.#open(from.document.path);
+    const [target = '', fragment = ''] = reference.split('#');
+    const resource = target === '' ? here : this.#resourceAt(here, target);
+    const found = resource && this.within(resource, unescape(fragment));
+    if (found) return keyword === '$ref' ? found : this.#outermost(found, fragment);
+    const why =
+      !resource && beside('', target) === undefined
+        ? 'is not in the project, and nothing is fetched. Save a copy beside the schema, and refer to that'
+        : 'leads to nothing in the project';
+    throw faultAt({ ...from, pointer: [...from.pointer, keyword] }, `${keyword} '${reference}' ${why}`);
+  }
+
+  /** What a JSON pointer or an anchor names. */
+  within({ document, pointer: base }: Place, fragment: string): Place | undefined {
+    if (fragment !== '' && !fragment.startsWith('/')) {
+      return this.#enclosing.get(valueAt(document.value, base))?.anchors.get(fragment);
+    }
+    const steps = fragment === '/' ? [] : fragment.split('/').slice(1);
+    const pointer = [...base, ...steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'))];
+    return valueAt(document.value, pointer) === undefined ? undefined : { document, pointer };
+  }
+
+  /** A dynamic reference goes to the spec's own file if that declares the same anchor. */
+  #outermost(found: Place, anchor: string): Place {
+    const isDynamic = ({ document, pointer }: Place): boolean => {
+      const schema = valueAt(document.value, pointer);
+      return isRecord(schema) && (schema.$dynamicAnchor === anchor || schema.$recursiveAnchor === true);
+    };
+    const [entry] = this.#byPath.values();
+    const outer = entry && this.within(entry, anchor);
+    return outer && isDynamic(found) && isDynamic(outer) ? outer : found;
+  }
+
+  #resourceAt(here: Resource, target: string): Resource | undefined {
+    const address = addressOf(target, here.address);
+    const known = this.#byAddress.get(address);
+    if (known?.document === here.document) return known;
+    const path = beside(here.document.path, unescape(target));
+    if (path !== undefined && this.#files.read(path) !== undefined) return this.#open(path);
+    if (known) return known;
+    const draft = META_SCHEMA.exec(address)?.[1];
+    if (draft === undefined) return this.#search(here.document.path, address);
+    const metaSchema = `ajv/dist/refs/json-schema-draft-${draft}.json`;
+    return this.#index({ path: address, value: createRequire(import.meta.url)(metaSchema) });
+  }
+
+  /** Schemas that refer to each other by `$id` are looked for in the folder of the one that refers, and below. */
+  #search(from: string, address: string): Resource | undefined {
+    const { tree } = this.#files;
+    const folder = directoryOf(from) === '' ? '' : `${directoryOf(from)}/`;
+    const name = address.split(/[/:]/).at(-1) ?? '';
+    const owner = tree.paths().find((path) => {
+      if (!path.startsWith(folder) || !isDataPath(path) || !tree.read(path)?.includes(name)) return false;
+      const id = valueAt(readSchema(path, this.#files.read(path) ?? '').documents[0]?.value, ['$id']);
+      return typeof id === 'string' && addressOf(id, fileAddress(path)) === address;
+    });
+    return owner === undefined ? undefined : this.#open(owner);
+  }
+
+  #open(path: string): Resource {
+    return remember(this.#byPath, path, () => {
+      const data = readSchema(path, this.#files.require(path));
+      const {
+        fault,
+        duplicates: [duplicate],
+      } = data;
+      if (fault) {
+        throw new SpecFault(
+          path,
+          `it does not parse: ${fault.message}`,
+          data.positionOf([fault.offset, fault.offset]),
+        );
+      }
+      if (duplicate)
+        throw new SpecFault(
+          path,
+          `it has a duplicate key '${duplicate.key}'`,
+          data.positionOf(duplicate.span),
+        );
+      if (data.documents.length > 1) throw new SpecFault(path, 'it holds several documents');
+      return this.#index({ path, data, value: data.documents[0]?.value });
+    });
+  }
+
+  #index(document: SchemaDocument): Resource {
+    const root: Resource = { document, pointer: [], address: fileAddress(document.path), anchors: new Map() };
+    this.#visit(document.value, [], root);
+    return this.#enclosing.get(document.value) ?? root;
+  }
+
+  #visit(value: unknown, pointer: DataPath, outer: Resource): void {
+    const { document } = outer;
+    let resource = outer;
+    if (isRecord(value)) {
+      const id = value.$id ?? (pointer.length === 0 ? value.id : undefined);
+      const [address = '', oldAnchor] = typeof id === 'string' ? id.split('#') : [];
+      if (address !== '') {
+        resource = { document, pointer, address: addressOf(address, outer.address), anchors: new Map() };
+        this.#byAddress.set(resource.address, resource);
+      }
+      for (const anchor of [oldAnchor, value.$anchor, value.$dynamicAnchor]) {
+        if (typeof anchor === 'string') resource.anchors.set(anchor, { document, pointer });
+      }
+      this.#enclosing.set(value, resource);
+    }
+    for (const [key, member] of membersOf(value)) {
+      if (!HOLDS_DATA.has(key) || HOLDS_NAMES.has(pointer.at(-1)))
+        this.#visit(member, [...pointer, key], resource);
+    }
+  }
+}
+
+/** Comments are taken in a JSON schema, as editors take them. */
+export function readSchema(path: string, text: string): DataFile {
+  const format = /\.json$/i.test(path) ? undefined : formatOf(path);
+  return readData(text, format ?? 'jsonc');
+}
+
+function fileAddress(path: string): string {
+  return `project:/${path}`;
+}
+
+function addressOf(reference: string, base: string): string {
+  return (URL.canParse(reference, base) ? new URL(reference, base).href : reference).replace(/#$/, '');
+}
