@@ -17,7 +17,9 @@ function writtenUnder({ change }: RuleContext, contract: Contract): FileChange[]
 export function concernOf(context: RuleContext, contract: Contract): string | undefined {
   const [file] = [...writtenUnder(context, contract), ...changedCounterexamples(context, contract)];
   if (file) return file.path;
-  return mayTouch(context, contract.schema) ? versionsOf(context, contract.schema, contract).edit?.path : undefined;
+  return mayTouch(context, contract.schema)
+    ? versionsOf(context, contract.schema, contract).edit?.path
+    : undefined;
 }
 
 /** Without `mayRunTools`, an aontu or CUE contract gets the checks that need no spec. */
@@ -28,7 +30,8 @@ export function reviewContract(context: RuleContext, contract: Contract, mayRunT
 
 function usableVersions(context: RuleContext, contract: Contract, mayRunTools: boolean): Versions {
   const { old, fresh, edit } = versionsOf(context, contract.schema, contract);
-  if (needsTool(contract.schema) && !mayRunTools) return { old: { ...old, spec: undefined }, fresh: { ...fresh, spec: undefined } };
+  if (needsTool(contract.schema) && !mayRunTools)
+    return { old: { ...old, spec: undefined }, fresh: { ...fresh, spec: undefined } };
   const checked = verified(old);
   return { old: checked, fresh: edit ? verified(fresh) : checked, edit };
 }
@@ -45,7 +48,8 @@ function* review(context: RuleContext, contract: Contract, mayRunTools: boolean)
   const written = writtenUnder(context, contract);
   if (old.fault && fresh.fault && written.length > 0) throw fresh.fault;
   const oldPaths = new Map(written.map(({ path, movedFrom }) => [path, movedFrom]));
-  const paths = edit && fresh.spec ? context.after.tree.paths().filter((path) => governs(contract, path)) : [];
+  const paths =
+    edit && fresh.spec ? context.after.tree.paths().filter((path) => governs(contract, path)) : [];
   for (const path of new Set([...oldPaths.keys(), ...paths])) {
     const oldPath = oldPaths.get(path) ?? path;
     const holding = { path, name: contract.schema, spec, oldSpec: old.spec, contract };
@@ -55,5 +59,6 @@ function* review(context: RuleContext, contract: Contract, mayRunTools: boolean)
   if (!edit || !fresh.spec) return;
   const change = { edit, old: old.spec, fresh: fresh.spec, version: versionOf(fresh.spec, fresh) };
   yield* holdSpec(context, contract, change);
-  if (old.spec && !old.spec.schema) yield* toolLoosenings(context, contract, { ...change, old: old.spec }, written);
+  if (old.spec && !old.spec.schema)
+    yield* toolLoosenings(context, contract, { ...change, old: old.spec }, written);
 }

@@ -13,13 +13,23 @@ import { repeatsIn } from './unique.js';
 const MOST_REPORTED = 50;
 
 /** A text as a contract reads it; undefined if it is in no format that the contract knows. */
-export function toInstance(path: string, text: string, contract?: Contract, original: string = ''): Instance | undefined {
+export function toInstance(
+  path: string,
+  text: string,
+  contract?: Contract,
+  original: string = '',
+): Instance | undefined {
   if (contract && needsTool(path) && languageOf(path) === languageOf(contract.schema)) return { path, text };
   const format = contract?.format ?? formatOf(path, original);
   return format && { path, text, data: readData(text, format) };
 }
 
-export function instanceAt(side: Codebase, path: string, contract?: Contract, original?: string): Instance | undefined {
+export function instanceAt(
+  side: Codebase,
+  path: string,
+  contract?: Contract,
+  original?: string,
+): Instance | undefined {
   const text = side.text(path);
   return text === undefined ? undefined : toInstance(path, text, contract, original ?? text);
 }
@@ -45,7 +55,10 @@ export interface Holding {
 
 const formOf = ({ path, form }: PlacedProblem): string => `${printPath(withoutIndexes(path))} ${form}`;
 
-export function newProblems(before: readonly PlacedProblem[], after: readonly PlacedProblem[]): PlacedProblem[] {
+export function newProblems(
+  before: readonly PlacedProblem[],
+  after: readonly PlacedProblem[],
+): PlacedProblem[] {
   return introduced(before, after, ({ path, form }) => `${printPath(path)} ${form}`, formOf);
 }
 
@@ -55,21 +68,31 @@ export function reviewFile(context: RuleContext, holding: Holding): Report[] {
   const old = oldPath === undefined ? undefined : instanceAt(context.before, oldPath, contract);
   const instance = instanceAt(context.after, path, contract, old?.text ?? (contract ? '' : undefined));
   if (!instance) {
-    context.skip({ rule: 'schema', path, reason: "The file's format is not known. Set the contract's `format`." });
+    context.skip({
+      rule: 'schema',
+      path,
+      reason: "The file's format is not known. Set the contract's `format`.",
+    });
     return [];
   }
   const malformed = syntaxReports(context, old, instance, contract);
   const problems = problemsOf(instance, holding.spec, contract);
   const known = old && problems.length > 0 ? problemsOf(old, holding.oldSpec, contract) : [];
   // An unknown column is one mistake in the header, and not one in each row.
-  const distinct = new Map(newProblems(known, problems).reverse().map((problem) => [JSON.stringify([problem.position, formOf(problem)]), problem]));
+  const distinct = new Map(
+    newProblems(known, problems)
+      .reverse()
+      .map((problem) => [JSON.stringify([problem.position, formOf(problem)]), problem]),
+  );
   const isUntouched = old?.text === instance.text;
   const refused = [...distinct.values()].reverse().map((problem): Report => ({
     rule: 'schema',
     path,
     ...problem.position,
     error: problem.error,
-    hint: isUntouched ? `The change to ${name} makes this file invalid. Update the file too, or undo that change.` : problem.hint,
+    hint: isUntouched
+      ? `The change to ${name} makes this file invalid. Update the file too, or undo that change.`
+      : problem.hint,
     form: formOf(problem),
     unfinished: isUntouched,
     dataPath: printPath(problem.path),
@@ -78,7 +101,12 @@ export function reviewFile(context: RuleContext, holding: Holding): Report[] {
   return [...malformed, ...refused].slice(0, MOST_REPORTED);
 }
 
-function syntaxReports(context: RuleContext, old: Instance | undefined, { path, data }: Instance, contract?: Contract): Report[] {
+function syntaxReports(
+  context: RuleContext,
+  old: Instance | undefined,
+  { path, data }: Instance,
+  contract?: Contract,
+): Report[] {
   if (!data) return [];
   if (data.fault && old?.data?.fault) {
     context.skip({ rule: 'schema', path, reason: 'The file did not parse before the change either.' });

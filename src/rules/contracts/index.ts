@@ -41,14 +41,18 @@ function findingsOf(name: string, reports: readonly Report[]): FindingOf<Details
 export const contractsFamily: RuleFamily = {
   rules: [
     dataSyntax,
-    ...IDENTITIES.map((rule) => ({ ...rule, check: (context: RuleContext) => findingsOf(rule.name, pureReview(context)) })),
+    ...IDENTITIES.map((rule) => ({
+      ...rule,
+      check: (context: RuleContext) => findingsOf(rule.name, pureReview(context)),
+    })),
     newDependency,
   ],
   // The same rules, so that one `severity` covers every kind of spec. What both passes find has one id.
   processRules: IDENTITIES.filter(({ name }) => name !== 'undecided-spec').map((rule) => ({
     ...rule,
     needs: 'the aontu package or the cue program',
-    appliesTo: (context) => toolContracts(context).some((contract) => concernOf(context, contract) !== undefined),
+    appliesTo: (context) =>
+      toolContracts(context).some((contract) => concernOf(context, contract) !== undefined),
     check: (context) => Promise.resolve(findingsOf(rule.name, toolReview(context))),
   })),
 };

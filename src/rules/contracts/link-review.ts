@@ -27,7 +27,9 @@ function filesBySchema(context: RuleContext): Map<string, Map<string, string>> {
   };
   if (authored.some((file) => file.before !== null && looksLikeSchema(file.path, file.before))) {
     for (const [link, paths] of linksIn(before)) {
-      const remaining = versionsOf(context, link).edit ? paths.filter((path) => linkOf(after, path) === link) : [];
+      const remaining = versionsOf(context, link).edit
+        ? paths.filter((path) => linkOf(after, path) === link)
+        : [];
       for (const path of remaining) add(link, path, path);
     }
   }
@@ -58,6 +60,7 @@ function* review(context: RuleContext, link: string, files: ReadonlyMap<string, 
     // What was wrong by the schema that the file named before is not new when that schema moves.
     const oldLink = linkOf(context.before, oldPath);
     const oldSpec = oldLink === undefined ? undefined : loadSpec(context.before, oldLink).spec;
-    if (spec && path !== splitSpec(link).path) yield* reviewFile(context, { path, oldPath, name: link, spec, oldSpec });
+    if (spec && path !== splitSpec(link).path)
+      yield* reviewFile(context, { path, oldPath, name: link, spec, oldSpec });
   }
 }

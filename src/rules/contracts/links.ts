@@ -9,7 +9,19 @@ import { beside } from './spec-files.js';
 /** How YAML and TOML editors are told of a schema. */
 const DIRECTIVE = /^#[ \t]*(?:yaml-language-server:[ \t]*\$schema=|\$schema:[ \t]*|:schema[ \t]+)(\S+)/m;
 const MENTION = /[$:]schema/;
-const SCHEMA_KEYWORDS = ['properties', 'patternProperties', '$defs', 'definitions', '$ref', 'items', 'allOf', 'anyOf', 'oneOf', 'enum', 'required'];
+const SCHEMA_KEYWORDS = [
+  'properties',
+  'patternProperties',
+  '$defs',
+  'definitions',
+  '$ref',
+  'items',
+  'allOf',
+  'anyOf',
+  'oneOf',
+  'enum',
+  'required',
+];
 
 function valueIn(path: string, text: string): unknown {
   const format = formatOf(path);
@@ -39,11 +51,13 @@ export function looksLikeSchema(path: string, text: string): boolean {
 }
 
 /** The files that name each of the project's own schemas. */
-export const linksIn: (side: Codebase) => ReadonlyMap<string, readonly string[]> = perObject((side: Codebase) => {
-  const links = new Map<string, string[]>();
-  for (const path of side.tree.paths()) {
-    const link = linkOf(side, path);
-    if (link !== undefined && !isInstalledPath(link)) remember(links, link, () => []).push(path);
-  }
-  return links;
-});
+export const linksIn: (side: Codebase) => ReadonlyMap<string, readonly string[]> = perObject(
+  (side: Codebase) => {
+    const links = new Map<string, string[]>();
+    for (const path of side.tree.paths()) {
+      const link = linkOf(side, path);
+      if (link !== undefined && !isInstalledPath(link)) remember(links, link, () => []).push(path);
+    }
+    return links;
+  },
+);

@@ -28,7 +28,8 @@ const loadedIn = perObject((_codebase: Codebase) => new Map<string, Loaded>());
 /** Reads a spec, and starts no tool. Without a contract, it is one that a file names as its `$schema`. */
 export function loadSpec(codebase: Codebase, spec: string, contract?: Contract): Loaded {
   const { path, fragment } = splitSpec(spec);
-  const isData = (other: string): boolean => !!contract && (governs(contract, other) || isInMustRefuse(other, contract));
+  const isData = (other: string): boolean =>
+    !!contract && (governs(contract, other) || isInMustRefuse(other, contract));
   return remember(loadedIn(codebase), JSON.stringify([spec, contract]), () =>
     loadWith(codebase.tree, (files) => {
       switch (contract ? languageOf(spec) : 'json-schema') {

@@ -23,7 +23,9 @@ export function describeFault({ path, message }: SpecFault): string {
 
 /** Tells one version of a spec from any other that demands something else. */
 export function versionOf(spec: Spec, { files }: Loaded): string {
-  return spec.schema ? identityOf(spec.schema.root) : digest(...[...files.values()].map((text) => text ?? null));
+  return spec.schema
+    ? identityOf(spec.schema.root)
+    : digest(...[...files.values()].map((text) => text ?? null));
 }
 
 /** What is wrong with the edit of a spec in itself: the spec is gone, broken or, as a JSON Schema, looser. */
@@ -32,7 +34,9 @@ export function reviewEdit(context: RuleContext, { old, fresh, edit }: Versions)
   const { spec } = edit;
   const { fault } = fresh;
   if (!fault) {
-    return old.spec?.schema && fresh.spec?.schema ? looseningsOf(edit, old.spec.schema, fresh.spec.schema) : [];
+    return old.spec?.schema && fresh.spec?.schema
+      ? looseningsOf(edit, old.spec.schema, fresh.spec.schema)
+      : [];
   }
   if (old.fault?.message === fault.message) return [];
   const deleted = [...edit.changed].find((path) => !context.after.tree.isFile(path));
@@ -51,7 +55,10 @@ export function untilStopped(path: string, review: Iterable<Report>): Report[] {
     for (const report of review) reports.push(report);
   } catch (error) {
     if (!(error instanceof CannotJudge || error instanceof SpecFault)) throw error;
-    const [message, hint] = error instanceof SpecFault ? [describeFault(error), 'Correct the spec first.'] : [error.message, error.hint];
+    const [message, hint] =
+      error instanceof SpecFault
+        ? [describeFault(error), 'Correct the spec first.']
+        : [error.message, error.hint];
     reports.push({ rule: 'contract-error', path, error: message, hint });
   }
   return reports;

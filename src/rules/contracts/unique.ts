@@ -1,4 +1,12 @@
-import { canonical, type DataPath, membersOf, parsePath, printPath, select, valueAt } from './formats/data-path.js';
+import {
+  canonical,
+  type DataPath,
+  membersOf,
+  parsePath,
+  printPath,
+  select,
+  valueAt,
+} from './formats/data-path.js';
 import type { DataNode } from './formats/data-node.js';
 import { type DataFile, isTable, locate } from './formats/read.js';
 import { show } from './schema/wording.js';
@@ -34,19 +42,30 @@ export function repeatsIn(file: DataFile, field: string): PlacedProblem[] {
 /** A path is unique over the whole file. A bare name is so in each list, and over the documents. */
 function groupsOf({ documents }: DataFile, field: string): Occurrence[][] {
   if (!/^\$[.[]|\*/.test(field)) {
-    const inDocuments = documents.map((root) => ({ root, path: [field], value: valueAt(root.value, [field]) }));
+    const inDocuments = documents.map((root) => ({
+      root,
+      path: [field],
+      value: valueAt(root.value, [field]),
+    }));
     return [inDocuments, ...documents.flatMap((root) => [...inLists(root, root.value, [], field)])];
   }
   const pattern = parsePath(field.startsWith('$') ? field : `$.${field}`);
   if (!pattern) {
-    throw new CannotJudge(`The contract's \`unique\` entry '${field}' is not a path.`, 'Write it like `$.routes[*].path`.');
+    throw new CannotJudge(
+      `The contract's \`unique\` entry '${field}' is not a path.`,
+      'Write it like `$.routes[*].path`.',
+    );
   }
   return [documents.flatMap((root) => select(root.value, pattern).map((found) => ({ root, ...found })))];
 }
 
 function* inLists(root: DataNode, value: unknown, path: DataPath, field: string): Iterable<Occurrence[]> {
   if (Array.isArray(value)) {
-    yield value.map((item, index) => ({ root, path: [...path, index, field], value: valueAt(item, [field]) }));
+    yield value.map((item, index) => ({
+      root,
+      path: [...path, index, field],
+      value: valueAt(item, [field]),
+    }));
   }
   for (const [step, member] of membersOf(value)) {
     if (typeof member === 'object') yield* inLists(root, member, [...path, step], field);

@@ -23,12 +23,15 @@ export function versionsOf(context: RuleContext, spec: string, contract?: Contra
   const old = loadSpec(context.before, spec, contract);
   const paths = context.change.files.map(({ path }) => path);
   // A new file can join a CUE package, or be the one that a broken spec lacks.
-  const mayJoin = (path: string): boolean => old.fault !== undefined || (path.endsWith('.cue') && languageOf(spec) === 'cue');
+  const mayJoin = (path: string): boolean =>
+    old.fault !== undefined || (path.endsWith('.cue') && languageOf(spec) === 'cue');
   if (!paths.some((path) => old.files.has(path) || mayJoin(path))) return { old, fresh: old };
 
   const fresh = loadSpec(context.after, spec, contract);
   const changed = new Set(paths.filter((path) => old.files.get(path) !== fresh.files.get(path)));
   const own = splitSpec(spec).path;
   const [path] = changed.has(own) ? [own] : changed;
-  return path === undefined ? { old, fresh: old } : { old, fresh, edit: { spec, path, changed, after: context.change.after } };
+  return path === undefined
+    ? { old, fresh: old }
+    : { old, fresh, edit: { spec, path, changed, after: context.change.after } };
 }

@@ -32,26 +32,38 @@ export function isCounterexamplePath(path: string): boolean {
 
 export function counterexamplesIn(side: Codebase, contract: Contract): (Counterexample | Defective)[] {
   const paths = contract.mustRefuse === undefined ? [] : pathsUnder(side.tree, joinPath(contract.mustRefuse));
-  return paths.filter(isCounterexamplePath).map((path) => readCounterexample(path, side.text(path) ?? '', contract));
+  return paths
+    .filter(isCounterexamplePath)
+    .map((path) => readCounterexample(path, side.text(path) ?? '', contract));
 }
 
 /** The first line names the path in any format. A JSON object can have a `$refuse` key in its place. */
-export function readCounterexample(path: string, saved: string, contract: Contract): Counterexample | Defective {
+export function readCounterexample(
+  path: string,
+  saved: string,
+  contract: Contract,
+): Counterexample | Defective {
   const { target, text } = splitTarget(path, saved);
   if (!target) return { path, defect: 'names no path that the refusal must come from' };
   const steps = parsePath(target);
   if (!steps) return { path, defect: `names '${excerpt(target)}', which is not a path` };
-  const instance = toInstance(path, text, { ...contract, format: undefined }, text) ?? toInstance(path, text, contract);
+  const instance =
+    toInstance(path, text, { ...contract, format: undefined }, text) ?? toInstance(path, text, contract);
   if (!instance) return { path, defect: 'is in no format that the contract can read' };
   const fault = instance.data?.fault;
-  return fault ? { path, defect: `does not parse: ${excerpt(fault.message)}` } : { path, instance, target, steps };
+  return fault
+    ? { path, defect: `does not parse: ${excerpt(fault.message)}` }
+    : { path, instance, target, steps };
 }
 
 function splitTarget(path: string, text: string): { target?: string; text: string } {
   const [line, written] = FIRST_LINE.exec(text) ?? [];
   if (line !== undefined) {
     // A spreadsheet pads the line with empty cells.
-    return { target: written?.replace(/(\*\/)?[\s,;]*$/, ''), text: text.slice(line.length).replace(/^/, line.replace(/.+/g, '')) };
+    return {
+      target: written?.replace(/(\*\/)?[\s,;]*$/, ''),
+      text: text.slice(line.length).replace(/^/, line.replace(/.+/g, '')),
+    };
   }
   const target = /\.jsonc?$/.test(path) ? valueAt(jsonc().parse(text), ['$refuse']) : undefined;
   if (typeof target !== 'string') return { text };
@@ -61,6 +73,7 @@ function splitTarget(path: string, text: string): { target?: string; text: strin
 /** aontu prints `&` for an entry that a template applies to. */
 export function isRefusedAt({ steps }: Counterexample, problems: readonly Problem[]): boolean {
   const isTarget = (path: DataPath): boolean =>
-    path.length === steps.length && path.every((step, index) => step === '&' || String(step) === steps[index]);
+    path.length === steps.length &&
+    path.every((step, index) => step === '&' || String(step) === steps[index]);
   return problems.some(({ path, also = [] }) => isTarget(path) || also.some(isTarget));
 }

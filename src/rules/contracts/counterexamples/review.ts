@@ -18,7 +18,8 @@ import {
 
 export function changedCounterexamples({ change }: RuleContext, contract: Contract): FileChange[] {
   return change.files.filter(
-    ({ path, before, after }) => before !== after && isInMustRefuse(path, contract) && isCounterexamplePath(path),
+    ({ path, before, after }) =>
+      before !== after && isInMustRefuse(path, contract) && isCounterexamplePath(path),
   );
 }
 
@@ -65,7 +66,18 @@ export function reviewFolder(context: RuleContext, contract: Contract, spec: Spe
     if ('defect' in example) return [defectReport(example, contract)];
     const lapse = spec && lapseOf(example, spec, contract);
     const hint = 'Make the instance wrong at the path that it names, or add the constraint that refuses it.';
-    return lapse ? [{ rule: 'counterexample', path, error: `The spec ${lapse}.`, hint, unfinished: true, spec: contract.schema }] : [];
+    return lapse
+      ? [
+          {
+            rule: 'counterexample',
+            path,
+            error: `The spec ${lapse}.`,
+            hint,
+            unfinished: true,
+            spec: contract.schema,
+          },
+        ]
+      : [];
   });
 }
 
@@ -84,7 +96,11 @@ export function holdSpec(
 ): Report[] {
   const examples = counterexamplesIn(context.before, contract);
   if (contract.mustRefuse !== undefined && examples.length === 0) {
-    context.skip({ rule: 'counterexample', path: edit.path, reason: `The base has no counterexample in ${contract.mustRefuse}.` });
+    context.skip({
+      rule: 'counterexample',
+      path: edit.path,
+      reason: `The base has no counterexample in ${contract.mustRefuse}.`,
+    });
   }
   return examples.flatMap((example): Report[] => {
     const lapse = 'defect' in example ? undefined : lapseOf(example, fresh, contract);
@@ -95,7 +111,9 @@ export function holdSpec(
         rule: 'counterexample',
         path: edit.path,
         error: `The spec ${wasBefore ? 'still' : 'now'} ${lapse}.`,
-        hint: wasBefore ? 'It did so before this change too. Add the constraint, or have a person correct the counterexample.' : RESTORE,
+        hint: wasBefore
+          ? 'It did so before this change too. Add the constraint, or have a person correct the counterexample.'
+          : RESTORE,
         form: `${example.path} ${version}`,
         severity: wasBefore ? 'warn' : 'reject',
         dataPath: example.target,

@@ -38,7 +38,10 @@ const comparisons = perObject((old: JsonSchema) =>
       return old.guarded(() => compare(old, fresh), fresh);
     } catch (error) {
       if (!(error instanceof CannotJudge)) throw error;
-      return { loosenings: [], undecided: 'the comparison had to be stopped, as a pattern or a choice runs away' };
+      return {
+        loosenings: [],
+        undecided: 'the comparison had to be stopped, as a pattern or a choice runs away',
+      };
     }
   }),
 );
@@ -50,8 +53,12 @@ function compare(old: JsonSchema, fresh: JsonSchema): Comparison {
     for (const outcome of candidates(new Solver(), old, fresh)) {
       const loosening = isFound(outcome) ? confirm(outcome.value, old, fresh) : undefined;
       const { origin, path = [] } = loosening?.problem ?? {};
-      const key = canonical([origin, origin?.pointer.at(-1) === 'enum' ? [] : withoutIndexes(path).slice(-1)]);
-      if (!loosening) undecided = 'it turns on a format, a pattern or a combination that has no proof and no instance';
+      const key = canonical([
+        origin,
+        origin?.pointer.at(-1) === 'enum' ? [] : withoutIndexes(path).slice(-1),
+      ]);
+      if (!loosening)
+        undecided = 'it turns on a format, a pattern or a combination that has no proof and no instance';
       else if (!found.has(key)) found.set(key, loosening);
       if (found.size >= MOST_SHOWN) break;
     }

@@ -11,7 +11,8 @@ import type { Problem } from '../spec.js';
 import { compareSchemas } from './compare.js';
 import { identityOf } from './identity.js';
 
-export const RESTORE = 'Restore the constraint and change the data to fit. Only a person can approve a looser spec.';
+export const RESTORE =
+  'Restore the constraint and change the data to fit. Only a person can approve a looser spec.';
 
 /** The edit of a spec: its name, and the changed file that stands for it in a verdict. */
 export interface SpecEdit {
@@ -53,7 +54,10 @@ export function looseningsOf(edit: SpecEdit, old: JsonSchema, fresh: JsonSchema)
 }
 
 /** Where the lost constraint stood, as near as the new text has it. */
-function placeOf({ path, changed, after }: SpecEdit, { origin }: Problem): { path: string } & Partial<Position> {
+function placeOf(
+  { path, changed, after }: SpecEdit,
+  { origin }: Problem,
+): { path: string } & Partial<Position> {
   const text = origin && changed.has(origin.path) ? new SpecFiles(after).read(origin.path) : undefined;
   if (!origin || text === undefined) return { path };
   const file = readSchema(origin.path, text);

@@ -33,7 +33,9 @@ export class Goal {
   }
 
   admits(value: unknown): boolean {
-    return this.#wanted.every((atom) => holds(atom, value)) && !this.#unwanted.some((atom) => holds(atom, value));
+    return (
+      this.#wanted.every((atom) => holds(atom, value)) && !this.#unwanted.some((atom) => holds(atom, value))
+    );
   }
 
   firstOf(candidates: Iterable<unknown>, otherwise: 'none' | 'unknown'): Outcome {
@@ -57,7 +59,9 @@ export class Goal {
         .filter((bound) => bound.upper !== upper)
         .map(({ limit, exclusive }) => ({ limit, exclusive: !exclusive })),
     ];
-    const [tightest] = edges.sort((a, b) => (upper ? 1 : -1) * (a.limit - b.limit) || Number(b.exclusive) - Number(a.exclusive));
+    const [tightest] = edges.sort(
+      (a, b) => (upper ? 1 : -1) * (a.limit - b.limit) || Number(b.exclusive) - Number(a.exclusive),
+    );
     return tightest ?? { limit: upper ? Infinity : -Infinity, exclusive: true };
   }
 
@@ -68,7 +72,10 @@ export class Goal {
 
   sizes(): { least: number; most: number } {
     const [low, high] = [this.edge(false), this.edge(true)];
-    return { least: Math.max(0, low.limit + Number(low.exclusive)), most: high.limit - Number(high.exclusive) };
+    return {
+      least: Math.max(0, low.limit + Number(low.exclusive)),
+      most: high.limit - Number(high.exclusive),
+    };
   }
 }
 

@@ -21,12 +21,18 @@ export function makeList(goal: Goal, search: Search): Outcome {
   const counts = goal.wanted('count');
   const mustRepeat = goal.unwanted('unique').length > 0;
   const shortest = Math.max(least, mustRepeat ? 2 : 0, ...counts.map((count) => count.least));
-  const exceeds = goal.unwanted('count').some((limit) => counts.some((count) => count.value.id === limit.value.id && count.least >= limit.least));
+  const exceeds = goal
+    .unwanted('count')
+    .some((limit) => counts.some((count) => count.value.id === limit.value.id && count.least >= limit.least));
   if (shortest > most || exceeds) return 'none';
 
   const rules = [
     ...goal.wanted('items'),
-    ...goal.unwanted('count').flatMap(({ least: limit, value }) => (limit === 1 ? [{ from: 0, to: Infinity, value: not(value) }] : [])),
+    ...goal
+      .unwanted('count')
+      .flatMap(({ least: limit, value }) =>
+        limit === 1 ? [{ from: 0, to: Infinity, value: not(value) }] : [],
+      ),
   ];
   const demands: Demand[] = [
     ...goal.unwanted('items').map(({ from, to, value }) => ({ from, to, value: not(value) })),
@@ -35,9 +41,15 @@ export function makeList(goal: Goal, search: Search): Outcome {
     ),
   ];
   // From here on, one index is like another.
-  const tail = Math.max(0, ...[...rules, ...demands].map(({ from, to }) => (Number.isFinite(to) ? to : from)));
+  const tail = Math.max(
+    0,
+    ...[...rules, ...demands].map(({ from, to }) => (Number.isFinite(to) ? to : from)),
+  );
   const termsAt = (index: number, placed: readonly Placed[]): Term[] =>
-    [...rules.filter(({ from, to }) => from <= index && index < to), ...placed.filter((demand) => demand.index === index)].map(({ value }) => value);
+    [
+      ...rules.filter(({ from, to }) => from <= index && index < to),
+      ...placed.filter((demand) => demand.index === index),
+    ].map(({ value }) => value);
 
   const fill = (placed: readonly Placed[], length: number): Outcome => {
     const list: unknown[] = [];
@@ -62,12 +74,16 @@ export function makeList(goal: Goal, search: Search): Outcome {
       return outcome === 'unknown' && length < most ? orUnknown(fill(placed, length + 1)) : outcome;
     }
     const previous = placed.at(-1);
-    const from = demand.group !== undefined && previous?.group === demand.group ? previous.index + 1 : demand.from;
+    const from =
+      demand.group !== undefined && previous?.group === demand.group ? previous.index + 1 : demand.from;
     const to = Math.min(demand.to, most, Math.max(tail, used) + 1);
-    return firstFound(Array.from({ length: to - from }, (_item, offset) => from + offset), (index) => {
-      const next = [...placed, { ...demand, index }];
-      return search.solve(termsAt(index, next)) === 'none' ? 'none' : place(next);
-    });
+    return firstFound(
+      Array.from({ length: to - from }, (_item, offset) => from + offset),
+      (index) => {
+        const next = [...placed, { ...demand, index }];
+        return search.solve(termsAt(index, next)) === 'none' ? 'none' : place(next);
+      },
+    );
   };
   return place([]);
 }

@@ -22,12 +22,21 @@ const reliesOnContract = perObject((node: SchemaNode) =>
  * standard reads as a tightening. Yields documents with a key that only the new schema knows, or `unknown`.
  */
 export function* newlyKnownKeys(search: Search, old: SchemaNode, fresh: SchemaNode): Iterable<Outcome> {
-  function* visit(path: DataPath, outerOld: Holders, outerNew: Holders, given: Term, trail: readonly string[]): Iterable<Outcome> {
+  function* visit(
+    path: DataPath,
+    outerOld: Holders,
+    outerNew: Holders,
+    given: Term,
+    trail: readonly string[],
+  ): Iterable<Outcome> {
     const signature = `${nodesOf(outerOld)} ${nodesOf(outerNew)}`;
     if (trail.includes(signature) || !outerOld.some(({ node }) => reliesOnContract(node))) return;
     if (conditionsOf(outerOld) === conditionsOf(outerNew)) return;
     const [before, after] = [expand(outerOld, path), expand(outerNew, path)];
-    for (const step of stepsFrom(search, [...before, ...after].map(({ node }) => node))) {
+    for (const step of stepsFrom(
+      search,
+      [...before, ...after].map(({ node }) => node),
+    )) {
       search.spend(20 * (before.length + after.length));
       if (step === undefined) {
         if (before.some(({ node }) => listsKeys(node))) yield 'unknown';
@@ -38,7 +47,8 @@ export function* newlyKnownKeys(search: Search, old: SchemaNode, fresh: SchemaNo
       const admitted = all([given, not(isUnknown)]);
       const outcome = wasUnknown === NEVER ? 'none' : search.solve([admitted, has(next), wasUnknown]);
       if (outcome !== 'none') yield outcome;
-      if (!isFound(outcome)) yield* visit(next, below(before, step), below(after, step), admitted, [...trail, signature]);
+      if (!isFound(outcome))
+        yield* visit(next, below(before, step), below(after, step), admitted, [...trail, signature]);
     }
   }
   yield* visit([], [{ node: old, when: ALWAYS }], [{ node: fresh, when: ALWAYS }], termOf(fresh), []);
@@ -54,7 +64,10 @@ function conditionsOf(holders: Holders): string {
 
 function expand(holders: Holders, path: DataPath): Holders {
   return holders.flatMap((outer) =>
-    conditionals(outer.node, false).map(({ node, when }) => ({ node, when: all([outer.when, at(path, when)]) })),
+    conditionals(outer.node, false).map(({ node, when }) => ({
+      node,
+      when: all([outer.when, at(path, when)]),
+    })),
   );
 }
 
@@ -73,7 +86,10 @@ function unknownIn(holders: Holders, step: Segment): Term {
 /** One key or index of each kind that the nodes tell apart; undefined for a kind that no key was found of. */
 function stepsFrom(search: Search, nodes: readonly SchemaNode[]): (Segment | undefined)[] {
   const names = [...new Set(nodes.flatMap((node) => [...namesIn(node), ...(node.own.required ?? [])]))];
-  const selectors = nodes.flatMap((node) => [...patternsIn(node).map(matches), ...listed(node, 'propertyNames').map(termOf)]);
+  const selectors = nodes.flatMap((node) => [
+    ...patternsIn(node).map(matches),
+    ...listed(node, 'propertyNames').map(termOf),
+  ]);
   const others = Array.from(nameClasses(search, [not(among(names))], selectors), ({ name }) =>
     isFound(name) ? String(name.value) : undefined,
   );

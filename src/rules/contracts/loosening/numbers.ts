@@ -12,7 +12,8 @@ export function makeNumber(goal: Goal): Outcome {
   const [low, high] = [goal.edge(false), goal.edge(true)];
   if (low.limit >= high.limit) return goal.firstOf([low.limit], 'none');
   const steps = goal.wanted('multiple').map(({ step }) => step);
-  if (goal.unwanted('multiple').some(({ step }) => steps.some((wanted) => isMultiple(wanted, step)))) return 'none';
+  if (goal.unwanted('multiple').some(({ step }) => steps.some((wanted) => isMultiple(wanted, step))))
+    return 'none';
 
   const direction = Number.isFinite(high.limit) && (goal.fromAbove || !Number.isFinite(low.limit)) ? -1 : 1;
   const [near, far] = direction > 0 ? [low.limit, high.limit] : [high.limit, low.limit];
@@ -27,7 +28,10 @@ export function makeNumber(goal: Goal): Outcome {
     if ((value - far) * direction > 0) return 'none';
     if (goal.admits(value)) return { value };
   }
-  return goal.firstOf([...goal.samples().filter((sample) => typeof sample === 'number'), start * 2], 'unknown');
+  return goal.firstOf(
+    [...goal.samples().filter((sample) => typeof sample === 'number'), start * 2],
+    'unknown',
+  );
 }
 
 function* fractions(start: number, far: number, direction: number, goal: Goal): Iterable<number> {

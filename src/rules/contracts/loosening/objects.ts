@@ -14,7 +14,9 @@ interface Demand {
 type Entries = ReadonlyMap<string, readonly Term[]>;
 
 function namesOf({ names }: Demand): string[] | undefined {
-  return names.op === 'enum' ? [...names.values.values()].filter((name) => typeof name === 'string') : undefined;
+  return names.op === 'enum'
+    ? [...names.values.values()].filter((name) => typeof name === 'string')
+    : undefined;
 }
 
 /** A name from each class that the selectors split the strings into, less the classes that are empty. */
@@ -52,7 +54,8 @@ class ObjectMaker {
     }
     for (const rule of goal.unwanted('keys')) {
       const [name, ...others] = namesOf(rule) ?? [];
-      if (name === undefined || others.length > 0) this.#open.push({ names: rule.names, value: not(rule.value) });
+      if (name === undefined || others.length > 0)
+        this.#open.push({ names: rule.names, value: not(rule.value) });
       else remember(this.#required, name, () => []).push(not(rule.value));
     }
   }
@@ -73,14 +76,16 @@ class ObjectMaker {
   *#candidates(entries: Entries, { names, value }: Demand): Iterable<string | undefined> {
     const known = [...new Set([...entries.keys(), ...this.#byName.keys()])];
     this.#search.spend(known.length);
-    const fits = (name: string): boolean => this.#valueFor(name, [...(entries.get(name) ?? []), value]) !== 'none';
+    const fits = (name: string): boolean =>
+      this.#valueFor(name, [...(entries.get(name) ?? []), value]) !== 'none';
     yield* known.filter((name) => holds(names, name) && fits(name));
     // Later demands split the classes too, since one key may have to meet several.
     const selectors = [...this.#general, ...this.#open].map((rule) => rule.names);
     for (const { name, within } of nameClasses(this.#search, [names, not(among(known))], selectors)) {
       const ids = new Set(within.map(({ id }) => id));
       const rules = this.#general.filter((rule) => ids.has(rule.names.id)).map((rule) => rule.value);
-      if (this.#search.solve([...rules, value]) !== 'none') yield isFound(name) ? String(name.value) : undefined;
+      if (this.#search.solve([...rules, value]) !== 'none')
+        yield isFound(name) ? String(name.value) : undefined;
     }
   }
 
@@ -88,7 +93,9 @@ class ObjectMaker {
     if (entries.size > this.#goal.sizes().most) return 'none';
     if (!demand) return this.#finish(entries);
     return firstFound(this.#candidates(entries, demand), (name) =>
-      name === undefined ? 'unknown' : this.#place(new Map(entries).set(name, [...(entries.get(name) ?? []), demand.value]), later),
+      name === undefined
+        ? 'unknown'
+        : this.#place(new Map(entries).set(name, [...(entries.get(name) ?? []), demand.value]), later),
     );
   }
 
@@ -96,12 +103,15 @@ class ObjectMaker {
     const { least, most } = this.#goal.sizes();
     const entries = new Map(placed);
     // An object that is excluded by name differs from itself with one more key.
-    const spare = this.#goal.excluded().length > 0 && !this.#goal.admits(this.#objectOf(entries) ?? {}) ? 1 : 0;
+    const spare =
+      this.#goal.excluded().length > 0 && !this.#goal.admits(this.#objectOf(entries) ?? {}) ? 1 : 0;
     const wished = Math.min(most, this.#goal.fromAbove ? most : Math.max(least, entries.size + spare));
     while (entries.size < wished) {
       if (entries.size >= LARGEST) return 'unknown';
       const demand = { names: not(among([...entries.keys()])), value: ALWAYS };
-      const next = firstFound(this.#candidates(entries, demand), (name) => (name === undefined ? 'unknown' : { value: name }));
+      const next = firstFound(this.#candidates(entries, demand), (name) =>
+        name === undefined ? 'unknown' : { value: name },
+      );
       if (isFound(next)) entries.set(String(next.value), []);
       else if (entries.size < least) return next;
       else break;

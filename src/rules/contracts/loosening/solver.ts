@@ -39,7 +39,7 @@ class Branch {
 
   /** Adds a term and all that follows from it. False on a contradiction. */
   assume(term: Term): boolean {
-    for (let pending = [term]; pending.length > 0; ) {
+    for (let pending = [term]; pending.length > 0;) {
       for (const next of pending) if (!this.#add(next, pending)) return false;
       const open = this.choices
         .filter((options) => !options.some((option) => this.#truthOf(option) === true))
@@ -105,7 +105,8 @@ export class Solver implements Search {
     this.#active.set(goal.id, false);
     const outcome = firstFound(Object.keys(MAKERS) as JsonType[], (type) => this.#search(type, goal));
     if (outcome === 'none') this.#disproved.push(goal.id);
-    else if (this.#active.get(goal.id)) for (const id of this.#disproved.splice(earlier)) this.#outcomes.delete(id);
+    else if (this.#active.get(goal.id))
+      for (const id of this.#disproved.splice(earlier)) this.#outcomes.delete(id);
     this.#active.delete(goal.id);
     this.#outcomes.set(goal.id, outcome);
     return outcome;
@@ -119,7 +120,8 @@ export class Solver implements Search {
     if (!isConsistent) return 'none';
 
     const goal = new Goal(branch.wanted, branch.unwanted);
-    const meets = (options: readonly Term[], value: unknown): boolean => options.some((option) => holds(option, value));
+    const meets = (options: readonly Term[], value: unknown): boolean =>
+      options.some((option) => holds(option, value));
     const [listed] = goal.wanted('enum');
     if (listed) {
       this.spend(listed.values.size);

@@ -25,7 +25,10 @@ export function makeString(goal: Goal, search: Search): Outcome {
   const word = wordOf(goal, excluded, search);
   if (word === 'none') return word;
   const samples = goal.samples().filter((sample) => typeof sample === 'string');
-  const padded = length > LONGEST ? [] : samples.flatMap((sample) => [sample.padStart(length, 'a'), sample.padEnd(length, 'a')]);
+  const padded =
+    length > LONGEST
+      ? []
+      : samples.flatMap((sample) => [sample.padStart(length, 'a'), sample.padEnd(length, 'a')]);
   return goal.firstOf([...(isFound(word) ? [word.value] : []), ...samples, ...padded], 'unknown');
 }
 
@@ -82,7 +85,9 @@ function wordIn(language: Refa.DFA, least: number, most: number, search: Search)
 function spell(last: Trail): string {
   const characters: number[] = [];
   for (let trail: Trail | undefined = last; trail?.characters; trail = trail.before) {
-    characters.push(trail.characters.has(97) ? 97 : (refa().Words.pickMostReadableCharacter(trail.characters) ?? 97));
+    characters.push(
+      trail.characters.has(97) ? 97 : (refa().Words.pickMostReadableCharacter(trail.characters) ?? 97),
+    );
   }
   return refa().Words.fromUnicodeToString(characters.reverse());
 }
@@ -103,9 +108,14 @@ function automatonOf(source: string, generous: boolean): Refa.DFA {
 function expressionOf(source: string): Sequence[] | undefined {
   const { JS } = refa();
   // Without Unicode mode a pattern reads code units, which agree with characters only if it takes just ASCII.
-  const unicode = patternOf(source).flags === 'u' ? source : source.replace(/\\([-_:@#%&=!<>,;'"`~ ])|\\[^]/g, asHex);
+  const unicode =
+    patternOf(source).flags === 'u' ? source : source.replace(/\\([-_:@#%&=!<>,;'"`~ ])|\\[^]/g, asHex);
   const parse = (text: string): Refa.JS.ParseResult =>
-    JS.Parser.fromLiteral({ source: text, flags: 'u' }).parse({ assertions: 'parse', backreferences: 'throw', simplify: false });
+    JS.Parser.fromLiteral({ source: text, flags: 'u' }).parse({
+      assertions: 'parse',
+      backreferences: 'throw',
+      simplify: false,
+    });
   try {
     if (unicode !== source && /\[\^|\\[DSW]|(?<!\\)\.|\P{ASCII}/u.test(source)) return undefined;
     const anything = parse('[^]*').expression.alternatives[0]?.elements ?? [];
@@ -127,7 +137,9 @@ function unanchored(sequence: Sequence, anything: Sequence['elements']): Sequenc
   }
   const [start, end] = [isEdge(first, 'behind'), isEdge(elements.at(-1), 'ahead')];
   const inner = elements.slice(start ? 1 : 0, end ? -1 : undefined);
-  return [{ type: 'Concatenation', elements: [...(start ? [] : anything), ...inner, ...(end ? [] : anything)] }];
+  return [
+    { type: 'Concatenation', elements: [...(start ? [] : anything), ...inner, ...(end ? [] : anything)] },
+  ];
 }
 
 /** `^` and `$` are parsed as "no character is behind" and "no character is ahead". */

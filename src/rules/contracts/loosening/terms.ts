@@ -10,16 +10,32 @@ export type AtomShape =
   | { readonly op: 'type'; readonly type: JsonType }
   | { readonly op: 'enum'; readonly values: ReadonlyMap<string, unknown> }
   /** On a number itself, and on the size of anything else. */
-  | { readonly op: 'bound'; readonly of: JsonType; readonly limit: number; readonly upper: boolean; readonly exclusive: boolean }
+  | {
+      readonly op: 'bound';
+      readonly of: JsonType;
+      readonly limit: number;
+      readonly upper: boolean;
+      readonly exclusive: boolean;
+    }
   | { readonly op: 'multiple'; readonly of: 'number'; readonly step: number }
   | { readonly op: 'pattern'; readonly of: 'string'; readonly source: string }
   /** Every key that satisfies `names` has a value that satisfies `value`. */
   | { readonly op: 'keys'; readonly of: 'object'; readonly names: Term; readonly value: Term }
-  | { readonly op: 'items'; readonly of: 'array'; readonly from: number; readonly to: number; readonly value: Term }
+  | {
+      readonly op: 'items';
+      readonly of: 'array';
+      readonly from: number;
+      readonly to: number;
+      readonly value: Term;
+    }
   | { readonly op: 'count'; readonly of: 'array'; readonly least: number; readonly value: Term }
   | { readonly op: 'unique'; readonly of: 'array' }
   /** Can be tested, and not reasoned about. */
-  | { readonly op: 'opaque'; readonly test: (value: unknown) => boolean; readonly samples: readonly unknown[] };
+  | {
+      readonly op: 'opaque';
+      readonly test: (value: unknown) => boolean;
+      readonly samples: readonly unknown[];
+    };
 
 export type Atom = AtomShape & { readonly id: string };
 
@@ -47,7 +63,9 @@ function join(op: 'all' | 'any', terms: readonly Term[], neutral: Term): Term {
   const parts = new Map(terms.filter((term) => term !== neutral).map((term) => [term.id, term]));
   if (parts.has(not(neutral).id)) return not(neutral);
   const [first = neutral] = parts.values();
-  return parts.size <= 1 ? first : { id: digest(op, ...sorted(parts.keys())).slice(0, 24), op, parts: [...parts.values()] };
+  return parts.size <= 1
+    ? first
+    : { id: digest(op, ...sorted(parts.keys())).slice(0, 24), op, parts: [...parts.values()] };
 }
 
 export const all = (terms: readonly Term[]): Term => join('all', terms, ALWAYS);
@@ -62,7 +80,9 @@ export function among(list: readonly unknown[]): Term {
 }
 
 export function keys(names: Term, value: Term): Term {
-  return value === ALWAYS || names === NEVER ? ALWAYS : atom({ op: 'keys', of: 'object', names, value }, names.id, value.id);
+  return value === ALWAYS || names === NEVER
+    ? ALWAYS
+    : atom({ op: 'keys', of: 'object', names, value }, names.id, value.id);
 }
 
 export function items(from: number, to: number, value: Term): Term {
@@ -115,7 +135,9 @@ function holdsForItsType(term: Extract<Atom, { of: JsonType }>, value: unknown):
     case 'pattern':
       return patternOf(term.source).test(value as string);
     case 'keys':
-      return Object.entries(value as object).every(([key, member]) => !holds(term.names, key) || holds(term.value, member));
+      return Object.entries(value as object).every(
+        ([key, member]) => !holds(term.names, key) || holds(term.value, member),
+      );
     case 'items':
       return (value as unknown[]).slice(term.from, term.to).every((item) => holds(term.value, item));
     case 'count':

@@ -4,7 +4,23 @@ import type { JsonType, Keywords } from '../schema/keywords.js';
 import { certain, listed, named, possible, type SchemaNode, single } from '../schema/node.js';
 import { formatTest, Validator } from '../schema/validator.js';
 import { identityOf } from './identity.js';
-import { all, ALWAYS, among, any, at, atom, has, implies, isType, items, keys, matches, NEVER, not, type Term } from './terms.js';
+import {
+  all,
+  ALWAYS,
+  among,
+  any,
+  at,
+  atom,
+  has,
+  implies,
+  isType,
+  items,
+  keys,
+  matches,
+  NEVER,
+  not,
+  type Term,
+} from './terms.js';
 
 /** Each keyword that bounds something: the type that it is about, and whether from above. */
 export const BOUNDS = {
@@ -22,7 +38,9 @@ export const BOUNDS = {
 
 /** Between them, a value of every format that the validator knows. */
 const FORMAT_SAMPLES = [
-  ...'2020-01-01 2020-01-01T00:00:00Z 00:00:00Z P1D https://example.com/ user@example.com example.com'.split(' '),
+  ...'2020-01-01 2020-01-01T00:00:00Z 00:00:00Z P1D https://example.com/ user@example.com example.com'.split(
+    ' ',
+  ),
   ...'192.0.2.1 2001:db8::1 123e4567-e89b-42d3-a456-426614174000 /a #/a 0/a YQ== ('.split(' '),
   'not valid',
   2 ** 31,
@@ -32,12 +50,15 @@ const FORMAT_SAMPLES = [
 export const termOf: (node: SchemaNode) => Term = perObject((node: SchemaNode): Term => {
   if (node.never) return NEVER;
   if (node.children.size === 0) return all(valueTerms(node.own));
-  const expand = once(() => all([...valueTerms(node.own), ...objectTerms(node), ...listTerms(node), ...logicTerms(node)]));
+  const expand = once(() =>
+    all([...valueTerms(node.own), ...objectTerms(node), ...listTerms(node), ...logicTerms(node)]),
+  );
   return { id: identityOf(node), op: 'lazy', expand };
 });
 
 const multipleOf = (step: number): Term => atom({ op: 'multiple', of: 'number', step }, step);
-const requires = (names: readonly string[]): Term => all(names.map((name) => implies(isType('object'), has([name]))));
+const requires = (names: readonly string[]): Term =>
+  all(names.map((name) => implies(isType('object'), has([name]))));
 
 function valueTerms(own: Keywords): Term[] {
   const { type, format, pattern } = own;
@@ -48,7 +69,9 @@ function valueTerms(own: Keywords): Term[] {
     return limit === undefined ? [] : [atom({ op: 'bound', of, limit, upper, exclusive }, keyword, limit)];
   });
   return [
-    type ? any(type.map((name) => (name === 'integer' ? all([isType('number'), multipleOf(1)]) : isType(name)))) : ALWAYS,
+    type
+      ? any(type.map((name) => (name === 'integer' ? all([isType('number'), multipleOf(1)]) : isType(name))))
+      : ALWAYS,
     own.enum ? among(own.enum) : ALWAYS,
     ...bounds,
     own.multipleOf === undefined ? ALWAYS : multipleOf(own.multipleOf),
@@ -56,7 +79,9 @@ function valueTerms(own: Keywords): Term[] {
     test ? atom({ op: 'opaque', test, samples: FORMAT_SAMPLES }, String(format)) : ALWAYS,
     own.uniqueItems ? atom({ op: 'unique', of: 'array' }) : ALWAYS,
     ...(own.required ?? []).map((name) => requires([name])),
-    ...Object.entries(own.dependentRequired ?? {}).map(([name, others]) => implies(has([name]), requires(others))),
+    ...Object.entries(own.dependentRequired ?? {}).map(([name, others]) =>
+      implies(has([name]), requires(others)),
+    ),
   ];
 }
 
@@ -68,7 +93,9 @@ function otherKeys(nodes: readonly SchemaNode[]): Term {
 function objectTerms(node: SchemaNode): Term[] {
   return [
     ...[...named(node, 'properties')].map(([name, child]) => at([name], termOf(child))),
-    ...[...named(node, 'patternProperties')].map(([source, child]) => keys(matches(String(source)), termOf(child))),
+    ...[...named(node, 'patternProperties')].map(([source, child]) =>
+      keys(matches(String(source)), termOf(child)),
+    ),
     ...listed(node, 'additionalProperties').map((child) => keys(otherKeys([node]), termOf(child))),
     ...listed(node, 'propertyNames').map((child) => keys(not(termOf(child)), NEVER)),
     ...[...named(node, 'dependentSchemas')].map(([name, child]) => implies(has([name]), termOf(child))),
@@ -86,7 +113,9 @@ function listTerms(node: SchemaNode): Term[] {
     ...listed(node, 'items').map((child) => items(prefix.length, Infinity, termOf(child))),
     ...listed(node, 'contains').flatMap((child) => [
       atLeast(minContains, termOf(child)),
-      maxContains === undefined ? ALWAYS : implies(isType('array'), not(atLeast(maxContains + 1, termOf(child)))),
+      maxContains === undefined
+        ? ALWAYS
+        : implies(isType('array'), not(atLeast(maxContains + 1, termOf(child)))),
     ]),
     ...listed(node, 'unevaluatedItems').map((child) => unevaluatedItems(node, termOf(child))),
   ];
@@ -104,7 +133,9 @@ function logicTerms(node: SchemaNode): Term[] {
     ...termsOf('else').map((branch) => implies(not(condition), branch)),
     node.children.has('anyOf') ? any(termsOf('anyOf')) : ALWAYS,
     node.children.has('oneOf') ? any(exclusive) : ALWAYS,
-    ...exclusive.flatMap((branch, index) => exclusive.slice(0, index).map((other) => implies(branch, not(other)))),
+    ...exclusive.flatMap((branch, index) =>
+      exclusive.slice(0, index).map((other) => implies(branch, not(other))),
+    ),
   ];
 }
 
@@ -117,13 +148,16 @@ export interface Conditional {
 /** Each subschema that can apply to the same value as a node. `withIf` adds the conditions themselves. */
 export function conditionals(start: SchemaNode, withIf: boolean, when: Term = ALWAYS): Conditional[] {
   return certain([start]).flatMap((node) => {
-    const under = (child: SchemaNode, condition: Term): Conditional[] => conditionals(child, withIf, all([when, condition]));
+    const under = (child: SchemaNode, condition: Term): Conditional[] =>
+      conditionals(child, withIf, all([when, condition]));
     const test = single(node, 'if');
     const condition = test ? termOf(test) : ALWAYS;
     return [
       { node, when },
       ...listed(node, 'anyOf', 'oneOf').flatMap((branch) => under(branch, termOf(branch))),
-      ...listed(node, 'then', ...(withIf ? (['if'] as const) : [])).flatMap((branch) => under(branch, condition)),
+      ...listed(node, 'then', ...(withIf ? (['if'] as const) : [])).flatMap((branch) =>
+        under(branch, condition),
+      ),
       ...listed(node, 'else').flatMap((branch) => under(branch, not(condition))),
       ...[...named(node, 'dependentSchemas')].flatMap(([name, child]) => under(child, has([name]))),
     ];
@@ -132,9 +166,11 @@ export function conditionals(start: SchemaNode, withIf: boolean, when: Term = AL
 
 function unevaluatedKeys(node: SchemaNode, value: Term): Term {
   const holders = conditionals(node, true);
-  if (holders.some((holder) => holder.when !== ALWAYS && patternsIn(holder.node).length > 0)) return opaque(node);
+  if (holders.some((holder) => holder.when !== ALWAYS && patternsIn(holder.node).length > 0))
+    return opaque(node);
   const takesAll = (holder: SchemaNode): boolean =>
-    holder.children.has('additionalProperties') || (holder !== node && holder.children.has('unevaluatedProperties'));
+    holder.children.has('additionalProperties') ||
+    (holder !== node && holder.children.has('unevaluatedProperties'));
   const nodes = holders.map((holder) => holder.node);
   const patterned = any(nodes.flatMap(patternsIn).map(matches));
   const perName = [...new Set(nodes.flatMap(namesIn))].map((name) => {
@@ -147,16 +183,22 @@ function unevaluatedKeys(node: SchemaNode, value: Term): Term {
 
 function unevaluatedItems(node: SchemaNode, value: Term): Term {
   const holders = certain([node]);
-  const isPlain = (holder: SchemaNode): boolean => !holder.children.has('contains') && !holder.children.has('if');
+  const isPlain = (holder: SchemaNode): boolean =>
+    !holder.children.has('contains') && !holder.children.has('if');
   if (possible([node]).length > holders.length || !holders.every(isPlain)) return opaque(node);
   const takesAll = holders.some(
     (holder) => holder.children.has('items') || (holder !== node && holder.children.has('unevaluatedItems')),
   );
-  return takesAll ? ALWAYS : items(Math.max(...holders.map((holder) => named(holder, 'prefixItems').size)), Infinity, value);
+  return takesAll
+    ? ALWAYS
+    : items(Math.max(...holders.map((holder) => named(holder, 'prefixItems').size)), Infinity, value);
 }
 
 /** The whole node, left to the validator. */
 function opaque(node: SchemaNode): Term {
   const validator = once(() => new Validator(node));
-  return atom({ op: 'opaque', test: (value) => validator().admits(node, value), samples: [] }, identityOf(node));
+  return atom(
+    { op: 'opaque', test: (value) => validator().admits(node, value), samples: [] },
+    identityOf(node),
+  );
 }

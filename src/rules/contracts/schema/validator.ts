@@ -10,6 +10,8 @@ import { patternOf } from './runaway.js';
 const loadAjv = lazyLibrary<{ Ajv2020: typeof Ajv2020 }>('ajv/dist/2020.js');
 const loadFormats = lazyLibrary<FormatsPlugin>('ajv-formats');
 
+const KEY_RULES = ['properties', 'patternProperties', 'additionalProperties'];
+
 /** Allows for rounding, by which 0.07 is no multiple of 0.01. */
 export function isMultiple(value: number, step: number): boolean {
   if (Number.isInteger(step)) return value % step === 0;
@@ -116,9 +118,19 @@ export class Validator {
         else schema[keyword] = entries.map(([, child]) => child);
       }
       const references = listed(node, '$ref').map((target) => ({ $ref: this.#keys.get(target) }));
-      if (references.length > 0) schema.allOf = [references, schema.allOf ?? []].flat();
+      const parts = [references, schema.allOf ?? [], this.#takeKeyRules(schema, node)].flat();
+      if (parts.length > 0) schema.allOf = parts;
       this.#nodes.set(schema, node);
       return schema;
     });
+  }
+
+  /** Ajv's code crashes on `patternProperties` beside a branch that fails, so the rules for keys stand apart. */
+  #takeKeyRules(schema: Record<string, unknown>, node: SchemaNode): object[] {
+    if (!node.children.has('patternProperties')) return [];
+    const rules = Object.fromEntries(KEY_RULES.map((keyword) => [keyword, schema[keyword]]));
+    for (const keyword of KEY_RULES) delete schema[keyword];
+    this.#nodes.set(rules, node);
+    return [rules];
   }
 }

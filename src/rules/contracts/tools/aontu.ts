@@ -39,7 +39,10 @@ function findVet(root: string): Vet {
       if ((error as NodeJS.ErrnoException).code !== 'MODULE_NOT_FOUND') throw error;
     }
   }
-  throw new CannotJudge(`An aontu spec needs version 0.72 of the 'aontu' package, which is not installed. ${INSTALL}`, INSTALL);
+  throw new CannotJudge(
+    `An aontu spec needs version 0.72 of the 'aontu' package, which is not installed. ${INSTALL}`,
+    INSTALL,
+  );
 }
 
 /** Points each include at a copy in `memory`, which is all that aontu is allowed to read. */
@@ -75,7 +78,10 @@ export function loadAontu(files: SpecFiles, path: string, fragment: string | und
       throughTool(instance, (input) => {
         if (input.paths) return run(input, included);
         const memory = { ...included };
-        return run({ text: withIncludes(new SpecFiles(files.tree), instance.path, input.text, memory) }, memory);
+        return run(
+          { text: withIncludes(new SpecFiles(files.tree), instance.path, input.text, memory) },
+          memory,
+        );
       }),
   };
 }
@@ -91,7 +97,12 @@ function faultOf(path: string, finding: AontuFinding | undefined): SpecFault {
 }
 
 /** aontu's own path leaves out an unknown key, and the entry that lacks one. The place in the data has both. */
-function pathOf(finding: AontuFinding, site: Site | undefined, { text, paths }: Input, anchor: string = ''): DataPath {
+function pathOf(
+  finding: AontuFinding,
+  site: Site | undefined,
+  { text, paths }: Input,
+  anchor: string = '',
+): DataPath {
   const outer = anchor.split('.').filter((step) => step !== '$' && step !== '').length;
   const printed = withIndexes(finding.path.split('.').slice(1 + outer));
   const exact = site && paths?.[site.row - 1];

@@ -28,7 +28,9 @@ export function gather(files: SpecFiles, members: readonly string[]): Map<string
   const home = directoryOf(directoryOf(manifest ?? ''));
   const module = manifest && /^module:\s*"([^"@]+)/m.exec(files.require(manifest))?.[1];
   const foldersOf = (imported: string): string[] => [
-    ...(module && `${imported}/`.startsWith(`${module}/`) ? [joinPath(home, `.${imported.slice(module.length)}`)] : []),
+    ...(module && `${imported}/`.startsWith(`${module}/`)
+      ? [joinPath(home, `.${imported.slice(module.length)}`)]
+      : []),
     ...['pkg', 'gen', 'usr'].map((kind) => joinPath(home, 'cue.mod', kind, imported)),
   ];
 
@@ -42,7 +44,8 @@ export function gather(files: SpecFiles, members: readonly string[]): Map<string
     for (const folder of imported.flatMap(([, name = '']) => foldersOf(name))) {
       for (const source of sourcesIn(files, folder)) paths.add(source);
     }
-    for (const [, name = ''] of text.matchAll(/@embed\(\s*file="?([^",)]+)/g)) paths.add(joinPath(directoryOf(path), name));
+    for (const [, name = ''] of text.matchAll(/@embed\(\s*file="?([^",)]+)/g))
+      paths.add(joinPath(directoryOf(path), name));
   }
   return texts;
 }

@@ -18,7 +18,12 @@ const INSTANCE = 'prewrite-instance';
 const STEP = String.raw`(?:"(?:[^"\\]|\\.)*"|[\p{L}\d_$#]+)`;
 const HEADLINE = new RegExp(String.raw`^(?:(${STEP}(?:\.${STEP})*): )?(.*?):?$`, 'u');
 
-export function loadCue(files: SpecFiles, path: string, fragment: string | undefined, isData: (path: string) => boolean): Spec {
+export function loadCue(
+  files: SpecFiles,
+  path: string,
+  fragment: string | undefined,
+  isData: (path: string) => boolean,
+): Spec {
   const members = packageOf(files, path, isData);
   const texts = gather(files, members);
   const folder = directoryOf(path);
@@ -26,13 +31,19 @@ export function loadCue(files: SpecFiles, path: string, fragment: string | undef
   const clause = PACKAGE_CLAUSE.exec(files.require(path))?.[0] ?? '';
   const vet = (flags: readonly string[], name: string, text: string): string[] => {
     const names = [...members.map((member) => posix.basename(member)), name].map((file) => `./${file}`);
-    return runCue(new Map(texts).set(joinPath(folder, name), text), folder, ['vet', '--all-errors', ...flags, ...names]);
+    return runCue(new Map(texts).set(joinPath(folder, name), text), folder, [
+      'vet',
+      '--all-errors',
+      ...flags,
+      ...names,
+    ]);
   };
   // CUE source is unified with the spec as one more file of its package.
   const asMember = (text: string): string =>
     `${PACKAGE_CLAUSE.test(text) ? text.replace(PACKAGE_CLAUSE, clause) : `${clause}\n${text}`}\n${definition ?? ''}\n`;
   const run = ({ text, paths }: Input): ToolProblem[] => {
-    if (paths) return problemsOf(vet(['-c', ...(definition ? ['-d', definition] : [])], `${INSTANCE}.json`, text), 0);
+    if (paths)
+      return problemsOf(vet(['-c', ...(definition ? ['-d', definition] : [])], `${INSTANCE}.json`, text), 0);
     return problemsOf(vet(['-c'], `${INSTANCE}.cue`, asMember(text)), PACKAGE_CLAUSE.test(text) ? 0 : 1);
   };
   return {
@@ -40,7 +51,11 @@ export function loadCue(files: SpecFiles, path: string, fragment: string | undef
       const [error] = vet(['-c=false'], `${INSTANCE}.cue`, asMember(''));
       if (error === undefined) return;
       const at = positionIn(error, posix.basename(path), 0);
-      throw new SpecFault(path, `cue says: ${excerpt(error.split('\n')[0]?.replace(/:$/, '') ?? '', 300)}`, at);
+      throw new SpecFault(
+        path,
+        `cue says: ${excerpt(error.split('\n')[0]?.replace(/:$/, '') ?? '', 300)}`,
+        at,
+      );
     },
     check: (instance) => throughTool(instance, run),
   };
@@ -54,20 +69,41 @@ function runCue(texts: ReadonlyMap<string, string>, folder: string, args: readon
       mkdirSync(dirname(join(scratch, 'project', path)), { recursive: true });
       writeFileSync(join(scratch, 'project', path), text);
     }
-    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CUE_')));
+    const inherited = Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !name.startsWith('CUE_')),
+    );
     const { error, status, stderr } = spawnSync('cue', args, {
       cwd: join(scratch, 'project', folder),
-      env: { ...inherited, CUE_REGISTRY: 'none', CUE_CACHE_DIR: join(scratch, 'cache'), CUE_CONFIG_DIR: join(scratch, 'config') },
+      env: {
+        ...inherited,
+        CUE_REGISTRY: 'none',
+        CUE_CACHE_DIR: join(scratch, 'cache'),
+        CUE_CONFIG_DIR: join(scratch, 'config'),
+      },
       encoding: 'utf8',
       timeout: TIMEOUT_SECONDS * 1000,
       maxBuffer: 64_000_000,
     });
     const code = (error as NodeJS.ErrnoException | undefined)?.code;
-    if (code === 'ENOENT') throw new CannotJudge(`A CUE spec needs the 'cue' program, which is not on the PATH. ${INSTALL}`, INSTALL);
+    if (code === 'ENOENT')
+      throw new CannotJudge(
+        `A CUE spec needs the 'cue' program, which is not on the PATH. ${INSTALL}`,
+        INSTALL,
+      );
     if (status === 0) return [];
-    if (status === 1 && stderr.trim() !== '') return stderr.replaceAll(join(scratch, 'project/'), '').trim().split(/\n(?=\S)/);
-    const cause = code === 'ETIMEDOUT' ? `was stopped after ${TIMEOUT_SECONDS} seconds` : `failed (${code ?? status ?? 'killed'})`;
-    throw new CannotJudge(`The 'cue' program ${cause}.`, 'Run `cue vet` on the spec and the file to see why.');
+    if (status === 1 && stderr.trim() !== '')
+      return stderr
+        .replaceAll(join(scratch, 'project/'), '')
+        .trim()
+        .split(/\n(?=\S)/);
+    const cause =
+      code === 'ETIMEDOUT'
+        ? `was stopped after ${TIMEOUT_SECONDS} seconds`
+        : `failed (${code ?? status ?? 'killed'})`;
+    throw new CannotJudge(
+      `The 'cue' program ${cause}.`,
+      'Run `cue vet` on the spec and the file to see why.',
+    );
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -88,15 +124,22 @@ function problemsOf(errors: readonly string[], linesAdded: number): ToolProblem[
   }
   return [...byPath].flatMap(([printed, group]) => {
     const causes = group.filter(({ message }) => !/^\d+ errors in empty disjunction/.test(message));
-    const isExplainedBelow = causes.length === 0 && [...byPath.keys()].some((other) => other.startsWith(`${printed}.`));
+    const isExplainedBelow =
+      causes.length === 0 && [...byPath.keys()].some((other) => other.startsWith(`${printed}.`));
     if (isExplainedBelow) return [];
     const path = withIndexes((printed ? parsePath(`$.${printed}`) : undefined) ?? []);
-    const complaint = excerpt((causes.length > 0 ? causes : group).map(({ message }) => message).join('; '), 400);
+    const complaint = excerpt(
+      (causes.length > 0 ? causes : group).map(({ message }) => message).join('; '),
+      400,
+    );
     const isAboutKey = /^(field not allowed|field is required|incomplete value)/.test(complaint);
     const choices = [...byPath.keys()].filter((other) => printed.startsWith(`${other}.`));
     return {
       path,
-      also: [...(isAboutKey ? [path.slice(0, -1)] : []), ...choices.map((other) => parsePath(`$.${other}`) ?? [])],
+      also: [
+        ...(isAboutKey ? [path.slice(0, -1)] : []),
+        ...choices.map((other) => parsePath(`$.${other}`) ?? []),
+      ],
       atKey: isAboutKey,
       position: positionIn(group.map(({ error }) => error).join('\n'), INSTANCE, linesAdded),
       error: `${printPath(path)}: ${complaint}.`,

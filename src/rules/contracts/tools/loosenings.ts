@@ -18,20 +18,31 @@ interface SpecChange {
 }
 
 /** The instances that show an aontu or CUE spec to be looser: the change's own data, then variations of the old. */
-export function toolLoosenings(context: RuleContext, contract: Contract, change: SpecChange, written: readonly FileChange[]): Report[] {
+export function toolLoosenings(
+  context: RuleContext,
+  contract: Contract,
+  change: SpecChange,
+  written: readonly FileChange[],
+): Report[] {
   const { edit, old, fresh, version } = change;
   const { before, after } = context;
-  const textIn = (side: Codebase): string => [...edit.changed].map((path) => side.text(path) ?? '').join('\n');
+  const textIn = (side: Codebase): string =>
+    [...edit.changed].map((path) => side.text(path) ?? '').join('\n');
   const seeds = [
-    ...before.tree.paths().flatMap((path) => (governs(contract, path) && instanceAt(before, path, contract)) || []),
-    ...counterexamplesIn(before, contract).flatMap((example) => ('instance' in example ? example.instance : [])),
+    ...before.tree
+      .paths()
+      .flatMap((path) => (governs(contract, path) && instanceAt(before, path, contract)) || []),
+    ...counterexamplesIn(before, contract).flatMap((example) =>
+      'instance' in example ? example.instance : [],
+    ),
   ];
   const own = written.flatMap((file) => admittedOnlyNow(context, contract, change, file));
   const breaches = own.length > 0 ? own : [...probe(old, fresh, [textIn(before), textIn(after)], seeds)];
   context.skip({
     rule: 'loosened-spec',
     path: edit.path,
-    reason: 'This spec is held to its counterexamples and to trial instances. Only JSON Schemas are compared in full.',
+    reason:
+      'This spec is held to its counterexamples and to trial instances. Only JSON Schemas are compared in full.',
   });
   return breaches.map(({ description, instance, problem }) => ({
     rule: 'loosened-spec',
@@ -45,12 +56,21 @@ export function toolLoosenings(context: RuleContext, contract: Contract, change:
   }));
 }
 
-function admittedOnlyNow(context: RuleContext, contract: Contract, { old, fresh }: SpecChange, file: FileChange): Breach[] {
+function admittedOnlyNow(
+  context: RuleContext,
+  contract: Contract,
+  { old, fresh }: SpecChange,
+  file: FileChange,
+): Breach[] {
   const instance = instanceAt(context.after, file.path, contract);
   if (!instance || problemsOf(instance, fresh).length > 0) return [];
   const earlier = instanceAt(context.before, file.movedFrom ?? file.path, contract);
   const known: PlacedProblem[] = earlier ? problemsOf(earlier, old) : [];
   return newProblems(known, problemsOf(instance, old))
     .slice(0, 1)
-    .map((problem) => ({ description: file.path, instance: instance.data?.documents[0]?.value ?? instance.text, problem }));
+    .map((problem) => ({
+      description: file.path,
+      instance: instance.data?.documents[0]?.value ?? instance.text,
+      problem,
+    }));
 }

@@ -8,7 +8,10 @@ const MOST_PROBES = 60;
 const NUMBER = String.raw`-?\d+(?:\.\d+)?`;
 const STRING = String.raw`"[^"\\\n]*"`;
 const TOKEN = new RegExp(`${STRING}|(?<![\\w.])${NUMBER}|\\w+|\\S`, 'g');
-const FIELD = new RegExp(String.raw`(?<![\w-])([\w-]+)["']?[ \t]*[:=][ \t]*(${NUMBER}(?![\w.])|${STRING}|[a-z][\w.-]*$)`, 'gim');
+const FIELD = new RegExp(
+  String.raw`(?<![\w-])([\w-]+)["']?[ \t]*[:=][ \t]*(${NUMBER}(?![\w.])|${STRING}|[a-z][\w.-]*$)`,
+  'gim',
+);
 
 export interface Breach {
   /** The file that the instance was made from, and what was put into it. */
@@ -19,8 +22,11 @@ export interface Breach {
 
 /** The values at which two versions of a spec are most likely to differ: those next to what only one of them says. */
 function valuesToTry(oldText: string, newText: string): string[] {
-  const [before, after] = [oldText, newText].map((text) => text.replace(/^\s*(#\s|\/\/).*/gm, '').match(TOKEN) ?? []);
-  const only = (others: readonly string[] = [], own: readonly string[] = []): string[] => introduced(others, own, String);
+  const [before, after] = [oldText, newText].map(
+    (text) => text.replace(/^\s*(#\s|\/\/).*/gm, '').match(TOKEN) ?? [],
+  );
+  const only = (others: readonly string[] = [], own: readonly string[] = []): string[] =>
+    introduced(others, own, String);
   const [removed, added] = [only(after, before), only(before, after)];
   const numbers = [...removed, ...added].filter((token) => /^-?\d/.test(token)).map(Number);
   const near = [-1, 1, 0].flatMap((offset) => numbers.map((number) => String(number + offset)));
@@ -32,7 +38,12 @@ function valuesToTry(oldText: string, newText: string): string[] {
  * aontu and CUE specs are not compared as JSON Schemas are. Instead, each field of some known instances is set to
  * such values. One that the old spec refuses and the new one admits proves a loosening; finding none proves nothing.
  */
-export function* probe(old: Spec, fresh: Spec, texts: readonly [string, string], seeds: readonly Instance[]): Iterable<Breach> {
+export function* probe(
+  old: Spec,
+  fresh: Spec,
+  texts: readonly [string, string],
+  seeds: readonly Instance[],
+): Iterable<Breach> {
   const fields = seeds.flatMap((seed) => {
     const matches = [...seed.text.matchAll(FIELD)].filter(([, key]) => key !== 'refuse');
     return [...new Map(matches.map((match) => [match[1], { seed, match }])).values()];

@@ -18,7 +18,10 @@ export type ToolProblem = Problem & Partial<Pick<PlacedProblem, 'position'>>;
 const UNTYPED: TableShape = { wantsList: false, typesOf: () => ['number', 'boolean'] };
 
 /** Passes a file to a tool. A data file is parsed here first, as the tools' own parsers let mistakes through. */
-export function throughTool({ text, data }: Instance, run: (input: Input) => readonly ToolProblem[]): PlacedProblem[] {
+export function throughTool(
+  { text, data }: Instance,
+  run: (input: Input) => readonly ToolProblem[],
+): PlacedProblem[] {
   if (!data) return run({ text }).map((problem) => ({ position: {}, ...problem }));
   return problemsIn(data, (value, node) => run(serialise(withoutLink(value), node, data.text)), UNTYPED);
 }
@@ -33,7 +36,9 @@ function serialise(root: unknown, rootNode: DataNode, source: string): Input {
     if (typeof value !== 'object' || value === null) {
       // The tools tell 1.0 from 1, and keep every digit.
       const written = typeof value === 'number' && node ? source.slice(...node.span) : '';
-      lines.push(label + (/^-?(0|[1-9]\d*)(\.\d+)?$/.test(written) ? written : JSON.stringify(value)) + comma);
+      lines.push(
+        label + (/^-?(0|[1-9]\d*)(\.\d+)?$/.test(written) ? written : JSON.stringify(value)) + comma,
+      );
       return;
     }
     lines.push(label + (Array.isArray(value) ? '[' : '{'));
