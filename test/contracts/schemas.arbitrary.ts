@@ -71,6 +71,7 @@ function keyword(depth: number, mayRefer: boolean): fc.Arbitrary<[string, unknow
     one('patternProperties', fc.dictionary(fc.constantFrom('^x', '^[ab]'), inner, { minKeys: 1 })),
     ...['additionalProperties', 'items', 'contains', 'propertyNames'].map((name) => one(name, inner)),
     one('additionalProperties', fc.boolean()),
+    one('unevaluatedProperties', fc.oneof(fc.constant(false), inner)),
     one('prefixItems', fc.array(inner, { minLength: 1, maxLength: 2 })),
     ...['allOf', 'anyOf', 'oneOf'].map((name) => one(name, fc.array(same, { minLength: 1, maxLength: 3 }))),
     one('not', same),
@@ -102,7 +103,17 @@ export const schemas = fc
 
 function subschemasOf(schema: Schema): Record<string, any>[] {
   if (typeof schema === 'boolean') return [];
-  const singles = ['additionalProperties', 'items', 'contains', 'propertyNames', 'not', 'if', 'then', 'else'];
+  const singles = [
+    'unevaluatedProperties',
+    'additionalProperties',
+    'items',
+    'contains',
+    'propertyNames',
+    'not',
+    'if',
+    'then',
+    'else',
+  ];
   const groups = [
     'properties',
     'patternProperties',

@@ -12,6 +12,7 @@ import {
   at,
   atom,
   has,
+  holds,
   implies,
   isType,
   items,
@@ -35,6 +36,8 @@ export const BOUNDS = {
   minProperties: ['object', false],
   maxProperties: ['object', true],
 } as const satisfies Partial<Record<keyof Keywords, readonly [JsonType, boolean]>>;
+
+const MOST_CONDITIONAL_PATTERNS = 6;
 
 /** Between them, a value of every format that the validator knows. */
 const FORMAT_SAMPLES = [
@@ -85,9 +88,9 @@ function valueTerms(own: Keywords): Term[] {
   ];
 }
 
-/** The keys that none of the nodes declares. */
-function otherKeys(nodes: readonly SchemaNode[]): Term {
-  return not(any([among(nodes.flatMap(namesIn)), ...nodes.flatMap(patternsIn).map(matches)]));
+/** The keys that a node does not declare. */
+function otherKeys(node: SchemaNode): Term {
+  return not(any([among(namesIn(node)), ...patternsIn(node).map(matches)]));
 }
 
 function objectTerms(node: SchemaNode): Term[] {
@@ -96,7 +99,7 @@ function objectTerms(node: SchemaNode): Term[] {
     ...[...named(node, 'patternProperties')].map(([source, child]) =>
       keys(matches(String(source)), termOf(child)),
     ),
-    ...listed(node, 'additionalProperties').map((child) => keys(otherKeys([node]), termOf(child))),
+    ...listed(node, 'additionalProperties').map((child) => keys(otherKeys(node), termOf(child))),
     ...listed(node, 'propertyNames').map((child) => keys(not(termOf(child)), NEVER)),
     ...[...named(node, 'dependentSchemas')].map(([name, child]) => implies(has([name]), termOf(child))),
     ...listed(node, 'unevaluatedProperties').map((child) => unevaluatedKeys(node, termOf(child))),
@@ -166,19 +169,29 @@ export function conditionals(start: SchemaNode, withIf: boolean, when: Term = AL
 
 function unevaluatedKeys(node: SchemaNode, value: Term): Term {
   const holders = conditionals(node, true);
-  if (holders.some((holder) => holder.when !== ALWAYS && patternsIn(holder.node).length > 0))
-    return opaque(node);
+  const patterned = holders.filter((holder) => patternsIn(holder.node).length > 0);
+  if (patterned.filter(({ when }) => when !== ALWAYS).length > MOST_CONDITIONAL_PATTERNS) return opaque(node);
+  const names = [...new Set(holders.flatMap((holder) => namesIn(holder.node)))];
+  const declared = (name: string): Term =>
+    any(holders.filter((holder) => named(holder.node, 'properties').has(name)).map(({ when }) => when));
+  /** Goes through the holders of patterns, each of which applies or does not. */
+  const given = (matched: Term, [holder, ...others]: readonly Conditional[]): Term => {
+    if (!holder) {
+      const perName = names.map((name) =>
+        any([declared(name), holds(matched, name) ? ALWAYS : at([name], value)]),
+      );
+      return all([keys(not(any([among(names), matched])), value), ...perName]);
+    }
+    const applying = given(any([matched, ...patternsIn(holder.node).map(matches)]), others);
+    return holder.when === ALWAYS ? applying : any([all([holder.when, applying]), given(matched, others)]);
+  };
   const takesAll = (holder: SchemaNode): boolean =>
     holder.children.has('additionalProperties') ||
     (holder !== node && holder.children.has('unevaluatedProperties'));
-  const nodes = holders.map((holder) => holder.node);
-  const patterned = any(nodes.flatMap(patternsIn).map(matches));
-  const perName = [...new Set(nodes.flatMap(namesIn))].map((name) => {
-    const declarers = holders.filter((holder) => named(holder.node, 'properties').has(name));
-    return any([...declarers.map(({ when }) => when), keys(all([among([name]), not(patterned)]), value)]);
-  });
-  const waivers = holders.filter((holder) => takesAll(holder.node)).map(({ when }) => when);
-  return any([...waivers, all([keys(otherKeys(nodes), value), ...perName])]);
+  return any([
+    ...holders.filter((holder) => takesAll(holder.node)).map(({ when }) => when),
+    given(NEVER, patterned),
+  ]);
 }
 
 function unevaluatedItems(node: SchemaNode, value: Term): Term {

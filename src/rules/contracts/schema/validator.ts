@@ -10,7 +10,16 @@ import { patternOf } from './runaway.js';
 const loadAjv = lazyLibrary<{ Ajv2020: typeof Ajv2020 }>('ajv/dist/2020.js');
 const loadFormats = lazyLibrary<FormatsPlugin>('ajv-formats');
 
-const KEY_RULES = ['properties', 'patternProperties', 'additionalProperties'];
+/**
+ * Each group goes into a subschema of its own. Ajv's code crashes on `patternProperties` beside a branch that
+ * fails, and under `not` or `if` it skips what follows a `prefixItems` that is longer than the list. Beside
+ * `dependentSchemas` it forgets which keys were evaluated.
+ */
+const APART = [
+  ['patternProperties', 'properties', 'additionalProperties'],
+  ['prefixItems', 'items'],
+  ['dependentSchemas'],
+];
 
 /** Allows for rounding, by which 0.07 is no multiple of 0.01. */
 export function isMultiple(value: number, step: number): boolean {
@@ -117,20 +126,22 @@ export class Validator {
         else if (APPLICATORS[keyword] === 'map') schema[keyword] = Object.fromEntries(entries);
         else schema[keyword] = entries.map(([, child]) => child);
       }
+      // With no upper limit, Ajv lets an empty list pass on the strength of the list before it.
+      if (node.children.has('contains')) schema.maxContains ??= Number.MAX_SAFE_INTEGER;
       const references = listed(node, '$ref').map((target) => ({ $ref: this.#keys.get(target) }));
-      const parts = [references, schema.allOf ?? [], this.#takeKeyRules(schema, node)].flat();
+      const parts = [references, schema.allOf ?? [], this.#setApart(schema, node)].flat();
       if (parts.length > 0) schema.allOf = parts;
       this.#nodes.set(schema, node);
       return schema;
     });
   }
 
-  /** Ajv's code crashes on `patternProperties` beside a branch that fails, so the rules for keys stand apart. */
-  #takeKeyRules(schema: Record<string, unknown>, node: SchemaNode): object[] {
-    if (!node.children.has('patternProperties')) return [];
-    const rules = Object.fromEntries(KEY_RULES.map((keyword) => [keyword, schema[keyword]]));
-    for (const keyword of KEY_RULES) delete schema[keyword];
-    this.#nodes.set(rules, node);
-    return [rules];
+  #setApart(schema: Record<string, unknown>, node: SchemaNode): object[] {
+    return APART.filter(([first = '']) => first in schema).map((group) => {
+      const part = Object.fromEntries(group.map((keyword) => [keyword, schema[keyword]]));
+      for (const keyword of group) delete schema[keyword];
+      this.#nodes.set(part, node);
+      return part;
+    });
   }
 }
