@@ -47,11 +47,10 @@ export function claudeAgentsIn(tree: Tree): Definition[] {
     .filter(({ fields, fault }) => fields.size > 0 || fault);
 }
 
-/** The names in a field; undefined if it is malformed. `*` and `**` are not YAML, and the format's own reader takes them. */
+/** The names in a field; undefined if it is malformed. `[*]` is not YAML, and the format's own reader takes it. */
 export function namesIn(field: Field): readonly Word[] | undefined {
   if (!field.fault) return listIn(field);
-  const [, bracketed, bare] = /^\[(.*)\]$|^([*!].*)$/.exec(field.raw) ?? [];
-  const text = bracketed ?? bare;
+  const text = /^\[(.*)\]$/.exec(field.raw)?.[1];
   if (text === undefined) return undefined;
   return splitAtCommas({ text, line: field.line }).map((word) => ({
     ...word,

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ArgumentError, messageOf } from '../support/errors.js';
+import { decodeText } from '../tree/decode.js';
 import { callDenial, evidenceDenial, toolDenial } from './denials.js';
 import { type Denial, PolicyDenied, RegistryError } from './errors.js';
 import { readRegistry, type Registry } from './registry.js';
@@ -40,7 +41,7 @@ function refuse(denial: Denial | undefined): void {
 function readIfPresent(root: string, path: string): string | undefined {
   const file = join(root, path);
   try {
-    return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+    return existsSync(file) ? decodeText(readFileSync(file)) : undefined;
   } catch (error) {
     throw new RegistryError(path, 1, `The file cannot be read: ${messageOf(error)}`);
   }

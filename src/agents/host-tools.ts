@@ -61,6 +61,7 @@ const FREE: ReadonlySet<string> = new Set([
   'AskUserQuestion',
   'EnterPlanMode',
   'ExitPlanMode',
+  'Skill',
   'StructuredOutput',
   'TaskCreate',
   'TaskGet',
@@ -68,6 +69,7 @@ const FREE: ReadonlySet<string> = new Set([
   'TaskUpdate',
   'TodoWrite',
   'ToolSearch',
+  'activate_skill',
   'update_plan',
   'write_todos',
 ]);

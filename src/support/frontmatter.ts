@@ -20,6 +20,8 @@ export interface Frontmatter {
   readonly fields: ReadonlyMap<string, Field>;
   /** The text with the frontmatter's lines blanked, so that line numbers hold. */
   readonly body: string;
+  /** The line that closes it; 0 if there is none. */
+  readonly lastLine: number;
   /** What is wrong with the block as a whole. */
   readonly fault?: Word;
 }
@@ -27,6 +29,8 @@ export interface Frontmatter {
 const yaml = lazyLibrary<typeof Yaml>('yaml');
 
 const KEY = /^(["']?)([\p{L}_][\p{L}\d_ .-]*)\1\s*:(?=\s|$)/u;
+/** YAML takes an unquoted `**` or `!src` for an alias or a tag. */
+const BARE_GLOB = /^([ \t]*- +|[^\s:]+: +)([*!](?:(?! #).)*(?<!\s))/gm;
 const CONTINUATION = /^([\s\]}]|-(\s|$))/;
 
 /**
@@ -36,17 +40,17 @@ const CONTINUATION = /^([\s\]}]|-(\s|$))/;
 export function readFrontmatter(text: string): Frontmatter {
   const lines = text.split('\n');
   const opening = lines.findIndex((line) => line.trim() !== '');
-  if (lines[opening]?.trimEnd() !== '---') return { fields: new Map(), body: text };
+  if (lines[opening]?.trimEnd() !== '---') return { fields: new Map(), body: text, lastLine: 0 };
   const closing = lines.findIndex((line, index) => index > opening && /^(---|\.\.\.)\s*$/.test(line));
   if (closing === -1) {
     const fault = { text: "The frontmatter has no closing '---'.", line: opening + 1 };
-    return { fields: new Map(), body: text, fault };
+    return { fields: new Map(), body: text, lastLine: 0, fault };
   }
   const body = '\n'.repeat(closing + 1) + lines.slice(closing + 1).join('\n');
-  return { ...fieldsOf(lines.slice(0, closing), opening + 1), body };
+  return { ...fieldsOf(lines.slice(0, closing), opening + 1), body, lastLine: closing + 1 };
 }
 
-function fieldsOf(lines: readonly string[], first: number): Omit<Frontmatter, 'body'> {
+function fieldsOf(lines: readonly string[], first: number): Pick<Frontmatter, 'fields' | 'fault'> {
   const filled = [...lines.keys()].filter((index) => index >= first && /^\s*[^\s#]/.test(lines[index] ?? ''));
   const starts = filled.filter((index, position) => position === 0 || !CONTINUATION.test(lines[index] ?? ''));
   const fields = new Map<string, Field>();
@@ -67,7 +71,10 @@ function fieldsOf(lines: readonly string[], first: number): Omit<Frontmatter, 'b
 function fieldOf(lines: readonly string[], head: string, line: number): Field {
   const source = lines.join('\n');
   const located = { line, lastLine: line + lines.length - 1, raw: source.slice(head.length).trim() };
-  const document = readYaml(source, line);
+  const document = readYaml(
+    source.replace(BARE_GLOB, (_all, lead: string, glob: string) => lead + JSON.stringify(glob)),
+    line,
+  );
   const value = document.entries(document.root)?.[0]?.value;
   const words = document.fault ? undefined : document.words(value);
   const fault = words ? undefined : (document.fault?.text ?? 'It is neither text nor a list of texts.');

@@ -1,10 +1,16 @@
 import { z } from 'zod';
-import { glob, globs } from './common.js';
+import { toTreePath } from '../../tree/paths.js';
+import { globs } from './common.js';
 
 export const decisionsSection = {
   decisions: z
     .strictObject({
-      directory: glob
+      directory: z
+        .string()
+        .refine(
+          (path) => toTreePath(path) !== undefined,
+          'expected a folder below the root, such as docs/adr',
+        )
         .optional()
         .describe('The folder of decision records. Default: the one in .adr-dir, and the usual ones.'),
     })

@@ -8,16 +8,27 @@ export interface RecordReference {
   readonly decision: string;
 }
 
-export type DecisionDetails = { readonly gate: 'DECISION_VIOLATED' } & (
-  | { readonly rule: 'decision-not-consulted' | 'decision-needs-person'; readonly record: RecordReference }
-  | {
-      readonly rule: 'decision-statement';
-      readonly record: RecordReference;
-      /** The sentence that the change breaks, and its line in the record. */
-      readonly statement: string;
-      readonly statementLine: number;
-      /** The rule that found the breach. */
-      readonly check: string;
-    }
-  | { readonly rule: 'decision-malformed' | 'decision-suggested' }
-);
+export interface RecordDetails {
+  readonly gate: 'DECISION_VIOLATED';
+  readonly rule: 'decision-not-consulted' | 'decision-needs-person';
+  readonly record: RecordReference;
+}
+
+export interface StatementDetails {
+  readonly gate: 'DECISION_VIOLATED';
+  readonly rule: 'decision-statement';
+  readonly record: RecordReference;
+  /** The sentence that the change breaks. */
+  readonly statement: string;
+  /** Its line in the record. */
+  readonly statementLine: number;
+  /** The rule that found the breach. */
+  readonly check: string;
+}
+
+export interface RecordlessDetails {
+  readonly gate: 'DECISION_VIOLATED';
+  readonly rule: 'decision-malformed' | 'decision-suggested';
+}
+
+export type DecisionDetails = RecordDetails | StatementDetails | RecordlessDetails;

@@ -10,13 +10,26 @@ import { lazyLibrary } from '../../../support/lazy.js';
 import type { Block } from '../../../support/markdown.js';
 import { validate } from '../../../support/validate.js';
 
-const checkSchema = z.strictObject({
-  ...importsSection,
-  ...complexitySection,
-  ...apiSection,
-  ...patternsSection,
-  protect: protectionSection.protect,
-});
+const api = apiSection.api.unwrap();
+const complexity = complexitySection.complexity.unwrap();
+
+/** The keys of the policy that forbid something. A check with nothing in it would pass for an enforced statement. */
+const checkSchema = z
+  .strictObject({
+    imports: importsSection.imports.unwrap().pick({ forbidden: true }).optional(),
+    layers: importsSection.layers,
+    complexity: complexity.required({ max: true }).optional(),
+    api: api.pick({ entryPoints: true }).optional(),
+    patterns: patternsSection.patterns.unwrap().pick({ restricted: true, forbidden: true }).optional(),
+    protect: protectionSection.protect,
+  })
+  .refine(hasContent, { error: 'it forbids nothing', when: ({ issues }) => issues.length === 0 });
+
+function hasContent(value: unknown): boolean {
+  return typeof value === 'object' && value !== null
+    ? Object.values(value).some(hasContent)
+    : value !== undefined;
+}
 
 /** The piece of policy that enforces a statement. */
 export type Check = z.output<typeof checkSchema>;
@@ -27,7 +40,7 @@ const yaml = lazyLibrary<typeof Yaml>('yaml');
 export function readCheck({ text }: Block): Check | string {
   try {
     const value: unknown = yaml().parse(text, { logLevel: 'error', prettyErrors: false });
-    return validate(checkSchema, value, (mistakes) => new Error(mistakes));
+    return validate(checkSchema, value ?? {}, (mistakes) => new Error(mistakes));
   } catch (error) {
     return `The check is invalid: ${messageOf(error)}.`;
   }

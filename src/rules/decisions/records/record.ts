@@ -17,6 +17,7 @@ export interface DecisionRecord {
   readonly number: number | undefined;
   readonly title: string;
   readonly text: string;
+  readonly frontmatterLines: number;
   readonly status: Status;
   /** The globs that it governs. */
   readonly scope: readonly Word[];
@@ -49,7 +50,7 @@ export function readRecord(path: string, text: string): DecisionRecord {
 }
 
 function parse(path: string, text: string): DecisionRecord {
-  const { fields, body, fault } = readFrontmatter(text);
+  const { fields, body, lastLine, fault } = readFrontmatter(text);
   const blocks = blocksOf(body);
   const { statements, faults } = readStatements(blocks);
   const [status, scope] = [fields.get('status'), fields.get('scope')];
@@ -63,6 +64,7 @@ function parse(path: string, text: string): DecisionRecord {
     number: digits === undefined ? undefined : Number(digits),
     title: heading.replace(/^(ADR[- ]?\d+\s*[.:–—-]?|\d+\s*[.:–—-])\s+/i, '').replace(/\s+/g, ' '),
     text,
+    frontmatterLines: lastLine,
     status: statusOf(status, blocks),
     scope: scope ? listIn(scope) : [],
     decision: decisionIn(blocks),
@@ -107,6 +109,11 @@ export function hides(record: DecisionRecord, part: 'status' | 'scope'): boolean
 /** Accepted, or so broken that nobody can tell. */
 export function mayBeAccepted(record: DecisionRecord): boolean {
   return isAccepted(record) || (record.status.state === '' && hides(record, 'status'));
+}
+
+/** Only a record with a scope or a check bears on other files. */
+export function hasTeeth({ scope, statements }: DecisionRecord): boolean {
+  return scope.length > 0 || statements.some(({ checks }) => checks.length > 0);
 }
 
 export function governs(record: DecisionRecord, path: string): boolean {

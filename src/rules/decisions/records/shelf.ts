@@ -4,13 +4,14 @@ import { plainText } from '../../../support/text.js';
 import { pathsUnder } from '../../../tree/folder.js';
 import { toTreePath } from '../../../tree/paths.js';
 import type { Tree } from '../../../tree/tree.js';
-import { type DecisionRecord, digitsOf, readRecord } from './record.js';
+import { type DecisionRecord, hasTeeth, hides, readRecord } from './record.js';
 
 /** Where adr-tools notes its folder. */
 export const POINTER_PATH = '.adr-dir';
 
+const DEFAULT_FOLDER = 'docs/adr';
 const USUAL_FOLDERS = [
-  'docs/adr',
+  DEFAULT_FOLDER,
   'docs/decisions',
   'doc/adr',
   'docs/adrs',
@@ -20,25 +21,29 @@ const USUAL_FOLDERS = [
 ];
 
 const NOT_A_RECORD = /(^|\/)(readme|index|(\d+-)?(adr-)?template(-bare|-minimal)*)\.\w+$|(^|\/)templates\//i;
-/** Only a record with a scope or a check can bear on other files. */
-const HAS_TEETH = /^\s*["']?scope["']?\s*:|(```|~~~).*prewrite/im;
+const MAY_HAVE_TEETH = /^\s*["']?scope["']?\s*:|(```|~~~).*prewrite/im;
 
 /** The decision records of one tree. */
 export class Shelf {
-  /** Where records may be, with the folder for a first record in front. */
-  readonly folders: readonly [string, ...string[]];
+  /** Where records may be. */
+  readonly folders: readonly string[];
+  readonly #named: string | undefined;
   readonly #tree: Tree;
   #all: readonly DecisionRecord[] | undefined;
   #enforceable: readonly DecisionRecord[] | undefined;
 
   constructor(tree: Tree, directory: string | undefined) {
     const named = toTreePath(directory ?? plainText(tree.read(POINTER_PATH) ?? '').trim());
-    const [first = 'docs/adr', ...rest] = new Set([
-      ...(named ? [named] : []),
-      ...(directory ? [] : USUAL_FOLDERS),
-    ]);
-    this.folders = [first, ...rest];
+    this.folders = [...new Set([...(named ? [named] : []), ...(directory ? [] : USUAL_FOLDERS)])];
+    this.#named = named;
     this.#tree = tree;
+  }
+
+  /** The folder for a new record: the one that is named, else the one in use. */
+  home(): string {
+    const inUse = (folder: string): boolean => this.all().some(({ path }) => path.startsWith(`${folder}/`));
+    const present = this.folders.filter((folder) => this.#tree.isDirectory(folder));
+    return this.#named ?? present.find(inUse) ?? present[0] ?? DEFAULT_FOLDER;
   }
 
   all(): readonly DecisionRecord[] {
@@ -48,15 +53,16 @@ export class Shelf {
   /** Those with a scope or a check. The others are not parsed. */
   enforceable(): readonly DecisionRecord[] {
     return (this.#enforceable ??= this.#paths()
-      .filter((path) => this.#mayHold(path) && HAS_TEETH.test(this.#tree.read(path) ?? ''))
+      .filter((path) => this.#mayHold(path) && MAY_HAVE_TEETH.test(this.#tree.read(path) ?? ''))
       .flatMap((path) => this.at(path) ?? []));
   }
 
   /** Undefined for the index, a template, and any other file that is not a record. */
   at(path: string): DecisionRecord | undefined {
     const text = this.#mayHold(path) ? this.#tree.read(path) : undefined;
-    if (text === undefined || (digitsOf(path) === undefined && !HAS_TEETH.test(text))) return undefined;
-    return readRecord(path, text);
+    if (text === undefined) return undefined;
+    const record = readRecord(path, text);
+    return record.number !== undefined || hasTeeth(record) || hides(record, 'scope') ? record : undefined;
   }
 
   /** Whether a path is in one of the folders of records. */

@@ -1,0 +1,23 @@
+import { perObject } from '../../support/memo.js';
+import type { RecordReference } from '../../verdict/details/decisions.js';
+import type { RuleContext } from '../context.js';
+import { type DecisionRecord, mayBeAccepted } from './records/record.js';
+import { shelfOf } from './records/shelf.js';
+
+/**
+ * The records that bear on a change, broken ones included. They are the before side's, since a change cannot
+ * judge itself, except that one which repairs a broken record has no other version of it to go by.
+ */
+export const recordsInForce: (context: RuleContext) => readonly DecisionRecord[] = perObject(
+  ({ change, policy }: RuleContext) =>
+    shelfOf(change.before, policy)
+      .enforceable()
+      .flatMap((record) =>
+        record.faults.length === 0 ? record : (shelfOf(change.after, policy).at(record.path) ?? []),
+      )
+      .filter(mayBeAccepted),
+);
+
+export function referenceTo({ id, path, title, decision }: DecisionRecord): RecordReference {
+  return { id, path, title, decision };
+}
