@@ -66,7 +66,7 @@ export function newProblems(
 export function reviewFile(context: RuleContext, holding: Holding): Report[] {
   const { path, oldPath, name, contract } = holding;
   const old = oldPath === undefined ? undefined : instanceAt(context.before, oldPath, contract);
-  const instance = instanceAt(context.after, path, contract, old?.text ?? (contract ? '' : undefined));
+  const instance = instanceAt(context.after, path, contract, old?.text ?? '');
   if (!instance) {
     context.skip({
       rule: 'schema',

@@ -7,6 +7,7 @@ import { duplicateFindings, faultFinding } from './formats/faults.js';
 import { type DataFile, formatOf, MAX_DATA_CHARACTERS, readData } from './formats/read.js';
 import { isTemplate } from './formats/yaml.js';
 import { isGoverned } from './governed.js';
+import { isLinked } from './link-review.js';
 
 const SETTINGS_FILE = /\.(jsonc?|ya?ml|toml)$/i;
 
@@ -46,7 +47,10 @@ export const dataSyntax: Rule = {
   gate: 'SYNTAX_INVALID',
   check: (context) =>
     context.authored.flatMap((file) =>
-      file.after !== null && SETTINGS_FILE.test(file.path) && !isGoverned(file.path, context.policy)
+      file.after !== null &&
+      SETTINGS_FILE.test(file.path) &&
+      !isGoverned(file.path, context.policy) &&
+      !isLinked(context, file)
         ? findingsIn(context, file, file.after)
         : [],
     ),

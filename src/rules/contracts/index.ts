@@ -5,6 +5,7 @@ import type { FindingOf, RuleFamily } from '../rule.js';
 import { concernOf, reviewContract } from './contract-review.js';
 import { dataSyntax } from './data-syntax.js';
 import { newDependency } from './dependencies/rule.js';
+import { fieldOrder } from './field-order/rule.js';
 import type { Contract } from './governed.js';
 import { reviewLinks } from './link-review.js';
 import { needsTool } from './load.js';
@@ -46,6 +47,7 @@ export const contractsFamily: RuleFamily = {
       check: (context: RuleContext) => findingsOf(rule.name, pureReview(context)),
     })),
     newDependency,
+    fieldOrder,
   ],
   // The same rules, so that one `severity` covers every kind of spec. What both passes find has one id.
   processRules: IDENTITIES.filter(({ name }) => name !== 'undecided-spec').map((rule) => ({

@@ -1,6 +1,6 @@
 import { remember } from '../../support/memo.js';
 import type { DataNode } from './formats/data-node.js';
-import type { DataPath } from './formats/data-path.js';
+import { type DataPath, printPath, valueAt } from './formats/data-path.js';
 import { type DataFile, isTable, locate } from './formats/read.js';
 import type { PlacedProblem, Problem } from './spec.js';
 
@@ -23,10 +23,13 @@ export function problemsIn(
 ): PlacedProblem[] {
   return (file.documents.length > 0 ? file.documents : [EMPTY]).flatMap((root) => {
     const problems = isTable(file.format) ? tableProblems(root, judge, shape) : judge(root.value, root);
+    // The key of a cell is in the header, and an empty cell is the fault of its row.
+    const isEmptyCell = ({ path }: Problem): boolean =>
+      isTable(file.format) && valueAt(root.value, path) === '';
     return problems.map((problem) => ({
       ...problem,
       ...(root === EMPTY && { hint: 'The file is empty. Write a document into it, or delete it.' }),
-      position: locate(file, root, problem.path, problem.atKey),
+      position: locate(file, root, problem.path, problem.atKey && !isEmptyCell(problem)),
     }));
   });
 }
@@ -53,8 +56,12 @@ function tableProblems(
   if (shape.wantsList) return judge(rows, EMPTY);
   return rows.flatMap((row, index) => {
     const inRow = (path: DataPath): DataPath => [index, ...path];
+    const numbered = (text: string, { path }: Problem): string =>
+      path.length > 0 ? text.replace(printPath(path), () => printPath(inRow(path))) : text;
     return judge(row, EMPTY).map((problem) => ({
       ...problem,
+      error: numbered(problem.error, problem),
+      hint: numbered(problem.hint, problem),
       path: inRow(problem.path),
       also: [problem.path, ...(problem.also ?? []).flatMap((path) => [path, inRow(path)])],
     }));

@@ -9,13 +9,18 @@ import type { Report } from './report.js';
 import { describeFault, reviewEdit, untilStopped } from './spec-review.js';
 import { versionsOf } from './versions.js';
 
-/** The schemas that a written file is held to. Dropping `$schema`, or naming a new one, does not get it off the old. */
-function schemasOf({ before, after }: RuleContext, { path, movedFrom }: FileChange): string[] {
+/** The schema that a written file is held to. Dropping `$schema`, or naming one that is not there, leaves the old. */
+function schemaOf({ before, after }: RuleContext, { path, movedFrom }: FileChange): string | undefined {
   const [old, fresh] = [linkOf(before, movedFrom ?? path), linkOf(after, path)];
-  const isUsable = (link: string | undefined, side: typeof before): boolean =>
-    link !== undefined && loadSpec(side, link).spec !== undefined;
-  const staysHeld = old !== fresh && isUsable(old, after) && !isUsable(fresh, before);
-  return [fresh, staysHeld ? old : undefined].filter((link) => link !== undefined);
+  if (old === undefined || old === fresh) return fresh;
+  return [fresh, old].find((link) => link !== undefined && loadSpec(after, link).spec) ?? fresh;
+}
+
+/** Whether a schema, and not the rule for other files, says if this one parses. */
+export function isLinked(context: RuleContext, file: FileChange): boolean {
+  const link = schemaOf(context, file);
+  const versions = link === undefined ? undefined : versionsOf(context, link);
+  return (versions?.fresh.spec ?? versions?.old.spec) !== undefined;
 }
 
 /** The files to check under each schema that files name as their `$schema`, each with the path that it had. */
@@ -34,7 +39,8 @@ function filesBySchema(context: RuleContext): Map<string, Map<string, string>> {
     }
   }
   for (const file of authored.filter((candidate) => candidate.after !== null)) {
-    for (const link of schemasOf(context, file)) add(link, file.path, file.movedFrom ?? file.path);
+    const link = schemaOf(context, file);
+    if (link !== undefined) add(link, file.path, file.movedFrom ?? file.path);
   }
   return bySchema;
 }
@@ -51,8 +57,12 @@ function* review(context: RuleContext, link: string, files: ReadonlyMap<string, 
   const versions = versionsOf(context, link);
   const { old, fresh } = versions;
   const isUnderContract = context.policy.contracts?.some(({ schema }) => schema === link) ?? false;
-  const wasNamed = [...files.values()].some((oldPath) => linkOf(context.before, oldPath) === link);
-  if (old.spec && wasNamed && !isUnderContract) yield* reviewEdit(context, versions);
+  const oldLinks = new Set([...files.values()].flatMap((oldPath) => linkOf(context.before, oldPath) ?? []));
+  // A schema that the change brings is an edit of the one that its files named before.
+  for (const oldLink of isUnderContract ? [] : oldLinks) {
+    const predecessor = oldLink === link || !old.spec ? loadSpec(context.before, oldLink) : undefined;
+    if (predecessor?.spec) yield* reviewEdit(context, { ...versions, old: predecessor });
+  }
 
   const spec = fresh.spec ?? old.spec;
   for (const [path, oldPath] of files) {

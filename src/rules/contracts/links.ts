@@ -4,10 +4,12 @@ import { perObject, remember } from '../../support/memo.js';
 import { isInstalledPath } from '../../tree/paths.js';
 import { isRecord, valueAt } from './formats/data-path.js';
 import { formatOf, isDataPath, readData } from './formats/read.js';
+import { isTemplate } from './formats/yaml.js';
 import { beside } from './spec-files.js';
 
 /** How YAML and TOML editors are told of a schema. */
 const DIRECTIVE = /^#[ \t]*(?:yaml-language-server:[ \t]*\$schema=|\$schema:[ \t]*|:schema[ \t]+)(\S+)/m;
+const KEY = /^[ \t{]*["']?\$schema["']?[ \t]*[:=][ \t]*["']?([^\s"']+)/m;
 const MENTION = /[$:]schema/;
 const SCHEMA_KEYWORDS = [
   'properties',
@@ -28,11 +30,18 @@ function valueIn(path: string, text: string): unknown {
   return format && readData(text, format === 'json' ? 'jsonc' : format).documents[0]?.value;
 }
 
+/** A file that does not parse still names its schema. */
+function keyIn(path: string, text: string): unknown {
+  const value = valueIn(path, text);
+  return value === undefined ? KEY.exec(text)?.[1] : valueAt(value, ['$schema']);
+}
+
 /** The local schema that a file names, as a path from the root. A URL names none. */
 export function linkOf(side: Codebase, path: string): string | undefined {
   const text = isDataPath(path) ? side.text(path) : undefined;
   if (text === undefined || !MENTION.test(text)) return undefined;
-  const written = DIRECTIVE.exec(text)?.[1] ?? valueAt(valueIn(path, text), ['$schema']);
+  if (formatOf(path) === 'yaml' && isTemplate(path, text)) return undefined;
+  const written = DIRECTIVE.exec(text)?.[1] ?? keyIn(path, text);
   if (typeof written !== 'string' || /^(#|$)/.test(written)) return undefined;
   const [file = '', fragment] = written.replace(/^file:(?!\/)/, '').split('#');
   const target = beside(path, unescape(file));

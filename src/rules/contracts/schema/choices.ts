@@ -49,7 +49,13 @@ function merged(mismatches: readonly Mismatch[]): Mismatch[] {
   const [first] = mismatches;
   if (!first) return [];
   if (first.missing)
-    return [{ ...first, missing: [...new Set(mismatches.flatMap(({ missing = [] }) => missing))] }];
+    return [
+      {
+        ...first,
+        inEveryBranch: mismatches.length > 1,
+        missing: [...new Set(mismatches.flatMap(({ missing = [] }) => missing))],
+      },
+    ];
   const allowed = [...new Set(mismatches.flatMap((mismatch) => mismatch.allowed ?? []))];
   const others = mismatches.flatMap((mismatch) => (mismatch.allowed ? [] : (mismatch.expected ?? [])));
   const expected = allowed.length > 0 ? [oneOf(allowed), ...others] : others;
@@ -75,7 +81,12 @@ function byTag(attempts: readonly Attempt[], value: Record<string, unknown>): Re
       if (!attempts.every(({ mismatches }) => mismatches.some(({ missing }) => missing?.includes(key))))
         continue;
       const note = `, and must ${oneOf(allowed)}`;
-      return { branches, mismatches: [{ path: [], value, keyword: 'required', node, missing: [key], note }] };
+      return {
+        branches,
+        mismatches: [
+          { path: [], value, keyword: 'required', node, missing: [key], note, inEveryBranch: true },
+        ],
+      };
     }
     const meant = attempts.filter((_attempt, index) => tags[index]?.includes(value[key]));
     if (meant.length > 0) return readChoice(meant, value);

@@ -1,9 +1,9 @@
 import { canonical, type DataPath, isRecord, printPath } from '../formats/data-path.js';
 import type { Problem } from '../spec.js';
-import { namesIn, patternsIn } from './keys.js';
+import { allowsMore, namesIn, patternsIn } from './keys.js';
 import { typeOf } from './keywords.js';
-import { named, type SchemaNode, single } from './node.js';
-import { demandsOf, intended, show, showList, withArticle } from './wording.js';
+import { certain, named, type SchemaNode, single } from './node.js';
+import { demandsOf, intended, show, showList, valueDemandsOf, withArticle } from './wording.js';
 
 /** A constraint that a value fails, before it is put into words. */
 export interface Mismatch {
@@ -19,12 +19,15 @@ export interface Mismatch {
   readonly expected?: readonly string[];
   readonly allowed?: readonly unknown[];
   readonly note?: string;
+  /** Whether it stands for several branches of a choice, none of which is the one that was meant. */
+  readonly inEveryBranch?: boolean;
   /** The choices that it was found under. */
   readonly within?: readonly DataPath[];
 }
 
 /** `holders` are the subschemas that apply to the value, outermost first. */
-export function toProblem(mismatch: Mismatch, holders: readonly SchemaNode[]): Problem {
+export function toProblem(mismatch: Mismatch, applying: readonly SchemaNode[]): Problem {
+  const holders = mismatch.inEveryBranch ? certain(applying.slice(0, 1)) : applying;
   const { node, keyword, path, within = [] } = mismatch;
   const origin = node && { path: node.file, pointer: [...node.pointer, keyword] };
   const name = holders.find(({ title }) => title)?.title ?? (holders[0] ?? node)?.label ?? 'the schema';
@@ -47,6 +50,8 @@ function unknownKey(
     const error = `${refused} Each name must ${demandsOf(single(node, 'propertyNames'))}.`;
     return { ...at, error, hint: `Rename or remove ${printPath(at.path)}.` };
   }
+  if (keyword === 'false schema' && holders.some(allowsMore))
+    return { ...at, error: refused, hint: `Remove ${printPath(at.path)}.` };
   const sources = keyword === 'additionalProperties' && node ? [node] : holders;
   const names = [...new Set(sources.flatMap(namesIn))].filter((candidate) =>
     holders.every((holder) => !named(holder, 'properties').get(candidate)?.never),
@@ -70,13 +75,13 @@ function missingKey(
 ): Problem {
   const [key = ''] = keys;
   const child = holders.map((holder) => named(holder, 'properties').get(key)).find(Boolean);
-  const demands = keys.length === 1 && child ? ` It must ${demandsOf(child)}.` : '';
+  const demands = keys.length === 1 && child ? valueDemandsOf(child) : '';
   return {
     path: [...path, key],
     also: [path, ...within, ...keys.map((other) => [...path, other])],
     atKey: true,
     error: `Property ${keys.map(show).join(' or ')} is required in ${name}${note}.`,
-    hint: `Add it to ${printPath(path)}.${demands}`,
+    hint: `Add ${printPath([...path, key])}${keys.length > 1 ? ' or one of the others' : ''}.${demands && ` It must ${demands}.`}`,
     form: 'missing',
   };
 }
@@ -92,7 +97,7 @@ function wrongValue({ path, value, keyword, expected = [], allowed = [], note }:
     error: `${subject} ${demand}${found === undefined ? '' : `, but ${found}`}.`,
     hint:
       meant === undefined
-        ? `Change the value at ${printPath(path)}, and not the schema.`
+        ? `Change ${path.length > 0 ? `the value at ${subject}` : 'the document'}, and not the schema.`
         : `Write ${show(meant)}.`,
     form: `${demand} ${isCompound ? (note ?? '') : canonical(value)}`,
   };

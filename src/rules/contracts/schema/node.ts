@@ -29,13 +29,18 @@ export function single(node: SchemaNode, keyword: Applicator): SchemaNode | unde
   return named(node, keyword).get(0);
 }
 
-/** The nodes, then all that `next` leads to from them, each once. */
+/** The nodes and all that `next` leads to from them, each once, in the order of writing. */
 export function reachable(
   roots: readonly SchemaNode[],
   next: (node: SchemaNode) => readonly SchemaNode[] = (node) => listed(node, ...node.children.keys()),
 ): SchemaNode[] {
-  const found = new Set(roots);
-  for (const node of found) for (const child of next(node)) found.add(child);
+  const found = new Set<SchemaNode>();
+  const stack = roots.toReversed();
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    if (found.has(node)) continue;
+    found.add(node);
+    for (const child of next(node).toReversed()) stack.push(child);
+  }
   return [...found];
 }
 

@@ -51,14 +51,18 @@ export function expectationOf(node: SchemaNode, keyword: string): string | undef
 }
 
 /** All that a subschema asks of a value, as far as a sentence can hold it. */
-export function demandsOf(node: SchemaNode | undefined): string {
-  const demands = certain(node ? [node] : []).flatMap((part) => [
+export function valueDemandsOf(node: SchemaNode): string {
+  const demands = certain([node]).flatMap((part) => [
     ...Object.entries(part.own).flatMap(([keyword, value]) =>
       value === undefined || value === false ? [] : (expectationOf(part, keyword) ?? []),
     ),
     ...(part.own.required?.length ? [`have the keys ${showList(part.own.required)}`] : []),
   ]);
-  return demands.join(' and ') || `match the schema at #/${node?.pointer.join('/')}`;
+  return demands.join(' and ');
+}
+
+export function demandsOf(node: SchemaNode | undefined): string {
+  return (node && valueDemandsOf(node)) || `match the schema at #/${node?.pointer.join('/')}`;
 }
 
 /** The candidate that a text is most likely a misspelling of. */
