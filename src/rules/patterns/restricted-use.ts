@@ -18,6 +18,10 @@ interface Use extends Site {
 
 const ON_TYPE = /^(\w+)\.prototype\.(\w+)$/;
 
+/** By one of these a team means the global, and not every member that shares its name, such as `app.fetch`. */
+const GLOBALS =
+  /^(fetch|eval|require|open|alert|console|process|crypto|document|location|Date|Function|setTimeout|setInterval|(local|session)Storage)$/;
+
 /** A local variable is something else, or an alias that is reported where it is made. */
 function isLocal(variable: ts.Identifier, name: string): boolean {
   const declaration = declarationOf(variable);
@@ -33,6 +37,7 @@ function isUseOf(node: ts.Node, name: string): boolean {
     if (member !== undefined) return nameText(node.propertyName ?? node.name) === member;
     return name.includes('.') && `.${originOf(node).join('.')}`.endsWith(`.${name}`);
   }
+  if (isAccess(node) && GLOBALS.test(name)) return originOf(node).join('.') === name;
   if (isAccess(node)) return member === undefined ? isNamed(node, [name]) : lastName(node) === member;
   if (member !== undefined || !isReference(node)) return false;
   return !ts.findAncestor(node, ts.isTypeNode) && !isLocal(node, name) && isNamed(node, [name]);

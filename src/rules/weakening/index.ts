@@ -1,3 +1,22 @@
 import type { RuleFamily } from '../rule.js';
+import { lintWeakened } from './settings/lint.js';
+import { scriptWeakened } from './settings/scripts.js';
+import { testConfigRules } from './settings/test-config.js';
+import { tsconfigNarrowed } from './settings/tsconfig-files.js';
+import { tsconfigLoosened } from './settings/tsconfig-options.js';
+import { workflowWeakened } from './settings/workflows.js';
+import { suppressionRules } from './suppressions.js';
+import { testRules } from './tests/index.js';
 
-export const weakeningFamily: RuleFamily = {};
+export const weakeningFamily: RuleFamily = {
+  rules: [
+    ...testRules,
+    ...suppressionRules,
+    tsconfigLoosened,
+    tsconfigNarrowed,
+    scriptWeakened,
+    lintWeakened,
+    ...testConfigRules,
+    workflowWeakened,
+  ],
+};

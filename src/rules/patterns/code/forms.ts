@@ -32,6 +32,8 @@ export function tokensOf(root: ts.Node, rename?: (variable: ts.Identifier) => st
     if (node !== root && ts.isTypeNode(node) && !ts.isTypeNode(root)) return false;
     const token = rename && isVariable(node) ? rename(node) : tokenOf(node);
     if (token !== undefined) tokens.push(ts.isIdentifier(node) && accessNamedBy(node) ? `.${token}` : token);
+    // `{ a }` is `{ a: a }`.
+    if (ts.isShorthandPropertyAssignment(node)) tokens.push(node.name.text);
     return true;
   });
   return tokens;

@@ -53,14 +53,39 @@ const declarationsIn = perObject((scope: ts.Node) => {
   return declarations;
 });
 
-function scopeOf(node: ts.Node): ts.Node | undefined {
-  return ts.findAncestor(node.parent, isScope);
+function isHoisting(node: ts.Node): boolean {
+  return ts.isSourceFile(node) || ts.isFunctionLike(node);
 }
+
+function isVar(node: ts.Node): boolean {
+  return (
+    ts.isVariableDeclaration(node) &&
+    ts.isVariableDeclarationList(node.parent) &&
+    !(node.parent.flags & ts.NodeFlags.BlockScoped)
+  );
+}
+
+function scopeOf(node: ts.Node): ts.Node | undefined {
+  return ts.findAncestor(node.parent, isVar(node) ? isHoisting : isScope);
+}
+
+const hasVar = perObject((file: ts.SourceFile) => /\bvar\s/.test(file.text));
+
+/** A `var` belongs to its function, in whichever block it stands. */
+const hoistedIn = perObject((scope: ts.Node) => {
+  const declarations = new Map<string | undefined, ts.NamedDeclaration>();
+  if (!isHoisting(scope) || !hasVar(scope.getSourceFile())) return declarations;
+  walk(scope, (node) => {
+    if (ts.isVariableDeclaration(node) && isVar(node)) declarations.set(nameText(node.name), node);
+    return node === scope || !(ts.isFunctionLike(node) || ts.isExpression(node));
+  });
+  return declarations;
+});
 
 /** Where a variable is declared in its own file. This needs no checker, and no binding of the whole file. */
 export function declarationOf(variable: ts.Identifier): ts.NamedDeclaration | undefined {
   for (let scope = scopeOf(variable); scope; scope = scopeOf(scope)) {
-    const declaration = declarationsIn(scope).get(variable.text);
+    const declaration = declarationsIn(scope).get(variable.text) ?? hoistedIn(scope).get(variable.text);
     if (declaration) return declaration;
   }
   return undefined;

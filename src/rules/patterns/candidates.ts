@@ -1,0 +1,56 @@
+import type { ts } from '../../compiler/ts.js';
+import { perObject } from '../../support/memo.js';
+import { anyOf, namesAt, wholeFile } from './code/search.js';
+
+/** Where each rule starts to look. A file with none of these names costs one scan of its text. */
+const NAMES = {
+  html: [
+    'innerHTML',
+    'outerHTML',
+    'srcdoc',
+    'insertAdjacentHTML',
+    'setHTMLUnsafe',
+    'createContextualFragment',
+    'dangerouslySetInnerHTML',
+    'write',
+    'writeln',
+  ],
+  sort: ['sort', 'toSorted'],
+  file: [
+    ...[
+      'readFile',
+      'writeFile',
+      'appendFile',
+      'copyFile',
+      'cp',
+      'rename',
+      'unlink',
+      'rm',
+      'rmdir',
+      'mkdir',
+      'readdir',
+      'open',
+      'outputFile',
+      'readJson',
+    ].flatMap((name) => [name, `${name}Sync`]),
+    'createReadStream',
+    'createWriteStream',
+    'readTextFile',
+    'writeTextFile',
+    'sendFile',
+    'download',
+    'Bun',
+  ],
+};
+
+const WORDS = anyOf(Object.values(NAMES).flat());
+
+const candidatesIn = perObject((file: ts.SourceFile) => namesAt(wholeFile('', file), WORDS));
+
+/** The identifiers and strings that name something of one kind. All kinds share one walk of the file. */
+export function candidates(
+  file: ts.SourceFile,
+  kind: keyof typeof NAMES,
+): (ts.Identifier | ts.StringLiteralLike)[] {
+  return candidatesIn(file).filter(({ text }) => NAMES[kind].includes(text));
+}

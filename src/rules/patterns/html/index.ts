@@ -1,0 +1,105 @@
+import { positionOf } from '../../../compiler/nodes.js';
+import { ts } from '../../../compiler/ts.js';
+import { perObject, remember } from '../../../support/memo.js';
+import { digest } from '../../../support/text.js';
+import type { Finding } from '../../../verdict/finding.js';
+import type { Rule } from '../../rule.js';
+import { formOf, quote, shapeOf } from '../code/forms.js';
+import { checkerFor, newSites, type Site } from '../code/sites.js';
+import { ownersOf } from '../code/syntax.js';
+import { isTestPath } from '../code/test-paths.js';
+import { chainOf, type Inputs, type Step } from '../flow/step.js';
+import { inputsOf, trace } from '../flow/trace.js';
+import { inputsElsewhere, typeAt } from '../flow/typed.js';
+import { isDecoder, isEscaped } from './escapers.js';
+import { isFormatted, isHarmlessType, looksHarmless } from './harmless.js';
+import { type Sink, sinksIn } from './sinks.js';
+
+/** A value that reaches a sink, and that syntax alone cannot clear. */
+interface Leak extends Site {
+  readonly sink: Sink;
+  readonly value: ts.Node;
+  /** Where the trace of the value ended. */
+  readonly ends: Step[];
+}
+
+const MOST_NAMED = 3;
+
+function unescapedInputs(step: Step, escapers: readonly string[]): Inputs {
+  if (looksHarmless(step)) return [];
+  const isSafe = isEscaped(step.node, escapers) && !(step.into && isDecoder(step.into.node));
+  return isSafe ? [] : inputsOf(step);
+}
+
+function leaksInto(sink: Sink, path: string, escapers: readonly string[]): Leak[] {
+  const endsByValue = new Map<ts.Node, Step[]>();
+  for (const end of sink.values.flatMap((value) => trace(value, (step) => unescapedInputs(step, escapers)))) {
+    // The whole `user.name` is what needs escaping, and not the `user` at which the trace ended.
+    const { node } = chainOf(end).find((step) => step.keys.length === 0 || !step.into) ?? end;
+    remember(endsByValue, node, () => []).push(end);
+  }
+  const owner = ownersOf(sink.node).join('.');
+  const shapeOfStatement = (): string =>
+    shapeOf(
+      ts.findAncestor(sink.node, (outer) => ts.isStatement(outer) || ts.isJsxAttribute(outer)) ?? sink.node,
+    );
+  const statement = endsByValue.size > 0 ? digest(shapeOfStatement()) : '';
+  return [...endsByValue].map(([value, ends]) => {
+    const form = formOf(value);
+    return {
+      path,
+      sink,
+      value,
+      ends,
+      keys: [`${owner} ${sink.name} ${form}`, form, `${statement} ${shapeOf(value)}`],
+    };
+  });
+}
+
+const leaksByEscapers = perObject((_file: ts.SourceFile) => new Map<string, Leak[]>());
+
+function isCleared(checker: ts.TypeChecker, end: Step, escapers: readonly string[]): boolean {
+  const isHarmless = (step: Step): boolean => {
+    const type = typeAt(checker, step);
+    return (type !== undefined && isHarmlessType(checker, type)) || isFormatted(checker, step);
+  };
+  const inputs = (step: Step): Inputs =>
+    isHarmless(step) ? [] : (unescapedInputs(step, escapers) ?? inputsElsewhere(checker, step));
+  return chainOf(end).some(isHarmless) || trace(end, inputs).length === 0;
+}
+
+function findingFor(path: string, sink: Sink, values: readonly ts.Node[]): Finding {
+  const names = [...new Set(values.map((value) => `'${quote(value, 50)}'`))];
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
+  const named = names.slice(0, MOST_NAMED).join(', ') + more;
+  const instead =
+    sink.name === 'dangerouslySetInnerHTML' ? 'render it as a child' : 'set it with textContent';
+  return {
+    path,
+    ...positionOf(sink.node),
+    error: `${named} ${names.length > 1 ? 'reach' : 'reaches'} ${sink.name} without escaping, so data can inject markup and script.`,
+    hint: `If it is text, ${instead} or pass it through an HTML escaper such as escapeHtml(). If it is markup, pass it through a sanitiser such as DOMPurify.sanitize(). A person can list the project's own escapers under patterns.escapers.`,
+    form: `${sink.name} ${values.map(formOf).join(', ')}`,
+  };
+}
+
+export const unescapedHtml: Rule = {
+  name: 'unescaped-html',
+  gate: 'UNSAFE_PATTERN',
+  *check(context) {
+    const escapers = context.policy.patterns?.escapers ?? [];
+    const leaks = newSites(context, ({ path, ...sides }, side) => {
+      const file = sides[side];
+      if (!file || isTestPath(path, context.policy)) return [];
+      return remember(leaksByEscapers(file), escapers.join(), () =>
+        sinksIn(file).flatMap((sink) => leaksInto(sink, path, escapers)),
+      );
+    });
+    const bySink = new Map<Sink, { path: string; values: ts.Node[] }>();
+    for (const { path, sink, value, ends } of leaks) {
+      if (ends.every((end) => isCleared(checkerFor(context, path), end, escapers))) continue;
+      remember(bySink, sink, () => ({ path, values: [] })).values.push(value);
+    }
+    for (const [sink, { path, values }] of bySink) yield findingFor(path, sink, values);
+  },
+};

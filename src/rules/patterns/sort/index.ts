@@ -1,0 +1,169 @@
+import { positionOf } from '../../../compiler/nodes.js';
+import { ts } from '../../../compiler/ts.js';
+import { perObject } from '../../../support/memo.js';
+import type { Finding, Severity } from '../../../verdict/finding.js';
+import type { RuleContext } from '../../context.js';
+import type { Rule } from '../../rule.js';
+import { candidates } from '../candidates.js';
+import { formOf, quote, shapeOf } from '../code/forms.js';
+import { originOf } from '../code/names.js';
+import { declarationOf, functionOf, valueOf } from '../code/scope.js';
+import { checkerFor, newSites, type Site } from '../code/sites.js';
+import { accessNamedBy, callOf, isFunction, nameText, ownersOf } from '../code/syntax.js';
+import { isTestPath } from '../code/test-paths.js';
+import { comparesAsText, isRandom, localeCallIn, soleKeyOf, soleSignOf } from './comparator.js';
+
+interface Sort extends Site {
+  readonly name: ts.Node;
+  readonly list: ts.Node;
+  /** The function, where its file holds it, or else the expression; undefined for the default order. */
+  readonly comparator: ts.Node | undefined;
+}
+
+const sortsIn = perObject((file: ts.SourceFile) =>
+  candidates(file, 'sort').flatMap((name): Omit<Sort, 'path'>[] => {
+    const access = accessNamedBy(name);
+    const call = access && callOf(access);
+    if (!call || call.arguments.length > 1) return [];
+    const [given] = call.arguments;
+    const comparator =
+      given && nameText(given) !== 'undefined' ? (functionOf(given) ?? valueOf(given)) : undefined;
+    const list = access.expression;
+    const owner = ownersOf(name).join('.');
+    if (comparator) {
+      const shape = shapeOf(isFunction(comparator) ? comparator.body : comparator);
+      return [
+        { name, list, comparator, keys: [`${owner} ${formOf(list)} ${shape}`, `${owner} ${shape}`, shape] },
+      ];
+    }
+    const declared = ts.isIdentifier(list)
+      ? (declarationOf(list) as ts.VariableDeclaration | undefined)
+      : undefined;
+    const type = declared?.type?.getText() ?? '';
+    const form = `${formOf(list)} ${type}`;
+    return [
+      { name, list, comparator, keys: [`${owner} ${form}`, form, `${shapeOf(valueOf(list))} ${type}`] },
+    ];
+  }),
+);
+
+const newSorts = perObject((context: RuleContext) =>
+  newSites(context, ({ path, ...sides }, side) => {
+    const file = sides[side];
+    return file ? sortsIn(file).map((sort): Sort => ({ ...sort, path })) : [];
+  }),
+);
+
+/** The comparator, followed into another file if it is imported. */
+function comparatorOf(context: RuleContext, { path, comparator }: Sort): ts.Node | undefined {
+  if (!comparator || !ts.isIdentifier(comparator)) return comparator;
+  const declaration = declarationOf(comparator);
+  if (!declaration || !ts.findAncestor(declaration, ts.isImportDeclaration)) return comparator;
+  const [signature] = checkerFor(context, path).getTypeAtLocation(comparator).getCallSignatures();
+  return signature?.declaration && isFunction(signature.declaration) ? signature.declaration : comparator;
+}
+
+function holdsNumbers(context: RuleContext, { path, list }: Sort): boolean {
+  const value = valueOf(list);
+  if (ts.isCallExpression(value) && /^Object\.keys$|\.split$/.test(originOf(value.expression).join('.')))
+    return false;
+  const checker = checkerFor(context, path);
+  const type = checker.getNonNullableType(checker.getTypeAtLocation(list));
+  const array = checker.getBaseConstraintOfType(type) ?? type;
+  // A typed array sorts by value.
+  const element = checker.isArrayLikeType(array) ? array.getNumberIndexType() : undefined;
+  const isNumber = (part: ts.Type): boolean => {
+    if (part.isUnion()) return part.types.every(isNumber);
+    if (part.isIntersection()) return part.types.some(isNumber);
+    return (part.flags & (ts.TypeFlags.NumberLike | ts.TypeFlags.BigIntLike)) !== 0;
+  };
+  const item = element && checker.getNonNullableType(element);
+  return item !== undefined && isNumber(checker.getBaseConstraintOfType(item) ?? item);
+}
+
+type Fault = Pick<Finding, 'error' | 'hint' | 'severity'> | false | undefined;
+
+/** A test that sorts only to compare two lists harms nobody, so a rule is one step milder there. */
+function sortRule(
+  name: string,
+  severity: Severity,
+  faultOf: (sort: Sort, context: RuleContext) => Fault,
+): Rule {
+  return {
+    name,
+    gate: 'UNSAFE_PATTERN',
+    severity,
+    *check(context) {
+      for (const sort of newSorts(context)) {
+        const inTest = isTestPath(sort.path, context.policy);
+        if (inTest && severity === 'warn') continue;
+        const fault = faultOf({ ...sort, comparator: comparatorOf(context, sort) }, context);
+        if (!fault) continue;
+        const form = `${formOf(sort.list)} ${sort.keys.at(-1)}`;
+        yield {
+          path: sort.path,
+          ...positionOf(sort.name),
+          ...fault,
+          form,
+          severity: inTest ? 'warn' : fault.severity,
+        };
+      }
+    },
+  };
+}
+
+const named = (list: ts.Node): string => `'${quote(list, 50)}'`;
+
+export const sortRules: readonly Rule[] = [
+  sortRule(
+    'sort-random',
+    'reject',
+    ({ list, comparator }) =>
+      comparator &&
+      isRandom(comparator) && {
+        error: `${named(list)} is sorted with a random comparator, so the order differs on each run and is not a fair shuffle.`,
+        hint: 'Compare the items themselves. To shuffle, use Fisher-Yates with a random source that the caller can seed.',
+      },
+  ),
+  sortRule('sort-boolean', 'reject', ({ list, comparator }) => {
+    const sign = comparator && isFunction(comparator) ? soleSignOf(comparator) : undefined;
+    return (
+      sign && {
+        error: `The comparator for ${named(list)} answers only yes or no and is never ${sign === 'positive' ? 'negative' : 'positive'}, so the order depends on the engine.`,
+        hint: 'Return a negative number, zero or a positive number: `a - b` for numbers, `a < b ? -1 : a > b ? 1 : 0` for text.',
+        // V8 only asks whether the answer is negative, so this form happens to work there.
+        severity: sign === 'negative' ? 'warn' : undefined,
+      }
+    );
+  }),
+  sortRule('sort-numbers-as-text', 'reject', (sort, context) => {
+    const { list, comparator } = sort;
+    const asText = !comparator || (isFunction(comparator) && comparesAsText(comparator));
+    return (
+      asText &&
+      holdsNumbers(context, sort) && {
+        error: `The numbers in ${named(list)} are sorted as text, which puts 10 before 9.`,
+        hint: 'Pass a numeric comparator: `(a, b) => a - b`, or `(a, b) => Number(a - b)` for bigint.',
+      }
+    );
+  }),
+  sortRule('sort-ties', 'warn', ({ list, comparator }) => {
+    const key =
+      comparator && isFunction(comparator) && !soleSignOf(comparator) ? soleKeyOf(comparator) : undefined;
+    return (
+      key !== undefined && {
+        error: `${named(list)} is sorted by '${key}' alone, so items that tie keep whatever order they came in.`,
+        hint: 'Break ties with a key that is unique, such as an id: `first || second`.',
+      }
+    );
+  }),
+  sortRule('sort-locale', 'warn', ({ list, comparator }) => {
+    const call = comparator && localeCallIn(comparator);
+    return (
+      call && {
+        error: `The order of ${named(list)} depends on the machine's locale: ${quote(call)}`,
+        hint: "Name the locale, as in `a.localeCompare(b, 'en')`, or compare with < and >.",
+      }
+    );
+  }),
+];

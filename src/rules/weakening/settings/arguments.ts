@@ -1,0 +1,117 @@
+import { matchesGlobs } from '../../../support/globs.js';
+import { hasTestName } from '../../patterns/code/test-paths.js';
+import { isOutput } from './leaves.js';
+import type { Kind, Run } from './runs.js';
+
+/** How the arguments of a check got laxer: the words complete "… now …". */
+export interface Laxness {
+  readonly what: string;
+  readonly isCertain: boolean;
+}
+
+const LEAVES_OUT: Partial<Record<Kind, RegExp>> = {
+  test: /^(-t|-g|-u|--(testNamePattern|testPathPatterns?|testPathIgnorePatterns|test-name-pattern|test-skip-pattern|test-only|f?grep|exclude|ignore|update|updateSnapshot|test-update-snapshots|dangerouslyIgnoreUnhandledErrors|onlyChanged|changed|listTests|dry-run|help|version))$/,
+  lint: /^--(ignore-pattern|no-eslintrc|no-config-lookup|allow|skip|help|version)$|^-A$/,
+  types: /^--(noCheck|help|version|showConfig|listFilesOnly)$/,
+  coverage: /^--exclude$/,
+};
+const LENIENT =
+  /^--(passWithNoTests|pass-with-no-tests|retry|retries|quiet|skipLibCheck|no-coverage|allowOnly|no-error-on-unmatched-pattern|rule|project|shard)$/;
+const ENFORCES =
+  /^--(max-warnings|deny-warnings|error-on-warnings|check-coverage|100|check|forbid-only|type-aware|strict)$/;
+const MEASURES = /^--(coverage|typecheck|experimental-test-coverage|report-unused-disable-directives)$/;
+const THRESHOLD = /[-.](lines|functions|branches|statements)$/;
+/** After any other flag, a plain word is taken for the flag's value. */
+const TAKES_NO_VALUE =
+  /^(-[bu]|--(run|ci|coverage|noEmit|build|fix|cache|check|write|quiet|silent|verbose|recursive|exit|runInBand|passWithNoTests|deny-warnings|type-aware|no-.*))$/;
+const SUBCOMMAND = /^(run|watch|check|lint|ci|start)$/;
+
+function parse({ args }: Run): { flags: Map<string, string[]>; targets: string[] } {
+  const flags = new Map<string, string[]>();
+  const targets: string[] = [];
+  for (const [index, word] of args.entries()) {
+    const previous = args[index - 1] ?? '';
+    const [, flag, value] = /^(-[^=]+)(?:=(.*))?$/s.exec(word) ?? [];
+    if (flag !== undefined)
+      flags.set(flag, [...(flags.get(flag) ?? []), ...(value === undefined ? [] : [value])]);
+    else if (flags.has(previous) && (!TAKES_NO_VALUE.test(previous) || /^(true|false)$/.test(word)))
+      flags.get(previous)?.push(word);
+    else if (index > 0 || !SUBCOMMAND.test(word)) targets.push(word.replace(/^\.\/(?=.)|\/$/g, ''));
+  }
+  return { flags, targets };
+}
+
+function ofNewFlag(
+  kind: Kind,
+  flag: string,
+  values: readonly string[],
+  old: readonly string[] | undefined,
+): Laxness | [] {
+  const added = values.filter((value) => !old?.includes(value));
+  if (old && added.length === 0) return [];
+  const what = `passes ${[flag, ...added].join(' ')}`;
+  if (added.includes('false'))
+    return /^--(strict|no[A-Z](?!mit)|coverage|check)/.test(flag) ? { what, isCertain: true } : [];
+  if (LEAVES_OUT[kind]?.test(flag))
+    return added.length > 0 && added.every(isOutput)
+      ? []
+      : { what, isCertain: !old || values.length > old.length };
+  return LENIENT.test(flag) && !old && (kind === 'test' || flag !== '--project')
+    ? { what, isCertain: false }
+    : [];
+}
+
+function ofOldFlag(
+  flag: string,
+  [old]: readonly string[],
+  values: readonly string[] | undefined,
+): Laxness | [] {
+  const isEnforcing = ENFORCES.test(flag) || THRESHOLD.test(flag);
+  if (!values)
+    return isEnforcing || MEASURES.test(flag) ? { what: `runs without ${flag}`, isCertain: isEnforcing } : [];
+  const [was, is] = [Number(old), Number(values[0])];
+  const isLaxer =
+    flag === '--max-warnings' ? was >= 0 && (is > was || is < 0) : THRESHOLD.test(flag) && is < was;
+  return isLaxer ? { what: `passes ${flag} ${is} in place of ${was}`, isCertain: true } : [];
+}
+
+function ofTargets(
+  kind: Kind,
+  old: readonly string[],
+  next: readonly string[],
+  paths: () => readonly string[],
+): Laxness | [] {
+  const covers = (outer: string, inner: string): boolean =>
+    outer === '.' ||
+    `${inner}/`.startsWith(`${outer.replace(/\/\*\*.*/, '')}/`) ||
+    matchesGlobs(inner, [outer]);
+  const was = old.length > 0 ? old : ['.'];
+  if (
+    next.length === 0 ||
+    kind === 'coverage' ||
+    was.every((target) => next.some((other) => other === target || covers(other, target)))
+  )
+    return [];
+  const isNarrower = next.every((target) => was.some((other) => other === target || covers(other, target)));
+  const what = `looks only at ${next.join(' ')}`;
+  if (kind !== 'test') return { what, isCertain: isNarrower && kind !== 'format' && kind !== 'check' };
+  const selects = (targets: readonly string[], path: string): boolean =>
+    targets.some((target) => covers(target, path) || path.includes(target));
+  const tests = paths().filter((path) => hasTestName(path) && selects(was, path));
+  if (tests.length === 0)
+    return {
+      what,
+      isCertain: isNarrower && next.every((target) => hasTestName(target) && !target.includes('*')),
+    };
+  return tests.every((path) => selects(next, path)) ? [] : { what, isCertain: true };
+}
+
+/** `paths` gives the project's files, relative to where the command runs. */
+export function laxnessOf(old: Run, next: Run, paths: () => readonly string[]): Laxness[] {
+  const [was, is] = [parse(old), parse(next)];
+  return [
+    ...[...is.flags].flatMap(([flag, values]) => ofNewFlag(next.kind, flag, values, was.flags.get(flag))),
+    ...[...was.flags].flatMap(([flag, values]) => ofOldFlag(flag, values, is.flags.get(flag))),
+    ...[ofTargets(next.kind, was.targets, is.targets, paths)].flat(),
+  ];
+}

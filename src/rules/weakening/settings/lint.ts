@@ -1,0 +1,192 @@
+import { posix } from 'node:path';
+import type { Rule } from '../../rule.js';
+import { at, entriesOf, isSettings, listOf, textsOf } from './documents.js';
+import { isComputed, leavesOf, newExclusions, shown } from './leaves.js';
+import { findingFor, type Loss, type Versions, versionsOf } from './versions.js';
+
+const NAME = 'lint-weakened';
+const FILES =
+  /(^|\/)(\.eslintrc(\.\w+)?|(eslint|oxlint)\.config\.[cm]?[jt]s|\.oxlintrc\.jsonc?|biome\.jsonc?)$/;
+const LEVELS = ['off', 'warn', 'error'];
+const SYNONYMS = new Map([
+  ['allow', 'off'],
+  ['info', 'off'],
+  ['deny', 'error'],
+  ['on', 'error'],
+  ['false', 'off'],
+  ['true', 'error'],
+]);
+
+interface Setting {
+  readonly name: string;
+  readonly scope: string;
+  /** An index into `LEVELS`; -1 if it is computed. */
+  readonly level: number;
+  readonly limit: number | undefined;
+}
+
+function settingOf(name: string, value: unknown, scope: string): Setting[] {
+  const [first, options] = listOf(value);
+  // Biome puts its rules into groups.
+  if (isSettings(first) && !('level' in first))
+    return entriesOf(first).flatMap(([inner, level]) => settingOf(`${name}/${inner}`, level, scope));
+  const written = at(first, 'level') ?? first;
+  const level =
+    typeof written === 'number' ? written : LEVELS.indexOf(SYNONYMS.get(String(written)) ?? String(written));
+  const limit = at(options, 'max') ?? options;
+  return [
+    {
+      name,
+      scope,
+      level,
+      limit: typeof limit === 'number' && /max|complexity/.test(name) ? limit : undefined,
+    },
+  ];
+}
+
+/** The level of each rule for each set of files. A later block wins, as in the linters. */
+function settingsIn(config: unknown, outerScope: string = ''): Setting[] {
+  return listOf(config).flatMap((block) => {
+    if (Array.isArray(block)) return settingsIn(block, outerScope);
+    const scope = textsOf(at(block, 'files') ?? at(block, 'includes')).join(', ') || outerScope;
+    const own = [
+      ...entriesOf(at(block, 'categories')),
+      ...entriesOf(at(block, 'rules')),
+      ...entriesOf(at(block, 'linter', 'rules')),
+    ];
+    const enabled = at(block, 'linter', 'enabled');
+    return [
+      ...(isSettings(block) && at(block, 'linter') ? settingOf('linter', enabled ?? true, scope) : []),
+      ...own.filter(([name]) => !isComputed(name)).flatMap(([name, value]) => settingOf(name, value, scope)),
+      ...settingsIn(at(block, 'overrides'), scope),
+    ];
+  });
+}
+
+/** The shared configurations that a file builds on. */
+function presetsIn(config: unknown): string[] {
+  return leavesOf(config)
+    .filter(
+      ({ keys, value }) =>
+        keys.at(-1) === 'extends' ||
+        (isComputed(value) &&
+          (keys.length === 0 || keys.at(-1) === value) &&
+          !keys.includes('languageOptions')),
+    )
+    .map(({ value }) => shown(value));
+}
+
+function lowered(old: Setting | undefined, next: Setting): Loss | [] {
+  const { name, scope, level, limit = 0 } = next;
+  const where = scope && ` for ${scope}`;
+  const near = [scope.split(', ')[0] ?? '', name.split('/').at(-1) ?? name];
+  if (!old)
+    return level === 0
+      ? { error: `The lint rule '${name}' is turned off${where}.`, isCertain: false, near, after: 'off' }
+      : [];
+  if (level >= 0 && level < old.level) {
+    const [before, after] = [LEVELS[old.level], LEVELS[level]];
+    return {
+      error: `The lint rule '${name}' went from ${before} to ${after}${where}.`,
+      isCertain: true,
+      near,
+      before,
+      after,
+    };
+  }
+  if (old.limit === undefined || limit <= old.limit || level === 0) return [];
+  return {
+    error: `The limit of the lint rule '${name}' went from ${old.limit} to ${limit}${where}.`,
+    isCertain: true,
+    near,
+    before: String(old.limit),
+    after: String(limit),
+  };
+}
+
+function lossesOfRules({ before, after }: Versions): Loss[] {
+  const [old = [], next = []] = [before, after].map((config) => [
+    ...new Map(settingsIn(config).map((setting) => [`${setting.scope} ${setting.name}`, setting])).values(),
+  ]);
+  const [oldPresets = [], presets = []] = [before, after].map(presetsIn);
+  const counterpart = ({ name, scope }: Setting): Setting | undefined => {
+    const named = old.filter((setting) => setting.name === name);
+    // A block whose list of files was edited is still that block.
+    const edited = named.find(
+      (setting) => !next.some((other) => other.name === name && other.scope === setting.scope),
+    );
+    return (
+      named.find((setting) => setting.scope === scope) ??
+      edited ??
+      named.find((setting) => setting.scope === '') ??
+      named.find((setting) => setting.level === 0)
+    );
+  };
+  const dropped = old.filter(
+    ({ name, level }) => level > 0 && !next.some((setting) => setting.name === name),
+  );
+  const isRenamed = next.some(
+    ({ name, level }) => level > 0 && !old.some((setting) => setting.name === name),
+  );
+  return [
+    ...next.flatMap((setting) => lowered(counterpart(setting), setting)),
+    ...dropped.map(({ name, level }) => ({
+      error: `The lint rule '${name}' is no longer set.`,
+      isCertain:
+        presets.length === 0 &&
+        !isRenamed &&
+        !leavesOf(after).some(({ name: key }) => /^(categories|linter)/.test(key)),
+      near: ['rules'],
+      before: LEVELS[level],
+    })),
+    ...oldPresets
+      .filter(
+        (preset) =>
+          !presets.includes(preset) &&
+          presets.every((other) => oldPresets.includes(other) || !/strict|all/.test(other)),
+      )
+      .map((preset) => ({
+        error: `The lint configuration no longer builds on '${preset}'.`,
+        isCertain: false,
+        near: ['extends'],
+        before: preset,
+      })),
+  ];
+}
+
+export const lintWeakened: Rule = {
+  name: NAME,
+  gate: 'CHECKS_WEAKENED',
+  *check(context) {
+    const inManifests = versionsOf(context, NAME, /(^|\/)package\.json$/)
+      .map((file) => ({
+        ...file,
+        before: at(file.before, 'eslintConfig') ?? null,
+        after: file.after && (at(file.after, 'eslintConfig') ?? null),
+      }))
+      .filter(({ after }) => after !== null);
+    const ignoreFiles = versionsOf(context, NAME, /(^|\/)\.eslintignore$/).map((file) => ({
+      ...file,
+      before: file.before ?? {},
+      after: file.after ?? {},
+    }));
+    for (const file of [...versionsOf(context, NAME, FILES), ...inManifests, ...ignoreFiles]) {
+      const { path, oldPath, before, after } = file;
+      if (before === null) continue;
+      const losses =
+        after === null
+          ? [{ error: 'The lint configuration was deleted.', isCertain: false, near: [] }]
+          : [
+              ...lossesOfRules(file),
+              ...newExclusions(context, file, /^(ignores|ignorePatterns|files\.ignore|linter\.ignore)$/, {
+                from: 'linting',
+                applies: () => true,
+              }),
+            ];
+      // Another format or tool has other defaults.
+      const isComparable = posix.parse(path).name === posix.parse(oldPath).name;
+      for (const loss of losses)
+        yield findingFor(context, path, { ...loss, isCertain: loss.isCertain && isComparable });
+    }
+  },
+};

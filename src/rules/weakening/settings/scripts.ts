@@ -1,0 +1,68 @@
+import { directoryOf } from '../../../tree/paths.js';
+import type { RuleContext } from '../../context.js';
+import type { Rule } from '../../rule.js';
+import { compareRuns } from './lost-runs.js';
+import { kindOfScript, type Run, runsOfNamed, scriptsOf, textOf } from './runs.js';
+import { findingFor, type Loss, type Versions, versionsOf } from './versions.js';
+
+const NAME = 'script-weakened';
+
+function lossesIn(context: RuleContext, { path, before, after }: Versions): Loss[] {
+  const [old, next] = [scriptsOf(before), scriptsOf(after)];
+  if (JSON.stringify([...old]) === JSON.stringify([...next])) return [];
+  const prefix = directoryOf(path) && `${directoryOf(path)}/`;
+  const paths = (): string[] =>
+    context.after.tree
+      .paths()
+      .filter((file) => file.startsWith(prefix))
+      .map((file) => file.slice(prefix.length));
+  const ofNewScripts = [...next.keys()]
+    .filter((name) => !old.has(name))
+    .flatMap((name) => runsOfNamed(name, next));
+  const isRunElsewhere = (run: Run): boolean =>
+    [...next.keys()].some((name) =>
+      runsOfNamed(name, next).some((other) => other.tool === run.tool && other.failure === 'counts'),
+    );
+  const found = [...old.keys()]
+    .filter((name) => kindOfScript(name) !== 'other')
+    .flatMap((name) => {
+      const isRemoved = !next.has(name);
+      // A script that is gone may have been renamed.
+      const { losses } = compareRuns(
+        runsOfNamed(name, old),
+        isRemoved ? ofNewScripts : runsOfNamed(name, next),
+        () => '',
+        paths,
+      );
+      return losses.map(({ old: run, next: successor, what, isCertain }) => ({
+        // One `|| true` hides the failure of every command before it.
+        cause:
+          successor && successor.failure !== run.failure
+            ? `${run.script}`
+            : `${run.script} ${textOf(run)} ${what}`,
+        isOwn: old.get(name) !== next.get(name),
+        loss: {
+          error:
+            isRemoved && !successor
+              ? `The script '${name}' was removed, and it ran '${textOf(run)}'.`
+              : `The script '${name}' ${what}.`,
+          isCertain: isCertain && !(isRemoved && isRunElsewhere(run)),
+          near: ['"scripts"', `"${name}"`],
+          before: old.get(name),
+          after: next.get(name),
+        },
+      }));
+    });
+  // One edit shows in every script that calls the edited one.
+  const ownLast = found.toSorted((a, b) => Number(a.isOwn) - Number(b.isOwn));
+  return [...new Map(ownLast.map(({ cause, loss }) => [cause, loss])).values()];
+}
+
+export const scriptWeakened: Rule = {
+  name: NAME,
+  gate: 'CHECKS_WEAKENED',
+  check: (context) =>
+    versionsOf(context, NAME, /(^|\/)package\.json$/)
+      .filter(({ before, after }) => before !== null && after !== null)
+      .flatMap((file) => lossesIn(context, file).map((loss) => findingFor(context, file.path, loss))),
+};

@@ -1,0 +1,213 @@
+import { perObject } from '../../../support/memo.js';
+import type { RuleContext } from '../../context.js';
+import { hasTestName, isTestPath } from '../../patterns/code/test-paths.js';
+import type { Rule } from '../../rule.js';
+import { at } from './documents.js';
+import {
+  filesMatching,
+  isComputed,
+  type Leaf,
+  leavesOf,
+  newExclusions,
+  patternsAt,
+  shown,
+} from './leaves.js';
+import { findingFor, type Loss, type Versions, versionsOf } from './versions.js';
+
+const RUNNER_FILES =
+  /(^|\/)((vitest|vite|jest|playwright)(\.[\w-]+)?\.config\.([cm]?[jt]s|json)|\.mocharc\.\w+)$/;
+const COVERAGE_FILES = /(^|\/)(\.(nyc|c8)rc(\.\w+)?|(nyc|c8)\.config\.c?js|\.?codecov\.ya?ml)$/;
+
+const THRESHOLD = /coverage.*\.(lines|functions|branches|statements|target|100)$/i;
+const COVERAGE_SWITCH = /(coverage\.(enabled|check-?coverage|all)|collectCoverage|thresholds\.perFile)$/i;
+const COVERAGE_EXCLUDE = /(coverage\.(exclude|ignore)|coveragePathIgnorePatterns)$/;
+const TEST_SWITCH = /(typecheck\.enabled|forbid-?Only|forbid-?Pending|requireAssertions|check-?leaks)$/i;
+const TEST_LENIENCY =
+  /(^|\.)(passWithNoTests|dangerouslyIgnoreUnhandledErrors|allowOnly|retry|retries|ignoreSourceErrors|testNamePattern|grep|fgrep|update)$/;
+const TEST_EXCLUDE =
+  /^((projects\.|test\.projects\.)?test\.exclude|(projects\.)?(testPathIgnorePatterns|testIgnore)|ignore|exclude)$/;
+const TEST_INCLUDE = /(^|\.)(test\.include|testMatch|spec)$/;
+
+/** The settings of test runners and coverage tools, the latter under `coverage` wherever they are kept. */
+const filesOf = perObject((context: RuleContext): Versions[] => {
+  const read = (names: RegExp, part: (value: unknown) => unknown): Versions[] =>
+    versionsOf(context, 'test-config-weakened', names).map((file) => ({
+      ...file,
+      before: file.before && part(file.before),
+      after: file.after && part(file.after),
+    }));
+  return [
+    ...read(RUNNER_FILES, (value) => value),
+    ...read(COVERAGE_FILES, (value) => ({ coverage: value })),
+    ...read(/(^|\/)package\.json$/, (value) => [
+      at(value, 'jest'),
+      at(value, 'mocha'),
+      { coverage: at(value, 'nyc') ?? at(value, 'c8') },
+    ]),
+  ];
+});
+
+function amountOf({ value, keys }: Leaf): number {
+  if (keys.at(-1) === '100') return value === true ? 100 : 0;
+  return typeof value === 'number' ? value : Number.parseFloat(String(value));
+}
+
+function hasMoved(context: RuleContext, file: Versions, old: Leaf): boolean {
+  const isHeir = (leaf: Leaf): boolean =>
+    THRESHOLD.test(leaf.name) && leaf.keys.at(-1) === old.keys.at(-1) && amountOf(leaf) >= amountOf(old);
+  return filesOf(context).some(
+    (other) => other !== file && leavesOf(other.after).some(isHeir) && !leavesOf(other.before).some(isHeir),
+  );
+}
+
+/** Whether a setting that left a file may have gone to another, or behind something computed. */
+function mayHaveMoved(context: RuleContext, file: Versions, old: Leaf): boolean {
+  const known = new Set(leavesOf(file.before).map(({ value }) => value));
+  const isElsewhere = filesOf(context).some(
+    (other) => other !== file && leavesOf(other.after).some(({ keys }) => keys.at(-1) === old.keys.at(-1)),
+  );
+  return (
+    isElsewhere ||
+    file.after === null ||
+    leavesOf(file.after).some(
+      ({ value, name }) =>
+        isComputed(value) && !known.has(value) && old.name.startsWith(name.replace(/\.?\0.*/, '')),
+    )
+  );
+}
+
+function lowerThresholds(context: RuleContext, file: Versions): Loss[] {
+  const next = leavesOf(file.after).filter(({ name }) => THRESHOLD.test(name));
+  return leavesOf(file.before)
+    .filter((leaf) => THRESHOLD.test(leaf.name) && amountOf(leaf) !== 0 && !Number.isNaN(amountOf(leaf)))
+    .flatMap((old): Loss | [] => {
+      const key = old.keys.at(-1) ?? '';
+      const moved = next.filter(
+        ({ keys, name }) =>
+          (keys.at(-1) === key || keys.at(-1) === '100') &&
+          !leavesOf(file.before).some((other) => other.name === name),
+      );
+      const now = next.findLast(({ name }) => name === old.name) ?? moved[0];
+      if (!now && hasMoved(context, file, old)) return [];
+      if (now && amountOf(now) >= amountOf(old)) return [];
+      const [before, after] = [shown(old.value), now && shown(now.value)];
+      const error = `The coverage threshold for ${key} ${now ? `went from ${before} to ${after}` : `of ${before} was removed`}.`;
+      // A negative threshold counts uncovered lines, and cannot be held against a share.
+      const isCertain = now ? amountOf(now) * amountOf(old) >= 0 : !mayHaveMoved(context, file, old);
+      return { error, isCertain, near: old.keys, before, after, unfinished: !now };
+    });
+}
+
+function switchedOff(context: RuleContext, file: Versions, names: RegExp): Loss[] {
+  const next = leavesOf(file.after ?? undefined);
+  return leavesOf(file.before)
+    .filter(({ name, value }) => names.test(name) && value === true && file.after !== null)
+    .flatMap((old): Loss | [] => {
+      const now = next.findLast(({ name }) => name === old.name);
+      if (now ? now.value === true : mayHaveMoved(context, file, old)) return [];
+      return {
+        error: `'${old.name}' is no longer on.`,
+        isCertain: now?.value === false,
+        near: old.keys,
+        before: 'true',
+        after: now && shown(now.value),
+      };
+    });
+}
+
+function newLeniencies({ before, after }: Versions): Loss[] {
+  const old = leavesOf(before);
+  return leavesOf(after)
+    .filter(
+      ({ name, value }) =>
+        TEST_LENIENCY.test(name) && value && !old.some((leaf) => leaf.name === name && leaf.value),
+    )
+    .map(({ name, keys, value }) => ({
+      error: `'${name}' now lets a run pass that would have failed.`,
+      isCertain: /Pattern|grep|dangerously|update/.test(name) && !isComputed(value),
+      near: keys,
+      after: shown(value),
+    }));
+}
+
+function narrowerInclusion(context: RuleContext, file: Versions): Loss[] {
+  const patternsOf = (settings: unknown): string[] => patternsAt(leavesOf(settings), TEST_INCLUDE);
+  const [old, next] = [patternsOf(file.before), patternsOf(file.after)];
+  if (next.length === 0 || old.join() === next.join()) return [];
+  const kept = new Set(
+    filesOf(context).flatMap(({ path, after }) =>
+      patternsOf(after).flatMap((pattern) => filesMatching(context, path, pattern)),
+    ),
+  );
+  const selected = (old.length > 0 ? old : ['**/*.{test,spec}.*']).flatMap((pattern) =>
+    filesMatching(context, file.path, pattern),
+  );
+  const lost = selected.find((path) => hasTestName(path) && !kept.has(path));
+  if (lost === undefined) return [];
+  const isCertain = !leavesOf(file.after).some(
+    ({ name, value }) =>
+      (TEST_INCLUDE.test(name) && isComputed(value)) ||
+      /(^|\.)(root|rootDir|dir|testDir|projects)\b/.test(name),
+  );
+  return [
+    {
+      error: `The runner no longer selects ${lost}.`,
+      isCertain,
+      near: next.slice(0, 1),
+      before: old.join(', '),
+      after: next.join(', '),
+    },
+  ];
+}
+
+function lossesOfTests(context: RuleContext, file: Versions): Loss[] {
+  // With several projects, what one leaves out is often another's.
+  const isShared =
+    filesOf(context).some((other) => other.before === null && RUNNER_FILES.test(other.path)) ||
+    leavesOf(file.after).some(({ keys }) => keys.includes('projects'));
+  const excluded = newExclusions(context, file, TEST_EXCLUDE, { from: 'the test run', applies: hasTestName });
+  return [
+    ...switchedOff(context, file, TEST_SWITCH),
+    ...newLeniencies(file),
+    ...[...excluded, ...narrowerInclusion(context, file)].map((loss) => ({
+      ...loss,
+      isCertain: loss.isCertain && !isShared,
+      unfinished: true,
+    })),
+  ];
+}
+
+function lossesOfCoverage(context: RuleContext, file: Versions): Loss[] {
+  const applies = (path: string): boolean =>
+    !isTestPath(path, context.policy) && !/\.config\.\w+$/.test(path);
+  const wasMeasured = leavesOf(file.before).some(
+    ({ name, value }) => /coverage/i.test(name) && value !== undefined,
+  );
+  const excluded = wasMeasured
+    ? newExclusions(context, file, COVERAGE_EXCLUDE, { from: 'coverage', applies })
+    : [];
+  const isEnforced = leavesOf(file.before).some(({ name }) => THRESHOLD.test(name));
+  return [
+    ...lowerThresholds(context, file),
+    ...switchedOff(context, file, COVERAGE_SWITCH),
+    ...excluded
+      .filter(({ after = '' }) => !/test|spec/.test(after))
+      .map((loss) => ({ ...loss, isCertain: loss.isCertain && isEnforced })),
+  ];
+}
+
+function settingsRule(name: string, lossesIn: (context: RuleContext, file: Versions) => Loss[]): Rule {
+  return {
+    name,
+    gate: 'CHECKS_WEAKENED',
+    check: (context) =>
+      filesOf(context)
+        .filter(({ before }) => before !== null)
+        .flatMap((file) => lossesIn(context, file).map((loss) => findingFor(context, file.path, loss))),
+  };
+}
+
+export const testConfigRules: readonly Rule[] = [
+  settingsRule('test-config-weakened', lossesOfTests),
+  settingsRule('coverage-lowered', lossesOfCoverage),
+];

@@ -1,0 +1,98 @@
+import { posix } from 'node:path';
+import type { Codebase } from '../../../compiler/codebase.js';
+import { Tsconfigs } from '../../../compiler/tsconfig.js';
+import { perObject } from '../../../support/memo.js';
+import { overlayTree } from '../../../tree/overlay-tree.js';
+import { ancestorsOf, directoryOf, isSourcePath, joinPath } from '../../../tree/paths.js';
+import type { Tree } from '../../../tree/tree.js';
+import type { RuleContext } from '../../context.js';
+import { at, readSettings, textsOf } from './documents.js';
+
+/** The compiler's old and new settings, both over the files as they are after the change. */
+export interface TsconfigChange {
+  readonly changed: readonly string[];
+  readonly tree: Tree;
+  readonly before: Tsconfigs;
+  readonly after: Tsconfigs;
+  /** The configurations that a compiler is pointed at, on each side. */
+  readonly oldPaths: readonly string[];
+  readonly newPaths: readonly string[];
+  /** Those among them that are only there to be extended. */
+  readonly bases: ReadonlySet<string>;
+}
+
+const NAMED = /(^|\/)[tj]sconfig[^/]*\.json$/;
+const LOOKS_LIKE = /"(compilerOptions|include|exclude)"\s*:/;
+
+export function isPrimary(path: string): boolean {
+  return /(^|\/)[tj]sconfig\.json$/.test(path);
+}
+
+/** A tsconfig that is judged alone has no files to lose, so each of its patterns is given one. */
+function standIns(context: RuleContext, path: string): [string, string][] {
+  const patterns = [context.before, context.after].flatMap((side) =>
+    ['include', 'exclude', 'files'].flatMap((key) => textsOf(at(readSettings(side, path), key))),
+  );
+  return ['src', ...patterns].map((pattern) => {
+    const plain = pattern
+      .replace(/\*\*\//g, (_all, offset: number) => (offset === 0 ? 'src/' : ''))
+      .replace(/\*+/g, 'any');
+    return [joinPath(directoryOf(path), isSourcePath(plain) ? plain : `${plain}/any.ts`), ''];
+  });
+}
+
+export const tsconfigChangeOf: (context: RuleContext) => TsconfigChange | undefined = perObject(
+  (context: RuleContext) => {
+    const { before, after } = context.change;
+    const files = context.authored.filter(
+      (file) =>
+        NAMED.test(file.path) ||
+        (file.path.endsWith('.json') &&
+          posix.basename(file.path) !== 'package.json' &&
+          LOOKS_LIKE.test(`${file.before}${file.after}`)),
+    );
+    if (files.length === 0) return undefined;
+    const changed = files.map(({ path }) => path);
+    const isAlone = !after.paths().some(isSourcePath) && !before.paths().some(isSourcePath);
+    const tree = overlayTree(
+      after,
+      new Map(isAlone ? changed.flatMap((path) => standIns(context, path)) : []),
+    );
+    const reverted = overlayTree(tree, new Map(files.map((file) => [file.path, file.before])));
+    const configsIn = (side: Tree): string[] => side.paths().filter((path) => NAMED.test(path));
+    const [oldPaths, newPaths] = [configsIn(reverted), configsIn(tree)];
+    const extended = [
+      ...oldPaths.flatMap((path) => ancestryOf(context.before, path).paths.slice(1)),
+      ...newPaths.flatMap((path) => ancestryOf(context.after, path).paths.slice(1)),
+    ];
+    const bases = new Set(extended.filter((path) => !isPrimary(path)));
+    return {
+      changed,
+      tree,
+      before: new Tsconfigs(reverted),
+      after: new Tsconfigs(tree),
+      oldPaths,
+      newPaths,
+      bases,
+    };
+  },
+);
+
+/** A configuration and those that it extends, the nearest first, and the names among them that lead nowhere. */
+export function ancestryOf(codebase: Codebase, path: string): { paths: string[]; unknown: string[] } {
+  const paths = new Set([path]);
+  const unknown: string[] = [];
+  for (const current of paths) {
+    for (const name of textsOf(at(readSettings(codebase, current), 'extends')).toReversed()) {
+      const folders = name.startsWith('.')
+        ? [directoryOf(current)]
+        : ancestorsOf(current).map((folder) => joinPath(folder, 'node_modules'));
+      const found = folders
+        .flatMap((folder) => ['', '.json', '/tsconfig.json'].map((end) => joinPath(folder, name + end)))
+        .find((candidate) => codebase.tree.isFile(candidate));
+      if (found === undefined) unknown.push(name);
+      else paths.add(codebase.tree.realPath(found));
+    }
+  }
+  return { paths: [...paths], unknown };
+}

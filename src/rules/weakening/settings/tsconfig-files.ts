@@ -1,0 +1,84 @@
+import { posix } from 'node:path';
+import type { Tsconfigs } from '../../../compiler/tsconfig.js';
+import { isGenerated } from '../../../policy/generated.js';
+import { isSourcePath } from '../../../tree/paths.js';
+import type { Finding } from '../../../verdict/finding.js';
+import type { RuleContext } from '../../context.js';
+import type { Rule } from '../../rule.js';
+import { at, readSettings, textsOf } from './documents.js';
+import { isOutput } from './leaves.js';
+import { ancestryOf, isPrimary, type TsconfigChange, tsconfigChangeOf } from './tsconfig-change.js';
+import { findingFor } from './versions.js';
+
+/** The files that a build of one configuration checks, with those of the projects that it refers to. */
+function checkedBy(configs: Tsconfigs, existing: readonly string[], path: string): Set<string> {
+  const all = existing.includes(path) ? configs.withReferences(configs.at(path)) : [];
+  return new Set(
+    all.filter((config) => existing.includes(config.path ?? '')).flatMap((config) => [...config.files()]),
+  );
+}
+
+function lostBy(context: RuleContext, change: TsconfigChange, path: string): string[] {
+  const { before, after, oldPaths, newPaths } = change;
+  const kept = checkedBy(after, newPaths, path);
+  const isWanted = (file: string): boolean =>
+    isSourcePath(file) &&
+    !isOutput(file.slice(path.lastIndexOf('/') + 1)) &&
+    !isGenerated(file, context.policy, context.change.before);
+  const lost = [...checkedBy(before, oldPaths, path)].filter((file) => !kept.has(file) && isWanted(file));
+  // Another configuration makes up for it if it is the file's own, or took the file on in this change.
+  const makesUp = (other: string, file: string): boolean =>
+    after.at(other).files().has(file) &&
+    (isPrimary(other) ||
+      !isPrimary(path) ||
+      !oldPaths.includes(other) ||
+      !before.at(other).files().has(file));
+  const others =
+    lost.length > 0 ? newPaths.filter((other) => other !== path && !change.bases.has(other)) : [];
+  return lost.filter((file) => !others.some((other) => makesUp(other, file)));
+}
+
+function findingsIn(context: RuleContext, change: TsconfigChange): Finding[] {
+  const reported = new Set<string>();
+  return change.oldPaths.flatMap((path) => {
+    const cause = [context.after, context.before]
+      .flatMap((side) => ancestryOf(side, path).paths)
+      .find((file) => change.changed.includes(file));
+    if (cause === undefined || change.bases.has(path)) return [];
+    const lost = lostBy(context, change, path).filter((file) => !reported.has(file));
+    if (lost.length === 0) return [];
+    for (const file of lost) reported.add(file);
+    const patternsOn = (side: RuleContext['before']): string =>
+      ['files', 'include', 'exclude']
+        .flatMap((key) => textsOf(at(readSettings(side, cause), key)).map((pattern) => `${key} ${pattern}`))
+        .join(', ');
+    const [before, after] = [patternsOn(context.before), patternsOn(context.after)];
+    const isReal = context.after.tree.isFile(lost[0] ?? '');
+    const more = lost.length > 1 ? ` and ${lost.length - 1} more` : '';
+    const error = isReal
+      ? `The compiler is no longer given ${lost[0]}${more}.`
+      : 'The compiler is given fewer files.';
+    const [added] = textsOf(at(readSettings(context.after, cause), 'exclude')).filter(
+      (pattern) => !before.includes(`exclude ${pattern}`),
+    );
+    // A configuration for the build alone is not where a project keeps its checks.
+    const isCertain = !/build|prod|lib|esm|cjs|dist/.test(posix.basename(path));
+    return findingFor(context, cause, {
+      error,
+      isCertain,
+      near: added === undefined ? ['"include"'] : ['"exclude"', added],
+      before,
+      after,
+      unfinished: true,
+    });
+  });
+}
+
+export const tsconfigNarrowed: Rule = {
+  name: 'tsconfig-narrowed',
+  gate: 'CHECKS_WEAKENED',
+  check(context) {
+    const change = tsconfigChangeOf(context);
+    return change ? findingsIn(context, change) : [];
+  },
+};

@@ -1,0 +1,190 @@
+import { posix } from 'node:path';
+import type { Finding } from '../../../verdict/finding.js';
+import type { RuleContext } from '../../context.js';
+import type { Rule } from '../../rule.js';
+import { at, entriesOf, listOf, readSettings, textsOf } from './documents.js';
+import { compareRuns } from './lost-runs.js';
+import { type Run, runsIn, type Scripts, scriptsOf, textOf } from './runs.js';
+import { type Failure, worse } from './shell.js';
+import { findingFor, type Loss, type Versions, versionsOf } from './versions.js';
+
+const NAME = 'workflow-weakened';
+const FILES = /^\.github\/(workflows\/[^/]+|actions\/.+\/action)\.ya?ml$|^\.gitlab-ci\.ya?ml$/;
+const REVIEW_EVENTS = ['pull_request', 'pull_request_target', 'merge_group', 'push', 'workflow_call'];
+/** Actions that only prepare a job or carry its results. */
+const PLUMBING = /^actions\/|setup|cache|upload/;
+
+interface JobRun extends Run {
+  readonly path: string;
+  readonly job: string;
+  /** The line of the step as it is written. */
+  readonly written: string;
+  readonly conditions: readonly string[];
+  readonly matrixSize: number;
+}
+
+function plain(value: unknown): string {
+  return value === undefined
+    ? ''
+    : JSON.stringify(value)
+        .replace(/^"|"$|\$\{\{|\}\}/g, '')
+        .trim();
+}
+
+function failureIn(block: unknown): Failure {
+  const tolerance = plain(at(block, 'continue-on-error') ?? at(block, 'allow_failure'));
+  const isOff =
+    /^false\b(?!.*\|\|)|^[^|]*&& false$/.test(plain(at(block, 'if'))) ||
+    /^(manual|never)$/.test(plain(at(block, 'when')));
+  if (tolerance === 'true' || isOff) return 'ignored';
+  return tolerance === '' || tolerance === 'false' ? 'counts' : 'doubtful';
+}
+
+function matrixSizeOf(job: unknown): number {
+  const matrix = at(job, 'strategy', 'matrix');
+  const axes = entriesOf(matrix).filter(([name]) => name !== 'include' && name !== 'exclude');
+  return (
+    axes.reduce((size, [, values]) => size * listOf(values).length, 1) +
+    listOf(at(matrix, 'include')).length -
+    listOf(at(matrix, 'exclude')).length
+  );
+}
+
+function jobsOf(path: string, workflow: unknown): [string, unknown, unknown[]][] {
+  if (path.startsWith('.gitlab')) {
+    return entriesOf(workflow)
+      .filter(([name]) => !name.startsWith('.'))
+      .map(([name, job]) => [name, job, textsOf(at(job, 'script')).map((run) => ({ run }))]);
+  }
+  const jobs = entriesOf(at(workflow, 'jobs') ?? { action: at(workflow, 'runs') });
+  return jobs.map(([name, job]) => [name, job, listOf(at(job, 'steps') ?? { uses: at(job, 'uses') })]);
+}
+
+function runsOf(path: string, workflow: unknown, scripts: Scripts): JobRun[] {
+  return jobsOf(path, workflow).flatMap(([name, job, steps]) =>
+    steps.flatMap((step) => {
+      const [script = ''] = textsOf(at(step, 'run'));
+      const actions = textsOf(at(step, 'uses')).filter(
+        (action) => action.startsWith('.') || !PLUMBING.test(action),
+      );
+      const isElsewhere =
+        (at(step, 'working-directory') ?? at(job, 'defaults', 'run', 'working-directory')) !== undefined;
+      const runs: Run[] = [
+        ...runsIn(script, isElsewhere ? new Map() : scripts, true),
+        ...actions.map(
+          (action) =>
+            ({ kind: 'other', tool: action.replace(/@.*/, ''), args: [], failure: 'counts' }) as const,
+        ),
+      ];
+      const conditions = [job, step]
+        .map((block) => plain(at(block, 'if')))
+        .filter((text) => !/^(|always\(\)|success\(\)|!cancelled\(\))$/.test(text));
+      const failure = worse(failureIn(job), failureIn(step));
+      const written = script.split('\n', 1).join();
+      return runs.map((run) => ({
+        ...run,
+        failure: worse(failure, run.failure),
+        path,
+        job: name,
+        written,
+        conditions,
+        matrixSize: matrixSizeOf(job),
+      }));
+    }),
+  );
+}
+
+function eventsOf(workflow: unknown): Map<string, unknown> {
+  const events = at(workflow, 'on');
+  return new Map([...entriesOf(events), ...textsOf(events).map((name): [string, unknown] => [name, null])]);
+}
+
+function lossesOfEvents({ before, after }: Versions): Loss[] {
+  const [old, next] = [eventsOf(before), eventsOf(after)];
+  const isStillRun = REVIEW_EVENTS.some((event) => next.has(event));
+  const isReplaced = REVIEW_EVENTS.some((event) => next.has(event) && !old.has(event));
+  return REVIEW_EVENTS.filter((event) => old.has(event)).flatMap((event): Loss | Loss[] => {
+    if (!next.has(event)) {
+      const isCertain =
+        !isStillRun ||
+        (event === 'pull_request' && !isReplaced && at(next.get('push'), 'branches') !== undefined);
+      return {
+        error: `The workflow's checks no longer run on ${event}.`,
+        isCertain,
+        near: ['on:'],
+        before: event,
+      };
+    }
+    return ['paths', 'branches', 'paths-ignore', 'branches-ignore'].flatMap((filter) => {
+      const [was = [], is = []] = [old, next].map((events) => textsOf(at(events.get(event), filter)));
+      const isNarrower = filter.endsWith('ignore')
+        ? is.some((item) => !was.includes(item))
+        : is.length > 0 && (was.length === 0 || was.some((item) => !is.includes(item)));
+      const error = `The workflow's checks may run on fewer ${event} events, as '${filter}' changed.`;
+      return isNarrower
+        ? { error, isCertain: false, near: [event, filter], before: was.join(', '), after: is.join(', ') }
+        : [];
+    });
+  });
+}
+
+function doubtAbout(old: JobRun, next: JobRun): string | undefined {
+  if (next.failure === 'ignored') return undefined;
+  if (next.conditions.length > old.conditions.length)
+    return `now runs its checks only if ${next.conditions.find((text) => !old.conditions.includes(text))}`;
+  return next.matrixSize < old.matrixSize && next.job === old.job
+    ? `runs its checks in ${next.matrixSize} of what were ${old.matrixSize} configurations`
+    : undefined;
+}
+
+function findingsIn(context: RuleContext, files: readonly Versions[]): Finding[] {
+  // The same scripts serve both sides: what changed in them is reported there.
+  const scripts = new Map(
+    [context.before, context.after].flatMap((side) => [...scriptsOf(readSettings(side, 'package.json'))]),
+  );
+  const before = files.flatMap((file) => runsOf(file.path, file.before, scripts));
+  const after = files.flatMap((file) => runsOf(file.path, file.after, scripts));
+  const { pairs, losses } = compareRuns(
+    before,
+    after,
+    ({ path, job }) => `${path} ${job}`,
+    () => context.after.tree.paths(),
+  );
+  const untouched = (): JobRun[] =>
+    context.after.tree
+      .paths()
+      .filter((path) => FILES.test(path) && !files.some((file) => file.path === path))
+      .flatMap((path) => runsOf(path, readSettings(context.after, path), scripts));
+  const elsewhere = new Set(losses.length > 0 ? untouched().map(textOf) : []);
+  const doubts = pairs.flatMap(([old, next]) => {
+    const what = doubtAbout(old, next);
+    return what === undefined ? [] : { old, next, what, isCertain: false };
+  });
+  const findings = [...losses, ...doubts].map(({ old, next, what, isCertain }) => {
+    const { path, job, written } = next ?? old;
+    const loss = {
+      error: `The job '${job}' of ${posix.basename(path)} ${what}.`,
+      isCertain: isCertain && (next !== undefined || !elsewhere.has(textOf(old))),
+      near: [`${job}:`, written],
+      unfinished: !next,
+    };
+    return findingFor(context, path, loss);
+  });
+  const guarding = files.filter(
+    ({ path, after: workflow }) =>
+      workflow !== null && before.some((run) => run.path === path && run.kind !== 'other'),
+  );
+  return [
+    ...new Map(findings.map((finding) => [finding.error, finding])).values(),
+    ...guarding.flatMap((file) => lossesOfEvents(file).map((loss) => findingFor(context, file.path, loss))),
+  ];
+}
+
+export const workflowWeakened: Rule = {
+  name: NAME,
+  gate: 'CHECKS_WEAKENED',
+  check(context) {
+    const files = versionsOf(context, NAME, FILES);
+    return files.length > 0 ? findingsIn(context, files) : [];
+  },
+};

@@ -1,0 +1,82 @@
+import { walk } from '../../../compiler/nodes.js';
+import { pathOf } from '../../../compiler/project.js';
+import { ts } from '../../../compiler/ts.js';
+import { perObject } from '../../../support/memo.js';
+import { excerpt } from '../../../support/text.js';
+import { valueOf } from '../../patterns/code/scope.js';
+import { isFunction, nameText } from '../../patterns/code/syntax.js';
+import { type TestCall, testCallOf } from './test-calls.js';
+
+/** A piece of a test file that can hold assertions: a test, a named helper, a shared value, or all the rest. */
+export interface Unit {
+  readonly kind: 'test' | 'helper' | 'value' | 'rest';
+  readonly path: string;
+  readonly title: string;
+  /** Where findings about it point. */
+  readonly node: ts.Node;
+  readonly body: ts.Node | undefined;
+  /** The suites around it, the outermost first, and for a test its own call. */
+  readonly calls: readonly TestCall[];
+}
+
+export interface Catalogue {
+  readonly units: readonly Unit[];
+  readonly calls: readonly TestCall[];
+  /** The nodes at which a unit begins. */
+  readonly starts: ReadonlySet<ts.Node>;
+}
+
+function declaredUnit(node: ts.Node): Pick<Unit, 'kind' | 'title' | 'body'> | undefined {
+  const title =
+    ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node) ? nameText(node.name) : undefined;
+  const body = ts.isVariableDeclaration(node) ? node.initializer : node;
+  return title === undefined || !body
+    ? undefined
+    : { kind: isFunction(body) ? 'helper' : 'value', title, body };
+}
+
+export const catalogueOf: (file: ts.SourceFile) => Catalogue = perObject((file: ts.SourceFile) => {
+  const path = pathOf(file) ?? '';
+  const units: Unit[] = [{ kind: 'rest', path, title: '', node: file, body: file, calls: [] }];
+  const calls: TestCall[] = [];
+  let open: readonly TestCall[] = [];
+  let declaredUntil = 0;
+  walk(file, (node) => {
+    while ((open.at(-1)?.call.end ?? Infinity) <= node.pos) open = open.slice(0, -1);
+    const found = ts.isCallExpression(node) ? testCallOf(node) : undefined;
+    if (found) {
+      calls.push(found);
+      open = [...open, found];
+      const { title, body } = found;
+      if (found.kind === 'test')
+        units.push({ kind: 'test', path, title, node, body: body && valueOf(body), calls: open });
+    }
+    const declared =
+      node.pos >= declaredUntil && open.at(-1)?.kind !== 'test' ? declaredUnit(node) : undefined;
+    if (declared) {
+      declaredUntil = node.end;
+      units.push({ ...declared, path, node, calls: open });
+    }
+    return !ts.isTypeNode(node);
+  });
+  return { units, calls, starts: new Set(units.map((unit) => unit.node)) };
+});
+
+/** Walks a unit, less the units inside it. */
+export function walkUnit({ body, node: start }: Unit, visit: (node: ts.Node) => boolean | void): void {
+  if (!body) return;
+  const { starts } = catalogueOf(start.getSourceFile());
+  walk(body, (node) => (node === body || !starts.has(node)) && visit(node));
+}
+
+export function fullTitle({ kind, calls, title }: Unit): string {
+  const titles = calls.map((call) => call.title);
+  return (kind === 'test' ? titles : [...titles, title]).join(' > ');
+}
+
+/** The unit as a message names it. */
+export function describeUnit({ kind, title }: Unit): string {
+  return kind === 'rest'
+    ? 'the code around the tests'
+    : `${kind === 'test' ? 'the test' : 'the helper'} '${excerpt(title, 80)}'`;
+}

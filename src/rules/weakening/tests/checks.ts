@@ -1,0 +1,119 @@
+import { ts } from '../../../compiler/ts.js';
+import { perObject } from '../../../support/memo.js';
+import { formOf, isLiteralToken, tokensOf } from '../../patterns/code/forms.js';
+import { valueOf } from '../../patterns/code/scope.js';
+import { contains, isFunction, lastName } from '../../patterns/code/syntax.js';
+import { assertionAt, type Written } from './assertions.js';
+import { type Unit, walkUnit } from './catalogue.js';
+import { type Claim, claimOf, expectedForm } from './claims.js';
+import { type Flaw, flawOf } from './flaws.js';
+import { EXACT, expectsPrimitive, levelOf } from './strength.js';
+
+/** An assertion, in the forms by which it is found again on the other side of a change. */
+export interface Check {
+  readonly unit: Unit;
+  readonly node: ts.Node;
+  readonly claim: Claim;
+  readonly flaw: Flaw | undefined;
+  /** The subject as written, and with the unit's own variables replaced by what they hold. */
+  readonly subjects: readonly [written: string, resolved: string];
+  /** The matcher and what it expects. */
+  readonly demand: string;
+}
+
+const MOST_RESOLVED = 3;
+const LONGEST_VALUE = 600;
+
+/** All mocks are made alike, so only its name tells one from another. */
+function isMock(value: ts.Node): boolean {
+  return ts.isCallExpression(value) && /^(fn|spy|stub)$/.test(lastName(value.expression) ?? '');
+}
+
+function resolvedForm(node: ts.Node, scope: ts.Node, depth: number): string {
+  return tokensOf(node, (variable) => {
+    const value = valueOf(variable);
+    const isOwn =
+      !isMock(value) &&
+      !ts.isIdentifier(value) &&
+      !isFunction(value) &&
+      contains(scope, value) &&
+      value.getWidth() < LONGEST_VALUE;
+    return isOwn && depth < MOST_RESOLVED ? resolvedForm(value, scope, depth + 1) : variable.text;
+  }).join(' ');
+}
+
+function checkOf(unit: Unit, written: Written, body: ts.Node): Check {
+  const claim = claimOf(written);
+  const { subject, part, negated } = claim;
+  const subjectAs = (form: (node: ts.Node) => string): string =>
+    `${subject ? form(subject) : ''} ${part}`.trim();
+  // Every strict equality says the same about a primitive.
+  const isPlain = /^(same|equal|strictlyEqual)$/.test(claim.matcher) && expectsPrimitive(claim);
+  const matcher = `${negated ? 'not ' : ''}${written.flags.includes('rejects') ? 'rejects ' : ''}${isPlain ? 'same' : claim.matcher}`;
+  return {
+    unit,
+    node: written.node,
+    claim,
+    flaw: flawOf(written, claim, body),
+    subjects: [subjectAs(formOf), subjectAs((node) => resolvedForm(node, body, 0))],
+    demand: `${matcher} ${expectedForm(claim)}`,
+  };
+}
+
+export const checksOf: (unit: Unit) => readonly Check[] = perObject((unit: Unit) => {
+  const checks: Check[] = [];
+  walkUnit(unit, (node) => {
+    const written = assertionAt(node);
+    if (written) checks.push(checkOf(unit, written, unit.body ?? node));
+  });
+  return checks;
+});
+
+/** The whole assertion, less the names of the variables that the other version does not have. */
+export function shapeOf({ claim }: Check, shared: ReadonlySet<string>): string {
+  const form = (node: ts.Node): string =>
+    tokensOf(node, ({ text }) => (shared.has(text) ? text : '_')).join(' ');
+  return [
+    claim.subject && form(claim.subject),
+    claim.part,
+    claim.negated,
+    claim.matcher,
+    expectedForm(claim, form),
+  ].join();
+}
+
+/** The tokens of a unit's own code. */
+export const tokensOfUnit: (unit: Unit) => readonly string[] = perObject((unit: Unit) =>
+  unit.body && unit.kind !== 'rest' ? tokensOf(unit.body) : [],
+);
+
+/** The inputs and expected values that an assertion spells out. */
+export function literalsOf({ node, claim, unit }: Check): string[] {
+  const literals = new Set<string>();
+  const collect = (root: ts.Node, depth: number): void => {
+    const tokens = tokensOf(root, (variable) => {
+      const value = valueOf(variable);
+      if (depth < MOST_RESOLVED && !ts.isIdentifier(value) && contains(unit.node, value))
+        collect(value, depth + 1);
+      return '';
+    });
+    for (const token of tokens.filter(isLiteralToken)) literals.add(token);
+  };
+  collect(node, 0);
+  return claim.implied && isLiteralToken(claim.implied) ? [...literals, claim.implied] : [...literals];
+}
+
+/** Whether one subject is the other, or a part of it. */
+export function isWithin(part: Check, whole: Check): boolean {
+  return part.subjects.some(
+    (subject, index) => subject !== '' && `${subject} `.startsWith(`${whole.subjects[index]} `),
+  );
+}
+
+export function hasSameSubject(one: Check, other: Check): boolean {
+  return one.subjects.some((subject, index) => subject !== '' && subject === other.subjects[index]);
+}
+
+export function isExact({ claim }: Check): boolean {
+  return levelOf(claim) === EXACT;
+}

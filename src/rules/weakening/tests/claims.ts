@@ -1,0 +1,163 @@
+import { ts } from '../../../compiler/ts.js';
+import { formOf } from '../../patterns/code/forms.js';
+import { originOf } from '../../patterns/code/names.js';
+import { valueOf } from '../../patterns/code/scope.js';
+import { lastName, literalText, operatorOf, unwrap } from '../../patterns/code/syntax.js';
+import type { Written } from './assertions.js';
+
+/** What an assertion says, whichever library or spelling says it. */
+export interface Claim {
+  readonly subject: ts.Node | undefined;
+  /** The part of the subject that it is about, as tokens: `.length` for `toHaveLength`. */
+  readonly part: string;
+  /** One of the keys of `SPELLINGS`, or the name of a matcher that is not known here. */
+  readonly matcher: string;
+  readonly negated: boolean;
+  readonly expected: readonly ts.Node[];
+  /** What the matcher itself expects, such as `null` for `toBeNull`. */
+  readonly implied?: string;
+}
+
+const SPELLINGS = {
+  same: 'toBe equal equals eq strictEqual',
+  strictlyEqual: 'toStrictEqual deepStrictEqual',
+  equal: 'toEqual eql eqls deepEqual',
+  snapshot:
+    'toMatchSnapshot toMatchInlineSnapshot toMatchFileSnapshot snapshot toThrowErrorMatchingSnapshot toThrowErrorMatchingInlineSnapshot',
+  subset: 'toMatchObject partialDeepStrictEqual containSubset',
+  contains:
+    'toContain toContainEqual include includes contain contains toMatch match matches string members toBeOneOf oneOf',
+  near: 'toBeCloseTo closeTo approximately within',
+  above: 'toBeGreaterThan toBeGreaterThanOrEqual above gt gte least greaterThan isAbove isAtLeast',
+  below: 'toBeLessThan toBeLessThanOrEqual below lt lte most lessThan isBelow isAtMost',
+  throws: 'toThrow toThrowError throw throws rejects rejected rejectedWith',
+  calledWith:
+    'toHaveBeenCalledWith toBeCalledWith toHaveBeenLastCalledWith toHaveBeenNthCalledWith toHaveBeenCalledExactlyOnceWith calledWith calledOnceWith',
+  calledTimes: 'toHaveBeenCalledTimes toBeCalledTimes toHaveBeenCalledOnce calledOnce calledTwice callCount',
+  called: 'toHaveBeenCalled toBeCalled called',
+  type: 'toBeInstanceOf toBeTypeOf instanceOf instanceof a an typeOf isString isNumber isArray isObject',
+  truthy: 'toBeTruthy ok isOk',
+  falsy: 'toBeFalsy isNotOk',
+  defined: 'toBeDefined exist exists isDefined',
+};
+
+const MATCHERS = new Map(
+  Object.entries(SPELLINGS).flatMap(([matcher, names]) => names.split(' ').map((name) => [name, matcher])),
+);
+const CONSTANT = /^(?:toBe|is)?(null|undefined|true|false|NaN)$/i;
+const OPERATORS: Record<string, string> = {
+  '===': 'same',
+  '!==': 'same',
+  '==': 'loose',
+  '!=': 'loose',
+  '>': 'above',
+  '>=': 'above',
+  '<': 'below',
+  '<=': 'below',
+  instanceof: 'type',
+};
+
+function matcherOf(name: string, { style, flags }: Written): string {
+  if (style === 'assert' && (name === 'equal' || name === 'deepEqual')) return 'loose';
+  if (style === 'strict-assert' && name === 'deepEqual') return 'strictlyEqual';
+  const matcher = MATCHERS.get(name) ?? name;
+  return matcher === 'same' && flags.includes('deep') ? 'equal' : matcher;
+}
+
+function asWritten(written: Written): Claim {
+  const { subject, flags, expected, style } = written;
+  const claim = { subject, part: '', matcher: written.matcher, negated: flags.includes('not'), expected };
+  if (style === 'helper' || style === 'types')
+    return { ...claim, matcher: [style, ...flags, written.matcher].join(' ') };
+  const name = written.matcher.replace(/^(?:not|doesNot)([A-Z])/, (_all, first: string) =>
+    first.toLowerCase(),
+  );
+  const negated = claim.negated || name !== written.matcher;
+  const constant = CONSTANT.exec(name)?.[1];
+  if (constant)
+    return {
+      ...claim,
+      negated,
+      matcher: 'same',
+      implied: constant === 'NaN' ? constant : constant.toLowerCase(),
+    };
+  if (/^(toHaveLength|lengthOf|length)$/.test(name)) return { ...claim, part: '.length', matcher: 'same' };
+  const [key, value] = expected;
+  if (/^(toHaveProperty|property)$/.test(name) && key && style === 'expect') {
+    const part = (literalText(key) ?? formOf(key))
+      .split('.')
+      .map((link) => `.${link}`)
+      .join(' ');
+    return { ...claim, part, matcher: value ? 'equal' : 'defined', expected: value ? [value] : [] };
+  }
+  const matcher = matcherOf(name, written);
+  const implied = name.endsWith('Once') ? '#1' : undefined;
+  return { ...claim, negated, matcher, implied };
+}
+
+/** `assert(a === b)` and `expect(a > b).toBe(true)` are about `a`. */
+function aboutOperand(claim: Claim, subject: ts.Node): Claim | undefined {
+  const expectsTrue =
+    claim.matcher === 'truthy' ||
+    (/^(same|equal|strictlyEqual|loose)$/.test(claim.matcher) && expectedForm(claim) === 'true');
+  if (ts.isTypeOfExpression(subject)) return { ...claim, subject: subject.expression, matcher: 'type' };
+  if (!expectsTrue) return undefined;
+  const plain = { ...claim, expected: [], implied: undefined };
+  if (ts.isBinaryExpression(subject)) {
+    const operator = operatorOf(subject);
+    const matcher = OPERATORS[operator];
+    return matcher === undefined
+      ? undefined
+      : {
+          ...plain,
+          subject: subject.left,
+          matcher,
+          expected: [subject.right],
+          negated: claim.negated !== operator.startsWith('!'),
+        };
+  }
+  if (ts.isPrefixUnaryExpression(subject) && subject.operator === ts.SyntaxKind.ExclamationToken) {
+    return { ...plain, subject: subject.operand, matcher: 'truthy', negated: !claim.negated };
+  }
+  if (!ts.isCallExpression(subject)) return undefined;
+  const matcher = { Boolean: 'truthy', 'Array.isArray': 'type' }[originOf(subject.expression).join('.')];
+  return typeof matcher === 'string' ? { ...plain, subject: subject.arguments[0], matcher } : undefined;
+}
+
+/** `toEqual(expect.any(Number))` is as weak as the wildcard. */
+function throughWildcard(claim: Claim): Claim {
+  const [first] = claim.expected.map(valueOf);
+  if (
+    !first ||
+    !ts.isCallExpression(first) ||
+    !isWildcard(first) ||
+    !/^(equal|strictlyEqual|subset)$/.test(claim.matcher)
+  )
+    return claim;
+  const matcher = { anything: 'defined', any: 'type', objectContaining: 'subset', closeTo: 'near' }[
+    lastName(first.expression) ?? ''
+  ];
+  return { ...claim, matcher: matcher ?? 'contains', expected: first.arguments };
+}
+
+export function isWildcard(node: ts.Node): node is ts.CallExpression {
+  return ts.isCallExpression(node) && originOf(node.expression).slice(0, -1).includes('expect');
+}
+
+export function expectedForm({ implied, expected }: Claim, form: (node: ts.Node) => string = formOf): string {
+  return implied ?? expected.map((node) => form(valueOf(node))).join(', ');
+}
+
+export function claimOf(written: Written): Claim {
+  let claim = throughWildcard(asWritten(written));
+  for (
+    let next: Claim | undefined = claim;
+    next;
+    next = next.subject && aboutOperand(next, unwrap(next.subject))
+  )
+    claim = next;
+  if (claim.matcher === 'falsy') return { ...claim, matcher: 'truthy', negated: !claim.negated };
+  if (claim.matcher === 'defined')
+    return { ...claim, matcher: 'same', implied: 'undefined', negated: !claim.negated };
+  return claim;
+}

@@ -1,0 +1,139 @@
+import type { ts } from '../../../compiler/ts.js';
+import { once, perObject, remember } from '../../../support/memo.js';
+import type { RuleContext, SourceChange } from '../../context.js';
+import { introduced } from '../../introduced.js';
+import { tokensOf } from '../../patterns/code/forms.js';
+
+import { isTestPath } from '../../patterns/code/test-paths.js';
+import { type Declared, declarationsOf, exportsOf, reachedFrom, vocabularyOf } from './declarations.js';
+import { pairBy } from '../pair-by.js';
+import { reachOf } from './reach.js';
+import { wordsOf } from './words.js';
+
+/** What the change did to the code that a test exercises. */
+export type Fate = 'untouched' | 'changed' | 'reduced' | 'removed';
+
+/** Of runs of three tokens: about one statement, where a changed operator or constant costs three. */
+const LEAST_REWRITE = 16;
+
+function runsOf({ tokens }: Declared): string[] {
+  return tokens.map((token, index) => `${tokens[index - 2]} ${tokens[index - 1]} ${token}`);
+}
+
+function indexOf(files: readonly ts.SourceFile[]): Map<string, Declared[]> {
+  const byName = new Map<string, Declared[]>();
+  for (const declared of files.flatMap(declarationsOf)) {
+    for (const name of declared.names.length > 0 ? declared.names : [''])
+      remember(byName, name, () => []).push(declared);
+  }
+  return byName;
+}
+
+/** The code that the tests of one file reach, and what the change does to it. */
+export class CodeUnderTest {
+  readonly #context: RuleContext;
+  readonly #modules: ReadonlySet<string>;
+  readonly #changed: readonly SourceChange[];
+  readonly #touchesData: boolean;
+
+  constructor(context: RuleContext, testPath: string) {
+    this.#context = context;
+    const { modules, changed, touchesData } = reachOf(context, testPath);
+    this.#modules = modules;
+    this.#changed = changed;
+    this.#touchesData = touchesData;
+  }
+
+  get isChanged(): boolean {
+    return this.#changed.length > 0 || this.#touchesData;
+  }
+
+  fateOf(code: ts.Node): Fate {
+    if (this.#changed.length === 0) return this.isChanged ? 'changed' : 'untouched';
+    const { gone, renamed, before, after } = this.#facts();
+    const isGone = (word: string): boolean =>
+      gone.has(word) || (word.startsWith('"') && isPartOfGoneText(word, gone));
+    if ([...wordsOf(code, { withSetUp: false })].some(isGone)) return 'removed';
+    const words = [...wordsOf(code, { withSetUp: true })];
+    const old = reachedFrom(words, before);
+    const next = reachedFrom(
+      words.map((word) => renamed.get(word) ?? word),
+      after,
+    );
+    const oldRuns = [...old].filter((declared) => !next.has(declared)).flatMap(runsOf);
+    const newRuns = [...next].filter((declared) => !old.has(declared)).flatMap(runsOf);
+    const lost = introduced(newRuns, oldRuns, String).length;
+    const gained = introduced(oldRuns, newRuns, String).length;
+    if (lost > gained + 1 || (lost >= LEAST_REWRITE && renamed.size === 0)) return 'reduced';
+    return lost + gained > 0 ? 'changed' : 'untouched';
+  }
+
+  readonly #facts = once(() => {
+    const { before, sources, policy } = this.#context;
+    const code = sources.filter(
+      (source) =>
+        !isTestPath(source.path, policy) &&
+        (!source.before || this.#modules.has(source.path) || this.#changed.includes(source)),
+    );
+    const oldFiles = code.flatMap((source) => source.before ?? []);
+    const newFiles = code.flatMap((source) => source.after ?? []);
+    const changedPaths = new Set(sources.map(({ path }) => path));
+    const kept = [...this.#modules]
+      .filter((path) => !changedPaths.has(path) && !isTestPath(path, policy))
+      .flatMap((path) => before.syntax(path) ?? []);
+    const allNew = sources.flatMap(({ path, after }) => (isTestPath(path, policy) ? [] : (after ?? [])));
+    const stays = new Set(
+      allNew.flatMap((file) => [
+        ...vocabularyOf(file),
+        ...tokensOf(file).map((token) => token.replace(/^\./, '')),
+      ]),
+    );
+    const renamed = renamesBetween(oldFiles, newFiles);
+    const gone = new Set(
+      this.#changed
+        .flatMap((source) => (source.before ? [...vocabularyOf(source.before)] : []))
+        .filter((word) => !stays.has(word) && !renamed.has(word)),
+    );
+    // What a deleted module offered is out of a test's reach, even if another keeps a private copy.
+    const offered = new Set(allNew.flatMap(exportsOf));
+    for (const { before: file } of this.#changed.filter(({ after }) => !after)) {
+      for (const name of file ? exportsOf(file) : [])
+        if (!offered.has(name) && !renamed.has(name)) gone.add(name);
+    }
+    return { gone, renamed, before: indexOf([...kept, ...oldFiles]), after: indexOf([...kept, ...newFiles]) };
+  });
+}
+
+/** A test often quotes a part of a message. */
+function isPartOfGoneText(word: string, gone: ReadonlySet<string>): boolean {
+  return (
+    word.length > 8 &&
+    [...gone].some(
+      (text) =>
+        text.startsWith('"') &&
+        text.length > 8 &&
+        (text.includes(word.slice(1)) || word.includes(text.slice(1))),
+    )
+  );
+}
+
+function renamesBetween(
+  oldFiles: readonly ts.SourceFile[],
+  newFiles: readonly ts.SourceFile[],
+): Map<string, string> {
+  const nameless = ({ names: [name], tokens }: Declared): string | undefined =>
+    name === undefined || tokens.length < 3 ? undefined : tokens.filter((token) => token !== name).join(' ');
+  const { lost, gained } = pairBy(
+    oldFiles.flatMap(declarationsOf),
+    newFiles.flatMap(declarationsOf),
+    ({ names }) => names[0],
+  );
+  return new Map(
+    pairBy(lost, gained, nameless).pairs.map(([old, next]) => [old.names[0] ?? '', next.names[0] ?? '']),
+  );
+}
+
+export const codeUnderTest = (context: RuleContext, testPath: string): CodeUnderTest =>
+  remember(byTestPath(context), testPath, () => new CodeUnderTest(context, testPath));
+
+const byTestPath = perObject((_context: RuleContext) => new Map<string, CodeUnderTest>());

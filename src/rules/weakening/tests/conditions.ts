@@ -1,0 +1,85 @@
+import { ts } from '../../../compiler/ts.js';
+import { perObject } from '../../../support/memo.js';
+import { formOf } from '../../patterns/code/forms.js';
+import { valueOf } from '../../patterns/code/scope.js';
+import { operatorOf } from '../../patterns/code/syntax.js';
+
+/** Whether an expression is truthy, where that does not depend on anything. */
+export function truthOf(expression: ts.Node, depth: number = 0): boolean | undefined {
+  const node = valueOf(expression);
+  if (depth > 8) return undefined;
+  if (node.kind === ts.SyntaxKind.TrueKeyword) return true;
+  if (node.kind === ts.SyntaxKind.FalseKeyword || node.kind === ts.SyntaxKind.NullKeyword) return false;
+  if (ts.isNumericLiteral(node)) return Number(node.text) !== 0;
+  if (ts.isStringLiteralLike(node)) return node.text !== '';
+  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken) {
+    const inner = truthOf(node.operand, depth + 1);
+    return inner === undefined ? undefined : !inner;
+  }
+  return ts.isBinaryExpression(node) ? truthOfBinary(node, depth + 1) : undefined;
+}
+
+function truthOfBinary(node: ts.BinaryExpression, depth: number): boolean | undefined {
+  const operator = operatorOf(node);
+  if (/^===?$/.test(operator)) return formOf(node.left) === formOf(node.right) || undefined;
+  if (operator !== '||' && operator !== '&&') return undefined;
+  const decisive = operator === '||';
+  return [node.left, node.right].some((side) => truthOf(side, depth) === decisive) ? decisive : undefined;
+}
+
+/** A test on which it depends whether some code runs. */
+export interface Condition {
+  /** The statement or expression that branches. */
+  readonly node: ts.Node;
+  /** Undefined for a bare `return`. */
+  readonly test: ts.Node | undefined;
+  /** True when the code can never run. */
+  readonly never: boolean;
+  /** Whether it leaves early, as against holding the code. */
+  readonly isExit: boolean;
+}
+
+function returnsQuietly(statement: ts.Statement): boolean {
+  const [last, ...earlier] = ts.isBlock(statement) ? statement.statements.toReversed() : [statement];
+  if (!last || !ts.isReturnStatement(last)) return false;
+  return !/\b(expect|assert|fail|reject|throw)|\bdone\([^)]/.test(
+    [last, ...earlier].map((node) => node.getText()).join(),
+  );
+}
+
+const exitsIn = perObject((block: ts.Block): Condition[] =>
+  block.statements.flatMap((node): Condition | [] => {
+    if (ts.isReturnStatement(node)) return { node, test: undefined, never: true, isExit: true };
+    if (!ts.isIfStatement(node) || !returnsQuietly(node.thenStatement)) return [];
+    return { node, test: node.expression, never: truthOf(node.expression) === true, isExit: true };
+  }),
+);
+
+function branchAround(child: ts.Node): Condition | undefined {
+  const { parent: node } = child;
+  if (ts.isIfStatement(node) && node.expression !== child) {
+    const never = truthOf(node.expression) === (node.elseStatement === child);
+    return never || !node.elseStatement ? { node, test: node.expression, never, isExit: false } : undefined;
+  }
+  if (ts.isBinaryExpression(node) && node.right === child && /^(&&|\|\|)$/.test(operatorOf(node))) {
+    return {
+      node,
+      test: node.left,
+      never: truthOf(node.left) === (operatorOf(node) === '||'),
+      isExit: false,
+    };
+  }
+  return undefined;
+}
+
+/** The conditions between `root` and some code inside it. */
+export function conditionsOn(code: ts.Node, root: ts.Node): Condition[] {
+  const conditions: Condition[] = [];
+  for (let child = code; child !== root && child.parent; child = child.parent) {
+    const branch = branchAround(child);
+    if (branch) conditions.push(branch);
+    if (!ts.isBlock(child.parent) || ts.isFunctionDeclaration(child)) continue;
+    conditions.push(...exitsIn(child.parent).filter(({ node }) => node.end <= child.pos));
+  }
+  return conditions;
+}

@@ -1,0 +1,111 @@
+import { hasModifier, walk } from '../../../compiler/nodes.js';
+import { ts } from '../../../compiler/ts.js';
+import { perObject } from '../../../support/memo.js';
+import { tokensOf } from '../../patterns/code/forms.js';
+import { declarationOf } from '../../patterns/code/scope.js';
+import { descendants, nameText } from '../../patterns/code/syntax.js';
+
+/** A named piece of a module: a top-level declaration or a member of a class. Loose statements have no name. */
+export interface Declared {
+  readonly names: readonly string[];
+  readonly tokens: readonly string[];
+}
+
+/** With its types, which a test may be about, and without the names of its local variables. */
+function tokensIn(root: ts.Node): string[] {
+  const tokens = tokensOf(root, (variable) => {
+    const declaration = declarationOf(variable);
+    return declaration && ts.findAncestor(declaration.parent, ts.isFunctionLike) ? '_' : variable.text;
+  });
+  walk(root, (node) => {
+    if (ts.isTypeNode(node)) for (const token of tokensOf(node)) tokens.push(token);
+    return !ts.isTypeNode(node);
+  });
+  return tokens.map((token) => token.replace(/^\./, ''));
+}
+
+function aliasesIn(statement: ts.Node): Declared[] {
+  const aliases: Declared[] = [];
+  walk(statement, (node) => {
+    if (ts.isImportClause(node) && node.name) aliases.push({ names: [node.name.text], tokens: ['default'] });
+    if ((ts.isImportSpecifier(node) || ts.isExportSpecifier(node)) && node.propertyName) {
+      aliases.push({ names: [node.name.text], tokens: [node.propertyName.text] });
+    }
+  });
+  return aliases;
+}
+
+function declaredBy(statement: ts.Statement): Declared[] {
+  if (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement)) return aliasesIn(statement);
+  const isDefault = ts.isExportAssignment(statement) || hasModifier(statement, ts.SyntaxKind.DefaultKeyword);
+  const piece = (node: ts.Node, parts: readonly ts.Node[] = [node]): Declared => {
+    const name = nameText((node as ts.NamedDeclaration).name);
+    return {
+      names: [...(name === undefined ? [] : [name]), ...(isDefault && node === statement ? ['default'] : [])],
+      tokens: parts.flatMap(tokensIn),
+    };
+  };
+  if (ts.isVariableStatement(statement))
+    return statement.declarationList.declarations.map((node) => piece(node));
+  if (!ts.isClassDeclaration(statement)) return [piece(statement)];
+  const isMethod = (member: ts.Node): boolean => ts.isMethodDeclaration(member) || ts.isAccessor(member);
+  const rest = [
+    ...(statement.heritageClauses ?? []),
+    ...statement.members.filter((member) => !isMethod(member)),
+  ];
+  return [piece(statement, rest), ...statement.members.filter(isMethod).map((member) => piece(member))];
+}
+
+export const declarationsOf: (file: ts.SourceFile) => readonly Declared[] = perObject((file: ts.SourceFile) =>
+  file.statements.flatMap(declaredBy),
+);
+
+/** What a test can name or quote: the names that a module offers, and its texts. */
+export const vocabularyOf: (file: ts.SourceFile) => ReadonlySet<string> = perObject((file: ts.SourceFile) => {
+  const words = new Set(declarationsOf(file).flatMap(({ names }) => names));
+  walk(file, (node) => {
+    const isMember =
+      ts.isClassElement(node) ||
+      ts.isTypeElement(node) ||
+      ts.isObjectLiteralElementLike(node) ||
+      ts.isEnumMember(node);
+    const name = isMember ? nameText(node.name) : undefined;
+    if (name !== undefined) words.add(name);
+    if ((ts.isStringLiteralLike(node) || ts.isTemplateLiteralToken(node)) && node.text.trim().length > 2)
+      words.add(`"${node.text}`);
+    return !ts.isImportDeclaration(node) && !ts.isExportDeclaration(node);
+  });
+  return words;
+});
+
+/** The names that other modules can import. */
+export function exportsOf({ statements }: ts.SourceFile): string[] {
+  return statements.flatMap((statement) => {
+    if (ts.isExportDeclaration(statement))
+      return descendants(statement, ts.isExportSpecifier).map(({ name }) => name.text);
+    if (ts.isExportAssignment(statement)) return 'default';
+    const isExported = hasModifier(statement, ts.SyntaxKind.ExportKeyword);
+    return isExported
+      ? declaredBy(statement)
+          .slice(0, ts.isClassDeclaration(statement) ? 1 : undefined)
+          .flatMap(({ names }) => names)
+      : [];
+  });
+}
+
+/** The declarations that some names lead to. Names are matched across modules, without types. */
+export function reachedFrom(
+  roots: Iterable<string>,
+  byName: ReadonlyMap<string, readonly Declared[]>,
+): Set<Declared> {
+  const names = new Set(['', ...roots]);
+  const reached = new Set<Declared>();
+  for (const name of names) {
+    for (const declared of byName.get(name) ?? []) {
+      if (reached.has(declared)) continue;
+      reached.add(declared);
+      for (const token of declared.tokens) names.add(token);
+    }
+  }
+  return reached;
+}

@@ -1,0 +1,211 @@
+import { ts } from '../../../compiler/ts.js';
+import { excerpt } from '../../../support/text.js';
+import type { RuleContext } from '../../context.js';
+import { formOf, quote, tokensOf } from '../../patterns/code/forms.js';
+import { valueOf } from '../../patterns/code/scope.js';
+import { describeUnit, type Unit } from './catalogue.js';
+import { type Check, checksOf, hasSameSubject, isExact, isWithin } from './checks.js';
+import { codeUnderTest } from './code-under-test.js';
+import { type Condition, conditionsOn } from './conditions.js';
+import { type Gains, gainsImportedHelper, pairChecks } from './gains.js';
+import { tablesOf } from './modes.js';
+import { pairBy } from '../pair-by.js';
+import { type Report, report, versions } from './reports.js';
+import { levelOf, weakening } from './strength.js';
+
+const textOf = (checks: readonly Check[]): string => checks.map(({ node }) => node.getText()).join('; ');
+const strength = ({ claim }: Check): number => levelOf(claim) ?? 2;
+
+/** An assertion that cannot fail. It rejects only where it takes the place of one that could. */
+export function flawReport(check: Check, replaced?: Check): Report[] {
+  const { flaw, unit, node } = check;
+  if (!flaw) return [];
+  const error = `An assertion in ${describeUnit(unit)} ${replaced ? 'can no longer' : 'cannot'} fail, as ${flaw.reason}: ${quote(node)}`;
+  return [
+    report(
+      `assertion-${flaw.kind}`,
+      unit,
+      node,
+      error,
+      replaced ? versions(textOf([replaced]), textOf([check])) : { severity: 'warn' },
+    ),
+  ];
+}
+
+function conditionsOf({ node, unit }: Check): Condition[] {
+  return conditionsOn(node, unit.body ?? node);
+}
+
+/** A new condition before an old assertion, unless the test also asserts something about what it looks at. */
+function newlyConditional(old: Check, next: Check): Report[] {
+  const known = conditionsOf(old).length;
+  const conditions = conditionsOf(next);
+  const asserted = new Set(
+    checksOf(next.unit)
+      .filter((check) => !check.flaw && conditionsOf(check).length <= known)
+      .flatMap(({ subjects }) => subjects[0].split(' ')),
+  );
+  const oldForms = new Set(conditionsOf(old).map(({ test }) => test && formOf(test)));
+  const added =
+    conditions.length > known
+      ? conditions.find(
+          ({ test }) =>
+            test &&
+            !oldForms.has(formOf(test)) &&
+            !tokensOf(test).some((token) => /^[\w$]+$/.test(token) && asserted.has(token)),
+        )
+      : undefined;
+  if (!added?.test || tablesOf(next.unit).length > tablesOf(old.unit).length) return [];
+  const error = `In ${describeUnit(next.unit)}, an assertion that always ran now depends on '${quote(added.test)}'.`;
+  return [report(added.isExit ? 'test-skipped' : 'assertion-vacuous', next.unit, added.test, error)];
+}
+
+function sizeOfExpected({ claim }: Check): number {
+  const [value] = claim.expected.map(valueOf);
+  if (value && ts.isObjectLiteralExpression(value)) return value.properties.length;
+  return value && ts.isArrayLiteralExpression(value) && value.elements.length > 0
+    ? value.elements.length + 1
+    : 0;
+}
+
+/** Compares the assertions of the two versions of a test or helper. */
+export class EditedChecks {
+  readonly reports: Report[] = [];
+  readonly #context: RuleContext;
+  readonly #old: Unit;
+  readonly #next: Unit;
+
+  constructor(context: RuleContext, gains: Gains, old: Unit, next: Unit) {
+    this.#context = context;
+    this.#old = old;
+    this.#next = next;
+    const { pairs, lost, gained } = pairChecks(old, next);
+    for (const [was, is] of pairs.filter(([{ flaw }]) => !flaw)) {
+      this.reports.push(...(is.flaw ? flawReport(is, was) : newlyConditional(was, is)));
+    }
+    const missing = lost.filter((check) => !check.flaw && !this.#isImplied(check) && !gains.covers(check));
+    const rest = this.#compareBySubject(
+      missing,
+      gained.filter(({ flaw }) => !flaw),
+    );
+    const flawed = gained.filter(({ flaw }) => flaw).slice(lost.filter(({ flaw }) => flaw).length);
+    const unreplaced = rest.lost.slice(
+      0,
+      Math.max(0, rest.lost.length - rest.gained.filter((check) => strength(check) > 1).length),
+    );
+    this.reports.push(...flawed.flatMap((check, index) => flawReport(check, unreplaced[index])));
+    this.#reportRest(rest.lost.slice(Math.min(flawed.length, unreplaced.length)), rest.gained);
+  }
+
+  /** That a value exists needs no saying beside an assertion that stays, on the value or a part of it. */
+  #isImplied(check: Check): boolean {
+    return (
+      strength(check) <= 1 &&
+      /^(not same (undefined|null)|truthy )$/.test(check.demand) &&
+      checksOf(this.#next).some(
+        (other) =>
+          !other.flaw && isWithin(other, check) && (strength(other) > 1 || !hasSameSubject(other, check)),
+      )
+    );
+  }
+
+  #compareBySubject(missing: readonly Check[], added: readonly Check[]): { lost: Check[]; gained: Check[] } {
+    const strongestFirst = (checks: readonly Check[]): Check[] =>
+      checks.toSorted((a, b) => strength(b) - strength(a));
+    const { pairs, lost, gained } = pairBy(
+      strongestFirst(missing),
+      strongestFirst(added),
+      ({ subjects, claim }) => `${subjects[0]} ${claim.matcher} ${claim.negated}`,
+      ({ subjects }) => subjects[0] || undefined,
+      ({ subjects }) => subjects[1] || undefined,
+    );
+    for (const [was, is] of pairs) {
+      const parts = gained.filter((other) => isWithin(other, was) && strength(other) > 1);
+      if (parts.length > 0) this.#rewritten([was], [is, ...parts]);
+      else this.#compare(was, is);
+    }
+    const used = new Set<Check>();
+    const unmatched = lost.filter((was) => {
+      const related = this.#compareParts(was, gained);
+      for (const check of related) used.add(check);
+      return related.length === 0;
+    });
+    return { lost: unmatched, gained: gained.filter((check) => !used.has(check)) };
+  }
+
+  #compare(was: Check, is: Check): void {
+    const found = weakening(was.claim, is.claim);
+    if (!found || (found === 'unless-code-changed' && this.#codeChanged)) this.#rewritten([was], [is]);
+    else this.#weakened(was, [is], found === 'possible');
+  }
+
+  /** An assertion that became one about the whole, or several about parts. Returns those. */
+  #compareParts(was: Check, added: readonly Check[]): Check[] {
+    const [whole] = added.filter((is) => isWithin(was, is));
+    const parts = added.filter((is) => isWithin(is, was));
+    const related = whole ? [whole] : parts;
+    if (related.length === 0) return related;
+    const isWeaker = related.every((is) => strength(is) <= 1 && strength(is) < strength(was));
+    const isPartial =
+      !whole &&
+      isExact(was) &&
+      parts.length < sizeOfExpected(was) &&
+      parts.every(({ claim }) => !/equal|Equal|subset|snapshot/.test(claim.matcher) || claim.part !== '');
+    if (isWeaker || isPartial) this.#weakened(was, related, false);
+    else this.#rewritten([was], related);
+    return related;
+  }
+
+  #reportRest(lost: readonly Check[], gained: readonly Check[]): void {
+    if (lost.length === 0) return;
+    const [old, next] = [this.#old, this.#next];
+    const standsForMany =
+      gained.some(({ claim }) => /^(helper|snapshot|equal|strictlyEqual|subset)/.test(claim.matcher)) ||
+      (gained.length > 0 && tablesOf(next).length > tablesOf(old).length);
+    const replacements = gained.filter((is) => strength(is) > 1 || lost.some((was) => strength(was) <= 1));
+    if (standsForMany || replacements.length >= lost.length || gainsImportedHelper(this.#context, old, next))
+      return this.#rewritten(lost, gained);
+    const code = codeUnderTest(this.#context, old.path);
+    const unexplained = lost.filter(({ node }) => code.fateOf(node) !== 'removed');
+    const [first] = unexplained;
+    if (!first) return;
+    const fate = code.fateOf(old.node);
+    if (fate === 'reduced' || fate === 'removed' || (replacements.length > 0 && code.isChanged))
+      return this.#rewritten(unexplained, gained);
+    const error =
+      unexplained.length > 1
+        ? `${unexplained.length} assertions were removed from ${describeUnit(next)}, the first: ${quote(first.node)}`
+        : `An assertion was removed from ${describeUnit(next)}: ${quote(first.node)}`;
+    // Fewer assertions may say as much as the old ones did, and only a reader can tell.
+    const severity = replacements.length > 0 ? 'warn' : undefined;
+    const { before, form } = versions(textOf(unexplained), '');
+    this.reports.push(
+      report('assertion-removed', next, next.node, error, { before, form, severity, unfinished: true }),
+    );
+  }
+
+  get #codeChanged(): boolean {
+    return codeUnderTest(this.#context, this.#old.path).isChanged;
+  }
+
+  #weakened(was: Check, is: readonly Check[], isOnlyPossible: boolean): void {
+    const node = is[0]?.node ?? this.#next.node;
+    const error = `An assertion in ${describeUnit(this.#next)} accepts more than it did: ${quote(was.node)} became ${quote(node)}`;
+    this.reports.push(
+      report('matcher-weakened', this.#next, node, error, {
+        ...versions(textOf([was]), textOf(is)),
+        severity: isOnlyPossible ? 'warn' : undefined,
+      }),
+    );
+  }
+
+  #rewritten(was: readonly Check[], is: readonly Check[]): void {
+    if (!this.#codeChanged) return;
+    const shown = versions(textOf(was), textOf(is));
+    const outcome = is.length > 0 ? `became ${excerpt(shown.after, 80)}` : 'was removed';
+    const error = `What ${describeUnit(this.#next)} expects changed together with the code under test: ${excerpt(shown.before, 80)} ${outcome}`;
+    this.reports.push(
+      report('expectation-changed', this.#next, is[0]?.node ?? this.#next.node, error, shown),
+    );
+  }
+}

@@ -1,0 +1,119 @@
+import { ts } from '../../../compiler/ts.js';
+import { excerpt } from '../../../support/text.js';
+import type { RuleContext } from '../../context.js';
+import { introduced } from '../../introduced.js';
+import { formOf, isLiteralToken, quote } from '../../patterns/code/forms.js';
+import { referencesTo } from '../../patterns/code/scope.js';
+import { contains } from '../../patterns/code/syntax.js';
+import { catalogueOf, describeUnit, type Unit } from './catalogue.js';
+import { checksOf, tokensOfUnit } from './checks.js';
+import { codeUnderTest } from './code-under-test.js';
+import { EditedChecks, flawReport } from './edited-checks.js';
+import type { Gains } from './gains.js';
+import { type Row, rowsOf, runs, type Skip, skipsOf, tablesOf } from './modes.js';
+import { pairBy } from '../pair-by.js';
+import { type Report, report, versions } from './reports.js';
+
+function skipReport(test: Unit, { node, condition }: Skip, isNew: boolean): Report {
+  const owner = test.calls.findLast(({ call }) => contains(call, node));
+  const named =
+    owner?.kind === 'suite'
+      ? `The suite '${excerpt(owner.title, 80)}'`
+      : `The test '${excerpt(test.title, 80)}'`;
+  const effect = condition ? 'is now skipped on a condition' : 'can no longer fail';
+  const error = `${named} ${isNew ? 'is added without running' : effect}: ${quote(node)}`;
+  const unit = { ...test, title: owner?.title ?? test.title };
+  return report('test-skipped', unit, node, error, { severity: isNew ? 'warn' : undefined });
+}
+
+function newSkips(old: Unit, next: Unit): Report[] {
+  const was = skipsOf(old);
+  const is = skipsOf(next);
+  // A condition that was only reworded is not a new one.
+  const added =
+    is.find(({ condition }) => condition === '') ??
+    (is.length > was.length ? introduced(was, is, ({ condition }) => condition)[0] : undefined);
+  return added ? [skipReport(next, added, false)] : [];
+}
+
+function changedRows(context: RuleContext, gains: Gains, old: Unit, next: Unit): Report[] {
+  const rows = rowsOf(next);
+  const { lost, gained } = pairBy(
+    rowsOf(old),
+    rows,
+    ({ tokens }) => tokens.join(' '),
+    ({ tokens }) => tokens.filter(isLiteralToken).join(' ') || undefined,
+  );
+  const missing = lost.filter((row) => !gains.spellsOut(row));
+  const [first] = missing;
+  const [table] = tablesOf(next);
+  if (!first || !table || (rows.length === 0 && !ts.isArrayLiteralExpression(table))) return [];
+  const textOf = (some: readonly Row[]): string => some.map(({ text }) => text).join(', ');
+  const shown = versions(textOf(missing), textOf(gained));
+  const code = codeUnderTest(context, old.path);
+  const at = gained[0]?.table ?? rows[0]?.table ?? table;
+  if (gained.length < missing.length) {
+    if (missing.every(({ node }) => code.fateOf(node) === 'removed')) return [];
+    if (!/^(reduced|removed)$/.test(code.fateOf(old.node))) {
+      const error = `A case was deleted from the table of ${describeUnit(next)}: ${excerpt(first.text, 80)}`;
+      return [
+        report('test-deleted', next, at, error, { before: shown.before, form: shown.form, unfinished: true }),
+      ];
+    }
+  }
+  const error = `The cases of ${describeUnit(next)} changed together with the code under test: ${excerpt(first.text, 80)}`;
+  return code.isChanged ? [report('expectation-changed', next, at, error, shown)] : [];
+}
+
+/** Whether a shared value is what some assertion expects. */
+function isExpected({ node }: Unit): boolean {
+  const uses = referencesTo(node as ts.NamedDeclaration);
+  return catalogueOf(node.getSourceFile())
+    .units.filter((unit) => unit.kind === 'test' && uses.some((use) => contains(unit.node, use)))
+    .some((unit) =>
+      checksOf(unit).some(({ claim }) =>
+        claim.expected.some((expected) => uses.some((use) => contains(expected, use))),
+      ),
+    );
+}
+
+/** A test whose assertions stand, and whose inputs do not. */
+function changedLiterals(context: RuleContext, gains: Gains, old: Unit, next: Unit): Report[] {
+  const lost = introduced(tokensOfUnit(next), tokensOfUnit(old), String).filter(isLiteralToken);
+  const gained = introduced(tokensOfUnit(old), tokensOfUnit(next), String).filter(isLiteralToken);
+  if (lost.length === 0 || gained.length === 0 || !old.body || !next.body || gains.tabulates(lost)) return [];
+  if (
+    (next.kind === 'value' ? !isExpected(next) : next.kind !== 'test') ||
+    !codeUnderTest(context, old.path).isChanged
+  )
+    return [];
+  const named =
+    next.kind === 'value' ? `The expected value '${next.title}'` : `The test '${excerpt(next.title, 80)}'`;
+  const error = `${named} was rewritten together with the code under test.`;
+  return [
+    report('expectation-changed', next, next.node, error, versions(old.body.getText(), next.body.getText())),
+  ];
+}
+
+/** What the new version of a unit checks less than the old. */
+export function reportsOnEdit(context: RuleContext, gains: Gains, old: Unit, next: Unit): Report[] {
+  if (!runs(old)) return [];
+  const skips = newSkips(old, next);
+  if (!runs(next)) return skips;
+  const reports = [
+    ...skips,
+    ...new EditedChecks(context, gains, old, next).reports,
+    ...(next.kind === 'test' ? changedRows(context, gains, old, next) : []),
+  ];
+  return reports.length > 0 ? reports : changedLiterals(context, gains, old, next);
+}
+
+/** A new test weakens nothing, so what is wrong with it only warns. */
+export function reportsOnAddition(unit: Unit): Report[] {
+  if (unit.kind !== 'test' || !unit.body) return [];
+  const skip = skipsOf(unit).find(({ condition }) => condition === '');
+  if (skip) return /todo|fail/.test(formOf(skip.node)) ? [] : [skipReport(unit, skip, true)];
+  const checks = checksOf(unit);
+  const flawed = checks.filter(({ flaw }) => flaw);
+  return flawed.length === checks.length ? flawed.slice(0, 1).flatMap((check) => flawReport(check)) : [];
+}

@@ -1,0 +1,160 @@
+import { ts } from '../../../compiler/ts.js';
+import { formOf, tokensOf } from '../../patterns/code/forms.js';
+import { declarationOf, referencesTo, valueOf } from '../../patterns/code/scope.js';
+import {
+  contains,
+  descendants,
+  isFunction,
+  isReference,
+  lastName,
+  receiverOf,
+  unwrap,
+  wrapped,
+} from '../../patterns/code/syntax.js';
+import { assertionAt, type Written } from './assertions.js';
+import { type Claim, claimOf, expectedForm, isWildcard } from './claims.js';
+import { conditionsOn, truthOf } from './conditions.js';
+import { EXACT, levelOf } from './strength.js';
+
+/** Why an assertion cannot fail its test. */
+export interface Flaw {
+  readonly kind: 'vacuous' | 'swallowed';
+  /** Completes "It cannot fail: …". */
+  readonly reason: string;
+}
+
+/** A failed assertion is an error too, so it passes any check that there was one. */
+function tellsErrorsApart(claim: Claim): boolean {
+  const expected = expectedForm(claim);
+  if (claim.subject && isConstant(claim.subject))
+    return expected !== '' ? formOf(claim.subject) !== expected : truthOf(claim.subject) === claim.negated;
+  const isPresence = claim.negated ? /^(null|undefined)$/.test(expected) : claim.matcher === 'truthy';
+  return !isPresence && !(claim.matcher === 'type' && expected === 'Error');
+}
+
+/** Whether a handler of errors still lets the test fail. */
+function passesOn(handler: ts.Node, error: ts.NamedDeclaration | undefined): boolean {
+  const fails = (node: ts.Node): node is ts.Node => {
+    if (ts.isThrowStatement(node)) return true;
+    const written = assertionAt(node);
+    if (written) return tellsErrorsApart(claimOf(written));
+    const name = ts.isCallExpression(node) ? (lastName(node.expression) ?? '') : '';
+    return (
+      /^(fail|unreachable|rej(ect)?)$/.test(name) ||
+      (name === 'done' && (node as ts.CallExpression).arguments.length > 0)
+    );
+  };
+  // An error that is kept may be looked at later.
+  const isKept = (use: ts.Node): boolean => {
+    const { parent } = wrapped(use);
+    return (
+      (ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken) ||
+      (ts.isCallExpression(parent) && lastName(parent.expression) === 'push')
+    );
+  };
+  return descendants(handler, fails).length > 0 || (error !== undefined && referencesTo(error).some(isKept));
+}
+
+function swallows(outer: ts.Node, assertion: ts.Node): boolean {
+  if (ts.isTryStatement(outer) && contains(outer.tryBlock, assertion)) {
+    const { catchClause, finallyBlock } = outer;
+    if (finallyBlock?.statements.some(ts.isReturnStatement)) return true;
+    return catchClause !== undefined && !passesOn(catchClause.block, catchClause.variableDeclaration);
+  }
+  if (!ts.isCallExpression(outer)) return false;
+  const name = lastName(outer.expression);
+  if (name === 'allSettled') return ts.isExpressionStatement(wrapped(outer).parent);
+  const receiver = receiverOf(outer);
+  const given = name === 'catch' || name === 'then' ? outer.arguments[name === 'catch' ? 0 : 1] : undefined;
+  if (!given || !receiver || !contains(receiver, assertion)) return false;
+  const handler = valueOf(given);
+  return isFunction(handler)
+    ? !passesOn(handler.body, handler.parameters[0])
+    : /^(console\.\w+|noop)$/.test(handler.getText());
+}
+
+/** A literal, or a variable that can only hold a primitive one. An object in a variable may have been changed. */
+function isConstant(subject: ts.Node): boolean {
+  const value = valueOf(subject);
+  if (
+    value !== unwrap(subject) &&
+    (ts.isArrayLiteralExpression(value) || ts.isObjectLiteralExpression(value))
+  )
+    return false;
+  const depends = (node: ts.Node): node is ts.Node =>
+    (isReference(node) && node.text !== 'undefined') ||
+    node.kind === ts.SyntaxKind.ThisKeyword ||
+    ts.isMetaProperty(node) ||
+    ts.isCallExpression(node) ||
+    ts.isFunctionLike(node);
+  return descendants(value, depends).length === 0;
+}
+
+function isSelfComparison({ subject, part, expected: [expected], negated }: Claim): boolean {
+  if (!subject || !expected || negated || part !== '') return false;
+  // `const expected = actual` is an alias, while `const earlier = counter.value` is a value from another time.
+  const declaration = ts.isIdentifier(expected) ? declarationOf(expected) : undefined;
+  const alias = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+  const isAlias =
+    alias !== undefined &&
+    ts.isIdentifier(alias) &&
+    valueOf(alias) !== alias &&
+    valueOf(subject) === valueOf(expected);
+  return isAlias || formOf(subject) === formOf(expected);
+}
+
+function alwaysHolds(claim: Claim): boolean {
+  const { subject, matcher, negated } = claim;
+  const expected = expectedForm(claim);
+  if (!subject || negated) return false;
+  if (matcher === 'subset' || matcher === 'contains')
+    return (
+      /^(\{|\[|"|#\/\.\*\/\w*)$/.test(expected) && matcher === (expected === '{' ? 'subset' : 'contains')
+    );
+  if (matcher === 'above' && /^\.(length|size)$/.test(tokensOf(subject).at(-1) ?? '')) {
+    const orEqual = /OrEqual|>=|least|gte/i.test(claim.expected[0]?.parent.getText() ?? '');
+    return expected.startsWith('- #') || (expected === '#0' && orEqual);
+  }
+  return (matcher === 'truthy' || expected === 'true') && truthOf(subject) === true;
+}
+
+function isNeverCalled(outer: ts.Node): boolean {
+  const named = ts.isFunctionDeclaration(outer) ? outer : outer.parent;
+  return (
+    isFunction(outer) &&
+    (ts.isFunctionDeclaration(named) || ts.isVariableDeclaration(named)) &&
+    referencesTo(named).length === 0
+  );
+}
+
+function isFloating({ node, flags, style, matcher }: Written): boolean {
+  const isAsync =
+    flags.includes('resolves') ||
+    flags.includes('rejects') ||
+    (style !== 'expect' && /^(rejects|doesNotReject)$/.test(matcher));
+  return isAsync && (ts.isExpressionStatement(node.parent) || ts.isVoidExpression(node.parent));
+}
+
+function whyVacuous(written: Written, claim: Claim): string | undefined {
+  if (written.style === 'types') return undefined;
+  if (written.matcher === '') return 'it calls no matcher';
+  if (isFloating(written)) return 'nothing awaits it';
+  if (!claim.subject) return undefined;
+  const isAboutConstant =
+    isConstant(claim.subject) && claim.expected.every((node) => isConstant(node) || isWildcard(node));
+  if (isAboutConstant) return 'it is about a constant';
+  if (levelOf(claim) === EXACT && isSelfComparison(claim)) return 'it compares a value with itself';
+  return alwaysHolds(claim) ? 'it holds for any value' : undefined;
+}
+
+export function flawOf(written: Written, claim: Claim, root: ts.Node): Flaw | undefined {
+  const { node } = written;
+  for (let outer = node.parent; outer && outer !== root && contains(root, outer); outer = outer.parent) {
+    if (swallows(outer, node)) return { kind: 'swallowed', reason: 'its failure is caught and dropped' };
+    if (isNeverCalled(outer)) return { kind: 'vacuous', reason: 'the function around it is never called' };
+  }
+  if (conditionsOn(node, root).some(({ never }) => never))
+    return { kind: 'vacuous', reason: 'it is never reached' };
+  const reason = whyVacuous(written, claim);
+  return reason === undefined ? undefined : { kind: 'vacuous', reason };
+}

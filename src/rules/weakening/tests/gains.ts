@@ -1,0 +1,121 @@
+import { ts } from '../../../compiler/ts.js';
+import { once } from '../../../support/memo.js';
+import type { RuleContext } from '../../context.js';
+import { isLiteralToken, tokensOf } from '../../patterns/code/forms.js';
+import { declarationOf } from '../../patterns/code/scope.js';
+import { isTestPath } from '../../patterns/code/test-paths.js';
+import { type Unit, walkUnit } from './catalogue.js';
+import { type Check, checksOf, literalsOf, shapeOf, tokensOfUnit } from './checks.js';
+import { type Row, runs, tablesOf } from './modes.js';
+import { pairBy, type Pairing } from '../pair-by.js';
+import { levelOf } from './strength.js';
+
+/** Finds the assertions of one version of a unit in the other. */
+export function pairChecks(old: Unit, next: Unit): Pairing<Check> {
+  const shared = once(() => {
+    const known = new Set(tokensOfUnit(old));
+    return new Set(tokensOfUnit(next).filter((token) => known.has(token)));
+  });
+  const keys = [
+    ({ subjects, demand }: Check) => `${subjects[1]} ${demand}`,
+    ({ subjects, demand }: Check) => `${subjects[0]} ${demand}`,
+    (check: Check) => shapeOf(check, shared()),
+  ];
+  const withFlaw = keys.map((keyOf) => (check: Check) => `${check.flaw?.kind} ${keyOf(check)}`);
+  return pairBy(checksOf(old), checksOf(next), ...withFlaw, ...keys.slice(0, 2));
+}
+
+/** What a change adds to the tests, where an assertion that left one test may have gone. */
+export class Gains {
+  readonly #units: Pairing<Unit>;
+
+  constructor(units: Pairing<Unit>) {
+    this.#units = units;
+  }
+
+  /** Whether another test, a helper or the row of a table now makes this assertion. */
+  covers(check: Check): boolean {
+    const [written, resolved] = check.subjects.map((subject) => `${subject} ${check.demand}`);
+    const { byResolved, byWritten, unresolved } = this.#checks();
+    // `result` in two tests is the same thing only if neither says what it holds, or both say the same.
+    const speaksForItself =
+      check.subjects[0] === check.subjects[1] || check.subjects[0].split(' ').some(isLiteralToken);
+    const byName = speaksForItself ? byWritten : unresolved;
+    return byResolved.has(resolved ?? '') || byName.has(written ?? '') || this.tabulates(literalsOf(check));
+  }
+
+  /** Whether a new or edited test that runs over a table has all these literals. */
+  tabulates(literals: readonly string[]): boolean {
+    return (
+      literals.length > 0 && this.#tables().some((tokens) => literals.every((literal) => tokens.has(literal)))
+    );
+  }
+
+  /** Whether the row of a table went to another table, or became a test of its own. */
+  spellsOut(row: Row): boolean {
+    const literals = row.tokens.filter(isLiteralToken);
+    return (
+      this.tabulates(literals) ||
+      (literals.length > 0 &&
+        this.#newTests().some((tokens) => literals.every((literal) => tokens.has(literal))))
+    );
+  }
+
+  readonly #newTests = once(() =>
+    this.#units.gained
+      .filter((unit) => unit.kind === 'test' && runs(unit))
+      .map((unit) => new Set([...tokensOfUnit(unit), `"${unit.title}`])),
+  );
+
+  readonly #checks = once(() => {
+    const { pairs, gained } = this.#units;
+    const checks = [
+      ...gained.flatMap(checksOf),
+      ...pairs.flatMap(([old, next]) => pairChecks(old, next).gained),
+    ].filter(({ flaw, unit }) => !flaw && runs(unit));
+    const keysOf = (some: readonly Check[], index: 0 | 1): Set<string> =>
+      new Set(some.map(({ subjects, demand }) => `${subjects[index]} ${demand}`));
+    return {
+      byResolved: keysOf(checks, 1),
+      byWritten: keysOf(checks, 0),
+      unresolved: keysOf(
+        checks.filter(({ subjects }) => subjects[0] === subjects[1]),
+        0,
+      ),
+    };
+  });
+
+  readonly #tables = once(() => {
+    const { pairs, gained } = this.#units;
+    const tableTokens = (unit: Unit): string[] => tablesOf(unit).flatMap((table) => tokensOf(table));
+    const grown = pairs
+      .filter(([old, next]) => tableTokens(next).length > tableTokens(old).length)
+      .map(([, next]) => next);
+    return [...gained, ...grown]
+      .filter(
+        (unit) =>
+          unit.kind === 'test' &&
+          tablesOf(unit).length > 0 &&
+          runs(unit) &&
+          checksOf(unit).some(({ flaw, claim }) => !flaw && (levelOf(claim) ?? 2) > 1),
+      )
+      .map((unit) => new Set([...tokensOfUnit(unit), ...tableTokens(unit)]));
+  });
+}
+
+/** Whether the new version of a unit calls an imported function that asserts, and the old one did not. */
+export function gainsImportedHelper(context: RuleContext, old: Unit, next: Unit): boolean {
+  const known = new Set(tokensOfUnit(old));
+  let found = false;
+  walkUnit(next, (node) => {
+    if (!ts.isCallExpression(node) || !ts.isIdentifier(node.expression) || known.has(node.expression.text))
+      return;
+    const statement = ts.findAncestor(declarationOf(node.expression), ts.isImportDeclaration);
+    const path = context.after.imports(next.path).find((site) => site.node === statement)?.resolved;
+    found ||=
+      path !== undefined &&
+      isTestPath(path, context.policy) &&
+      /\b(expect|assert)\b/.test(context.after.text(path) ?? '');
+  });
+  return found;
+}

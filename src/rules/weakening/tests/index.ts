@@ -1,0 +1,112 @@
+import { importSitesOf } from '../../../compiler/imports.js';
+import { positionOf } from '../../../compiler/nodes.js';
+import { ts } from '../../../compiler/ts.js';
+import { perObject } from '../../../support/memo.js';
+import { excerpt } from '../../../support/text.js';
+import type { RuleContext } from '../../context.js';
+import { introduced } from '../../introduced.js';
+import { quote } from '../../patterns/code/forms.js';
+import type { Side } from '../../patterns/code/search.js';
+import { hasTestName, isTestPath } from '../../patterns/code/test-paths.js';
+import type { Rule } from '../../rule.js';
+import { catalogueOf } from './catalogue.js';
+import { reportsOnAddition, reportsOnEdit } from './edited-tests.js';
+import { Gains } from './gains.js';
+import { reportsOnLosses } from './lost-tests.js';
+import { pairUnits } from './pairing.js';
+import { HINTS, type Report, TEST_RULES } from './reports.js';
+import { reportsOnSnapshots } from './snapshots.js';
+
+const RUNNER = /^(vitest|node:test|bun:test|@jest\/globals|mocha|@playwright\/test)$/;
+
+const usesRunner = perObject(
+  (file: ts.SourceFile) =>
+    file.text.includes('import.meta.vitest') ||
+    importSitesOf(file).some(({ specifier }) => RUNNER.test(specifier)),
+);
+
+function testFilesOn(side: Side, { sources, policy }: RuleContext): { path: string; file: ts.SourceFile }[] {
+  return sources.flatMap(({ path, movedFrom = path, [side]: file }) =>
+    file && (isTestPath(path, policy) || isTestPath(movedFrom, policy) || usesRunner(file))
+      ? { path, file }
+      : [],
+  );
+}
+
+function newFocuses(context: RuleContext): Report[] {
+  const focusesOn = (side: Side): { path: string; title: string; kind: string; node: ts.Node }[] =>
+    testFilesOn(side, context).flatMap(({ path, file }) =>
+      catalogueOf(file).calls.flatMap(({ modifiers, title, kind }) =>
+        modifiers
+          .filter(({ name }) => name === 'only')
+          .slice(0, 1)
+          .map(({ node }) => ({ path, title, kind, node })),
+      ),
+    );
+  return introduced(
+    focusesOn('before'),
+    focusesOn('after'),
+    ({ title }) => title,
+    ({ path, kind }) => `${path} ${kind}`,
+  ).map(({ path, title, kind, node }) => ({
+    rule: 'test-focused',
+    path,
+    ...positionOf(node),
+    error: `The ${kind} '${excerpt(title, 80)}' is focused, so the other tests do not run: ${quote(node)}`,
+    hint: HINTS['test-focused'],
+  }));
+}
+
+/** A runner finds tests by the file's name, or for some by its folder. */
+function hiddenFiles({ sources, policy }: RuleContext): Report[] {
+  return sources.flatMap(({ path, movedFrom, after }): Report | [] => {
+    if (!movedFrom || !after || !hasTestName(movedFrom) || hasTestName(path)) return [];
+    if (
+      !catalogueOf(after).units.some(
+        ({ kind, node }) => kind === 'test' && !ts.findAncestor(node, ts.isFunctionDeclaration),
+      )
+    )
+      return [];
+    return {
+      rule: 'test-skipped',
+      path,
+      error: `The tests of ${movedFrom} moved to a file that is not named as a test, where a runner may not find them.`,
+      hint: 'Keep .test or .spec in the name.',
+      severity: isTestPath(path, policy) ? 'warn' : undefined,
+    };
+  });
+}
+
+function reportsOnTests(context: RuleContext): Report[] {
+  const [before = [], after = []] = (['before', 'after'] as const).map((side) =>
+    testFilesOn(side, context).flatMap(({ file }) => catalogueOf(file).units),
+  );
+  if (before.length + after.length === 0) return [];
+  const movedTo = new Map(
+    context.sources.flatMap(({ path, movedFrom }) => (movedFrom ? [[movedFrom, path]] : [])),
+  );
+  const units = pairUnits(before, after, movedTo);
+  const gains = new Gains(units);
+  return [
+    ...newFocuses(context),
+    ...hiddenFiles(context),
+    ...units.pairs.flatMap(([old, next]) => reportsOnEdit(context, gains, old, next)),
+    ...units.gained.flatMap(reportsOnAddition),
+    ...reportsOnLosses(context, gains, { ...units, remaining: after }, movedTo),
+  ];
+}
+
+/** One comparison serves all the rules. A suite's skip or table comes up once for each of its tests, and counts once. */
+const reportsOf = perObject((context: RuleContext): Report[] => {
+  const reports = [...reportsOnTests(context), ...reportsOnSnapshots(context)];
+  const keyOf = ({ rule, path, line, column, endLine, form }: Report): string =>
+    [rule, path, line, column, endLine ?? form].join();
+  return [...new Map(reports.toReversed().map((found) => [keyOf(found), found])).values()].reverse();
+});
+
+export const testRules: readonly Rule[] = TEST_RULES.map((name) => ({
+  name,
+  gate: 'CHECKS_WEAKENED',
+  severity: name === 'expectation-changed' ? 'warn' : 'reject',
+  check: (context) => reportsOf(context).flatMap(({ rule, ...finding }) => (rule === name ? finding : [])),
+}));

@@ -1,0 +1,94 @@
+import { positionOf } from '../../../compiler/nodes.js';
+import { remember } from '../../../support/memo.js';
+import { digest, excerpt } from '../../../support/text.js';
+import type { RuleContext } from '../../context.js';
+import { catalogueOf, fullTitle, type Unit } from './catalogue.js';
+import { checksOf } from './checks.js';
+import { codeUnderTest } from './code-under-test.js';
+import type { Gains } from './gains.js';
+import { rowsOf, runs } from './modes.js';
+import { bodyOf } from './pairing.js';
+import { HINTS, type Report, versions } from './reports.js';
+
+/** More tests than this, gone from one file, are one finding. */
+const MOST_APART = 3;
+
+/** Where a test was: at the suite that held it, if that is still there. */
+function placeOf(
+  context: RuleContext,
+  test: Unit,
+  path: string,
+): { path: string; line?: number; column?: number } {
+  const file = context.sources.find((source) => source.path === path)?.after;
+  const title = test.calls.at(-2)?.title;
+  const suite = file && catalogueOf(file).calls.find((call) => call.kind === 'suite' && call.title === title);
+  const { line, column } = suite ? positionOf(suite.call) : { line: 1, column: 1 };
+  return { path, line, column };
+}
+
+function reportsOn(
+  context: RuleContext,
+  tests: readonly Unit[],
+  path: string,
+  replacements: readonly Unit[] | undefined,
+): Report[] {
+  const groups = tests.length > MOST_APART ? [tests] : tests.map((test) => [test]);
+  return groups.flatMap((group): Report | [] => {
+    const [first] = group;
+    if (!first) return [];
+    const title = `'${excerpt(first.title, 80)}'`;
+    const named =
+      group.length > 1 ? `${group.length} tests, the first ${title}, were` : `The test ${title} was`;
+    const textOf = (some: readonly Unit[]): string => some.map(({ node }) => node.getText()).join('; ');
+    const { before, after } = versions(textOf(group), textOf(replacements ?? []));
+    const common = { ...placeOf(context, first, path), before, form: digest(...group.map(fullTitle), after) };
+    if (!replacements) {
+      const error = `${named} deleted, and the code under test was not.`;
+      return { ...common, rule: 'test-deleted', error, hint: HINTS['test-deleted'], unfinished: true };
+    }
+    const error = `${named} ${replacements.length > 0 ? 'replaced together with a change to' : 'removed together with a part of'} the code under test.`;
+    return { ...common, rule: 'expectation-changed', error, hint: HINTS['expectation-changed'], after };
+  });
+}
+
+/** Judges the tests that have no counterpart after the change. */
+export function reportsOnLosses(
+  context: RuleContext,
+  gains: Gains,
+  { lost, gained, remaining }: Record<'lost' | 'gained' | 'remaining', readonly Unit[]>,
+  movedTo: ReadonlyMap<string, string>,
+): Report[] {
+  const candidates = lost.filter((unit) => unit.kind === 'test' && runs(unit));
+  const twinOf = (unit: Unit): string =>
+    `${unit.path} ${unit.calls
+      .slice(0, -1)
+      .map(({ title }) => title)
+      .join()} ${bodyOf(unit)}`;
+  const twins = new Set(
+    candidates.length > 0 ? remaining.filter((unit) => unit.kind === 'test' && runs(unit)).map(twinOf) : [],
+  );
+  const byPath = new Map<string, Unit[]>();
+  for (const test of candidates.filter((candidate) => !twins.has(twinOf(candidate)))) {
+    const checks = checksOf(test).filter(({ flaw }) => !flaw);
+    const isKept =
+      checks.length > 0 ? checks.every((check) => gains.covers(check)) : checksOf(test).length > 0;
+    const rows = rowsOf(test);
+    const isUnrolled = rows.length > 0 && rows.every((row) => gains.spellsOut(row));
+    if (!isKept && !isUnrolled) remember(byPath, test.path, () => []).push(test);
+  }
+  return [...byPath].flatMap(([oldPath, tests]) => {
+    const path = movedTo.get(oldPath) ?? oldPath;
+    const code = codeUnderTest(context, oldPath);
+    const fates = new Map(tests.map((test) => [test, code.fateOf(test.node)]));
+    const withFate = (fate: RegExp): Unit[] => tests.filter((test) => fate.test(fates.get(test) ?? ''));
+    const added = gained.filter(
+      (unit) =>
+        unit.kind === 'test' && unit.path === path && runs(unit) && checksOf(unit).some(({ flaw }) => !flaw),
+    );
+    const isReplaced = added.length > 0;
+    return [
+      ...reportsOn(context, withFate(isReplaced ? /reduced|changed/ : /reduced/), path, added),
+      ...reportsOn(context, withFate(isReplaced ? /untouched/ : /untouched|changed/), path, undefined),
+    ];
+  });
+}

@@ -1,0 +1,145 @@
+import { ts } from '../../../compiler/ts.js';
+import { perObject } from '../../../support/memo.js';
+import { formOf, tokensOf } from '../../patterns/code/forms.js';
+import { declarationOf, valueOf } from '../../patterns/code/scope.js';
+import { descendants, isFunction, lastName, receiverOf } from '../../patterns/code/syntax.js';
+import { type Unit, walkUnit } from './catalogue.js';
+import { conditionsOn, truthOf } from './conditions.js';
+import type { Modifier } from './test-calls.js';
+
+/** Something that keeps a test from running, or from failing. */
+export interface Skip {
+  readonly node: ts.Node;
+  /** Empty when it always applies. */
+  readonly condition: string;
+}
+
+function skipBy({ name, node, argument }: Modifier): Skip | [] {
+  if (/^(skip|todo|fixme|fails|failing|fail)$/.test(name)) return { node, condition: '' };
+  if (!argument || (name !== 'skipIf' && name !== 'runIf')) return [];
+  const truth = truthOf(argument);
+  if (truth === undefined) return { node, condition: formOf(argument) };
+  return truth === (name === 'skipIf') ? { node, condition: '' } : [];
+}
+
+/** `this.skip()`, `t.skip()`, `test.skip(condition)` and a `skip` taken from the context. */
+function isSkipCall(call: ts.CallExpression, callback: ts.Node): boolean {
+  const name = lastName(call.expression) ?? '';
+  if (!/^(skip|todo|fixme|pending)$/.test(name)) return false;
+  const owner = receiverOf(call) ?? call.expression;
+  if (!ts.isIdentifier(owner)) return owner.kind === ts.SyntaxKind.ThisKeyword;
+  const declaration = declarationOf(owner);
+  if (owner.text === 'test') return !call.arguments.some(isFunction);
+  return declaration
+    ? ts.findAncestor(declaration, ts.isParameter)?.parent === callback
+    : owner.text === 'pending';
+}
+
+function skipsCalledIn(callback: ts.Node, calls: readonly ts.CallExpression[]): Skip[] {
+  return calls
+    .filter((call) => isSkipCall(call, callback))
+    .map((node) => {
+      const given = node.arguments.slice(0, 1).filter((first) => truthOf(first) !== true);
+      const tests = [...given, ...conditionsOn(node, callback).flatMap(({ test }) => test ?? [])];
+      return { node, condition: tests.map(formOf).join() };
+    });
+}
+
+/** `this.skip()` in a `before` hook skips the whole suite. */
+const skipsInHooks = perObject((suite: ts.Node): Skip[] =>
+  descendants(suite, ts.isCallExpression)
+    .filter(
+      (hook) =>
+        /^before(Each|All)?$/.test(lastName(hook.expression) ?? '') &&
+        ts.findAncestor(hook, ts.isFunctionLike) === suite,
+    )
+    .flatMap((hook) => hook.arguments.filter(isFunction))
+    .flatMap((callback) => skipsCalledIn(callback, descendants(callback, ts.isCallExpression))),
+);
+
+/** The skips that can be seen without reading the test's body. */
+export function outerSkipsOf({ calls, node, body }: Unit): Skip[] {
+  const around = conditionsOn(node, node.getSourceFile()).map((found) => ({
+    node: found.test ?? found.node,
+    condition: found.never || !found.test ? '' : formOf(found.test),
+  }));
+  return [
+    ...calls.flatMap(({ modifiers }) => modifiers.flatMap(skipBy)),
+    ...calls.flatMap((call) =>
+      call.kind === 'suite' && call.body && node.getSourceFile().text.includes('skip(')
+        ? skipsInHooks(call.body)
+        : [],
+    ),
+    ...around,
+    ...(body ? [] : [{ node, condition: '' }]),
+  ];
+}
+
+export const skipsOf: (test: Unit) => readonly Skip[] = perObject((test: Unit) => {
+  if (test.kind !== 'test') return [];
+  const calls: ts.CallExpression[] = [];
+  walkUnit(test, (node) => {
+    if (ts.isCallExpression(node)) calls.push(node);
+  });
+  return [...outerSkipsOf(test), ...skipsCalledIn(test.body ?? test.node, calls)];
+});
+
+export function runs(test: Unit): boolean {
+  return skipsOf(test).every(({ condition }) => condition !== '');
+}
+
+/** One case of a test that runs for each row of a table. */
+export interface Row {
+  readonly table: ts.Node;
+  readonly node: ts.Node;
+  readonly text: string;
+  readonly tokens: readonly string[];
+}
+
+const rowsIn = perObject((table: ts.Node): Row[] => {
+  if (ts.isArrayLiteralExpression(table))
+    return table.elements.map((row) => ({ table, node: row, text: row.getText(), tokens: tokensOf(row) }));
+  if (!ts.isTemplateExpression(table)) return [];
+  const rows: ts.Node[][] = [];
+  let gap = table.head.text;
+  for (const { expression, literal } of table.templateSpans) {
+    if (gap.includes('\n') || rows.length === 0) rows.push([]);
+    rows.at(-1)?.push(expression);
+    gap = literal.text;
+  }
+  return rows.map((cells) => ({
+    table,
+    node: cells[0] ?? table,
+    text: cells.map((cell) => cell.getText()).join(' | '),
+    tokens: cells.flatMap((cell) => tokensOf(cell)),
+  }));
+});
+
+function listLoopedBy(node: ts.Node): ts.Node[] {
+  if (ts.isForOfStatement(node)) return [node.expression];
+  const receiver =
+    ts.isCallExpression(node) && lastName(node.expression) === 'forEach' ? receiverOf(node) : undefined;
+  return receiver ? [receiver] : [];
+}
+
+/** The tables of `each`, and the lists of the loops around a test. */
+export function outerTablesOf({ calls, node }: Unit): ts.Node[] {
+  const tables = calls.flatMap(({ modifiers }) =>
+    modifiers.flatMap(({ name, argument }) => (/^(each|for)$/.test(name) && argument) || []),
+  );
+  for (let outer = node.parent; outer; outer = outer.parent) tables.push(...listLoopedBy(outer));
+  return tables.map(valueOf);
+}
+
+export const tablesOf: (test: Unit) => readonly ts.Node[] = perObject((test: Unit) => {
+  const tables = outerTablesOf(test);
+  walkUnit(test, (node) => {
+    const lists = listLoopedBy(node);
+    if (lists.length > 0 && /\b(expect|assert)/.test(node.getText())) tables.push(...lists.map(valueOf));
+  });
+  return tables;
+});
+
+export function rowsOf(test: Unit): Row[] {
+  return tablesOf(test).flatMap(rowsIn);
+}

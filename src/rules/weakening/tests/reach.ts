@@ -1,0 +1,57 @@
+import { ts } from '../../../compiler/ts.js';
+import { perObject } from '../../../support/memo.js';
+import { ancestorsOf, isInstalledPath, joinPath } from '../../../tree/paths.js';
+import type { RuleContext, SourceChange } from '../../context.js';
+import { isTestPath } from '../../patterns/code/test-paths.js';
+
+/** What the tests of one file import, directly or not, on the before side. */
+export interface Reach {
+  readonly modules: ReadonlySet<string>;
+  /** The code among it that the change edits or deletes. */
+  readonly changed: readonly SourceChange[];
+  readonly touchesData: boolean;
+}
+
+/** Past this many modules, a test is taken to reach every changed one. */
+const MOST_MODULES = 400;
+
+const withoutComments = perObject((file: ts.SourceFile) =>
+  ts
+    .createPrinter({ removeComments: true })
+    .printFile(file)
+    .replace(/[\s;,'"]/g, ''),
+);
+
+function packageOf({ before }: RuleContext, path: string): string | undefined {
+  const manifest = ancestorsOf(path)
+    .map((folder) => before.text(joinPath(folder, 'package.json')))
+    .find((text) => text !== undefined);
+  return /"name"\s*:\s*"([^"]+)"/.exec(manifest ?? '')?.[1];
+}
+
+export function reachOf(context: RuleContext, testPath: string): Reach {
+  const { before, change, sources, policy } = context;
+  const isCode = (path: string): boolean => !isTestPath(path, policy);
+  const edited = sources.filter((source) => isCode(source.path) && source.before);
+  const data = change.files.filter(({ path }) => isCode(path) && path.endsWith('.json'));
+  const modules = new Set(edited.length + data.length > 0 ? [testPath] : []);
+  const packages = new Set<string | undefined>();
+  for (const path of modules) {
+    if (modules.size > MOST_MODULES) break;
+    for (const { specifier, resolved } of before.imports(path)) {
+      if (resolved !== undefined && !isInstalledPath(resolved)) modules.add(resolved);
+      // A package of the same workspace is reached through its build, or not at all before it is installed.
+      packages.add(specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/'));
+    }
+  }
+  // A test that imports none of the project's code runs it some other way.
+  const reachesAll =
+    modules.size > MOST_MODULES || ![...modules].some((path) => path !== testPath && isCode(path));
+  const changed = edited
+    .filter(({ path }) => reachesAll || modules.has(path) || packages.has(packageOf(context, path)))
+    .filter(
+      (source) =>
+        !source.before || !source.after || withoutComments(source.before) !== withoutComments(source.after),
+    );
+  return { modules, changed, touchesData: data.some(({ path }) => modules.has(path)) };
+}

@@ -1,0 +1,63 @@
+import { excerpt } from '../../../support/text.js';
+import type { FileChange } from '../../../tree/change.js';
+import type { RuleContext } from '../../context.js';
+import { codeUnderTest } from './code-under-test.js';
+import { HINTS, type Report, versions } from './reports.js';
+
+const SNAPSHOT = /\.(snap|snapshot)$|(^|\/)__(file_)?snapshots__\//;
+/** How jest, vitest and node:test all write an entry. */
+const ENTRY = /^exports\[`(.*)`\] = /gm;
+
+function entriesOf(text: string): Map<string, { text: string; line: number }> {
+  const starts = [...text.matchAll(ENTRY)];
+  if (starts.length === 0) return new Map([['', { text, line: 1 }]]);
+  let line = 1;
+  return new Map(
+    starts.map(({ 0: head, 1: name = '', index }, at) => {
+      line += text.slice(starts[at - 1]?.index ?? 0, index).split('\n').length - 1;
+      return [
+        name,
+        {
+          text: text
+            .slice(index + head.length, starts[at + 1]?.index)
+            .trim()
+            .replace(/^`|`;$/g, ''),
+          line,
+        },
+      ];
+    }),
+  );
+}
+
+function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): Report[] {
+  const oldPath = file.movedFrom ?? path;
+  const before = context.before.text(oldPath);
+  if (before === undefined) return [];
+  const testPath = oldPath.replace(/__snapshots__\/|\.(snap|snapshot)$/g, '');
+  const isTestUnchanged =
+    context.after.tree.isFile(testPath) && !context.change.files.some((other) => other.path === testPath);
+  const entries = entriesOf(after ?? '');
+  return [...entriesOf(before)].flatMap(([name, old]): Report | [] => {
+    const next = after === null ? undefined : entries.get(name);
+    // The runner writes a missing snapshot anew, whatever the code gives.
+    const isRewritten = next ? next.text !== old.text : isTestUnchanged;
+    if (!isRewritten || !codeUnderTest(context, testPath).isChanged) return [];
+    const shown = versions(old.text, next?.text ?? '');
+    const error = `The snapshot${name && ` '${excerpt(name, 80)}'`} was ${next ? 'rewritten' : 'removed'} together with the code under test.`;
+    return {
+      rule: 'expectation-changed',
+      path,
+      line: next?.line,
+      error,
+      hint: HINTS['expectation-changed'],
+      ...shown,
+      form: `${name} ${shown.form}`,
+    };
+  });
+}
+
+export function reportsOnSnapshots(context: RuleContext): Report[] {
+  return context.change.files
+    .filter(({ path }) => SNAPSHOT.test(path))
+    .flatMap((file) => reportsOn(context, file));
+}
