@@ -2,6 +2,7 @@ import type { Codebase } from '../../../compiler/codebase.js';
 import { programOf } from '../../../compiler/program.js';
 import { pathOf } from '../../../compiler/project.js';
 import { whyUnreadable } from '../../../compiler/readable.js';
+import { standInOrigin } from '../../../compiler/stand-ins.js';
 import { ts } from '../../../compiler/ts.js';
 import type { SpecFiles } from '../spec-files.js';
 import { type Spec, SpecFault } from '../spec.js';
@@ -50,13 +51,8 @@ class Translator {
   /** `place` names the type where it has no name of its own. */
   schemaOf(type: ts.Type, place: string): Schema {
     const { flags } = type;
-    if (flags & (TypeFlags.Any | TypeFlags.Unknown)) {
-      // The checker's stand-in for a name that it cannot resolve would admit everything.
-      if ((type as { intrinsicName?: string }).intrinsicName?.match(/error|unresolved/)) {
-        throw new SpecFault(this.#path, `the type of ${place} cannot be resolved`);
-      }
-      return true;
-    }
+    if (isUnresolved(type)) throw new SpecFault(this.#path, `the type of ${place} cannot be resolved`);
+    if (flags & (TypeFlags.Any | TypeFlags.Unknown)) return true;
     if (flags & (TypeFlags.Never | TypeFlags.Undefined | TypeFlags.Void)) return false;
     if (flags & TypeFlags.Null) return { type: 'null' };
     if (flags & TypeFlags.String) return { type: 'string' };
@@ -157,6 +153,13 @@ class Translator {
       additionalProperties: open ? this.schemaOf(open.type, place) : false,
     };
   }
+}
+
+/** What stands in for a name that the checker cannot find would admit everything, or nothing. */
+function isUnresolved(type: ts.Type): boolean {
+  const [declaration] = type.getSymbol()?.declarations ?? [];
+  if (declaration) return standInOrigin(declaration) !== undefined;
+  return /error|unresolved/.test((type as { intrinsicName?: string }).intrinsicName ?? '');
 }
 
 /** The texts that a template literal type, or `number` as a key, stands for. */
