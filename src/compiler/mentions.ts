@@ -11,12 +11,11 @@ export interface Mention {
   readonly kind: ImportKind;
 }
 
-const GAP = String.raw`(?:[\s(?.]|/\*(?:[^*]|\*(?!/))*\*/|//.*\n)*`;
-const MENTION = new RegExp(
-  String.raw`\b(from|import|require|getBuiltinModule|module|reference\s+path\s*=)(?=(${GAP})(['"\`])(.*?)\3)`,
-  'g',
-);
-const CHARACTERS_KEPT = 200_000_000;
+const MENTION =
+  /\b(from|import|require|getBuiltinModule|module|reference\s+path\s*=)(?=([\s(?.]*)(['"`])(.*?)\3)/g;
+/** What only the parser can see through: another name for `require`, or a comment before the specifier. */
+const DISGUISE = /createRequire|\b(from|import|require|getBuiltinModule)[\s(]*\/[*/]/;
+const CHARACTERS_KEPT = 100_000_000;
 
 const scanned = new LRUCache<string, { text: string; mentions: readonly Mention[] }>({
   maxSize: CHARACTERS_KEPT,
@@ -44,8 +43,7 @@ export function mentionsIn(codebase: Codebase, path: string): readonly Mention[]
   const mentions = [...text.matchAll(MENTION)].flatMap(([, keyword = '', gap = '', , specifier = '']) =>
     mentionsOf(keyword, gap, specifier),
   );
-  const isDisguised =
-    text.includes('createRequire') || mentions.some(({ specifier }) => specifier.includes('\\'));
+  const isDisguised = DISGUISE.test(text) || mentions.some(({ specifier }) => specifier.includes('\\'));
   const file = isDisguised ? syntaxWithinLimits(codebase, path) : undefined;
   if (file) mentions.push(...importSitesOf(file).map(({ specifier, kind }) => ({ specifier, kind })));
   scanned.set(path, { text, mentions });
@@ -61,8 +59,10 @@ function mentionsOf(keyword: string, gap: string, specifier: string): Mention[] 
   if (keyword.startsWith('reference')) return [{ specifier: referenceSpecifier(specifier), kind: 'type' }];
   if (keyword === 'require' || keyword === 'getBuiltinModule') return [{ specifier, kind: 'require' }];
   if (!gap.includes('(')) return [{ specifier, kind: 'import' }];
-  if (keyword !== 'import')
-    return keyword === 'from' && gap.includes('/') ? [{ specifier, kind: 'import' }] : [];
-  const kinds: ImportKind[] = gap.includes('/') ? ['dynamic', 'import'] : ['dynamic', 'type'];
-  return kinds.map((kind) => ({ specifier, kind }));
+  return keyword === 'import'
+    ? [
+        { specifier, kind: 'dynamic' },
+        { specifier, kind: 'type' },
+      ]
+    : [];
 }

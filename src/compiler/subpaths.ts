@@ -15,7 +15,8 @@ export function mainFieldsOf(manifest: Manifest): Manifest {
   const fields = {
     source: manifest.source,
     types: published(manifest, 'types') ?? published(manifest, 'typings'),
-    default: published(manifest, 'main'),
+    // A package that lists its files means to be imported, if only by Node's default.
+    default: published(manifest, 'main') ?? (manifest.files && !manifest.bin ? 'index.js' : undefined),
     module: published(manifest, 'module'),
   };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => typeof value === 'string' && value));

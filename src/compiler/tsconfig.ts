@@ -1,5 +1,12 @@
 import { once, remember } from '../support/memo.js';
-import { absolutePath, ancestorsOf, directoryOf, joinPath, relativePath } from '../tree/paths.js';
+import {
+  absolutePath,
+  ancestorsOf,
+  directoryOf,
+  isInstalledPath,
+  joinPath,
+  relativePath,
+} from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
 import { treeHost } from './tree-host.js';
 import { ts } from './ts.js';
@@ -102,7 +109,7 @@ export class Tsconfigs {
     return remember(this.#above, directoryOf(path), () =>
       ancestorsOf(path)
         .flatMap((directory) => CONFIG_NAMES.map((name) => joinPath(directory, name)))
-        .filter((candidate) => this.#tree.isFile(candidate)),
+        .filter((candidate) => !isInstalledPath(candidate) && this.#tree.isFile(candidate)),
     );
   }
 

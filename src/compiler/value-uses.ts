@@ -82,7 +82,8 @@ function isErased(node: ts.Node): boolean {
   );
 }
 
-function isReference(identifier: ts.Identifier): boolean {
+/** Whether an identifier refers to something, as opposed to naming a property, a label or a declaration. */
+export function isReference(identifier: ts.Identifier): boolean {
   const { parent } = identifier;
   if (ts.isExportSpecifier(parent)) return (parent.propertyName ?? parent.name) === identifier;
   if (ts.isShorthandPropertyAssignment(parent)) return true;

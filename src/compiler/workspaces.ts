@@ -1,3 +1,4 @@
+import type * as Jsonc from 'jsonc-parser';
 import type * as Yaml from 'yaml';
 import { matchesGlobs } from '../support/globs.js';
 import { lazyLibrary } from '../support/lazy.js';
@@ -14,10 +15,11 @@ export interface WorkspacePackage {
   /** `''` for the root package. */
   readonly directory: string;
   readonly manifestPath: string;
-  /** Empty if the file does not parse. */
+  /** Read as leniently as the compiler reads it, so that a stray comma hides nothing. */
   readonly manifest: Manifest;
 }
 
+const jsonc = lazyLibrary<typeof Jsonc>('jsonc-parser');
 const yaml = lazyLibrary<typeof Yaml>('yaml');
 
 export function isRecord(value: unknown): value is Manifest {
@@ -38,7 +40,7 @@ function readRecord(tree: Tree, path: string, parse: (text: string) => unknown):
 export function packageAt(tree: Tree, directory: string): WorkspacePackage | undefined {
   const manifestPath = joinPath(directory, 'package.json');
   if (!tree.isFile(manifestPath)) return undefined;
-  const manifest = readRecord(tree, manifestPath, JSON.parse);
+  const manifest = readRecord(tree, manifestPath, (text) => jsonc().parse(text));
   const name = typeof manifest.name === 'string' ? manifest.name : undefined;
   return { name, directory, manifestPath, manifest };
 }

@@ -1,8 +1,12 @@
 import { checkTrees } from 'prewrite';
 import { describe, expect, test } from 'vitest';
-import { casesIn, summarise } from '../support/cases.js';
+import { casesIn, readCases, summarise } from '../support/cases.js';
 
-const cases = casesIn('fixtures/imports');
+const cases = [
+  ...casesIn('fixtures/imports'),
+  ...readCases('docs/imports.md'),
+  ...readCases('docs/projects.md'),
+];
 
 const asSavedOnWindows = (files: Record<string, string>) =>
   Object.fromEntries(

@@ -213,11 +213,17 @@ test.each<[string, Files, Record<string, string>]>([
     shop({ publishConfig: { exports: './dist/index.js' } }, 'src/index.ts'),
     { shop: 'src/index.ts' },
   ],
+  ["Node's default entry", shop({ files: ['index.js'] }, 'index.js'), { shop: 'index.js' }],
   ['a private package', shop({ private: true, exports: './src/index.ts' }, 'src/index.ts'), {}],
   ['a package that names no entry', shop({ bin: 'dist/index.js' }, 'src/index.ts'), {}],
   ['a server', shop({ main: 'dist/index.js', scripts: { start: 'node .' } }, 'src/index.ts'), {}],
   ['a command', shop({ main: 'dist/cli.js', bin: { shop: './dist/cli.js' } }, 'src/cli.ts'), {}],
   ['what npm init writes', shop({ main: 'index.js' }, 'src/index.ts'), {}],
+  [
+    'a comment and a stray comma',
+    { 'package.json': '// Ours\n{ "name": "shop", "types": "index.ts", }', 'index.ts': '' },
+    { shop: 'index.ts' },
+  ],
   ['a package.json that does not parse', { 'package.json': '{ "main": ', 'index.ts': '' }, {}],
   ['fields of the wrong type', shop({ name: 1, main: 2, exports: [3], workspaces: 4 }, 'index.ts'), {}],
   [

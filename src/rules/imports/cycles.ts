@@ -3,10 +3,11 @@ import { redeclaresExports } from '../../compiler/export-meanings.js';
 import { syntaxWithinLimits } from '../../compiler/mentions.js';
 import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
+import { isSourcePath } from '../../tree/paths.js';
 import type { CycleDetails } from '../../verdict/details/boundary.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf, Rule } from '../rule.js';
-import { shortestPath, type Successors, type Tangle } from './graph.js';
+import { describeCycle, shortestPath, type Successors, type Tangle } from './graph.js';
 import type { Link } from './links.js';
 import { loadsOf, possibleLoadsOf } from './loads.js';
 import { answerableIn, pathsOf, type Revision, revisionsOf } from './revisions.js';
@@ -16,7 +17,16 @@ const CYCLE_HINT =
   'Move what both sides need into a module that imports neither. If only types are needed, write `import type`; if the value is needed only later, take it as a parameter or use `await import()`.';
 
 function edgesOn(context: RuleContext, side: Side): Successors {
-  return (path) => [...loadsOf(context[side], path).keys()];
+  return (path) => {
+    if (isSourcePath(path) && context[side].tree.isFile(path) && !syntaxWithinLimits(context[side], path)) {
+      context.skip({
+        rule: 'cycle',
+        path,
+        reason: 'The file is past the limits, so its imports were not followed.',
+      });
+    }
+    return [...loadsOf(context[side], path).keys()];
+  };
 }
 
 /** The files that a revision may newly load. For a body edit there are none, and no graph is walked. */
@@ -61,7 +71,7 @@ function findingFor(link: Link, cycle: readonly string[]): FindingOf<CycleDetail
   return {
     path: link.importer,
     ...link.position(),
-    error: `The import of '${link.specifier}' closes a load-time cycle: ${cycle.join(' -> ')}.`,
+    error: `The import of '${link.specifier}' closes a load-time cycle: ${describeCycle(cycle)}.`,
     hint: CYCLE_HINT,
     form: cycle[1],
     specifier: link.specifier,

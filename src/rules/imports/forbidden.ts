@@ -1,14 +1,17 @@
 import type { Codebase } from '../../compiler/codebase.js';
+import { walk } from '../../compiler/nodes.js';
+import { ts } from '../../compiler/ts.js';
+import { isReference, namesImportedBy } from '../../compiler/value-uses.js';
 import { packageNameOf } from '../../compiler/workspaces.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { scopeGlobs } from '../../support/scope.js';
 import { isInstalledPath } from '../../tree/paths.js';
 import type { ForbiddenImportDetails } from '../../verdict/details/boundary.js';
-import type { RuleContext } from '../context.js';
+import { introduced } from '../introduced.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { skipComputedImports } from './computed.js';
-import { destinationsOf, type Link, writtenPathOf } from './links.js';
-import { newOffences, type Offence, retargetingNote, type Revision, revisionsOf } from './revisions.js';
+import { destinationsOf, isOwn, type Link, linksOf, writtenPathOf } from './links.js';
+import { newOffences, type Offence, pathsOf, retargetingNote, revisionsOf } from './revisions.js';
 
 interface Breach extends Offence {
   readonly entry: string;
@@ -57,55 +60,78 @@ function breachOf(link: Link, codebase: Codebase, entries: readonly string[]): B
   return undefined;
 }
 
-function findingsIn(
-  context: RuleContext,
-  revision: Revision,
-  entries: readonly string[],
+function findingFor(
+  { link, target, entry }: Breach,
   authority: string,
-): FindingOf<ForbiddenImportDetails>[] {
-  skipComputedImports(context, 'forbidden-import', revision);
-  return newOffences(context, revision, (link, side) => breachOf(link, context[side], entries)).map(
-    ({ link, target, entry }) => {
-      const { specifier, resolved } = link;
-      const reached =
-        target === withoutScheme(specifier)
-          ? ''
-          : `, which leads to ${resolved && !isInstalledPath(resolved) ? resolved : target},`;
-      return {
-        path: revision.path,
-        ...link.position(),
-        error: `The import of '${specifier}'${reached} is forbidden: ${authority} lists '${entry}'.${retargetingNote(revision)}`,
-        hint: 'Remove the import, and use what the code around it already uses for this job. Another spelling of it is refused too.',
-        form: target,
-        specifier,
-        resolved,
-        forbidden: entry,
-      };
-    },
-  );
+  note = '',
+): FindingOf<ForbiddenImportDetails> {
+  const { specifier, resolved } = link;
+  const reached =
+    target === withoutScheme(specifier) ? '' : `, which leads to ${isOwn(resolved) ? resolved : target},`;
+  return {
+    path: link.importer,
+    ...link.position(),
+    error: `The import of '${specifier}'${reached} is forbidden: ${authority} lists '${entry}'.${note}`,
+    hint: 'Do without it, and use what the code around it already uses for this job. Another spelling of the import is refused too.',
+    form: target,
+    specifier,
+    resolved,
+    forbidden: entry,
+  };
 }
 
 export const forbiddenImportRule: Rule<ForbiddenImportDetails> = {
   name: 'forbidden-import',
   gate: 'BOUNDARY_VIOLATED',
-  check(context) {
+  *check(context) {
     const entries = context.policy.imports?.forbidden ?? [];
-    if (entries.length === 0) return [];
-    return revisionsOf(context).flatMap((revision) => findingsIn(context, revision, entries, 'the policy'));
+    for (const revision of entries.length > 0 ? revisionsOf(context) : []) {
+      skipComputedImports(context, 'forbidden-import', revision);
+      for (const breach of newOffences(context, revision, (link, side) =>
+        breachOf(link, context[side], entries),
+      )) {
+        yield findingFor(breach, 'the policy', retargetingNote(revision));
+      }
+    }
   },
 };
 
+/** A file's breaches, each once for itself and once more for each use of a name that it imports. */
+function usesOfForbidden(codebase: Codebase, path: string, entries: readonly string[]): Breach[] {
+  return linksOf(codebase, path).flatMap((link) => {
+    const breach = breachOf(link, codebase, entries);
+    if (!breach || typeof link.site === 'string') return breach ?? [];
+    const { node } = link.site;
+    const names = new Set(namesImportedBy(node).map(({ local }) => local));
+    const uses = [breach];
+    walk(node.getSourceFile(), (below) => {
+      if (ts.isIdentifier(below) && names.has(below.text) && isReference(below)) uses.push(breach);
+      return below !== node;
+    });
+    return uses;
+  });
+}
+
+/** Stricter than the policy's rule: a mutation may not lean further on an import that its file already has. */
 export const forbiddenImportInvariant: Rule<ForbiddenImportDetails> = {
   name: 'forbidden-import',
   gate: 'BOUNDARY_VIOLATED',
-  check: (context) =>
-    (context.intent.invariants ?? []).flatMap(({ path, forbiddenImports = [] }) => {
-      // A promise holds for a generated file too, so this does not go by the authored ones.
-      const file = context.change.files.find(
-        (changed) => changed.after !== null && [changed.path, changed.movedFrom].includes(path),
+  *check(context) {
+    const { oldOf, newOf } = pathsOf(context.change);
+    for (const { path: promised, forbiddenImports: entries = [] } of context.intent.invariants ?? []) {
+      if (entries.length === 0) continue;
+      const path = newOf(promised);
+      skipComputedImports(context, 'forbidden-import', { path, oldPath: oldOf(path), isEdited: true });
+      const before = usesOfForbidden(context.before, oldOf(path), entries);
+      const added = introduced(before, usesOfForbidden(context.after, path, entries), ({ target }) =>
+        newOf(target),
       );
-      if (!file || forbiddenImports.length === 0) return [];
-      const revision = { path: file.path, oldPath: file.movedFrom ?? file.path, isEdited: true };
-      return findingsIn(context, revision, forbiddenImports, "the mutation's forbidden_imports");
-    }),
+      for (const breach of new Map(added.map((found) => [found.target, found])).values()) {
+        const note = before.some(({ target }) => target === breach.target)
+          ? ' The file had the import, and the mutation adds a use of it.'
+          : '';
+        yield findingFor(breach, "the mutation's forbidden_imports", note);
+      }
+    }
+  },
 };

@@ -3,23 +3,26 @@ import { comesOrGoes, isManifestPath } from '../../../compiler/structure.js';
 import { declaredRanges, packageAt } from '../../../compiler/workspaces.js';
 import { once } from '../../../support/memo.js';
 import { sorted } from '../../../support/order.js';
-import { excerpt } from '../../../support/text.js';
 import { directoryOf, isSourcePath } from '../../../tree/paths.js';
-import type { CruiserDetails } from '../../../verdict/details/boundary.js';
 import type { RuleContext } from '../../context.js';
-import type { FindingOf } from '../../rule.js';
 import type { Tangle } from '../graph.js';
 import { answerableIn, pathsOf, revisionsOf } from '../revisions.js';
 import { type Side, tanglesAround } from '../tangles.js';
 import { asksForCycles, type Breach, breachesOf, type Scene } from './breaches.js';
 import type { CruiserConfig } from './config.js';
 import { Cruise, type Dependency } from './dependencies.js';
+import { breachFinding, type Finding, orphanFinding } from './findings.js';
 import { meetsPaths } from './patterns.js';
 import { cruisedBy } from './scope.js';
 
-type Finding = FindingOf<CruiserDetails>;
-
-const COMMENT_LENGTH = 600;
+interface Inquiry {
+  readonly context: RuleContext;
+  readonly config: CruiserConfig;
+  readonly scenes: Readonly<Record<Side, Scene>>;
+  /** The files whose dependencies differ between the sides. */
+  readonly revised: readonly string[];
+  readonly isJudged: (path: string) => boolean;
+}
 
 /** What a change introduces under a dependency-cruiser configuration. */
 export function cruiserFindings(context: RuleContext, config: CruiserConfig): Finding[] {
@@ -33,9 +36,10 @@ export function cruiserFindings(context: RuleContext, config: CruiserConfig): Fi
   const isCruised = once(() => cruisedBy(context.before));
   const isJudged = (path: string): boolean =>
     answerableIn(context)(path) && scenes.after.cruise.visits(path) && isCruised()(path);
+  const inquiry = { context, config, scenes, revised, isJudged };
   return [
-    ...newBreaches(context, config, scenes, revised, isJudged).map(findingFor),
-    ...(config.orphanRules.length > 0 ? newOrphans(context, config, scenes, revised, isJudged) : []),
+    ...newBreaches(inquiry).map(breachFinding),
+    ...(config.orphanRules.length > 0 ? newOrphans(inquiry) : []),
   ];
 }
 
@@ -78,13 +82,7 @@ function usersOfRedeclared({ change, before }: RuleContext): string[] {
     });
 }
 
-function newBreaches(
-  context: RuleContext,
-  config: CruiserConfig,
-  scenes: Record<Side, Scene>,
-  revised: readonly string[],
-  isJudged: (path: string) => boolean,
-): Breach[] {
+function newBreaches({ context, config, scenes, revised, isJudged }: Inquiry): Breach[] {
   const { oldOf, newOf } = pathsOf(context.change);
   // A new import makes every older one on its cycle circular too.
   const subjects = new Set(sorted(revised));
@@ -92,6 +90,7 @@ function newBreaches(
     scenes.after.survey(revised);
     const tangles = new Set(revised.map(scenes.after.tangleOf));
     for (const path of sorted([...tangles].flatMap((tangle) => [...(tangle ?? [])]))) subjects.add(path);
+    scenes.before.survey([...subjects].filter(scenes.after.tangleOf).map(oldOf));
   }
   const keyOf = ({ rule }: Breach, target: string): string => `${rule.name}\0${target}`;
   const shownCycles = new Set<string>();
@@ -109,13 +108,7 @@ function newBreaches(
   });
 }
 
-function newOrphans(
-  context: RuleContext,
-  config: CruiserConfig,
-  scenes: Record<Side, Scene>,
-  revised: readonly string[],
-  isJudged: (path: string) => boolean,
-): Finding[] {
+function newOrphans({ context, config, scenes, revised, isJudged }: Inquiry): Finding[] {
   const { change } = context;
   const { oldOf, newOf } = pathsOf(change);
   const dependenciesOf = (side: Side, path: string): readonly Dependency[] =>
@@ -142,43 +135,6 @@ function newOrphans(
     .flatMap((path) =>
       rulesBrokenBy('after', path)
         .filter((rule) => !rulesBrokenBy('before', oldOf(path)).includes(rule))
-        .map((rule) => ({
-          path,
-          ...verdictOf(rule, 'Import the file where it is needed, or delete it.'),
-          error: `The dependency-cruiser rule '${rule.name}' is broken: ${rule.from.orphan ? 'the file imports nothing, and nothing imports it' : 'the file is no longer an orphan'}.`,
-          form: rule.name,
-          unfinished: true,
-        })),
+        .map((rule) => orphanFinding(path, rule)),
     );
-}
-
-function verdictOf(
-  { name, severity, comment }: Breach['rule'],
-  advice: string,
-): Pick<Finding, 'cruiserRule' | 'severity' | 'hint'> {
-  return {
-    cruiserRule: name,
-    severity: severity === 'error' ? 'reject' : 'warn',
-    hint: comment ? excerpt(comment, COMMENT_LENGTH) : advice,
-  };
-}
-
-function findingFor({ rule, dependency, cycle }: Breach): Finding {
-  const { link, resolved, types, couldNotResolve } = dependency;
-  const destination = couldNotResolve ? 'cannot be resolved' : `leads to ${resolved} (${types.join(', ')})`;
-  return {
-    path: link.importer,
-    ...link.position(),
-    ...verdictOf(
-      rule,
-      'Remove the import, or reach what you need through a module that this file may import.',
-    ),
-    error: `The dependency-cruiser rule '${rule.name}' is broken: '${link.specifier}' ${cycle ? `closes the cycle ${cycle.join(' -> ')}` : destination}.`,
-    form: `${rule.name} ${resolved}`,
-    // A later step can add the file or the package.json entry, or open the cycle.
-    unfinished: couldNotResolve || cycle !== undefined || types.includes('npm-no-pkg'),
-    specifier: link.specifier,
-    resolved,
-    cycle,
-  };
 }

@@ -70,7 +70,7 @@ class CruiserLoader implements Resource {
     for (const file of code)
       for (const { resolved } of base.imports(file))
         if (isOwn(resolved)) code.add(implementationOf(base, resolved));
-    const files: Files = new Map([...code, ...installed].map((file) => [file, inBase(file)]));
+    const files: Files = new Map(['package.json', ...code, ...installed].map((file) => [file, inBase(file)]));
     // Each run names the files that it was refused, until it has all that it loads.
     for (let run = 0; run < MOST_RUNS; run++) {
       const replies = await this.#run(path, files, code);
