@@ -1,0 +1,44 @@
+import type { Answer, HookEvent, HostName } from '../event.js';
+
+export type Payload = Readonly<Record<string, unknown>>;
+
+export interface HookCommands {
+  /** Runs before a write. If it cannot start, it must deny. */
+  readonly guard: string;
+  /** Runs at every other event. If it cannot start, it must exit with 0, or nothing could be installed. */
+  readonly watch: string;
+}
+
+export interface SampleWrite {
+  readonly cwd: string;
+  readonly session: string;
+  /** The absolute path of a new file. */
+  readonly path: string;
+  readonly content: string;
+}
+
+export interface ProcessResult {
+  readonly status: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** All that prewrite knows about one agent host. Adapters load on every event, so they import no library. */
+export interface Adapter {
+  readonly name: HostName;
+  readonly title: string;
+  /** The project's settings file that holds the hooks. */
+  readonly settingsPath: string;
+  /** The event that comes before a tool call. Its first entry in `settings` guards writes. */
+  readonly writeEvent: string;
+  /** What the settings file must hold. */
+  settings(commands: HookCommands): { readonly version?: 1; readonly hooks: Record<string, Payload[]> };
+  /** The event that the host sends before it creates a file. */
+  sampleWrite(write: SampleWrite): Payload;
+  /** The reason, if the host would take this result of a hook as the denial of a write. */
+  denialIn(result: ProcessResult): string | undefined;
+  /** Undefined for a payload that names no event. */
+  read(payload: Payload): HookEvent | undefined;
+  /** What to print as JSON before exiting with 0. Undefined prints nothing. */
+  reply(answer: Answer, event: Pick<HookEvent, 'name' | 'moment'>): Payload | undefined;
+}
