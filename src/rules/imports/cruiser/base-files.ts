@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
 import { relative, sep } from 'node:path';
+import { isSourcePath } from '../../../tree/paths.js';
 
 /** What the process that loads a configuration is told. */
 export interface LoadRequest {
@@ -47,6 +48,8 @@ export class BaseFiles {
 
   /** The text to read in place of a file's, if the base has given one. */
   data(absolute: string): string | undefined {
+    // A loader such as jiti reads code as data, and then runs it.
+    if (isSourcePath(absolute)) return this.code(absolute);
     const path = this.#guardedPath(absolute);
     if (path === undefined) return undefined;
     if (!this.#files.has(path)) reply({ needs: path, isCode: false });
