@@ -1,4 +1,3 @@
-import { canRetargetImports } from '../../compiler/codebase.js';
 import type { Policy } from '../../policy/schema.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { excerpt } from '../../support/text.js';
@@ -76,7 +75,8 @@ function* breachesOf(
     if (!rule) throw new Error(`There is no rule '${name}' to enforce '${key}'.`);
     const isWithin = (path: string): boolean => within?.(path, record, check) ?? true;
     // An untouched file's imports can lead elsewhere once a file or the configuration around it changes.
-    if (!context.change.files.some((file) => isWithin(file.path) || canRetargetImports(file))) continue;
+    const mayRetarget = context.before.resolver !== context.after.resolver;
+    if (!mayRetarget && !context.change.files.some(({ path }) => isWithin(path))) continue;
     const heard = within ? narrowed(context, isWithin) : context;
     const policy: Policy = { generated: context.policy.generated, [key]: check[key] };
     for (const finding of rule.check({ ...heard, policy })) if (isWithin(finding.path)) yield [rule, finding];

@@ -17,14 +17,13 @@ export function recordAt(tree: Tree, policy: Policy, path: string): DecisionReco
 export function recordsShownIn(tree: Tree, policy: Policy, text: string): DecisionRecord[] {
   return shelfOf(tree, policy)
     .enforceable()
-    .filter((record) => {
-      if (!text.includes(record.title)) return false;
-      const lines = record.text
-        .split('\n')
-        .map((line) => line.trim())
-        .filter((line) => /[\p{L}\d]/u.test(line));
-      return lines.filter((line) => text.includes(line)).length >= lines.length * SHOWN_SHARE;
-    });
+    .filter((record) => isShownIn(record, text));
+}
+
+function isShownIn(record: DecisionRecord, text: string): boolean {
+  const lines = record.text.split('\n').filter((line) => /[\p{L}\d]/u.test(line));
+  let spare = lines.length - Math.ceil(lines.length * SHOWN_SHARE);
+  return lines.every((line) => text.includes(line.trim()) || spare-- > 0);
 }
 
 /** Whether an entry of a mutation's `decisions` means this record: `0001`, `1`, `ADR-0001`, its file name or path. */

@@ -4,7 +4,7 @@ import { plainText } from '../../../support/text.js';
 import { pathsUnder } from '../../../tree/folder.js';
 import { toTreePath } from '../../../tree/paths.js';
 import type { Tree } from '../../../tree/tree.js';
-import { type DecisionRecord, hasTeeth, hides, readRecord } from './record.js';
+import { type DecisionRecord, hasTeeth, readRecord } from './record.js';
 
 /** Where adr-tools notes its folder. */
 export const POINTER_PATH = '.adr-dir';
@@ -62,7 +62,11 @@ export class Shelf {
     const text = this.#mayHold(path) ? this.#tree.read(path) : undefined;
     if (text === undefined) return undefined;
     const record = readRecord(path, text);
-    return record.number !== undefined || hasTeeth(record) || hides(record, 'scope') ? record : undefined;
+    return record.number !== undefined ||
+      hasTeeth(record) ||
+      record.faults.some(({ hides }) => hides !== 'status')
+      ? record
+      : undefined;
   }
 
   /** Whether a path is in one of the folders of records. */
