@@ -9,6 +9,7 @@ import { assign, type ImportersOf, selected } from './owners.js';
 import type { Project } from './projects.js';
 import { bearsOnTypes, keepsDeclarations, newlyImported, typeImpactOf } from './reach.js';
 import { type Assignment, isKnownClean, type ProjectError, Side } from './side.js';
+import type { Texts } from './view.js';
 import type { Nearest, Views } from './views.js';
 
 /** The type errors of both sides, in the files where they can differ. */
@@ -24,6 +25,8 @@ export interface ComparedErrors {
 
 /** Below this many, checking files costs less than showing that they need no check. */
 const WORTH_A_PROOF = 3;
+/** Checking this much code takes about as long as resolving one file's imports. */
+const CHARACTERS_PER_TRACED_FILE = 300;
 const UNREADABLE_BASE = new Set([5083, 6053]);
 
 const isOwnSource = (path: string): boolean => isSourcePath(path) && !isInstalledPath(path);
@@ -54,7 +57,7 @@ export class Comparison {
     const opened = after.open(selected(after, this.#edited));
     const [, paths] = await Promise.all([opened, this.#reached(after, opened)]);
 
-    const assignment = await assign(after, paths, this.#importersOf);
+    const assignment = await this.#touched(after, await assign(after, paths, this.#importersOf));
     if (nearest) await this.#carryOver(nearest, after, assignment);
     const configured = this.#configured(after, assignment);
     const errors = [...(await after.errorsIn(assignment)), ...(await after.settingsErrors(configured))];
@@ -106,6 +109,16 @@ export class Comparison {
     return isWide && (await keepsDeclarations(change, this.#before, after)) ? this.#edited : reached;
   }
 
+  /** Leaves out the projects whose program has no file of the change. Settings and deletions act from outside it. */
+  async #touched(after: Side, assignment: Assignment): Promise<Assignment> {
+    const files = this.#change.files.filter(bearsOnTypes);
+    if (files.some((file) => file.after === null || !isSourcePath(file.path))) return assignment;
+    await after.view.open([...assignment.keys()]);
+    const isTouched = ([project, paths]: [Project, readonly string[]]): boolean =>
+      files.some(({ path }) => after.view.holds(project, path) || paths.includes(path));
+    return new Map([...assignment].filter(isTouched));
+  }
+
   readonly #importersOf: ImportersOf = (path) => {
     const { before, after } = codebasesOf(this.#change);
     const old = importersIn(before).of(path);
@@ -129,9 +142,28 @@ export class Comparison {
     if (candidates.length < WORTH_A_PROOF) return;
     const step = changeBetween(tree, after.codebase.tree, difference.keys());
     const earlier = (): Side => new Side(codebaseOf(tree), after.projects, view);
-    const impact = (await keepsDeclarations(step, earlier, after)) ? undefined : typeImpactOf(step);
+    const isLocal = await keepsDeclarations(step, earlier, after);
+    if (
+      !isLocal &&
+      !this.#isWorthTracing(
+        difference,
+        candidates.map(({ path }) => path),
+      )
+    )
+      return;
+    const impact = isLocal ? undefined : typeImpactOf(step);
     if (impact?.everything) return;
     for (const { project, path } of candidates) if (!impact?.files.has(path)) after.markClean(project, path);
+  }
+
+  /** Tracing a step reads the whole import graph. It saves little if the step redoes all of the change. */
+  #isWorthTracing(step: Texts, paths: readonly string[]): boolean {
+    const { after, files } = this.#change;
+    const size = paths.reduce((sum, path) => sum + (after.read(path)?.length ?? 0), 0);
+    return (
+      size > this.#views.anchor.size * CHARACTERS_PER_TRACED_FILE &&
+      !files.every(({ path }) => step.has(path))
+    );
   }
 
   /** The projects whose configuration can have gone wrong: by an edit to it, or by losing a file that it names. */

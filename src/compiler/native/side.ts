@@ -16,7 +16,9 @@ export interface ProjectError extends CompilerError {
 export type Assignment = ReadonlyMap<Project, readonly string[]>;
 
 /** Between two answers the deadline starts afresh, so it does not bound the size of a project. */
-const FILES_PER_REQUEST = 250;
+const FILES_PER_REQUEST = 100;
+/** After this much code, a checker holds hundreds of megabytes that the next question is unlikely to need. */
+const HEAVY_CHARACTERS = 1_000_000;
 /** About output and references, which the overlay has rearranged. */
 const BUILD_LAYOUT = new Set([5011, 5053, 5055, 5056, 6059, 6202, 6305, 6306, 6307, 6310, 6377]);
 const OUTSIDE_PROJECT = new Set([6059, 6307]);
@@ -68,7 +70,8 @@ export class Side {
       ([project, paths]) => !paths.every((path) => this.isChecked(project, path)),
     );
     await this.view.open(unchecked.map(([project]) => project));
-    await Promise.all(unchecked.map(([project, paths]) => this.#check(project, paths)));
+    const checked = await Promise.all(unchecked.map(([project, paths]) => this.#check(project, paths)));
+    for (const [index, [project]] of unchecked.entries()) await this.#lighten(project, checked[index] ?? []);
     const errors: ProjectError[] = [];
     for (const [project, paths] of assignment) {
       const found = paths.flatMap((path) => errorsOfView(this.view).get(keyOf(project, path)) ?? []);
@@ -107,7 +110,8 @@ export class Side {
     return remember(known, keyOf(project, path), () => (isWhole ? text : undefined));
   }
 
-  async #check(project: Project, paths: readonly string[]): Promise<void> {
+  /** Returns the files that had not been checked before. */
+  async #check(project: Project, paths: readonly string[]): Promise<string[]> {
     const unchecked = paths.filter(
       (path) => !this.isChecked(project, path) && this.view.holds(project, path),
     );
@@ -115,6 +119,13 @@ export class Side {
       const some = unchecked.slice(from, from + FILES_PER_REQUEST);
       this.#record(project, some, await this.view.ask(project, this.#checks(project, some)));
     }
+    return unchecked;
+  }
+
+  async #lighten(project: Project, checked: readonly string[]): Promise<void> {
+    const size = checked.reduce((sum, path) => sum + (this.codebase.tree.read(path)?.length ?? 0), 0);
+    const clean = checked.find((path) => isKnownClean(this.view, project, path));
+    if (size > HEAVY_CHARACTERS && clean !== undefined) await this.view.dropChecker(project, clean);
   }
 
   #checks({ config }: Project, paths: readonly string[]): Questions {

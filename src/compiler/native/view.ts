@@ -78,6 +78,11 @@ export class View {
     this.#programs = new Map(parent ? parent.#programs : []);
   }
 
+  /** How many projects it has built. */
+  get breadth(): number {
+    return this.#ready.size;
+  }
+
   holds(project: Project, path: string): boolean {
     return this.#programs.get(project.name)?.files.has(path) ?? false;
   }
@@ -122,6 +127,13 @@ export class View {
   async ask(project: Project, questions: Questions): Promise<unknown[]> {
     const where = { snapshot: this.snapshot as number, project: this.#program(project).handle };
     return (await this.#batch(questions(where))).map(resultOf);
+  }
+
+  /** Frees a project's checker and keeps its program. Only an edit does that, so a file gains blanks at its end. */
+  async dropChecker(project: Project, path: string): Promise<void> {
+    this.#unsent.set(path, this.tree.read(path) + ' '.repeat(1 + (this.#stage.lastSnapshot % 100)));
+    this.#ready.delete(project.name);
+    await this.open([project]);
   }
 
   #program({ name }: Project): Program {

@@ -13,6 +13,8 @@ import { type Stage, type Texts, View } from './view.js';
 
 /** The base, the tree as it stands and the last proposal. Each holds a checker's memory. */
 const VIEWS_KEPT = 3;
+/** Of the views that have checked more projects than this, only the last is kept. */
+const WIDE_PROJECTS = 10;
 
 /** Whether the compiler can have a use for a file. */
 export function isCompilerInput(path: string): boolean {
@@ -119,8 +121,10 @@ export class Views implements Stage {
 
   /** Forgets the views that were used longest ago. */
   trim(): void {
-    const dropped = new Set(this.#views.splice(VIEWS_KEPT).flatMap(({ snapshot }) => snapshot ?? []));
-    for (const snapshot of dropped) this.release(snapshot);
+    const views = this.#views;
+    const wide = views.filter(({ breadth }) => breadth > WIDE_PROJECTS);
+    this.#views = views.filter((view) => wide.indexOf(view) < 1).slice(0, VIEWS_KEPT);
+    for (const snapshot of new Set(views.flatMap((view) => view.snapshot ?? []))) this.release(snapshot);
   }
 
   release(snapshot: number): void {

@@ -1,13 +1,14 @@
 import { isBuiltin } from 'node:module';
 import type { Codebase, ResolvedImport } from '../../compiler/codebase.js';
-import { lookupFolders } from '../../compiler/native/dialect.js';
+import { aliasesOf, lookupFolders } from '../../compiler/native/dialect.js';
 import type { Project } from '../../compiler/native/projects.js';
 import { dependenciesOf } from '../../compiler/native/links.js';
 import { isRelative } from '../../compiler/resolver.js';
-import { packageAt, packageNameOf } from '../../compiler/workspaces.js';
+import { starIn } from '../../compiler/subpaths.js';
+import { type Manifest, packageAt, packageNameOf } from '../../compiler/workspaces.js';
 import { remember } from '../../support/memo.js';
-import { sorted } from '../../support/order.js';
-import { directoryOf, isInstalledPath, joinPath } from '../../tree/paths.js';
+
+import { directoryOf, isInstalledPath, joinPath, relativePath } from '../../tree/paths.js';
 
 const COMPONENT = /\.(vue|svelte|astro|mdx|marko|gts|gjs)$/;
 /** Style sheets, images and virtual modules, for which a bundler's package has the declarations. */
@@ -21,7 +22,7 @@ export function typedPackageOf(name: string): string {
 /** What the compiler cannot see in a tree: packages that are not installed, and components in other formats. */
 export class BlindSpots {
   readonly #codebase: Codebase;
-  readonly #declared = new Map<string, readonly string[]>();
+  readonly #manifests = new Map<string, readonly Manifest[]>();
   readonly #missing = new Map<string, readonly string[]>();
   readonly #reaches = new Map<string, boolean>();
 
@@ -29,25 +30,27 @@ export class BlindSpots {
     this.#codebase = codebase;
   }
 
-  /** The packages that the manifests above a file ask for, and that are not installed. */
+  /** The packages that the manifests above a file require, and that are not installed. */
   missingAt(path: string): readonly string[] {
     return remember(this.#missing, directoryOf(path), () =>
-      this.#declaredAt(path).filter((name) => this.#isAbsent(path, name)),
+      this.#manifestsAbove(path)
+        .flatMap(({ dependencies, devDependencies }) => dependenciesOf({ dependencies, devDependencies }))
+        .filter((name) => this.#isAbsent(path, name)),
     );
   }
 
   /** Whether the globals of some package may be missing from a project. */
   lacksGlobals(path: string, { config }: Project): boolean {
-    return config.path === undefined || this.missingAt(path).length > 0;
+    return config.path === undefined || !this.#hasInstalled(path, '') || this.missingAt(path).length > 0;
   }
 
   /** The package that a specifier names, if it or its types are declared and not installed. */
   missingBehind(path: string, specifier: string): string | undefined {
     if (isRelative(specifier)) return undefined;
     const wanted = isBuiltin(specifier) ? 'node' : packageNameOf(specifier);
-    return this.#declaredAt(path).find(
-      (name) => typedPackageOf(name) === wanted && this.#isAbsent(path, name),
-    );
+    return this.#manifestsAbove(path)
+      .flatMap(dependenciesOf)
+      .find((name) => typedPackageOf(name) === wanted && this.#isAbsent(path, name));
   }
 
   /** Whether the compiler's failure to load a module says nothing about the code that imports it. */
@@ -55,6 +58,7 @@ export class BlindSpots {
     if (this.missingBehind(path, specifier) !== undefined) return true;
     const resolved = this.#codebase.resolver.resolve(path, specifier);
     if (COMPONENT.test(resolved ?? '')) return true;
+    if (resolved === undefined && this.#mayComeWithInstall(path, specifier, project)) return true;
     const isDeclaredElsewhere = isBuiltin(specifier) || BUNDLER_MODULE.test(specifier);
     return (
       (isDeclaredElsewhere && this.lacksGlobals(path, project)) ||
@@ -79,23 +83,39 @@ export class BlindSpots {
     });
   }
 
-  #declaredAt(path: string): readonly string[] {
+  /** Before any install, a package that nobody declares may yet arrive with another. An alias will not. */
+  #mayComeWithInstall(path: string, specifier: string, { config: { options } }: Project): boolean {
+    const { tree } = this.#codebase;
+    const name = packageNameOf(specifier);
+    const isAlias = Object.entries(aliasesOf(options)).some(([pattern, [target = '']]) =>
+      pattern === '*'
+        ? tree.isDirectory(
+            relativePath(
+              tree.root,
+              target.replace('*', () => name),
+            ),
+          )
+        : pattern === specifier || starIn(specifier, pattern) !== undefined,
+    );
+    return /^@?\w/.test(name) && !isAlias && !this.#hasInstalled(path, '') && this.#isAbsent(path, name);
+  }
+
+  #manifestsAbove(path: string): readonly Manifest[] {
     const { tree, resolver } = this.#codebase;
-    return remember(this.#declared, resolver.localPackages.scopeOf(path)?.directory ?? '', () => {
-      const manifests = lookupFolders(tree.root, path).map(
-        (folder) => packageAt(tree, folder)?.manifest ?? {},
-      );
-      return sorted(new Set(manifests.flatMap(dependenciesOf)));
-    });
+    return remember(this.#manifests, resolver.localPackages.scopeOf(path)?.directory ?? '', () =>
+      lookupFolders(tree.root, path).map((folder) => packageAt(tree, folder)?.manifest ?? {}),
+    );
   }
 
   #isAbsent(path: string, name: string): boolean {
-    const { tree, resolver } = this.#codebase;
-    return (
-      !resolver.localPackages.offerFor(path, name, []) &&
-      !lookupFolders(tree.root, path).some((folder) =>
-        tree.isDirectory(joinPath(folder, 'node_modules', name)),
-      )
+    return !this.#codebase.resolver.localPackages.offerFor(path, name, []) && !this.#hasInstalled(path, name);
+  }
+
+  /** With no name, whether there is a node_modules at all. */
+  #hasInstalled(path: string, name: string): boolean {
+    const { tree } = this.#codebase;
+    return lookupFolders(tree.root, path).some((folder) =>
+      tree.isDirectory(joinPath(folder, 'node_modules', name)),
     );
   }
 }

@@ -1,12 +1,13 @@
 import type { Codebase } from '../../compiler/codebase.js';
 import { walk } from '../../compiler/nodes.js';
 import { ts } from '../../compiler/ts.js';
-import { isInstalledPath } from '../../tree/paths.js';
+import { isInstalledPath, isSourcePath } from '../../tree/paths.js';
 import { type BlindSpots, typedPackageOf } from './blind-spots.js';
 import type { Sighting } from './old-errors.js';
 
 /** The first quoted text of these errors is a module or a package of types that did not load. */
-const UNLOADED = new Set([2307, 2354, 2664, 2688, 2792, 2875, 2882, 6053, 7016]);
+const UNLOADED = new Set([2307, 2354, 2664, 2688, 2792, 2875, 2882, 7016]);
+const FILE_NOT_FOUND = 6053;
 /** A named import from a module that only a wildcard declares, as `*.vue`. */
 const NOT_IN_WILDCARD = /^(Module|Namespace) '"\*\.\w+"/;
 /** "Do you need to install type definitions for …", and JSX with no types for it. */
@@ -20,7 +21,7 @@ const FOLLOWS_FROM_ANY = new Set([
   7030, 7031, 7053, 18046,
 ]);
 const IMPLICIT_PARAMETER = new Set([7006, 7019, 7031]);
-const VAGUE_TYPE = /\b(any|unknown)\b|'\{\}'/;
+const VAGUE_TYPE = /\b(any|unknown)\b|'(\{\}|never(\[\])?)'/;
 /** Runtimes and test runners declare these. */
 const HOST_GLOBAL =
   /^(__dirname|__filename|global|exports|NodeJS|JSX|React|Bun|Deno|Buffer\w+|(set|clear)(Timeout|Interval|Immediate)|queueMicrotask|structuredClone|performance|crypto|fetch|atob|btoa|URL\w*|Text(En|De)coder|Abort\w+|\w+Stream|Request\w*|Response\w*|Headers\w*|FormData|Blob|File|Event(Target)?|expect\w*|assert\w*|vi|vitest|jest|cy|Cypress|(before|after)(Each|All)?|[xf](it|describe)|context)$/;
@@ -47,8 +48,9 @@ export class Doubts {
 
   /** Whether the error is that a module or a global could not be loaded, or may follow from that. */
   about({ error }: Sighting): boolean {
-    const { code, message, path, project } = error;
-    if (UNLOADED.has(code)) return this.#isHiddenModule(error);
+    const { code, message, reasons, path, project } = error;
+    const isMissingBase = code === FILE_NOT_FOUND && !isSourcePath(path) && reasons.length === 0;
+    if (UNLOADED.has(code) || isMissingBase) return this.#isHiddenModule(error);
     if (NOT_IN_WILDCARD.test(message) || this.#lacksGlobal(error)) return true;
     return (
       this.#canFollowFromAny(error) &&
