@@ -3,7 +3,7 @@ import { sorted } from '../../support/order.js';
 import { type Change, changeBetween } from '../../tree/change.js';
 import { isInstalledPath, isSourcePath } from '../../tree/paths.js';
 import { type Codebase, codebaseOf, codebasesOf } from '../codebase.js';
-import { importersIn } from '../importers.js';
+import { possibleImporters } from '../retargeting.js';
 import { linksOf } from './links.js';
 import { assign, type ImportersOf, selected } from './owners.js';
 import type { Project } from './projects.js';
@@ -57,7 +57,7 @@ export class Comparison {
     const opened = after.open(selected(after, this.#edited));
     const [, paths] = await Promise.all([opened, this.#reached(after, opened)]);
 
-    const assignment = await this.#touched(after, await assign(after, paths, this.#importersOf));
+    const assignment = await this.#touched(after, await assign(after, paths, this.#importersOn(after)));
     if (nearest) await this.#carryOver(nearest, after, assignment);
     const configured = this.#configured(after, assignment);
     const errors = [...(await after.errorsIn(assignment)), ...(await after.settingsErrors(configured))];
@@ -119,14 +119,12 @@ export class Comparison {
     return new Map([...assignment].filter(isTouched));
   }
 
-  readonly #importersOf: ImportersOf = (path) => {
-    const { before, after } = codebasesOf(this.#change);
-    const old = importersIn(before).of(path);
-    const edited = this.#edited.filter((file) =>
-      after.imports(file).some(({ resolved }) => resolved === path),
-    );
-    return [...old.map(({ importer }) => importer), ...edited];
-  };
+  #importersOn({ codebase }: Side): ImportersOf {
+    return (path) =>
+      sorted(possibleImporters(this.#change, path)).filter((file) =>
+        codebase.imports(file).some(({ resolved }) => resolved === path),
+      );
+  }
 
   /** A change grows edit by edit. What was clean before the last one, and is out of its reach, is clean still. */
   async #carryOver({ view, tree, difference }: Nearest, after: Side, assignment: Assignment): Promise<void> {
@@ -188,7 +186,11 @@ export class Comparison {
     const before = this.#before();
     const { tree, resolver } = before.codebase;
     const faulty = errors.map(({ path }) => path).filter((path) => isOwnSource(path) && tree.isFile(path));
-    const assignment = await assign(before, [...new Set([...this.#kept(), ...faulty])], this.#importersOf);
+    const assignment = await assign(
+      before,
+      [...new Set([...this.#kept(), ...faulty])],
+      this.#importersOn(before),
+    );
     const projects = configured
       .filter((project) => errors.some((error) => error.project === project))
       .flatMap(({ config: { path } }) =>

@@ -17,8 +17,9 @@ export type Assignment = ReadonlyMap<Project, readonly string[]>;
 
 /** Between two answers the deadline starts afresh, so it does not bound the size of a project. */
 const FILES_PER_REQUEST = 100;
-/** After this much code, a checker holds hundreds of megabytes that the next question is unlikely to need. */
-const HEAVY_CHARACTERS = 1_000_000;
+/** After this much work, a checker holds a hundred megabytes or more that the next question is unlikely to need. */
+const HEAVY_MILLISECONDS = 400;
+const MOST_CHECKERS_DROPPED = 3;
 /** About output and references, which the overlay has rearranged. */
 const BUILD_LAYOUT = new Set([5011, 5053, 5055, 5056, 6059, 6202, 6305, 6306, 6307, 6310, 6377]);
 const OUTSIDE_PROJECT = new Set([6059, 6307]);
@@ -70,8 +71,9 @@ export class Side {
       ([project, paths]) => !paths.every((path) => this.isChecked(project, path)),
     );
     await this.view.open(unchecked.map(([project]) => project));
-    const checked = await Promise.all(unchecked.map(([project, paths]) => this.#check(project, paths)));
-    for (const [index, [project]] of unchecked.entries()) await this.#lighten(project, checked[index] ?? []);
+    const started = performance.now();
+    await Promise.all(unchecked.map(([project, paths]) => this.#check(project, paths)));
+    if (performance.now() - started > HEAVY_MILLISECONDS) await this.#dropCheckers(unchecked);
     const errors: ProjectError[] = [];
     for (const [project, paths] of assignment) {
       const found = paths.flatMap((path) => errorsOfView(this.view).get(keyOf(project, path)) ?? []);
@@ -110,8 +112,7 @@ export class Side {
     return remember(known, keyOf(project, path), () => (isWhole ? text : undefined));
   }
 
-  /** Returns the files that had not been checked before. */
-  async #check(project: Project, paths: readonly string[]): Promise<string[]> {
+  async #check(project: Project, paths: readonly string[]): Promise<void> {
     const unchecked = paths.filter(
       (path) => !this.isChecked(project, path) && this.view.holds(project, path),
     );
@@ -119,13 +120,14 @@ export class Side {
       const some = unchecked.slice(from, from + FILES_PER_REQUEST);
       this.#record(project, some, await this.view.ask(project, this.#checks(project, some)));
     }
-    return unchecked;
   }
 
-  async #lighten(project: Project, checked: readonly string[]): Promise<void> {
-    const size = checked.reduce((sum, path) => sum + (this.codebase.tree.read(path)?.length ?? 0), 0);
-    const clean = checked.find((path) => isKnownClean(this.view, project, path));
-    if (size > HEAVY_CHARACTERS && clean !== undefined) await this.view.dropChecker(project, clean);
+  async #dropCheckers(checked: readonly (readonly [Project, readonly string[]])[]): Promise<void> {
+    const largest = checked.toSorted(([, a], [, b]) => b.length - a.length).slice(0, MOST_CHECKERS_DROPPED);
+    for (const [project, paths] of largest) {
+      const clean = paths.find((path) => isKnownClean(this.view, project, path));
+      if (clean !== undefined) await this.view.dropChecker(project, clean);
+    }
   }
 
   #checks({ config }: Project, paths: readonly string[]): Questions {
