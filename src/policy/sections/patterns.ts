@@ -8,6 +8,7 @@ export const astGrep: () => typeof AstGrep = lazyLibrary<typeof AstGrep>('@ast-g
 /** The matcher takes broken code for a pattern too, and would then never match. */
 function isCode(pattern: string): boolean {
   const { parse, Lang } = astGrep();
+  if (/^\s*\$\$\$\w*;?\s*$/.test(pattern)) return false;
   return [Lang.TypeScript, Lang.Tsx].some((language) => {
     const root = parse(language, pattern).root();
     return root.children().length === 1 && root.find({ rule: { kind: 'ERROR' } }) === null;

@@ -7,7 +7,7 @@ import { inputsOfThis, inputsOfVariable } from './variables.js';
 
 /** Beyond these a value counts as unknown. `node = node.next` would add keys for ever. */
 const MOST_KEYS = 8;
-const MOST_STEPS = 50_000;
+const MOST_STEPS = 20_000;
 
 /** Whatever their operands, these give a number or a boolean. */
 const NUMERIC_OR_BOOLEAN = /^([-*/%&|^]=?|\*\*=?|[<>]{1,3}=?|[=!]==?|in|instanceof)$/;

@@ -19,6 +19,8 @@ import {
 import { argumentsOf, callbackInputs } from './calls.js';
 import { ANY_KEY, type Frame, type Inputs, type Step, stepTo } from './step.js';
 
+const MANY_WRITES = 100;
+
 /** Something put into a variable, or into the part of it that `at` leads to. */
 interface Write {
   readonly node: ts.Node;
@@ -128,10 +130,26 @@ function initialInputs(step: Step, declaration: ts.Node, keys: readonly string[]
   return hasModifier(statement, ts.SyntaxKind.DeclareKeyword) ? undefined : own;
 }
 
+/**
+ * In `if (…) html = html + row`, what the second `html` holds is being followed already. Following it again
+ * tells only by which way it came, and for a variable with this many writes would cost their square.
+ */
+function isAccumulating({ into }: Step, variable: ts.Identifier, declaration: ts.NamedDeclaration): boolean {
+  const reader = into?.into?.node;
+  if (!reader || nameText(reader) !== variable.text || writesTo(declaration).length < MANY_WRITES)
+    return false;
+  const write = ts.findAncestor(variable, isAssignment);
+  return (
+    write !== undefined &&
+    writeThrough(write.left).some(({ replacesIn }) => !replacesIn || !contains(replacesIn, reader))
+  );
+}
+
 export function inputsOfVariable(step: Step, variable: ts.Identifier): Inputs {
   const declaration = declarationOf(variable);
   if (!declaration)
     return /^(undefined|NaN|Infinity|__dirname|__filename)$/.test(variable.text) ? [] : undefined;
+  if (isAccumulating(step, variable, declaration)) return [];
   const writes = writesTo(declaration).filter((write) => canReach(write, variable, declaration));
   const last = writes.findLastIndex(
     ({ node, replacesIn }) => replacesIn && node.end <= variable.pos && contains(replacesIn, variable),

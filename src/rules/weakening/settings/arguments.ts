@@ -89,7 +89,7 @@ function ofTargets(
   if (
     next.length === 0 ||
     kind === 'coverage' ||
-    was.every((target) => next.some((other) => other === target || covers(other, target)))
+    was.every((target) => isOutput(target) || next.some((other) => other === target || covers(other, target)))
   )
     return [];
   const isNarrower = next.every((target) => was.some((other) => other === target || covers(other, target)));
@@ -109,9 +109,11 @@ function ofTargets(
 /** `paths` gives the project's files, relative to where the command runs. */
 export function laxnessOf(old: Run, next: Run, paths: () => readonly string[]): Laxness[] {
   const [was, is] = [parse(old), parse(next)];
+  // A target may have been taken for the value of the flag before it.
+  const targets = [...was.targets, ...is.targets.filter((target) => old.args.includes(target))];
   return [
     ...[...is.flags].flatMap(([flag, values]) => ofNewFlag(next.kind, flag, values, was.flags.get(flag))),
     ...[...was.flags].flatMap(([flag, values]) => ofOldFlag(flag, values, is.flags.get(flag))),
-    ...[ofTargets(next.kind, was.targets, is.targets, paths)].flat(),
+    ...[ofTargets(next.kind, targets, is.targets, paths)].flat(),
   ];
 }

@@ -18,7 +18,7 @@ export interface Leaf {
 const DEEPEST = 30;
 /** What a build or a tool writes, which no check is meant to read. */
 const OUTPUT =
-  /(^|\/)(node_modules|dist[\w-]*|build|out|coverage|te?mp|vendor|(__)?generated(__)?|(__)?fixtures(__)?|\.[a-z][\w-]*)(\/|$)|\.(min|gen|generated|d)\.\w+$/;
+  /(^|\/)(node_modules|dist[\w-]*|build|out|coverage|te?mp|vendor|(__)?generated(__)?|(__)?fixtures(__)?|\.[a-z][\w.-]*)(\/|$)|\.(min|gen|generated|d)\.\w+$/;
 
 export function leavesOf(value: unknown, keys: readonly string[] = [], scope: string = ''): Leaf[] {
   if (keys.length > DEEPEST) return [];

@@ -1,8 +1,7 @@
-import { posix } from 'node:path';
 import type { Rule } from '../../rule.js';
 import { at, entriesOf, isSettings, listOf, textsOf } from './documents.js';
 import { isComputed, leavesOf, newExclusions, shown } from './leaves.js';
-import { findingFor, type Loss, type Versions, versionsOf } from './versions.js';
+import { findingFor, isSameTool, type Loss, type Versions, versionsOf } from './versions.js';
 
 const NAME = 'lint-weakened';
 const FILES =
@@ -171,7 +170,7 @@ export const lintWeakened: Rule = {
       after: file.after ?? {},
     }));
     for (const file of [...versionsOf(context, NAME, FILES), ...inManifests, ...ignoreFiles]) {
-      const { path, oldPath, before, after } = file;
+      const { path, before, after } = file;
       if (before === null) continue;
       const losses =
         after === null
@@ -183,10 +182,8 @@ export const lintWeakened: Rule = {
                 applies: () => true,
               }),
             ];
-      // Another format or tool has other defaults.
-      const isComparable = posix.parse(path).name === posix.parse(oldPath).name;
       for (const loss of losses)
-        yield findingFor(context, path, { ...loss, isCertain: loss.isCertain && isComparable });
+        yield findingFor(context, path, { ...loss, isCertain: loss.isCertain && isSameTool(file) });
     }
   },
 };

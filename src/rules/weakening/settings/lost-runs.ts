@@ -1,4 +1,6 @@
 import { excerpt } from '../../../support/text.js';
+import { toTreePath } from '../../../tree/paths.js';
+import type { RuleContext } from '../../context.js';
 import { pairBy } from '../pair-by.js';
 import { laxnessOf } from './arguments.js';
 import { isKnownTool, type Run, textOf } from './runs.js';
@@ -44,6 +46,20 @@ function lossesOfPair<Placed extends Run>(
     what: `checks less, as ${old.tool} now ${what}`,
     isCertain: isCertain && !isSplit,
   }));
+}
+
+/** Whether a command names a file or folder that the change deletes. `prefix` leads to where it runs. */
+export function wentWithItsFiles({ change }: RuleContext, prefix: string, { args }: Run): boolean {
+  return args
+    .flatMap((word) => word.split(' '))
+    .some((word) => {
+      const path = toTreePath(prefix + word);
+      const isUnder = (other: string): boolean => `${other}/`.startsWith(`${path}/`);
+      return (
+        change.files.some((file) => file.after === null && isUnder(file.path)) &&
+        !change.after.paths().some(isUnder)
+      );
+    });
 }
 
 /** Compares what two versions run. `placeOf` keeps apart the runs of different jobs for as long as it can. */

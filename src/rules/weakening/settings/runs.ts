@@ -45,8 +45,6 @@ const LAUNCHER =
   /^(\w+=.*|npx|bunx|pnpx|cross-env|env|time|xvfb-run|if|then|else|do|!|--|-y|--yes|--no-install)$/;
 const MANAGER = /^(npm|pnpm|yarn|bun)$/;
 const SEQUENCER = /^(run-s|run-p|npm-run-all2?|concurrently)$/;
-const MOST_RUNS = 500;
-const DEEPEST = 5;
 
 export function isKnownTool(tool: string): boolean {
   return TOOLS.some(([, names]) => names.test(tool));
@@ -73,16 +71,13 @@ function toolOf(words: readonly string[]): Pick<Run, 'kind' | 'tool' | 'args'> |
   return undefined;
 }
 
-function runsOfScript(
-  name: string,
-  args: readonly string[],
-  scripts: Scripts,
-  entered: readonly string[],
-): Run[] {
-  if (!scripts.has(name) || entered.includes(name))
+/** Each script is opened once, which ends circles and keeps the work in step with the manifest. */
+function runsOfScript(name: string, args: readonly string[], scripts: Scripts, entered: Set<string>): Run[] {
+  if (!scripts.has(name) || entered.has(name))
     return [{ kind: kindOfScript(name), tool: name, args, failure: 'counts' }];
+  entered.add(name);
   return [`pre${name}`, name, `post${name}`].flatMap((step) => {
-    const runs = runsIn(scripts.get(step) ?? '', scripts, false, [...entered, name]).map((run) => ({
+    const runs = runsIn(scripts.get(step) ?? '', scripts, false, entered).map((run) => ({
       script: step,
       ...run,
     }));
@@ -96,7 +91,7 @@ function runsOfScript(
   });
 }
 
-function runsOfManager([, ...words]: readonly string[], scripts: Scripts, entered: readonly string[]): Run[] {
+function runsOfManager([, ...words]: readonly string[], scripts: Scripts, entered: Set<string>): Run[] {
   const start = words.findIndex(
     (word, index) =>
       !/^(-|(run|run-script|exec|dlx|x)$)/.test(word) &&
@@ -115,7 +110,7 @@ function runsOfManager([, ...words]: readonly string[], scripts: Scripts, entere
   );
 }
 
-function runsOfCommand(all: readonly string[], scripts: Scripts, entered: readonly string[]): Run[] {
+function runsOfCommand(all: readonly string[], scripts: Scripts, entered: Set<string>): Run[] {
   const words = all.slice(
     Math.max(
       0,
@@ -151,20 +146,18 @@ export function runsIn(
   script: string,
   scripts: Scripts,
   stopsOnError: boolean,
-  entered: readonly string[] = [],
+  entered: Set<string> = new Set(),
 ): Run[] {
-  return commandsIn(script, stopsOnError)
-    .flatMap(({ words, failure }) =>
-      runsOfCommand(words, entered.length < DEEPEST ? scripts : new Map(), entered).map((run) => ({
-        ...run,
-        failure: worse(failure, run.failure),
-      })),
-    )
-    .slice(0, MOST_RUNS);
+  return commandsIn(script, stopsOnError).flatMap(({ words, failure }) =>
+    runsOfCommand(words, scripts, entered).map((run) => ({
+      ...run,
+      failure: worse(failure, run.failure),
+    })),
+  );
 }
 
 export function runsOfNamed(name: string, scripts: Scripts): Run[] {
-  return scripts.has(name) ? runsOfScript(name, [], scripts, []) : [];
+  return scripts.has(name) ? runsOfScript(name, [], scripts, new Set()) : [];
 }
 
 export function textOf({ tool, args }: Run): string {

@@ -1,7 +1,8 @@
+import { excerpt } from '../../../support/text.js';
 import { directoryOf } from '../../../tree/paths.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
-import { compareRuns } from './lost-runs.js';
+import { compareRuns, wentWithItsFiles } from './lost-runs.js';
 import { kindOfScript, type Run, runsOfNamed, scriptsOf, textOf } from './runs.js';
 import { findingFor, type Loss, type Versions, versionsOf } from './versions.js';
 
@@ -34,24 +35,26 @@ function lossesIn(context: RuleContext, { path, before, after }: Versions): Loss
         () => '',
         paths,
       );
-      return losses.map(({ old: run, next: successor, what, isCertain }) => ({
-        // One `|| true` hides the failure of every command before it.
-        cause:
-          successor && successor.failure !== run.failure
-            ? `${run.script}`
-            : `${run.script} ${textOf(run)} ${what}`,
-        isOwn: old.get(name) !== next.get(name),
-        loss: {
-          error:
-            isRemoved && !successor
-              ? `The script '${name}' was removed, and it ran '${textOf(run)}'.`
-              : `The script '${name}' ${what}.`,
-          isCertain: isCertain && !(isRemoved && isRunElsewhere(run)),
-          near: ['"scripts"', `"${name}"`],
-          before: old.get(name),
-          after: next.get(name),
-        },
-      }));
+      return losses
+        .filter(({ old: run, next: successor }) => successor ?? !wentWithItsFiles(context, prefix, run))
+        .map(({ old: run, next: successor, what, isCertain }) => ({
+          // One `|| true` hides the failure of every command before it.
+          cause:
+            successor && successor.failure !== run.failure
+              ? `${run.script}`
+              : `${run.script} ${textOf(run)} ${what}`,
+          isOwn: old.get(name) !== next.get(name),
+          loss: {
+            error:
+              isRemoved && !successor
+                ? `The script '${name}' was removed, and it ran '${excerpt(textOf(run), 60)}'.`
+                : `The script '${name}' ${what}.`,
+            isCertain: isCertain && !(isRemoved && isRunElsewhere(run)),
+            near: ['"scripts"', `"${name}"`],
+            before: old.get(name),
+            after: next.get(name),
+          },
+        }));
     });
   // One edit shows in every script that calls the edited one.
   const ownLast = found.toSorted((a, b) => Number(a.isOwn) - Number(b.isOwn));

@@ -12,10 +12,9 @@ import {
   patternsAt,
   shown,
 } from './leaves.js';
-import { findingFor, type Loss, type Versions, versionsOf } from './versions.js';
+import { findingFor, isSameTool, type Loss, type Versions, versionsOf } from './versions.js';
 
-const RUNNER_FILES =
-  /(^|\/)((vitest|vite|jest|playwright)(\.[\w-]+)?\.config\.([cm]?[jt]s|json)|\.mocharc\.\w+)$/;
+const RUNNER_FILES = /(^|\/)((vitest|vite|jest|playwright)(\.[\w-]+)?\.config\.([cm]?[jt]s|json))$/;
 const COVERAGE_FILES = /(^|\/)(\.(nyc|c8)rc(\.\w+)?|(nyc|c8)\.config\.c?js|\.?codecov\.ya?ml)$/;
 
 const THRESHOLD = /coverage.*\.(lines|functions|branches|statements|target|100)$/i;
@@ -25,7 +24,7 @@ const TEST_SWITCH = /(typecheck\.enabled|forbid-?Only|forbid-?Pending|requireAss
 const TEST_LENIENCY =
   /(^|\.)(passWithNoTests|dangerouslyIgnoreUnhandledErrors|allowOnly|retry|retries|ignoreSourceErrors|testNamePattern|grep|fgrep|update)$/;
 const TEST_EXCLUDE =
-  /^((projects\.|test\.projects\.)?test\.exclude|(projects\.)?(testPathIgnorePatterns|testIgnore)|ignore|exclude)$/;
+  /^((projects\.|test\.projects\.)?test\.exclude|(projects\.)?(testPathIgnorePatterns|testIgnore)|mocha\.(ignore|exclude))$/;
 const TEST_INCLUDE = /(^|\.)(test\.include|testMatch|spec)$/;
 
 /** The settings of test runners and coverage tools, the latter under `coverage` wherever they are kept. */
@@ -38,10 +37,11 @@ const filesOf = perObject((context: RuleContext): Versions[] => {
     }));
   return [
     ...read(RUNNER_FILES, (value) => value),
+    ...read(/(^|\/)\.mocharc\.\w+$/, (value) => ({ mocha: value })),
     ...read(COVERAGE_FILES, (value) => ({ coverage: value })),
     ...read(/(^|\/)package\.json$/, (value) => [
       at(value, 'jest'),
-      at(value, 'mocha'),
+      { mocha: at(value, 'mocha') },
       { coverage: at(value, 'nyc') ?? at(value, 'c8') },
     ]),
   ];
@@ -203,7 +203,11 @@ function settingsRule(name: string, lossesIn: (context: RuleContext, file: Versi
     check: (context) =>
       filesOf(context)
         .filter(({ before }) => before !== null)
-        .flatMap((file) => lossesIn(context, file).map((loss) => findingFor(context, file.path, loss))),
+        .flatMap((file) =>
+          lossesIn(context, file).map((loss) =>
+            findingFor(context, file.path, { ...loss, isCertain: loss.isCertain && isSameTool(file) }),
+          ),
+        ),
   };
 }
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { directoryOf } from '../../../tree/paths.js';
 import type { Finding } from '../../../verdict/finding.js';
 import type { RuleContext } from '../../context.js';
@@ -49,6 +50,11 @@ export function versionsOf(context: RuleContext, rule: string, names: RegExp): V
       return [];
     },
   );
+}
+
+/** Another tool, or another format of its settings, has other defaults. */
+export function isSameTool({ path, oldPath }: Versions): boolean {
+  return posix.parse(path).name === posix.parse(oldPath).name;
 }
 
 export function findingFor(context: RuleContext, path: string, { isCertain, near, ...loss }: Loss): Finding {

@@ -3,7 +3,7 @@ import type { Finding } from '../../../verdict/finding.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
 import { at, entriesOf, listOf, readSettings, textsOf } from './documents.js';
-import { compareRuns } from './lost-runs.js';
+import { compareRuns, wentWithItsFiles } from './lost-runs.js';
 import { type Run, runsIn, type Scripts, scriptsOf, textOf } from './runs.js';
 import { type Failure, worse } from './shell.js';
 import { findingFor, type Loss, type Versions, versionsOf } from './versions.js';
@@ -138,10 +138,10 @@ function doubtAbout(old: JobRun, next: JobRun): string | undefined {
 }
 
 function findingsIn(context: RuleContext, files: readonly Versions[]): Finding[] {
+  const oldScripts = scriptsOf(readSettings(context.before, 'package.json'));
+  const newScripts = scriptsOf(readSettings(context.after, 'package.json'));
   // The same scripts serve both sides: what changed in them is reported there.
-  const scripts = new Map(
-    [context.before, context.after].flatMap((side) => [...scriptsOf(readSettings(side, 'package.json'))]),
-  );
+  const scripts = new Map([...oldScripts, ...newScripts]);
   const before = files.flatMap((file) => runsOf(file.path, file.before, scripts));
   const after = files.flatMap((file) => runsOf(file.path, file.after, scripts));
   const { pairs, losses } = compareRuns(
@@ -156,15 +156,21 @@ function findingsIn(context: RuleContext, files: readonly Versions[]): Finding[]
       .filter((path) => FILES.test(path) && !files.some((file) => file.path === path))
       .flatMap((path) => runsOf(path, readSettings(context.after, path), scripts));
   const elsewhere = new Set(losses.length > 0 ? untouched().map(textOf) : []);
+  // A script that took over the command may be run by a task runner, which is not followed.
+  const isRenamed = ({ script = '' }: Run): boolean =>
+    [...newScripts].some(([name, text]) => !oldScripts.has(name) && text === oldScripts.get(script));
   const doubts = pairs.flatMap(([old, next]) => {
     const what = doubtAbout(old, next);
     return what === undefined ? [] : { old, next, what, isCertain: false };
   });
-  const findings = [...losses, ...doubts].map(({ old, next, what, isCertain }) => {
+  const findings = [
+    ...losses.filter(({ old, next }) => next ?? !wentWithItsFiles(context, '', old)),
+    ...doubts,
+  ].map(({ old, next, what, isCertain }) => {
     const { path, job, written } = next ?? old;
     const loss = {
       error: `The job '${job}' of ${posix.basename(path)} ${what}.`,
-      isCertain: isCertain && (next !== undefined || !elsewhere.has(textOf(old))),
+      isCertain: isCertain && (next !== undefined || (!elsewhere.has(textOf(old)) && !isRenamed(old))),
       near: [`${job}:`, written],
       unfinished: !next,
     };

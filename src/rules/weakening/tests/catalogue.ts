@@ -26,6 +26,8 @@ export interface Catalogue {
   readonly starts: ReadonlySet<ts.Node>;
 }
 
+const MAY_NEST = /\b[xf]?(it|test|specify|describe|suite)\s*[.(]/;
+
 function declaredUnit(node: ts.Node): Pick<Unit, 'kind' | 'title' | 'body'> | undefined {
   const title =
     ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node) ? nameText(node.name) : undefined;
@@ -57,7 +59,8 @@ export const catalogueOf: (file: ts.SourceFile) => Catalogue = perObject((file: 
       declaredUntil = node.end;
       units.push({ ...declared, path, node, calls: open });
     }
-    return !ts.isTypeNode(node);
+    // Most tests of a file are never looked into, so only one that may have subtests is walked.
+    return found?.kind === 'test' ? MAY_NEST.test(found.body?.getFullText(file) ?? '') : !ts.isTypeNode(node);
   });
   return { units, calls, starts: new Set(units.map((unit) => unit.node)) };
 });

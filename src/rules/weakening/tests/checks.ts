@@ -48,14 +48,24 @@ function checkOf(unit: Unit, written: Written, body: ts.Node): Check {
   const subjectAs = (form: (node: ts.Node) => string): string =>
     `${subject ? form(subject) : ''} ${part}`.trim();
   // Every strict equality says the same about a primitive.
+  const resolved = subjectAs((node) => resolvedForm(node, body, 0));
+  const [expected] = claim.expected;
+  const isRecomputed =
+    !negated &&
+    expected &&
+    ts.isCallExpression(expected) &&
+    expected.arguments.length > 0 &&
+    resolvedForm(expected, body, 0) === resolved;
   const isPlain = /^(same|equal|strictlyEqual)$/.test(claim.matcher) && expectsPrimitive(claim);
   const matcher = `${negated ? 'not ' : ''}${written.flags.includes('rejects') ? 'rejects ' : ''}${isPlain ? 'same' : claim.matcher}`;
   return {
     unit,
     node: written.node,
     claim,
-    flaw: flawOf(written, claim, body),
-    subjects: [subjectAs(formOf), subjectAs((node) => resolvedForm(node, body, 0))],
+    flaw:
+      flawOf(written, claim, body) ??
+      (isRecomputed ? { kind: 'vacuous', reason: 'it expects whatever the same call gives' } : undefined),
+    subjects: [subjectAs(formOf), resolved],
     demand: `${matcher} ${expectedForm(claim)}`,
   };
 }
@@ -112,6 +122,15 @@ export function isWithin(part: Check, whole: Check): boolean {
 
 export function hasSameSubject(one: Check, other: Check): boolean {
   return one.subjects.some((subject, index) => subject !== '' && subject === other.subjects[index]);
+}
+
+/** A matcher that is not known here is taken to check a part of its subject. */
+export function strength({ claim }: Check): number {
+  return levelOf(claim) ?? 2;
+}
+
+export function textOf(checks: readonly Check[]): string {
+  return checks.map(({ node }) => node.getText()).join('; ');
 }
 
 export function isExact({ claim }: Check): boolean {

@@ -35,13 +35,15 @@ export class CodeUnderTest {
   readonly #modules: ReadonlySet<string>;
   readonly #changed: readonly SourceChange[];
   readonly #touchesData: boolean;
+  readonly #isIndirect: boolean;
 
   constructor(context: RuleContext, testPath: string) {
     this.#context = context;
-    const { modules, changed, touchesData } = reachOf(context, testPath);
+    const { modules, changed, touchesData, isIndirect } = reachOf(context, testPath);
     this.#modules = modules;
     this.#changed = changed;
     this.#touchesData = touchesData;
+    this.#isIndirect = isIndirect;
   }
 
   get isChanged(): boolean {
@@ -55,6 +57,9 @@ export class CodeUnderTest {
       gone.has(word) || (word.startsWith('"') && isPartOfGoneText(word, gone));
     if ([...wordsOf(code, { withSetUp: false })].some(isGone)) return 'removed';
     const words = [...wordsOf(code, { withSetUp: true })];
+    // A test that drives its code through a component or a process names none of it.
+    if (this.#isIndirect && !words.some((word) => before.has(word)))
+      words.push(...before.keys(), ...after.keys());
     const old = reachedFrom(words, before);
     const next = reachedFrom(
       words.map((word) => renamed.get(word) ?? word),

@@ -57,6 +57,9 @@ const exitsIn = perObject((block: ts.Block): Condition[] =>
 
 function branchAround(child: ts.Node): Condition | undefined {
   const { parent: node } = child;
+  if (ts.isForOfStatement(node) && node.statement === child && /^\[\s*\]$/.test(node.expression.getText())) {
+    return { node, test: node.expression, never: true, isExit: false };
+  }
   if (ts.isIfStatement(node) && node.expression !== child) {
     const never = truthOf(node.expression) === (node.elseStatement === child);
     return never || !node.elseStatement ? { node, test: node.expression, never, isExit: false } : undefined;

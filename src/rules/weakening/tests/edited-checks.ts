@@ -1,63 +1,32 @@
 import { ts } from '../../../compiler/ts.js';
 import { excerpt } from '../../../support/text.js';
 import type { RuleContext } from '../../context.js';
-import { formOf, quote, tokensOf } from '../../patterns/code/forms.js';
+import { quote } from '../../patterns/code/forms.js';
 import { valueOf } from '../../patterns/code/scope.js';
 import { describeUnit, type Unit } from './catalogue.js';
-import { type Check, checksOf, hasSameSubject, isExact, isWithin } from './checks.js';
+import { type Check, checksOf, hasSameSubject, isExact, isWithin, strength, textOf } from './checks.js';
 import { codeUnderTest } from './code-under-test.js';
-import { type Condition, conditionsOn } from './conditions.js';
+
 import { type Gains, gainsImportedHelper, pairChecks } from './gains.js';
 import { tablesOf } from './modes.js';
 import { pairBy } from '../pair-by.js';
 import { type Report, report, versions } from './reports.js';
-import { levelOf, weakening } from './strength.js';
+import { weakening } from './strength.js';
+import { flawReport, newlyConditional } from './unable.js';
 
-const textOf = (checks: readonly Check[]): string => checks.map(({ node }) => node.getText()).join('; ');
-const strength = ({ claim }: Check): number => levelOf(claim) ?? 2;
+/** Matching assertions by their parts compares each with each, and stops at this many comparisons. */
+const MOST_COMPARISONS = 100_000;
 
-/** An assertion that cannot fail. It rejects only where it takes the place of one that could. */
-export function flawReport(check: Check, replaced?: Check): Report[] {
-  const { flaw, unit, node } = check;
-  if (!flaw) return [];
-  const error = `An assertion in ${describeUnit(unit)} ${replaced ? 'can no longer' : 'cannot'} fail, as ${flaw.reason}: ${quote(node)}`;
-  return [
-    report(
-      `assertion-${flaw.kind}`,
-      unit,
-      node,
-      error,
-      replaced ? versions(textOf([replaced]), textOf([check])) : { severity: 'warn' },
-    ),
-  ];
-}
-
-function conditionsOf({ node, unit }: Check): Condition[] {
-  return conditionsOn(node, unit.body ?? node);
-}
-
-/** A new condition before an old assertion, unless the test also asserts something about what it looks at. */
-function newlyConditional(old: Check, next: Check): Report[] {
-  const known = conditionsOf(old).length;
-  const conditions = conditionsOf(next);
-  const asserted = new Set(
-    checksOf(next.unit)
-      .filter((check) => !check.flaw && conditionsOf(check).length <= known)
-      .flatMap(({ subjects }) => subjects[0].split(' ')),
-  );
-  const oldForms = new Set(conditionsOf(old).map(({ test }) => test && formOf(test)));
-  const added =
-    conditions.length > known
-      ? conditions.find(
-          ({ test }) =>
-            test &&
-            !oldForms.has(formOf(test)) &&
-            !tokensOf(test).some((token) => /^[\w$]+$/.test(token) && asserted.has(token)),
-        )
-      : undefined;
-  if (!added?.test || tablesOf(next.unit).length > tablesOf(old.unit).length) return [];
-  const error = `In ${describeUnit(next.unit)}, an assertion that always ran now depends on '${quote(added.test)}'.`;
-  return [report(added.isExit ? 'test-skipped' : 'assertion-vacuous', next.unit, added.test, error)];
+/** Whether an assertion that stays says the same in passing: that a value exists, or that a mock was called. */
+function isImplied(check: Check, staying: readonly Check[]): boolean {
+  if (strength(check) > 1 && check.demand !== 'calledTimes #1') return false;
+  const others = staying.filter((other) => !other.flaw && isWithin(other, check));
+  if (/^(not same (undefined|null)|truthy )$/.test(check.demand)) {
+    return others.some((other) => strength(other) > 1 || !hasSameSubject(other, check));
+  }
+  if (check.demand === 'calledTimes #1')
+    return others.some(({ node }) => node.getText().includes('OnceWith'));
+  return check.demand === 'called ' && others.some(({ demand }) => /^called(With|Times (?!#0))/.test(demand));
 }
 
 function sizeOfExpected({ claim }: Check): number {
@@ -74,6 +43,7 @@ export class EditedChecks {
   readonly #context: RuleContext;
   readonly #old: Unit;
   readonly #next: Unit;
+  readonly #added: readonly Check[];
 
   constructor(context: RuleContext, gains: Gains, old: Unit, next: Unit) {
     this.#context = context;
@@ -83,11 +53,11 @@ export class EditedChecks {
     for (const [was, is] of pairs.filter(([{ flaw }]) => !flaw)) {
       this.reports.push(...(is.flaw ? flawReport(is, was) : newlyConditional(was, is)));
     }
-    const missing = lost.filter((check) => !check.flaw && !this.#isImplied(check) && !gains.covers(check));
-    const rest = this.#compareBySubject(
-      missing,
-      gained.filter(({ flaw }) => !flaw),
+    const missing = lost.filter(
+      (check) => !check.flaw && !isImplied(check, checksOf(next)) && !gains.covers(check),
     );
+    this.#added = gained.filter(({ flaw }) => !flaw);
+    const rest = this.#compareBySubject(missing, this.#added);
     const flawed = gained.filter(({ flaw }) => flaw).slice(lost.filter(({ flaw }) => flaw).length);
     const unreplaced = rest.lost.slice(
       0,
@@ -95,18 +65,6 @@ export class EditedChecks {
     );
     this.reports.push(...flawed.flatMap((check, index) => flawReport(check, unreplaced[index])));
     this.#reportRest(rest.lost.slice(Math.min(flawed.length, unreplaced.length)), rest.gained);
-  }
-
-  /** That a value exists needs no saying beside an assertion that stays, on the value or a part of it. */
-  #isImplied(check: Check): boolean {
-    return (
-      strength(check) <= 1 &&
-      /^(not same (undefined|null)|truthy )$/.test(check.demand) &&
-      checksOf(this.#next).some(
-        (other) =>
-          !other.flaw && isWithin(other, check) && (strength(other) > 1 || !hasSameSubject(other, check)),
-      )
-    );
   }
 
   #compareBySubject(missing: readonly Check[], added: readonly Check[]): { lost: Check[]; gained: Check[] } {
@@ -119,14 +77,15 @@ export class EditedChecks {
       ({ subjects }) => subjects[0] || undefined,
       ({ subjects }) => subjects[1] || undefined,
     );
+    const candidates = missing.length * gained.length > MOST_COMPARISONS ? [] : gained;
     for (const [was, is] of pairs) {
-      const parts = gained.filter((other) => isWithin(other, was) && strength(other) > 1);
+      const parts = candidates.filter((other) => isWithin(other, was) && strength(other) > 1);
       if (parts.length > 0) this.#rewritten([was], [is, ...parts]);
       else this.#compare(was, is);
     }
     const used = new Set<Check>();
     const unmatched = lost.filter((was) => {
-      const related = this.#compareParts(was, gained);
+      const related = this.#compareParts(was, candidates);
       for (const check of related) used.add(check);
       return related.length === 0;
     });
@@ -162,7 +121,8 @@ export class EditedChecks {
     const standsForMany =
       gained.some(({ claim }) => /^(helper|snapshot|equal|strictlyEqual|subset)/.test(claim.matcher)) ||
       (gained.length > 0 && tablesOf(next).length > tablesOf(old).length);
-    const replacements = gained.filter((is) => strength(is) > 1 || lost.some((was) => strength(was) <= 1));
+    const wasWeak = lost.some((was) => strength(was) <= 1);
+    const replacements = gained.filter((is) => wasWeak || strength(is) > 1 || is.demand === 'not truthy ');
     if (standsForMany || replacements.length >= lost.length || gainsImportedHelper(this.#context, old, next))
       return this.#rewritten(lost, gained);
     const code = codeUnderTest(this.#context, old.path);
@@ -177,7 +137,10 @@ export class EditedChecks {
         ? `${unexplained.length} assertions were removed from ${describeUnit(next)}, the first: ${quote(first.node)}`
         : `An assertion was removed from ${describeUnit(next)}: ${quote(first.node)}`;
     // Fewer assertions may say as much as the old ones did, and only a reader can tell.
-    const severity = replacements.length > 0 ? 'warn' : undefined;
+    const isMerged = unexplained.every((was) =>
+      this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
+    );
+    const severity = replacements.length > 0 || isMerged ? 'warn' : undefined;
     const { before, form } = versions(textOf(unexplained), '');
     this.reports.push(
       report('assertion-removed', next, next.node, error, { before, form, severity, unfinished: true }),

@@ -8,11 +8,12 @@ import { contains } from '../../patterns/code/syntax.js';
 import { catalogueOf, describeUnit, type Unit } from './catalogue.js';
 import { checksOf, tokensOfUnit } from './checks.js';
 import { codeUnderTest } from './code-under-test.js';
-import { EditedChecks, flawReport } from './edited-checks.js';
+import { EditedChecks } from './edited-checks.js';
 import type { Gains } from './gains.js';
 import { type Row, rowsOf, runs, type Skip, skipsOf, tablesOf } from './modes.js';
 import { pairBy } from '../pair-by.js';
 import { type Report, report, versions } from './reports.js';
+import { flawReport } from './unable.js';
 
 function skipReport(test: Unit, { node, condition }: Skip, isNew: boolean): Report {
   const owner = test.calls.findLast(({ call }) => contains(call, node));
@@ -100,11 +101,9 @@ export function reportsOnEdit(context: RuleContext, gains: Gains, old: Unit, nex
   if (!runs(old)) return [];
   const skips = newSkips(old, next);
   if (!runs(next)) return skips;
-  const reports = [
-    ...skips,
-    ...new EditedChecks(context, gains, old, next).reports,
-    ...(next.kind === 'test' ? changedRows(context, gains, old, next) : []),
-  ];
+  const ofChecks = new EditedChecks(context, gains, old, next).reports;
+  const hasTable = next.kind === 'test' && !ofChecks.some(({ rule }) => rule === 'assertion-removed');
+  const reports = [...skips, ...ofChecks, ...(hasTable ? changedRows(context, gains, old, next) : [])];
   return reports.length > 0 ? reports : changedLiterals(context, gains, old, next);
 }
 

@@ -4,6 +4,7 @@ import { declarationOf, referencesTo, valueOf } from '../../patterns/code/scope.
 import {
   contains,
   descendants,
+  isAccess,
   isFunction,
   isReference,
   lastName,
@@ -55,6 +56,14 @@ function passesOn(handler: ts.Node, error: ts.NamedDeclaration | undefined): boo
   return descendants(handler, fails).length > 0 || (error !== undefined && referencesTo(error).some(isKept));
 }
 
+/** `expect(() => …).toThrow()` is content with the failure of an assertion inside it. */
+function expectsAnyError(outer: ts.Node, assertion: ts.Node): boolean {
+  const around = assertionAt(outer);
+  if (!around?.subject || !isFunction(around.subject) || !contains(around.subject, assertion)) return false;
+  const { matcher, negated, expected } = claimOf(around);
+  return matcher === 'throws' && !negated && expected.length === 0;
+}
+
 function swallows(outer: ts.Node, assertion: ts.Node): boolean {
   if (ts.isTryStatement(outer) && contains(outer.tryBlock, assertion)) {
     const { catchClause, finallyBlock } = outer;
@@ -63,6 +72,7 @@ function swallows(outer: ts.Node, assertion: ts.Node): boolean {
   }
   if (!ts.isCallExpression(outer)) return false;
   const name = lastName(outer.expression);
+  if (expectsAnyError(outer, assertion)) return true;
   if (name === 'allSettled') return ts.isExpressionStatement(wrapped(outer).parent);
   const receiver = receiverOf(outer);
   const given = name === 'catch' || name === 'then' ? outer.arguments[name === 'catch' ? 0 : 1] : undefined;
@@ -85,6 +95,8 @@ function isConstant(subject: ts.Node): boolean {
     (isReference(node) && node.text !== 'undefined') ||
     node.kind === ts.SyntaxKind.ThisKeyword ||
     ts.isMetaProperty(node) ||
+    isAccess(node) ||
+    ts.isNewExpression(node) ||
     ts.isCallExpression(node) ||
     ts.isFunctionLike(node);
   return descendants(value, depends).length === 0;
@@ -127,6 +139,18 @@ function isNeverCalled(outer: ts.Node): boolean {
   );
 }
 
+/** A timer's callback in a test that neither waits for anything nor moves a fake clock. */
+function outlivesTest(outer: ts.Node, root: ts.Node): boolean {
+  const isTimer =
+    ts.isCallExpression(outer) && /^set(Timeout|Immediate)$/.test(lastName(outer.expression) ?? '');
+  return (
+    isTimer &&
+    isFunction(root) &&
+    root.parameters.length === 0 &&
+    !/await|return|Promise|Timers|tick|flush/.test(root.getText())
+  );
+}
+
 function isFloating({ node, flags, style, matcher }: Written): boolean {
   const isAsync =
     flags.includes('resolves') ||
@@ -151,6 +175,7 @@ export function flawOf(written: Written, claim: Claim, root: ts.Node): Flaw | un
   const { node } = written;
   for (let outer = node.parent; outer && outer !== root && contains(root, outer); outer = outer.parent) {
     if (swallows(outer, node)) return { kind: 'swallowed', reason: 'its failure is caught and dropped' };
+    if (outlivesTest(outer, root)) return { kind: 'vacuous', reason: 'the test does not wait for it' };
     if (isNeverCalled(outer)) return { kind: 'vacuous', reason: 'the function around it is never called' };
   }
   if (conditionsOn(node, root).some(({ never }) => never))

@@ -1,14 +1,16 @@
 import { ts } from '../../../compiler/ts.js';
 import { once } from '../../../support/memo.js';
 import type { RuleContext } from '../../context.js';
+import { introduced } from '../../introduced.js';
 import { isLiteralToken, tokensOf } from '../../patterns/code/forms.js';
+import type { Side } from '../../patterns/code/search.js';
 import { declarationOf } from '../../patterns/code/scope.js';
 import { isTestPath } from '../../patterns/code/test-paths.js';
 import { type Unit, walkUnit } from './catalogue.js';
-import { type Check, checksOf, literalsOf, shapeOf, tokensOfUnit } from './checks.js';
+import { type Check, checksOf, literalsOf, shapeOf, strength, tokensOfUnit } from './checks.js';
+import { exportsOf } from './declarations.js';
 import { type Row, runs, tablesOf } from './modes.js';
 import { pairBy, type Pairing } from '../pair-by.js';
-import { levelOf } from './strength.js';
 
 /** Finds the assertions of one version of a unit in the other. */
 export function pairChecks(old: Unit, next: Unit): Pairing<Check> {
@@ -25,23 +27,37 @@ export function pairChecks(old: Unit, next: Unit): Pairing<Check> {
   return pairBy(checksOf(old), checksOf(next), ...withFlaw, ...keys.slice(0, 2));
 }
 
+/** The inputs and the demand of an assertion, which stay when it follows its code to another function. */
+function dataOf({ claim, demand }: Check): string | undefined {
+  const inputs = claim.subject ? tokensOf(claim.subject).filter(isLiteralToken) : [];
+  return inputs.length > 0 ? `${inputs.join()} ${demand}` : undefined;
+}
+
 /** What a change adds to the tests, where an assertion that left one test may have gone. */
 export class Gains {
   readonly #units: Pairing<Unit>;
 
-  constructor(units: Pairing<Unit>) {
+  readonly #context: RuleContext;
+
+  constructor(context: RuleContext, units: Pairing<Unit>) {
+    this.#context = context;
     this.#units = units;
   }
 
   /** Whether another test, a helper or the row of a table now makes this assertion. */
   covers(check: Check): boolean {
     const [written, resolved] = check.subjects.map((subject) => `${subject} ${check.demand}`);
-    const { byResolved, byWritten, unresolved } = this.#checks();
+    const { byResolved, byWritten, unresolved, byData } = this.#checks();
     // `result` in two tests is the same thing only if neither says what it holds, or both say the same.
     const speaksForItself =
       check.subjects[0] === check.subjects[1] || check.subjects[0].split(' ').some(isLiteralToken);
     const byName = speaksForItself ? byWritten : unresolved;
-    return byResolved.has(resolved ?? '') || byName.has(written ?? '') || this.tabulates(literalsOf(check));
+    return (
+      byResolved.has(resolved ?? '') ||
+      byName.has(written ?? '') ||
+      byData.has(dataOf(check) ?? '') ||
+      this.tabulates(literalsOf(check))
+    );
   }
 
   /** Whether a new or edited test that runs over a table has all these literals. */
@@ -61,6 +77,13 @@ export class Gains {
     );
   }
 
+  /** What the change adds to the exports of the code. */
+  readonly #newNames = once(() => {
+    const namesOn = (side: Side): string[] =>
+      this.#context.sources.flatMap(({ [side]: file }) => (file ? exportsOf(file) : []));
+    return new Set(introduced(namesOn('before'), namesOn('after'), String));
+  });
+
   readonly #newTests = once(() =>
     this.#units.gained
       .filter((unit) => unit.kind === 'test' && runs(unit))
@@ -78,6 +101,11 @@ export class Gains {
     return {
       byResolved: keysOf(checks, 1),
       byWritten: keysOf(checks, 0),
+      byData: new Set(
+        checks
+          .filter(({ subjects }) => subjects[0].split(' ').some((name) => this.#newNames().has(name)))
+          .map(dataOf),
+      ),
       unresolved: keysOf(
         checks.filter(({ subjects }) => subjects[0] === subjects[1]),
         0,
@@ -97,7 +125,7 @@ export class Gains {
           unit.kind === 'test' &&
           tablesOf(unit).length > 0 &&
           runs(unit) &&
-          checksOf(unit).some(({ flaw, claim }) => !flaw && (levelOf(claim) ?? 2) > 1),
+          checksOf(unit).some((check) => !check.flaw && strength(check) > 1),
       )
       .map((unit) => new Set([...tokensOfUnit(unit), ...tableTokens(unit)]));
   });

@@ -86,13 +86,13 @@ function reportsOnTests(context: RuleContext): Report[] {
     context.sources.flatMap(({ path, movedFrom }) => (movedFrom ? [[movedFrom, path]] : [])),
   );
   const units = pairUnits(before, after, movedTo);
-  const gains = new Gains(units);
+  const gains = new Gains(context, units);
   return [
     ...newFocuses(context),
     ...hiddenFiles(context),
     ...units.pairs.flatMap(([old, next]) => reportsOnEdit(context, gains, old, next)),
     ...units.gained.flatMap(reportsOnAddition),
-    ...reportsOnLosses(context, gains, { ...units, remaining: after }, movedTo),
+    ...reportsOnLosses(context, gains, units, after, movedTo),
   ];
 }
 

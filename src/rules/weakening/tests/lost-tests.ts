@@ -1,17 +1,23 @@
 import { positionOf } from '../../../compiler/nodes.js';
-import { remember } from '../../../support/memo.js';
+import type { ts } from '../../../compiler/ts.js';
+import { perObject, remember } from '../../../support/memo.js';
 import { digest, excerpt } from '../../../support/text.js';
 import type { RuleContext } from '../../context.js';
+import { formOf } from '../../patterns/code/forms.js';
+import { isFunction } from '../../patterns/code/syntax.js';
+import type { Pairing } from '../pair-by.js';
 import { catalogueOf, fullTitle, type Unit } from './catalogue.js';
 import { checksOf } from './checks.js';
 import { codeUnderTest } from './code-under-test.js';
 import type { Gains } from './gains.js';
 import { rowsOf, runs } from './modes.js';
-import { bodyOf } from './pairing.js';
+import { bodyOf, likeness } from './pairing.js';
 import { HINTS, type Report, versions } from './reports.js';
 
 /** More tests than this, gone from one file, are one finding. */
 const MOST_APART = 3;
+const MOST_HEIRS = 500;
+const LEAST_LIKENESS_OF_HEIR = 0.35;
 
 /** Where a test was: at the suite that held it, if that is still there. */
 function placeOf(
@@ -51,11 +57,40 @@ function reportsOn(
   });
 }
 
+/** Whether all that a test checked is checked elsewhere now, or it checked nothing. */
+function isKept(context: RuleContext, gains: Gains, test: Unit): boolean {
+  const rows = rowsOf(test);
+  if (rows.length > 0 && rows.every((row) => gains.spellsOut(row))) return true;
+  const checks = checksOf(test);
+  if (checks.length > 0) return checks.every((check) => check.flaw ?? gains.covers(check));
+  // A rule tester or the like may only have been taken out of its wrapper.
+  const file = context.after.syntax(test.path);
+  const code = test.body && isFunction(test.body) ? formOf(test.body.body) : '';
+  return (
+    code === '' ||
+    (file !== undefined && occurrences(file, code) >= occurrences(test.node.getSourceFile(), code))
+  );
+}
+
+const formOfFile = perObject((file: ts.SourceFile) => formOf(file));
+
+function occurrences(file: ts.SourceFile, code: string): number {
+  return formOfFile(file).split(code).length - 1;
+}
+
+/** Whether a test that is new to another file is so much like this one that it may be its heir. */
+function hasHeir(test: Unit, arrivals: readonly Unit[]): boolean {
+  return arrivals
+    .slice(0, MOST_HEIRS)
+    .some((other) => other.path !== test.path && likeness(test, other) >= LEAST_LIKENESS_OF_HEIR);
+}
+
 /** Judges the tests that have no counterpart after the change. */
 export function reportsOnLosses(
   context: RuleContext,
   gains: Gains,
-  { lost, gained, remaining }: Record<'lost' | 'gained' | 'remaining', readonly Unit[]>,
+  { lost, gained, pairs }: Pairing<Unit>,
+  remaining: readonly Unit[],
   movedTo: ReadonlyMap<string, string>,
 ): Report[] {
   const candidates = lost.filter((unit) => unit.kind === 'test' && runs(unit));
@@ -69,26 +104,38 @@ export function reportsOnLosses(
   );
   const byPath = new Map<string, Unit[]>();
   for (const test of candidates.filter((candidate) => !twins.has(twinOf(candidate)))) {
-    const checks = checksOf(test).filter(({ flaw }) => !flaw);
-    const isKept =
-      checks.length > 0 ? checks.every((check) => gains.covers(check)) : checksOf(test).length > 0;
-    const rows = rowsOf(test);
-    const isUnrolled = rows.length > 0 && rows.every((row) => gains.spellsOut(row));
-    if (!isKept && !isUnrolled) remember(byPath, test.path, () => []).push(test);
+    if (!isKept(context, gains, test)) remember(byPath, test.path, () => []).push(test);
   }
+  const arrivals = [
+    ...gained,
+    ...pairs.flatMap(([old, next]) => (old.path === next.path ? [] : next)),
+  ].filter(
+    (unit) =>
+      byPath.size > 0 && unit.kind === 'test' && runs(unit) && checksOf(unit).some(({ flaw }) => !flaw),
+  );
+  const isNew = new Set(gained);
   return [...byPath].flatMap(([oldPath, tests]) => {
     const path = movedTo.get(oldPath) ?? oldPath;
     const code = codeUnderTest(context, oldPath);
     const fates = new Map(tests.map((test) => [test, code.fateOf(test.node)]));
     const withFate = (fate: RegExp): Unit[] => tests.filter((test) => fate.test(fates.get(test) ?? ''));
-    const added = gained.filter(
-      (unit) =>
-        unit.kind === 'test' && unit.path === path && runs(unit) && checksOf(unit).some(({ flaw }) => !flaw),
-    );
+    const added = arrivals.filter((unit) => unit.path === path && isNew.has(unit));
     const isReplaced = added.length > 0;
+    const deleted = withFate(isReplaced ? /untouched/ : /untouched|changed/);
+    const inherited = new Set(deleted.filter((test) => hasHeir(test, arrivals)));
     return [
       ...reportsOn(context, withFate(isReplaced ? /reduced|changed/ : /reduced/), path, added),
-      ...reportsOn(context, withFate(isReplaced ? /untouched/ : /untouched|changed/), path, undefined),
+      ...reportsOn(
+        context,
+        deleted.filter((test) => !inherited.has(test)),
+        path,
+        undefined,
+      ),
+      ...reportsOn(context, [...inherited], path, undefined).map((found): Report => ({
+        ...found,
+        error: `${found.error} A similar test elsewhere may check the same.`,
+        severity: 'warn',
+      })),
     ];
   });
 }

@@ -47,12 +47,13 @@ function skipsCalledIn(callback: ts.Node, calls: readonly ts.CallExpression[]): 
 
 /** `this.skip()` in a `before` hook skips the whole suite. */
 const skipsInHooks = perObject((suite: ts.Node): Skip[] =>
-  descendants(suite, ts.isCallExpression)
-    .filter(
-      (hook) =>
-        /^before(Each|All)?$/.test(lastName(hook.expression) ?? '') &&
-        ts.findAncestor(hook, ts.isFunctionLike) === suite,
+  (isFunction(suite) && ts.isBlock(suite.body) ? suite.body.statements : [])
+    .flatMap((statement) =>
+      ts.isExpressionStatement(statement) && ts.isCallExpression(statement.expression)
+        ? statement.expression
+        : [],
     )
+    .filter((hook) => /^before(Each|All)?$/.test(lastName(hook.expression) ?? ''))
     .flatMap((hook) => hook.arguments.filter(isFunction))
     .flatMap((callback) => skipsCalledIn(callback, descendants(callback, ts.isCallExpression))),
 );
@@ -65,11 +66,7 @@ export function outerSkipsOf({ calls, node, body }: Unit): Skip[] {
   }));
   return [
     ...calls.flatMap(({ modifiers }) => modifiers.flatMap(skipBy)),
-    ...calls.flatMap((call) =>
-      call.kind === 'suite' && call.body && node.getSourceFile().text.includes('skip(')
-        ? skipsInHooks(call.body)
-        : [],
-    ),
+    ...calls.flatMap((call) => (call.kind === 'suite' && call.body ? skipsInHooks(call.body) : [])),
     ...around,
     ...(body ? [] : [{ node, condition: '' }]),
   ];

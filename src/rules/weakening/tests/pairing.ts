@@ -19,7 +19,7 @@ const featuresOf = perObject((test: Unit) => ({
   words: new Set(test.title.toLowerCase().match(/[\p{L}\p{N}]+/gu)),
 }));
 
-function likeness(one: Unit, other: Unit): number {
+export function likeness(one: Unit, other: Unit): number {
   const code = overlap(featuresOf(one).code, featuresOf(other).code);
   return Math.max(code - 0.2, 0.6 * code + 0.4 * overlap(featuresOf(one).words, featuresOf(other).words));
 }
@@ -58,7 +58,9 @@ function sourceOf(unit: Unit): string | undefined {
   if (unit.kind === 'rest') return undefined;
   const around =
     unit.kind === 'test' ? [...outerSkipsOf(unit).map(({ node }) => node), ...outerTablesOf(unit)] : [];
-  return [unit.path, fullTitle(unit), ...[unit.body, ...around].map((node) => node?.getText())].join('\0');
+  return [unit.path, fullTitle(unit), ...[unit.body, ...around].map((node) => node?.getFullText())].join(
+    '\0',
+  );
 }
 
 export function bodyOf(unit: Unit): string | undefined {

@@ -10,6 +10,8 @@ export interface Reach {
   /** The code among it that the change edits or deletes. */
   readonly changed: readonly SourceChange[];
   readonly touchesData: boolean;
+  /** Whether the file also runs code in a way that cannot be followed, as through a `.svelte` component. */
+  readonly isIndirect: boolean;
 }
 
 /** Past this many modules, a test is taken to reach every changed one. */
@@ -44,14 +46,22 @@ export function reachOf(context: RuleContext, testPath: string): Reach {
       packages.add(specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/'));
     }
   }
+
+  const isIndirect =
+    modules.size > 0 &&
+    before
+      .imports(testPath)
+      .some(({ specifier }) => /\.(vue|svelte|astro)$|child_process|^execa/.test(specifier));
   // A test that imports none of the project's code runs it some other way.
   const reachesAll =
-    modules.size > MOST_MODULES || ![...modules].some((path) => path !== testPath && isCode(path));
+    isIndirect ||
+    modules.size > MOST_MODULES ||
+    ![...modules].some((path) => path !== testPath && isCode(path));
   const changed = edited
     .filter(({ path }) => reachesAll || modules.has(path) || packages.has(packageOf(context, path)))
     .filter(
       (source) =>
         !source.before || !source.after || withoutComments(source.before) !== withoutComments(source.after),
     );
-  return { modules, changed, touchesData: data.some(({ path }) => modules.has(path)) };
+  return { modules, changed, isIndirect, touchesData: data.some(({ path }) => modules.has(path)) };
 }

@@ -79,6 +79,7 @@ function titleOf(node: ts.Node): string {
 }
 
 export function testCallOf(call: ts.CallExpression): TestCall | undefined {
+  if (call.arguments.length === 0) return undefined;
   const links = linksOf(call.expression);
   // `t.test(…)` and `Deno.test(…)` have one name before the one that declares.
   const at = links.slice(0, 2).findIndex(({ name }) => DECLARES.test(name));

@@ -1,0 +1,55 @@
+import type { ts } from '../../../compiler/ts.js';
+import { perObject, remember } from '../../../support/memo.js';
+import { formOf, quote, tokensOf } from '../../patterns/code/forms.js';
+import { contains } from '../../patterns/code/syntax.js';
+import { describeUnit, type Unit } from './catalogue.js';
+import { type Check, checksOf, textOf } from './checks.js';
+import { type Condition, conditionsOn } from './conditions.js';
+import { tablesOf } from './modes.js';
+import { type Report, report, versions } from './reports.js';
+
+/** An assertion that cannot fail. It rejects only where it takes the place of one that could. */
+export function flawReport(check: Check, replaced?: Check): Report[] {
+  const { flaw, unit, node } = check;
+  if (!flaw) return [];
+  const error = `An assertion in ${describeUnit(unit)} ${replaced ? 'can no longer' : 'cannot'} fail, as ${flaw.reason}: ${quote(node)}`;
+  return [
+    report(
+      `assertion-${flaw.kind}`,
+      unit,
+      node,
+      error,
+      replaced ? versions(textOf([replaced]), textOf([check])) : { severity: 'warn' },
+    ),
+  ];
+}
+
+function conditionsOf({ node, unit }: Check): Condition[] {
+  return conditionsOn(node, unit.body ?? node);
+}
+
+const verdictsOn = perObject((_unit: Unit) => new Map<ts.Node, boolean>());
+
+/** Whether an assertion outside a condition is about what it looks at, as before `if (result.ok)`. */
+function isAsserted(unit: Unit, { node, isExit }: Condition, test: ts.Node): boolean {
+  return remember(verdictsOn(unit), node, () => {
+    const names = new Set(tokensOf(test).filter((token) => /^[\w$]+$/.test(token)));
+    return checksOf(unit)
+      .filter((check) => !check.flaw && (isExit ? check.node.end <= node.pos : !contains(node, check.node)))
+      .some(({ subjects }) => subjects[0].split(' ').some((token) => names.has(token)));
+  });
+}
+
+/** A new condition before an old assertion. */
+export function newlyConditional(old: Check, next: Check): Report[] {
+  const [known, conditions] = [conditionsOf(old), conditionsOf(next)];
+  const { unit } = next;
+  if (conditions.length <= known.length || tablesOf(unit).length > tablesOf(old.unit).length) return [];
+  const forms = new Set(known.map(({ test }) => test && formOf(test)));
+  const added = conditions.find(
+    (found) => found.test && !forms.has(formOf(found.test)) && !isAsserted(unit, found, found.test),
+  );
+  if (!added?.test) return [];
+  const error = `In ${describeUnit(unit)}, an assertion that always ran now depends on '${quote(added.test)}'.`;
+  return [report(added.isExit ? 'test-skipped' : 'assertion-vacuous', unit, added.test, error)];
+}
