@@ -1,14 +1,15 @@
 import { isBuiltin } from 'node:module';
-import type { Codebase, ResolvedImport } from '../../compiler/codebase.js';
+import type { Codebase } from '../../compiler/codebase.js';
 import { aliasesOf, lookupFolders } from '../../compiler/native/dialect.js';
 import type { Project } from '../../compiler/native/projects.js';
 import { dependenciesOf } from '../../compiler/native/links.js';
+import { mentionsIn } from '../../compiler/mentions.js';
 import { isRelative } from '../../compiler/resolver.js';
 import { starIn } from '../../compiler/subpaths.js';
 import { type Manifest, packageAt, packageNameOf } from '../../compiler/workspaces.js';
 import { remember } from '../../support/memo.js';
 
-import { directoryOf, isInstalledPath, joinPath, relativePath } from '../../tree/paths.js';
+import { directoryOf, isInstalledPath, isSourcePath, joinPath, relativePath } from '../../tree/paths.js';
 
 const COMPONENT = /\.(vue|svelte|astro|mdx|marko|gts|gjs)$/;
 /** Style sheets, images and virtual modules, for which a bundler's package has the declarations. */
@@ -24,7 +25,7 @@ export class BlindSpots {
   readonly #codebase: Codebase;
   readonly #manifests = new Map<string, readonly Manifest[]>();
   readonly #missing = new Map<string, readonly string[]>();
-  readonly #reaches = new Map<string, boolean>();
+  readonly #importsHidden = new Map<string, boolean>();
 
   constructor(codebase: Codebase) {
     this.#codebase = codebase;
@@ -68,19 +69,29 @@ export class BlindSpots {
 
   /** Whether a type in a file can come from a module that the compiler could not load. */
   reaches(path: string, project: Project): boolean {
-    return remember(this.#reaches, path, () => {
-      const reached = new Set([path]);
-      for (const file of reached) {
-        if (this.#reaches.get(file) === true) return true;
-        const imports = this.#codebase.imports(file);
-        const isHidden = ({ specifier, resolved }: ResolvedImport): boolean =>
-          (resolved === undefined || !isRelative(specifier) || COMPONENT.test(resolved)) &&
-          this.hides(file, specifier, project);
-        if (imports.some(isHidden)) return true;
-        for (const { resolved } of imports) if (resolved && !isInstalledPath(resolved)) reached.add(resolved);
+    const importsHidden = (file: string): boolean =>
+      mentionsIn(this.#codebase, file).some(
+        ({ specifier }) =>
+          this.hides(file, specifier, project) &&
+          this.#codebase.imports(file).some((site) => site.specifier === specifier),
+      );
+    return this.someReachedFrom(path, (file) =>
+      remember(this.#importsHidden, file, () => importsHidden(file)),
+    );
+  }
+
+  /** Whether a file, or one of the project's that it leads to, passes a test. It parses none of them. */
+  someReachedFrom(path: string, test: (file: string) => boolean): boolean {
+    const reached = new Set([path]);
+    for (const file of reached) {
+      if (test(file)) return true;
+      for (const { specifier, kind } of mentionsIn(this.#codebase, file)) {
+        const resolved = this.#codebase.resolver.resolve(file, specifier, kind);
+        if (resolved !== undefined && isSourcePath(resolved) && !isInstalledPath(resolved))
+          reached.add(resolved);
       }
-      return false;
-    });
+    }
+    return false;
   }
 
   /** Before any install, a package that nobody declares may yet arrive with another. An alias will not. */

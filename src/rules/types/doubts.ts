@@ -1,7 +1,8 @@
 import type { Codebase } from '../../compiler/codebase.js';
 import { walk } from '../../compiler/nodes.js';
 import { ts } from '../../compiler/ts.js';
-import { isInstalledPath, isSourcePath } from '../../tree/paths.js';
+import { remember } from '../../support/memo.js';
+import { isSourcePath } from '../../tree/paths.js';
 import { type BlindSpots, typedPackageOf } from './blind-spots.js';
 import type { Sighting } from './old-errors.js';
 
@@ -37,6 +38,7 @@ export class Doubts {
   readonly #codebase: Codebase;
   readonly #blind: BlindSpots;
   readonly #withUnknownGlobals: ReadonlySet<string>;
+  readonly #tainted = new Map<string, boolean>();
 
   constructor(codebase: Codebase, blind: BlindSpots, all: readonly Sighting['error'][]) {
     this.#codebase = codebase;
@@ -52,10 +54,10 @@ export class Doubts {
     const isMissingBase = code === FILE_NOT_FOUND && !isSourcePath(path) && reasons.length === 0;
     if (UNLOADED.has(code) || isMissingBase) return this.#isHiddenModule(error);
     if (NOT_IN_WILDCARD.test(message) || this.#lacksGlobal(error)) return true;
-    return (
-      this.#canFollowFromAny(error) &&
-      (this.#withUnknownGlobals.has(path) || this.#blind.reaches(path, project))
-    );
+    const isTainted = (): boolean =>
+      this.#withUnknownGlobals.has(path) ||
+      remember(this.#tainted, path, () => this.#blind.reaches(path, project));
+    return this.#tainted.get(path) !== false && this.#canFollowFromAny(error) && isTainted();
   }
 
   #isHiddenModule({ code, message, path, project }: Sighting['error']): boolean {
@@ -112,15 +114,9 @@ export class Doubts {
 
   /** Whether a type extends another, which may be one that did not load. */
   #isDerived(path: string, type: string): boolean {
-    const name = /^(?:typeof )?(\w+)/.exec(type)?.[1];
+    const name = /^(?:typeof )?([A-Z]\w*)/.exec(type)?.[1];
     if (name === undefined) return false;
     const heritage = new RegExp(`\\b(class|interface) ${name}\\b[^{]*\\bextends\\b`);
-    const reached = new Set([path]);
-    for (const file of reached) {
-      if (heritage.test(this.#codebase.text(file) ?? '')) return true;
-      for (const { resolved } of this.#codebase.imports(file))
-        if (resolved && !isInstalledPath(resolved)) reached.add(resolved);
-    }
-    return false;
+    return this.#blind.someReachedFrom(path, (file) => heritage.test(this.#codebase.tree.read(file) ?? ''));
   }
 }
