@@ -1,7 +1,14 @@
 import { posix } from 'node:path';
 import { once, perObject, remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
-import { absolutePath, directoryOf, isInstalledPath, isSourcePath, joinPath } from '../../tree/paths.js';
+import {
+  absolutePath,
+  directoryOf,
+  isInstalledPath,
+  isSourcePath,
+  joinPath,
+  relativePath,
+} from '../../tree/paths.js';
 import type { Codebase } from '../codebase.js';
 import type { Tsconfig } from '../tsconfig.js';
 import { packageNameOf } from '../workspaces.js';
@@ -48,6 +55,17 @@ const RESOLUTION_OPTIONS = ['module', 'moduleResolution', 'customConditions', 'r
 
 function nameOf({ path = 'loose.json' }: Tsconfig): string {
   return joinPath(directoryOf(path), OVERLAY_PREFIX + posix.basename(path));
+}
+
+/**
+ * The compiler lists a layered folder in no fixed order, and the order of files decides which of two clashing
+ * declarations gets the error. So the tree's files are named, and `include` is left to find the git-ignored ones.
+ */
+function rootsOf({ path = '', options, files }: Tsconfig): object {
+  const { configFile } = options as { configFile?: { configFileSpecs?: { isDefaultIncludeSpec: boolean } } };
+  const include = configFile?.configFileSpecs?.isDefaultIncludeSpec ? ['**/*'] : undefined;
+  const named = [...files()].map((file) => relativePath(`/${directoryOf(path)}`, `/${file}`));
+  return named.length > 0 ? { files: named, include } : {};
 }
 
 function overlaps(left: Tsconfig, right: Tsconfig): boolean {
@@ -148,6 +166,7 @@ export class Projects {
           }
         : {
             extends: absolute(config.path),
+            ...rootsOf(config),
             // A jsconfig.json has these by its name, which `extends` does not pass on.
             compilerOptions: {
               allowJs,
