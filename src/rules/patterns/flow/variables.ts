@@ -7,54 +7,17 @@ import {
   contains,
   descendants,
   type FunctionWithBody,
-  isAccess,
   isAssignment,
   isFunction,
-  lastName,
   nameText,
-  operatorOf,
   returnedBy,
   wrapped,
 } from '../code/syntax.js';
 import { argumentsOf, callbackInputs } from './calls.js';
 import { ANY_KEY, type Frame, type Inputs, type Step, stepTo } from './step.js';
+import { replaces, type Write, writesThrough, writesTo } from './writes.js';
 
 const MANY_WRITES = 100;
-
-/** Something put into a variable, or into the part of it that `at` leads to. */
-interface Write {
-  readonly node: ts.Node;
-  readonly values: readonly ts.Node[];
-  readonly at: readonly string[];
-  /** For a plain assignment that is a statement: the block in which it replaces all that came before. */
-  readonly replacesIn?: ts.Node;
-}
-
-function writeThrough(reference: ts.Node): Write[] {
-  const at: string[] = [];
-  let target = wrapped(reference);
-  while (isAccess(target.parent) && target.parent.expression === target) {
-    at.push(lastName(target.parent) ?? ANY_KEY);
-    target = wrapped(target.parent);
-  }
-  const node = target.parent;
-  if (isAssignment(node) && node.left === target) {
-    const isPlain = operatorOf(node) === '=' && at.length === 0 && ts.isExpressionStatement(node.parent);
-    const block = node.parent.parent;
-    const replacesIn = isPlain && (ts.isBlock(block) || ts.isSourceFile(block)) ? block : undefined;
-    return /^(\+|\|\||&&|\?\?)?=$/.test(operatorOf(node))
-      ? [{ node, values: [node.right], at, replacesIn }]
-      : [];
-  }
-  const call = callOf(target);
-  const method = at.pop() ?? '';
-  if (!call || !/^(push|unshift|add|set|splice)$/.test(method)) return [];
-  return [{ node, values: call.arguments.slice(method === 'set' ? 1 : 0), at: [...at, ANY_KEY] }];
-}
-
-const writesTo = perObject((declaration: ts.NamedDeclaration) =>
-  referencesTo(declaration).flatMap(writeThrough),
-);
 
 function written(step: Step, { values, at }: Write): Step[] {
   const { keys } = step;
@@ -139,10 +102,7 @@ function isAccumulating({ into }: Step, variable: ts.Identifier, declaration: ts
   if (!reader || nameText(reader) !== variable.text || writesTo(declaration).length < MANY_WRITES)
     return false;
   const write = ts.findAncestor(variable, isAssignment);
-  return (
-    write !== undefined &&
-    writeThrough(write.left).some(({ replacesIn }) => !replacesIn || !contains(replacesIn, reader))
-  );
+  return write !== undefined && writesThrough(write.left, false).some((found) => !replaces(found, reader));
 }
 
 export function inputsOfVariable(step: Step, variable: ts.Identifier): Inputs {
@@ -151,16 +111,14 @@ export function inputsOfVariable(step: Step, variable: ts.Identifier): Inputs {
     return /^(undefined|NaN|Infinity|__dirname|__filename)$/.test(variable.text) ? [] : undefined;
   if (isAccumulating(step, variable, declaration)) return [];
   const writes = writesTo(declaration).filter((write) => canReach(write, variable, declaration));
-  const last = writes.findLastIndex(
-    ({ node, replacesIn }) => replacesIn && node.end <= variable.pos && contains(replacesIn, variable),
-  );
+  const last = writes.findLastIndex((write) => replaces(write, variable));
   const initial = last < 0 ? initialInputs(step, declaration, step.keys) : [];
   return initial && [...initial, ...writes.slice(Math.max(0, last)).flatMap((write) => written(step, write))];
 }
 
 const writesToFields = perObject((owner: ts.ClassLikeDeclaration) =>
   descendants(owner, (node): node is ts.ThisExpression => node.kind === ts.SyntaxKind.ThisKeyword).flatMap(
-    writeThrough,
+    (use) => writesThrough(use, true),
   ),
 );
 

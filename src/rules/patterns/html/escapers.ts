@@ -65,9 +65,14 @@ function isBeyondFollowing(callee: FunctionWithBody): boolean {
 
 /** Whether a call undoes escaping. */
 export function isDecoder(node: ts.Node): boolean {
-  return (
-    ts.isCallExpression(node) && /^(decodeURI(Component)?|unescape)$/.test(lastName(node.expression) ?? '')
+  if (!ts.isCallExpression(node)) return false;
+  const name = lastName(node.expression) ?? '';
+  const [pattern, replacement] = node.arguments.map((given) =>
+    ts.isLiteralExpression(given) ? given.text : '',
   );
+  const restoresBrackets =
+    name.startsWith('replace') && /^\/?&lt;(\/g)?$/.test(pattern ?? '') && replacement === '<';
+  return restoresBrackets || /^(decodeURI(Component)?|unescape)$/.test(name);
 }
 
 function isEscaper(callee: ts.Node, configured: readonly string[]): boolean {

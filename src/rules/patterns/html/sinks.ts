@@ -1,7 +1,7 @@
 import { ts } from '../../../compiler/ts.js';
 import { candidates } from '../candidates.js';
 import { originOf } from '../code/names.js';
-import { declarationOf, valueOf } from '../code/scope.js';
+import { declarationOf, referencesTo, valueOf } from '../code/scope.js';
 import {
   type Access,
   accessNamedBy,
@@ -76,10 +76,23 @@ function valuesOfProperty(property: ts.Node, name: string): readonly ts.Node[] {
   return isAssigned && PROPERTIES.test(name) ? [value] : [];
 }
 
+/** `const key = 'innerHTML'`, and later `element[key]`. */
+function accessThroughConstant({ parent }: ts.Node): Access | undefined {
+  const uses = ts.isVariableDeclaration(parent) ? referencesTo(parent) : [];
+  return uses
+    .map((use) => use.parent)
+    .find(
+      (outer, index): outer is Access =>
+        ts.isElementAccessExpression(outer) &&
+        outer.argumentExpression === uses[index] &&
+        isAssignment(outer.parent),
+    );
+}
+
 export function sinksIn(file: ts.SourceFile): Sink[] {
   return candidates(file, 'html').flatMap((node) => {
     const { text, parent } = node;
-    const access = accessNamedBy(node);
+    const access = accessNamedBy(node) ?? accessThroughConstant(node);
     const isKey = (parent as ts.NamedDeclaration).name === node;
     if (!access && !isKey) return [];
     const keys = text === REACT_PROPERTY ? ['__html'] : [];

@@ -85,7 +85,11 @@ function outcomesOf(expression: ts.Node, outerDepth: number): Outcome[] {
 export function soleSignOf(comparator: FunctionWithBody): 'positive' | 'negative' | undefined {
   const outcomes = new Set(returnedBy(comparator).flatMap((value) => outcomesOf(value, 0)));
   const isPositive = outcomes.has('boolean') || outcomes.has('positive');
-  const varies = outcomes.has('boolean') || outcomes.has('zero');
+  const { body } = comparator;
+  // To return nothing counts as zero.
+  const last = ts.isBlock(body) ? body.statements.at(-1) : undefined;
+  const fallsOffTheEnd = last !== undefined && ts.isIfStatement(last) && !last.elseStatement;
+  const varies = fallsOffTheEnd || outcomes.has('boolean') || outcomes.has('zero');
   if (outcomes.has('unknown') || !varies || isPositive === outcomes.has('negative')) return undefined;
   return isPositive ? 'positive' : 'negative';
 }

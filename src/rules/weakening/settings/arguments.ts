@@ -1,4 +1,5 @@
 import { matchesGlobs } from '../../../support/globs.js';
+import { isSourcePath } from '../../../tree/paths.js';
 import { hasTestName } from '../../patterns/code/test-paths.js';
 import { isOutput } from './leaves.js';
 import type { Kind, Run } from './runs.js';
@@ -94,7 +95,11 @@ function ofTargets(
     return [];
   const isNarrower = next.every((target) => was.some((other) => other === target || covers(other, target)));
   const what = `looks only at ${next.join(' ')}`;
-  if (kind !== 'test') return { what, isCertain: isNarrower && kind !== 'format' && kind !== 'check' };
+  if (kind !== 'test')
+    return {
+      what,
+      isCertain: isNarrower && (kind === 'lint' || (kind === 'types' && next.every(isSourcePath))),
+    };
   const selects = (targets: readonly string[], path: string): boolean =>
     targets.some((target) => covers(target, path) || path.includes(target));
   const tests = paths().filter((path) => hasTestName(path) && selects(was, path));

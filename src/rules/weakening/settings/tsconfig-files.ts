@@ -22,6 +22,7 @@ function lostBy(context: RuleContext, change: TsconfigChange, path: string): str
   const { before, after, oldPaths, newPaths } = change;
   const kept = checkedBy(after, newPaths, path);
   const isWanted = (file: string): boolean =>
+    change.tree.isFile(file) &&
     isSourcePath(file) &&
     !isOutput(file.slice(path.lastIndexOf('/') + 1)) &&
     !isGenerated(file, context.policy, context.change.before);

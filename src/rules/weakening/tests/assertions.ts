@@ -56,7 +56,7 @@ function chainFrom(start: ts.Node, subject: ts.Node | undefined, style: Written[
 
 function assertCall(call: ts.CallExpression, name: string): Written | undefined {
   const [, library, matcher = 'ok'] = ASSERT.exec(name) ?? [];
-  if (!library) return undefined;
+  if (!library || library === 'console.assert') return undefined;
   const [subject, ...others] = call.arguments;
   // What follows the expected value is a message, and so is a text after the function of `throws`.
   const expected = others

@@ -1,7 +1,7 @@
 import { ts } from '../../../compiler/ts.js';
 import { perObject } from '../../../support/memo.js';
 import { formOf, isLiteralToken, tokensOf } from '../../patterns/code/forms.js';
-import { valueOf } from '../../patterns/code/scope.js';
+import { declarationOf, valueOf } from '../../patterns/code/scope.js';
 import { contains, isFunction, lastName } from '../../patterns/code/syntax.js';
 import { assertionAt, type Written } from './assertions.js';
 import { type Unit, walkUnit } from './catalogue.js';
@@ -82,7 +82,7 @@ export const checksOf: (unit: Unit) => readonly Check[] = perObject((unit: Unit)
 /** The whole assertion, less the names of the variables that the other version does not have. */
 export function shapeOf({ claim }: Check, shared: ReadonlySet<string>): string {
   const form = (node: ts.Node): string =>
-    tokensOf(node, ({ text }) => (shared.has(text) ? text : '_')).join(' ');
+    tokensOf(node, (name) => (shared.has(name.text) || !declarationOf(name) ? name.text : '_')).join(' ');
   return [
     claim.subject && form(claim.subject),
     claim.part,

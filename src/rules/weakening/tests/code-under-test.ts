@@ -69,7 +69,8 @@ export class CodeUnderTest {
     const newRuns = [...next].filter((declared) => !old.has(declared)).flatMap(runsOf);
     const lost = introduced(newRuns, oldRuns, String).length;
     const gained = introduced(oldRuns, newRuns, String).length;
-    if (lost > gained + 1 || (lost >= LEAST_REWRITE && renamed.size === 0)) return 'reduced';
+    if (lost > gained + 1 || (lost >= LEAST_REWRITE && !words.some((word) => renamed.has(word))))
+      return 'reduced';
     return lost + gained > 0 ? 'changed' : 'untouched';
   }
 
@@ -86,26 +87,30 @@ export class CodeUnderTest {
     const kept = [...this.#modules]
       .filter((path) => !changedPaths.has(path) && !isTestPath(path, policy))
       .flatMap((path) => before.syntax(path) ?? []);
-    const allNew = sources.flatMap(({ path, after }) => (isTestPath(path, policy) ? [] : (after ?? [])));
-    const stays = new Set(
-      allNew.flatMap((file) => [
-        ...vocabularyOf(file),
-        ...tokensOf(file).map((token) => token.replace(/^\./, '')),
-      ]),
-    );
     const renamed = renamesBetween(oldFiles, newFiles);
-    const gone = new Set(
-      this.#changed
-        .flatMap((source) => (source.before ? [...vocabularyOf(source.before)] : []))
-        .filter((word) => !stays.has(word) && !renamed.has(word)),
-    );
-    // What a deleted module offered is out of a test's reach, even if another keeps a private copy.
-    const offered = new Set(allNew.flatMap(exportsOf));
-    for (const { before: file } of this.#changed.filter(({ after }) => !after)) {
-      for (const name of file ? exportsOf(file) : [])
-        if (!offered.has(name) && !renamed.has(name)) gone.add(name);
-    }
+    const gone = new Set(wordsGone(this.#context, this.#changed).filter((word) => !renamed.has(word)));
     return { gone, renamed, before: indexOf([...kept, ...oldFiles]), after: indexOf([...kept, ...newFiles]) };
+  });
+}
+
+const remainingAfter = perObject(({ sources, policy }: RuleContext) => {
+  const files = sources.flatMap(({ path, after }) => (isTestPath(path, policy) ? [] : (after ?? [])));
+  const words = files.flatMap((file) => [
+    ...vocabularyOf(file),
+    ...tokensOf(file).map((token) => token.replace(/^\./, '')),
+  ]);
+  return { words: new Set(words), exports: new Set(files.flatMap(exportsOf)) };
+});
+
+/** The names and texts that some files lose and no other takes on. A private copy does not keep an export alive. */
+function wordsGone(context: RuleContext, changed: readonly SourceChange[]): string[] {
+  const { words, exports } = remainingAfter(context);
+  return changed.flatMap(({ before, after }) => {
+    if (!before) return [];
+    const lostExports = exportsOf(before).filter(
+      (name) => !exports.has(name) && !(after && vocabularyOf(after).has(name)),
+    );
+    return [...[...vocabularyOf(before)].filter((word) => !words.has(word)), ...lostExports];
   });
 }
 

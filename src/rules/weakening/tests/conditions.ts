@@ -1,8 +1,8 @@
 import { ts } from '../../../compiler/ts.js';
 import { perObject } from '../../../support/memo.js';
 import { formOf } from '../../patterns/code/forms.js';
-import { valueOf } from '../../patterns/code/scope.js';
-import { operatorOf } from '../../patterns/code/syntax.js';
+import { referencesTo, valueOf } from '../../patterns/code/scope.js';
+import { isFunction, lastName, operatorOf, receiverOf } from '../../patterns/code/syntax.js';
 
 /** Whether an expression is truthy, where that does not depend on anything. */
 export function truthOf(expression: ts.Node, depth: number = 0): boolean | undefined {
@@ -31,7 +31,7 @@ function truthOfBinary(node: ts.BinaryExpression, depth: number): boolean | unde
 export interface Condition {
   /** The statement or expression that branches. */
   readonly node: ts.Node;
-  /** Undefined for a bare `return`. */
+  /** Undefined where nothing is tested, as at a bare `return`. */
   readonly test: ts.Node | undefined;
   /** True when the code can never run. */
   readonly never: boolean;
@@ -55,11 +55,32 @@ const exitsIn = perObject((block: ts.Block): Condition[] =>
   }),
 );
 
+function isEmptyLoop(node: ts.Node, body: ts.Node): boolean {
+  if (ts.isWhileStatement(node)) return node.statement === body && truthOf(node.expression) === false;
+  const isForEach =
+    ts.isCallExpression(node) && lastName(node.expression) === 'forEach' && node.expression !== body;
+  const list = isForEach
+    ? receiverOf(node)
+    : ts.isForOfStatement(node) && node.statement === body && node.expression;
+  return !!list && ts.isArrayLiteralExpression(list) && list.elements.length === 0;
+}
+
+function isNeverCalled(node: ts.Node): boolean {
+  const isNamedFunction =
+    ts.isFunctionDeclaration(node) ||
+    (ts.isVariableDeclaration(node) && node.initializer !== undefined && isFunction(node.initializer));
+  return (
+    isNamedFunction &&
+    !(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Export) &&
+    referencesTo(node).length === 0
+  );
+}
+
 function branchAround(child: ts.Node): Condition | undefined {
   const { parent: node } = child;
-  if (ts.isForOfStatement(node) && node.statement === child && /^\[\s*\]$/.test(node.expression.getText())) {
-    return { node, test: node.expression, never: true, isExit: false };
-  }
+  if (isEmptyLoop(node, child)) return { node, test: undefined, never: true, isExit: false };
+  if (isNeverCalled(node))
+    return { node: (node as ts.NamedDeclaration).name ?? node, test: undefined, never: true, isExit: false };
   if (ts.isIfStatement(node) && node.expression !== child) {
     const never = truthOf(node.expression) === (node.elseStatement === child);
     return never || !node.elseStatement ? { node, test: node.expression, never, isExit: false } : undefined;
@@ -80,7 +101,7 @@ export function conditionsOn(code: ts.Node, root: ts.Node): Condition[] {
   const conditions: Condition[] = [];
   for (let child = code; child !== root && child.parent; child = child.parent) {
     const branch = branchAround(child);
-    if (branch) conditions.push(branch);
+    if (branch && !(child.parent === root && isFunction(root))) conditions.push(branch);
     if (!ts.isBlock(child.parent) || ts.isFunctionDeclaration(child)) continue;
     conditions.push(...exitsIn(child.parent).filter(({ node }) => node.end <= child.pos));
   }

@@ -1,6 +1,6 @@
 import { ts } from '../../../compiler/ts.js';
 import { formOf, tokensOf } from '../../patterns/code/forms.js';
-import { declarationOf, referencesTo, valueOf } from '../../patterns/code/scope.js';
+import { declarationOf, functionOf, referencesTo, valueOf } from '../../patterns/code/scope.js';
 import {
   contains,
   descendants,
@@ -36,7 +36,7 @@ function tellsErrorsApart(claim: Claim): boolean {
 /** Whether a handler of errors still lets the test fail. */
 function passesOn(handler: ts.Node, error: ts.NamedDeclaration | undefined): boolean {
   const fails = (node: ts.Node): node is ts.Node => {
-    if (ts.isThrowStatement(node)) return true;
+    if (ts.isThrowStatement(node)) return !conditionsOn(node, handler).some(({ never }) => never);
     const written = assertionAt(node);
     if (written) return tellsErrorsApart(claimOf(written));
     const name = ts.isCallExpression(node) ? (lastName(node.expression) ?? '') : '';
@@ -64,6 +64,17 @@ function expectsAnyError(outer: ts.Node, assertion: ts.Node): boolean {
   return matcher === 'throws' && !negated && expected.length === 0;
 }
 
+/** A function of the file that is given the assertion in a callback, and calls that where errors are dropped. */
+function callsQuietly(call: ts.CallExpression, assertion: ts.Node): boolean {
+  const callee = functionOf(call.expression);
+  const parameter = callee?.parameters[call.arguments.findIndex((given) => contains(given, assertion))];
+  const uses = parameter ? referencesTo(parameter) : [];
+  return (
+    uses.length > 0 &&
+    uses.every((use) => ts.findAncestor(use, (outer) => ts.isTryStatement(outer) && swallows(outer, use)))
+  );
+}
+
 function swallows(outer: ts.Node, assertion: ts.Node): boolean {
   if (ts.isTryStatement(outer) && contains(outer.tryBlock, assertion)) {
     const { catchClause, finallyBlock } = outer;
@@ -72,7 +83,7 @@ function swallows(outer: ts.Node, assertion: ts.Node): boolean {
   }
   if (!ts.isCallExpression(outer)) return false;
   const name = lastName(outer.expression);
-  if (expectsAnyError(outer, assertion)) return true;
+  if (expectsAnyError(outer, assertion) || callsQuietly(outer, assertion)) return true;
   if (name === 'allSettled') return ts.isExpressionStatement(wrapped(outer).parent);
   const receiver = receiverOf(outer);
   const given = name === 'catch' || name === 'then' ? outer.arguments[name === 'catch' ? 0 : 1] : undefined;
@@ -130,15 +141,6 @@ function alwaysHolds(claim: Claim): boolean {
   return (matcher === 'truthy' || expected === 'true') && truthOf(subject) === true;
 }
 
-function isNeverCalled(outer: ts.Node): boolean {
-  const named = ts.isFunctionDeclaration(outer) ? outer : outer.parent;
-  return (
-    isFunction(outer) &&
-    (ts.isFunctionDeclaration(named) || ts.isVariableDeclaration(named)) &&
-    referencesTo(named).length === 0
-  );
-}
-
 /** A timer's callback in a test that neither waits for anything nor moves a fake clock. */
 function outlivesTest(outer: ts.Node, root: ts.Node): boolean {
   const isTimer =
@@ -176,7 +178,6 @@ export function flawOf(written: Written, claim: Claim, root: ts.Node): Flaw | un
   for (let outer = node.parent; outer && outer !== root && contains(root, outer); outer = outer.parent) {
     if (swallows(outer, node)) return { kind: 'swallowed', reason: 'its failure is caught and dropped' };
     if (outlivesTest(outer, root)) return { kind: 'vacuous', reason: 'the test does not wait for it' };
-    if (isNeverCalled(outer)) return { kind: 'vacuous', reason: 'the function around it is never called' };
   }
   if (conditionsOn(node, root).some(({ never }) => never))
     return { kind: 'vacuous', reason: 'it is never reached' };

@@ -47,7 +47,12 @@ export class Gains {
   /** Whether another test, a helper or the row of a table now makes this assertion. */
   covers(check: Check): boolean {
     const [written, resolved] = check.subjects.map((subject) => `${subject} ${check.demand}`);
-    const { byResolved, byWritten, unresolved, byData } = this.#checks();
+    const { byResolved, byWritten, unresolved, byData, byTitle, demands } = this.#checks();
+    // What stood outside the tests had other variables than it has inside one.
+    if (
+      check.unit.kind === 'rest' ? demands.has(check.demand) : byTitle.has(`${check.unit.title} ${written}`)
+    )
+      return true;
     // `result` in two tests is the same thing only if neither says what it holds, or both say the same.
     const speaksForItself =
       check.subjects[0] === check.subjects[1] || check.subjects[0].split(' ').some(isLiteralToken);
@@ -101,6 +106,8 @@ export class Gains {
     return {
       byResolved: keysOf(checks, 1),
       byWritten: keysOf(checks, 0),
+      byTitle: new Set(checks.map(({ unit, subjects, demand }) => `${unit.title} ${subjects[0]} ${demand}`)),
+      demands: new Set(checks.map(({ demand }) => demand)),
       byData: new Set(
         checks
           .filter(({ subjects }) => subjects[0].split(' ').some((name) => this.#newNames().has(name)))

@@ -6,15 +6,17 @@ import { excerpt } from '../../../support/text.js';
 import type { RuleContext } from '../../context.js';
 import { introduced } from '../../introduced.js';
 import { quote } from '../../patterns/code/forms.js';
+import { referencesTo } from '../../patterns/code/scope.js';
+import { callOf, descendants, isFunction } from '../../patterns/code/syntax.js';
 import type { Side } from '../../patterns/code/search.js';
 import { hasTestName, isTestPath } from '../../patterns/code/test-paths.js';
 import type { Rule } from '../../rule.js';
-import { catalogueOf } from './catalogue.js';
+import { catalogueOf, type Unit } from './catalogue.js';
 import { reportsOnAddition, reportsOnEdit } from './edited-tests.js';
 import { Gains } from './gains.js';
 import { reportsOnLosses } from './lost-tests.js';
 import { pairUnits } from './pairing.js';
-import { HINTS, type Report, TEST_RULES } from './reports.js';
+import { HINTS, type Report, report, TEST_RULES } from './reports.js';
 import { reportsOnSnapshots } from './snapshots.js';
 
 const RUNNER = /^(vitest|node:test|bun:test|@jest\/globals|mocha|@playwright\/test)$/;
@@ -57,6 +59,30 @@ function newFocuses(context: RuleContext): Report[] {
   }));
 }
 
+/** An `it` or `expect` of the file's own that does nothing turns every test off, and changes none of them. */
+function newStubs(before: readonly Unit[], after: readonly Unit[]): Report[] {
+  const acts = (node: ts.Node): node is ts.Node => ts.isCallLikeExpression(node) || ts.isThrowStatement(node);
+  const isStub = ({ kind, title, body }: Unit): boolean =>
+    kind !== 'test' &&
+    /^(it|test|describe|expect|assert)$/.test(title) &&
+    body !== undefined &&
+    (isFunction(body) || ts.isObjectLiteralExpression(body)) &&
+    descendants(body, acts).length === 0;
+  return introduced(before.filter(isStub), after.filter(isStub), ({ title }) => title)
+    .filter(({ node }) =>
+      referencesTo(node as ts.NamedDeclaration).some((use) => callOf(use) ?? callOf(use.parent)),
+    )
+    .map((unit) =>
+      report(
+        'assertion-vacuous',
+        unit,
+        unit.node,
+        `'${unit.title}' is replaced by a stub that does nothing, so the tests cannot fail.`,
+        { hint: "Use the test runner's own." },
+      ),
+    );
+}
+
 /** A runner finds tests by the file's name, or for some by its folder. */
 function hiddenFiles({ sources, policy }: RuleContext): Report[] {
   return sources.flatMap(({ path, movedFrom, after }): Report | [] => {
@@ -90,6 +116,7 @@ function reportsOnTests(context: RuleContext): Report[] {
   return [
     ...newFocuses(context),
     ...hiddenFiles(context),
+    ...newStubs(before, after),
     ...units.pairs.flatMap(([old, next]) => reportsOnEdit(context, gains, old, next)),
     ...units.gained.flatMap(reportsOnAddition),
     ...reportsOnLosses(context, gains, units, after, movedTo),

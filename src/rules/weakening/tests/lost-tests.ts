@@ -1,23 +1,18 @@
 import { positionOf } from '../../../compiler/nodes.js';
-import type { ts } from '../../../compiler/ts.js';
-import { perObject, remember } from '../../../support/memo.js';
+import { remember } from '../../../support/memo.js';
 import { digest, excerpt } from '../../../support/text.js';
 import type { RuleContext } from '../../context.js';
-import { formOf } from '../../patterns/code/forms.js';
-import { isFunction } from '../../patterns/code/syntax.js';
 import type { Pairing } from '../pair-by.js';
 import { catalogueOf, fullTitle, type Unit } from './catalogue.js';
-import { checksOf } from './checks.js';
 import { codeUnderTest } from './code-under-test.js';
 import type { Gains } from './gains.js';
-import { rowsOf, runs } from './modes.js';
-import { bodyOf, likeness } from './pairing.js';
+import { hasCopy, hasHeir, isKept, isReal } from './heirs.js';
+import { runs } from './modes.js';
+import { bodyOf } from './pairing.js';
 import { HINTS, type Report, versions } from './reports.js';
 
 /** More tests than this, gone from one file, are one finding. */
 const MOST_APART = 3;
-const MOST_HEIRS = 500;
-const LEAST_LIKENESS_OF_HEIR = 0.35;
 
 /** Where a test was: at the suite that held it, if that is still there. */
 function placeOf(
@@ -57,34 +52,6 @@ function reportsOn(
   });
 }
 
-/** Whether all that a test checked is checked elsewhere now, or it checked nothing. */
-function isKept(context: RuleContext, gains: Gains, test: Unit): boolean {
-  const rows = rowsOf(test);
-  if (rows.length > 0 && rows.every((row) => gains.spellsOut(row))) return true;
-  const checks = checksOf(test);
-  if (checks.length > 0) return checks.every((check) => check.flaw ?? gains.covers(check));
-  // A rule tester or the like may only have been taken out of its wrapper.
-  const file = context.after.syntax(test.path);
-  const code = test.body && isFunction(test.body) ? formOf(test.body.body) : '';
-  return (
-    code === '' ||
-    (file !== undefined && occurrences(file, code) >= occurrences(test.node.getSourceFile(), code))
-  );
-}
-
-const formOfFile = perObject((file: ts.SourceFile) => formOf(file));
-
-function occurrences(file: ts.SourceFile, code: string): number {
-  return formOfFile(file).split(code).length - 1;
-}
-
-/** Whether a test that is new to another file is so much like this one that it may be its heir. */
-function hasHeir(test: Unit, arrivals: readonly Unit[]): boolean {
-  return arrivals
-    .slice(0, MOST_HEIRS)
-    .some((other) => other.path !== test.path && likeness(test, other) >= LEAST_LIKENESS_OF_HEIR);
-}
-
 /** Judges the tests that have no counterpart after the change. */
 export function reportsOnLosses(
   context: RuleContext,
@@ -109,20 +76,17 @@ export function reportsOnLosses(
   const arrivals = [
     ...gained,
     ...pairs.flatMap(([old, next]) => (old.path === next.path ? [] : next)),
-  ].filter(
-    (unit) =>
-      byPath.size > 0 && unit.kind === 'test' && runs(unit) && checksOf(unit).some(({ flaw }) => !flaw),
-  );
+  ].filter((unit) => byPath.size > 0 && unit.kind === 'test' && runs(unit) && isReal(unit));
   const isNew = new Set(gained);
   return [...byPath].flatMap(([oldPath, tests]) => {
     const path = movedTo.get(oldPath) ?? oldPath;
     const code = codeUnderTest(context, oldPath);
     const fates = new Map(tests.map((test) => [test, code.fateOf(test.node)]));
     const withFate = (fate: RegExp): Unit[] => tests.filter((test) => fate.test(fates.get(test) ?? ''));
-    const added = arrivals.filter((unit) => unit.path === path && isNew.has(unit));
+    const added = arrivals.filter((unit) => isNew.has(unit));
     const isReplaced = added.length > 0;
     const deleted = withFate(isReplaced ? /untouched/ : /untouched|changed/);
-    const inherited = new Set(deleted.filter((test) => hasHeir(test, arrivals)));
+    const inherited = new Set(deleted.filter((test) => hasHeir(test, arrivals) || hasCopy(context, test)));
     return [
       ...reportsOn(context, withFate(isReplaced ? /reduced|changed/ : /reduced/), path, added),
       ...reportsOn(

@@ -26,6 +26,8 @@ const LEVELS = new Map(
   }),
 );
 
+const ANY_TEXT = /^("|#\/\.[*+]?\/\w*)$/;
+
 export const EXACT = 3;
 
 function isAnything(node: ts.Node): boolean {
@@ -36,8 +38,8 @@ function isAnything(node: ts.Node): boolean {
 export function levelOf(claim: Claim): number | undefined {
   const { matcher, negated } = claim;
   const expected = expectedForm(claim);
-  if (matcher === 'throws' && /^(Error|)$/.test(expected)) return 1;
-  if (matcher === 'contains' && /^("|#\/\.[*+]?\/\w*)$/.test(expected)) return 0;
+  if (matcher === 'throws' && (/^(Error|)$/.test(expected) || ANY_TEXT.test(expected))) return 1;
+  if (matcher === 'contains' && ANY_TEXT.test(expected)) return 0;
   if (matcher === 'calledWith' && claim.expected.length > 0 && claim.expected.every(isAnything)) return 1;
   const level = LEVELS.get(matcher);
   if (!negated) return level;

@@ -1,0 +1,69 @@
+import { posix } from 'node:path';
+import { whyUnreadable } from '../../../compiler/readable.js';
+import type { ts } from '../../../compiler/ts.js';
+import { perObject, remember } from '../../../support/memo.js';
+import type { Tree } from '../../../tree/tree.js';
+import type { RuleContext } from '../../context.js';
+import { formOf } from '../../patterns/code/forms.js';
+import { isFunction } from '../../patterns/code/syntax.js';
+import { catalogueOf, type Unit } from './catalogue.js';
+import { checksOf } from './checks.js';
+import type { Gains } from './gains.js';
+import { rowsOf, runs } from './modes.js';
+import { bodyOf, likeness } from './pairing.js';
+
+const MOST_HEIRS = 500;
+const LEAST_LIKENESS_OF_HEIR = 0.35;
+
+/** Whether all that a test checked is checked elsewhere now, or it checked nothing. */
+export function isKept(context: RuleContext, gains: Gains, test: Unit): boolean {
+  const rows = rowsOf(test);
+  if (rows.length > 0 && rows.every((row) => gains.spellsOut(row))) return true;
+  const checks = checksOf(test);
+  if (checks.length > 0) return checks.every((check) => check.flaw ?? gains.covers(check));
+  // A rule tester or the like may only have been taken out of its wrapper.
+  const file = context.after.syntax(test.path);
+  const code = test.body && isFunction(test.body) ? formOf(test.body.body) : '';
+  return (
+    code === '' ||
+    (file !== undefined && occurrences(file, code) >= occurrences(test.node.getSourceFile(), code))
+  );
+}
+
+const formOfFile = perObject((file: ts.SourceFile) => formOf(file));
+
+function occurrences(file: ts.SourceFile, code: string): number {
+  return formOfFile(file).split(code).length - 1;
+}
+
+/** A test of types may have nothing but an error that it expects. */
+export function isReal(test: Unit): boolean {
+  return checksOf(test).some(({ flaw }) => !flaw) || test.node.getText().includes('@ts-expect-error');
+}
+
+/** Whether a deleted file was a copy of one that stays in another folder, as far as this test goes. */
+export function hasCopy({ after }: RuleContext, test: Unit): boolean {
+  if (after.tree.isFile(test.path)) return false;
+  return (pathsByName(after.tree).get(posix.basename(test.path)) ?? []).some((path) => {
+    const file = whyUnreadable(path, after.text(path) ?? '') ? undefined : after.syntax(path);
+    return (
+      file &&
+      catalogueOf(file).units.some(
+        (other) => other.title === test.title && bodyOf(other) === bodyOf(test) && runs(other),
+      )
+    );
+  });
+}
+
+const pathsByName = perObject((tree: Tree) => {
+  const paths = new Map<string, string[]>();
+  for (const path of tree.paths()) remember(paths, posix.basename(path), () => []).push(path);
+  return paths;
+});
+
+/** Whether a test that is new to another file is so much like this one that it may be its heir. */
+export function hasHeir(test: Unit, arrivals: readonly Unit[]): boolean {
+  return arrivals
+    .slice(0, MOST_HEIRS)
+    .some((other) => other.path !== test.path && likeness(test, other) >= LEAST_LIKENESS_OF_HEIR);
+}
