@@ -31,6 +31,7 @@ const yaml = lazyLibrary<typeof Yaml>('yaml');
 const KEY = /^(["']?)([\p{L}_][\p{L}\d_ .-]*)\1\s*:(?=\s|$)/u;
 /** YAML takes an unquoted `**` or `!src` for an alias or a tag. */
 const BARE_GLOB = /^([ \t]*- +|[^\s:]+: +)([*!](?:(?! #).)*(?<!\s))/gm;
+const FILLED = /^\s*[^\s#]/;
 const CONTINUATION = /^([\s\]}]|-(\s|$))/;
 
 /**
@@ -51,7 +52,7 @@ export function readFrontmatter(text: string): Frontmatter {
 }
 
 function fieldsOf(lines: readonly string[], first: number): Pick<Frontmatter, 'fields' | 'fault'> {
-  const filled = [...lines.keys()].filter((index) => index >= first && /^\s*[^\s#]/.test(lines[index] ?? ''));
+  const filled = [...lines.keys()].filter((index) => index >= first && FILLED.test(lines[index] ?? ''));
   const starts = filled.filter((index, position) => position === 0 || !CONTINUATION.test(lines[index] ?? ''));
   const fields = new Map<string, Field>();
   let fault: Word | undefined;
@@ -70,7 +71,11 @@ function fieldsOf(lines: readonly string[], first: number): Pick<Frontmatter, 'f
 
 function fieldOf(lines: readonly string[], head: string, line: number): Field {
   const source = lines.join('\n');
-  const located = { line, lastLine: line + lines.length - 1, raw: source.slice(head.length).trim() };
+  const located = {
+    line,
+    lastLine: line + lines.findLastIndex((text) => FILLED.test(text)),
+    raw: source.slice(head.length).trim(),
+  };
   const document = readYaml(
     source.replace(BARE_GLOB, (_all, lead: string, glob: string) => lead + JSON.stringify(glob)),
     line,

@@ -24,8 +24,13 @@ export interface Lapse extends Finding {
 
 const REWRITE = 'Run `prewrite adr index`.';
 
-function globsIn({ api, protect = [], layers = {} }: Check): string[] {
-  return [...(api?.entryPoints ?? []), ...protect, ...Object.values(layers).flatMap(({ paths }) => paths)];
+function globsIn({ files = [], api, protect = [], layers = {} }: Check): string[] {
+  return [
+    ...files,
+    ...(api?.entryPoints ?? []),
+    ...protect,
+    ...Object.values(layers).flatMap(({ paths }) => paths),
+  ];
 }
 
 function* auditReach(record: DecisionRecord, matchesNothing: (glob: string) => boolean): Generator<Lapse> {

@@ -16,7 +16,7 @@ export const unreadableRecord: Rule = {
     for (const record of recordsInForce(context)) {
       const [fault] = record.faults;
       if (!fault) continue;
-      const isBounded = record.scope.length > 0 && !hides(record, 'scope');
+      const isBounded = record.scope.length > 0 && !hides(record, 'scope') && !hides(record, 'reach');
       const stopped = change.files.filter(
         ({ path }) => !shelf.contains(path) && (!isBounded || governs(record, path)),
       );

@@ -1,5 +1,6 @@
 import type { Policy } from '../../policy/schema.js';
 import { matchesGlobs } from '../../support/globs.js';
+import { matchesScope } from '../../support/scope.js';
 import { excerpt } from '../../support/text.js';
 import type { FileChange } from '../../tree/change.js';
 import type { StatementDetails } from '../../verdict/details/decisions.js';
@@ -25,8 +26,9 @@ interface Enforcer {
   readonly within?: (path: string, record: DecisionRecord, check: Check) => boolean;
 }
 
-const inScope = (path: string, record: DecisionRecord): boolean =>
-  record.scope.length === 0 || governs(record, path);
+function inScope(path: string, record: DecisionRecord, { files }: Check): boolean {
+  return files ? matchesScope(path, files) : record.scope.length === 0 || governs(record, path);
+}
 
 const ENFORCERS: readonly Enforcer[] = [
   { key: 'imports', family: importsFamily, rule: 'forbidden-import', within: inScope },

@@ -1,6 +1,7 @@
 import type * as Yaml from 'yaml';
 import { z } from 'zod';
 import { apiSection } from '../../../policy/sections/api.js';
+import { globs } from '../../../policy/sections/common.js';
 import { complexitySection } from '../../../policy/sections/complexity.js';
 import { importsSection } from '../../../policy/sections/imports.js';
 import { patternsSection } from '../../../policy/sections/patterns.js';
@@ -16,6 +17,8 @@ const complexity = complexitySection.complexity.unwrap();
 /** The keys of the policy that forbid something. A check with nothing in it would pass for an enforced statement. */
 const checkSchema = z
   .strictObject({
+    /** Where it holds, in place of the record's scope. */
+    files: globs.min(1).optional(),
     imports: importsSection.imports.unwrap().pick({ forbidden: true }).optional(),
     layers: importsSection.layers,
     complexity: complexity.required({ max: true }).optional(),
@@ -23,7 +26,10 @@ const checkSchema = z
     patterns: patternsSection.patterns.unwrap().pick({ restricted: true, forbidden: true }).optional(),
     protect: protectionSection.protect,
   })
-  .refine(hasContent, { error: 'it forbids nothing', when: ({ issues }) => issues.length === 0 });
+  .refine(({ files: _files, ...keys }) => hasContent(keys), {
+    error: 'it forbids nothing',
+    when: ({ issues }) => issues.length === 0,
+  });
 
 function hasContent(value: unknown): boolean {
   return typeof value === 'object' && value !== null

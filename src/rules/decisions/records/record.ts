@@ -31,7 +31,7 @@ export interface DecisionRecord {
 
 export interface Fault extends Word {
   /** What the fault leaves unknown. */
-  readonly hides: 'frontmatter' | 'status' | 'scope' | 'check';
+  readonly hides: 'frontmatter' | 'status' | 'scope' | 'check' | 'reach';
 }
 
 const NUMBERED = /^(?:adr[-_ ]?)?(\d+)(?:[-_ .]|$)/i;
@@ -74,7 +74,7 @@ function parse(path: string, text: string): DecisionRecord {
       ...(fault ? [{ ...fault, hides: 'frontmatter' as const }] : []),
       ...faultIn(status, 'status', 'one word, such as accepted'),
       ...faultIn(scope, 'scope', 'a list of globs in quotes, such as ["src/billing/**"]'),
-      ...faults.map((found) => ({ ...found, hides: 'check' as const })),
+      ...faults,
     ],
   };
 }
@@ -102,7 +102,7 @@ export function isAccepted(record: DecisionRecord): boolean {
   return record.status.state === 'accepted';
 }
 
-export function hides(record: DecisionRecord, part: 'status' | 'scope'): boolean {
+export function hides(record: DecisionRecord, part: 'status' | 'scope' | 'reach'): boolean {
   return record.faults.some((fault) => fault.hides === part || fault.hides === 'frontmatter');
 }
 

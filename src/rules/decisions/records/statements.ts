@@ -9,6 +9,12 @@ export interface Statement extends Word {
   readonly checks: Check[];
 }
 
+export interface CheckFault extends Word {
+  /** `reach` if the check may hold beyond the record's scope. */
+  readonly hides: 'check' | 'reach';
+}
+
+const OWN_FILES = /\b(files|protect|api)\b["']?\s*:/;
 const KEY_WORD = /(?<![\p{L}\d])(MUST|SHALL|REQUIRED|SHOULD|RECOMMENDED)(?![\p{L}\d])/gu;
 /** Code, comments and a key word in quotes, as in "The key words "MUST" and …", state nothing. */
 const MENTION = /`+[^`]*`+|<!--[^]*?-->|["“'][A-Z ]+["”']/g;
@@ -39,9 +45,9 @@ function statementsOf(block: Block): Statement[] {
 }
 
 /** A record's statements. A check belongs to the nearest statement above it, under the same heading. */
-export function readStatements(blocks: readonly Block[]): { statements: Statement[]; faults: Word[] } {
+export function readStatements(blocks: readonly Block[]): { statements: Statement[]; faults: CheckFault[] } {
   const statements: Statement[] = [];
-  const faults: Word[] = [];
+  const faults: CheckFault[] = [];
   const amongOptions = new Set<Statement>();
   let optionsLevel = 0;
   let nearest: Statement | undefined;
@@ -56,7 +62,8 @@ export function readStatements(blocks: readonly Block[]): { statements: Statemen
       const check = nearest
         ? readCheck(block)
         : 'The check follows no statement. Put it below a sentence with MUST, SHALL or SHOULD in capitals.';
-      if (typeof check === 'string') faults.push({ text: check, line: block.line });
+      if (typeof check === 'string')
+        faults.push({ text: check, line: block.line, hides: OWN_FILES.test(block.text) ? 'reach' : 'check' });
       else nearest?.checks.push(check);
     } else if (block.kind !== 'fence') {
       for (nearest of statementsOf(block)) {

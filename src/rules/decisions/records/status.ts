@@ -48,10 +48,16 @@ function bare(text: string): string {
 /** The first status that a record gives, unless another line says that it was superseded. */
 export function statusOf(field: Field | undefined, blocks: readonly Block[]): Status {
   const claims: Claim[] = [
-    ...(field?.words
-      .slice(0, 1)
-      .map(({ text, line }) => ({ text, line: field.line, lastLine: line, form: 'frontmatter' as const })) ??
-      []),
+    ...(field
+      ? [
+          {
+            text: field.words[0]?.text ?? '',
+            line: field.line,
+            lastLine: field.lastLine,
+            form: 'frontmatter' as const,
+          },
+        ]
+      : []),
     ...labelsIn(blocks),
     ...linesOf(sectionOf(blocks, /^status$/i)?.blocks ?? [], 'section'),
   ]
