@@ -39,7 +39,7 @@ const CONTINUATION = /^([\s\]}]|-(\s|$))/;
  * accept, so a value that nobody asks for must not spoil the others. Takes plain text.
  */
 export function readFrontmatter(text: string): Frontmatter {
-  const lines = text.split('\n');
+  const lines = text.split(/[\n\r]/);
   const opening = lines.findIndex((line) => line.trim() !== '');
   if (lines[opening]?.trimEnd() !== '---') return { fields: new Map(), body: text, lastLine: 0 };
   const closing = lines.findIndex((line, index) => index > opening && /^(---|\.\.\.)\s*$/.test(line));

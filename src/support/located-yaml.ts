@@ -28,7 +28,7 @@ const yaml = lazyLibrary<typeof Yaml>('yaml');
 export function readYaml(text: string, firstLine: number = 1): LocatedYaml {
   const { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } = yaml();
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter, prettyErrors: false });
   const lineAt = (offset: number = 0): number => lineCounter.linePos(offset).line + firstLine - 1;
   const resolve = (node: unknown): unknown => (isAlias(node) ? (node.resolve(document) ?? node) : node);
   const isNothing = (node: unknown): boolean => node === null || (isScalar(node) && node.value === null);

@@ -57,6 +57,10 @@ test.each([
   expect(binds(`---\n${field}\nscope: [src]\n---\n# A\n\n${body}\n`)).toBe(expected);
 });
 
+test('a record with CR line endings binds', () => {
+  expect(binds('---\rstatus: accepted\rscope: [src]\r---\r# A\r')).toBe(true);
+});
+
 test('a violation carries the record, the statement and the rule behind it', () => {
   const { before, after, policy } = readCases('fixtures/decisions/statements.md')[0]!;
   expect(checkTrees({ before, after, policy }).violations).toMatchObject([

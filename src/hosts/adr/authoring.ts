@@ -91,7 +91,7 @@ export function withStatus(saved: string, record: DecisionRecord, successor?: De
   const { form, line, lastLine, state } = record.status;
   const ending = saved.includes('\r\n') ? '\r\n' : '\n';
   const mark = saved.startsWith('\uFEFF') ? '\uFEFF' : '';
-  const lines = saved.slice(mark.length).split(/(?<=\n)/);
+  const lines = saved.slice(mark.length).split(/(?<=\n|\r(?!\n))/);
   const field = `status: ${successor ? `superseded by ${nameOf(successor)}` : 'accepted'}${ending}`;
 
   if (state === '') {

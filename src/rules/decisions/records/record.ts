@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { type Field, listIn, readFrontmatter } from '../../../support/frontmatter.js';
+import { matchesGlobs } from '../../../support/globs.js';
 import type { Word } from '../../../support/located-yaml.js';
 import { type Block, blocksOf, sectionOf } from '../../../support/markdown.js';
-import { remember } from '../../../support/memo.js';
-import { matchesScope } from '../../../support/scope.js';
+import { perObject, remember } from '../../../support/memo.js';
+import { scopeGlobs } from '../../../support/scope.js';
 import { plainText } from '../../../support/text.js';
 import { isCheckBlock, readStatements, type Statement } from './statements.js';
 import { type Status, statusOf } from './status.js';
@@ -116,11 +117,10 @@ export function hasTeeth({ scope, statements }: DecisionRecord): boolean {
   return scope.length > 0 || statements.some(({ checks }) => checks.length > 0);
 }
 
+const globsOf = perObject(({ scope }: DecisionRecord) => scopeGlobs(scope.map(({ text }) => text)));
+
 export function governs(record: DecisionRecord, path: string): boolean {
-  return matchesScope(
-    path,
-    record.scope.map((glob) => glob.text),
-  );
+  return matchesGlobs(path, globsOf(record));
 }
 
 /** How messages name a record. */
