@@ -36,7 +36,9 @@ const toolReview = perObject((context: RuleContext): readonly Report[] =>
 );
 
 function findingsOf(name: string, reports: readonly Report[]): FindingOf<Details>[] {
-  return reports.flatMap(({ rule, ...finding }) => (rule === name ? [finding] : []));
+  const findings = reports.flatMap(({ rule, ...finding }) => (rule === name ? [finding] : []));
+  // Contracts that share a spec each report its edit.
+  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
 }
 
 export const contractsFamily: RuleFamily = {

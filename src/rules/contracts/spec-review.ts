@@ -3,7 +3,7 @@ import type { RuleContext } from '../context.js';
 import { looseningsOf, RESTORE } from './loosening/findings.js';
 import { identityOf } from './loosening/identity.js';
 import type { Report } from './report.js';
-import { CannotJudge, type Loaded, type Spec, SpecFault } from './spec.js';
+import { CannotJudge, DanglingSpec, type Loaded, type Spec, SpecFault } from './spec.js';
 import type { Versions } from './versions.js';
 
 /** A spec as its tool, if it has one, finds it. */
@@ -45,7 +45,16 @@ export function reviewEdit(context: RuleContext, { old, fresh, edit }: Versions)
     return [{ rule: 'loosened-spec', path: deleted, error, hint: RESTORE, spec }];
   }
   const place = edit.changed.has(fault.path) ? { path: fault.path, ...fault.position } : { path: edit.path };
-  return [{ rule: 'invalid-spec', ...place, error: describeFault(fault), hint: 'Correct the spec.', spec }];
+  return [
+    {
+      rule: 'invalid-spec',
+      ...place,
+      error: describeFault(fault),
+      hint: 'Correct the spec.',
+      unfinished: fault instanceof DanglingSpec,
+      spec,
+    },
+  ];
 }
 
 /** Gives what a review finds until it has to stop, and then why. */
@@ -54,12 +63,16 @@ export function untilStopped(path: string, review: Iterable<Report>): Report[] {
   try {
     for (const report of review) reports.push(report);
   } catch (error) {
-    if (!(error instanceof CannotJudge || error instanceof SpecFault)) throw error;
-    const [message, hint] =
-      error instanceof SpecFault
-        ? [describeFault(error), 'Correct the spec first.']
-        : [error.message, error.hint];
+    const { message, hint } = causeOf(error);
     reports.push({ rule: 'contract-error', path, error: message, hint });
   }
   return reports;
+}
+
+function causeOf(error: unknown): { message: string; hint: string } {
+  if (error instanceof CannotJudge) return error;
+  if (error instanceof SpecFault) return { message: describeFault(error), hint: 'Correct the spec first.' };
+  if (error instanceof RangeError)
+    return { message: 'The spec nests too deeply to be applied.', hint: 'Flatten its chain of references.' };
+  throw error;
 }

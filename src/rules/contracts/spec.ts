@@ -58,6 +58,9 @@ export class SpecFault extends Error {
   }
 }
 
+/** A spec that refers to something which is not there, and which a later step of a refactor may bring. */
+export class DanglingSpec extends SpecFault {}
+
 /** A missing tool, or a check that had to be stopped. */
 export class CannotJudge extends Error {
   readonly hint: string;

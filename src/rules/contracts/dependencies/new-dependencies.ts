@@ -1,6 +1,7 @@
 import { workspacePackages } from '../../../compiler/workspaces.js';
 import { once, perObject } from '../../../support/memo.js';
 import type { Change } from '../../../tree/change.js';
+import { joinPath } from '../../../tree/paths.js';
 import type { Tree } from '../../../tree/tree.js';
 import type { Position } from '../../../verdict/violation.js';
 import { plainText } from '../../../support/text.js';
@@ -36,20 +37,27 @@ export const newDependencies: (change: Change) => readonly NewDependency[] = per
   const candidates = declarationChanges(change);
   if (candidates.length === 0) return [];
   const old = declaredIn(change.before);
-  const used = old.filter((entry) => isPackage(entry) && originOf(entry).from !== 'project');
+  const used = old.filter((entry) => isPackage(entry) && originOf(entry).from !== 'workspace');
   const identities = new Set(used.map(identityOf));
   const names = new Set(['node', ...used.map(({ name }) => name)]);
   const settings = new Set(old.map((entry) => `${entry.kind} ${identityOf(entry)}`));
   const members = once(() => new Set(workspacePackages(change.after).map(({ name }) => name)));
   const catalogued = new Set(candidates.filter(({ kind }) => kind === 'catalog').map(({ name }) => name));
 
-  const isFamiliar = (entry: DeclarationChange, { from }: Origin): boolean => {
+  // A folder of the project passes, unless it takes the place of a package from the registry.
+  const isOwnPackage = ({ name }: Declaration, origin: Origin): boolean =>
+    origin.from === 'folder' &&
+    !origin.target.startsWith('..') &&
+    change.after.isFile(joinPath(origin.target, 'package.json')) &&
+    (members().has(name) || !identities.has(name));
+  const isFamiliar = (entry: DeclarationChange, origin: Origin): boolean => {
+    const { from } = origin;
     if (entry.kind === 'script') return false;
     if (entry.kind === 'build') return settings.has(`build ${identityOf(entry)}`);
-    if (from === 'project' && (isPackage(entry) || members().has(entry.name))) return true;
+    if (from === 'workspace' || isOwnPackage(entry, origin)) return true;
     // Overrides move between package.json and pnpm-workspace.yaml.
-    if (entry.kind === 'override') return settings.has(`override ${identityOf(entry)}`) && from !== 'project';
-    if (from === 'alias' || from === 'url') return identities.has(identityOf(entry));
+    if (entry.kind === 'override') return settings.has(`override ${identityOf(entry)}`);
+    if ('target' in origin) return identities.has(identityOf(entry));
     // The catalog's own entry is the one to report.
     if (from === 'catalog' && catalogued.has(entry.name)) return true;
     return (

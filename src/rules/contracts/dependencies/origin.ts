@@ -1,17 +1,17 @@
-import { directoryOf, toTreePath } from '../../../tree/paths.js';
+import { directoryOf, joinPath } from '../../../tree/paths.js';
 import type { Declaration } from './declarations.js';
 
 /** Where a package's code comes from, whatever its version. */
 export type Origin =
-  | { readonly from: 'registry' | 'project' | 'catalog' }
-  | { readonly from: 'alias' | 'url'; readonly target: string };
+  | { readonly from: 'registry' | 'workspace' | 'catalog' }
+  | { readonly from: 'alias' | 'url' | 'folder'; readonly target: string };
 
 const ARCHIVE = /\.(tgz|tar(\.gz)?)$/i;
 const RELEASE_TAG = /#(semver:.*|v?\d+(\.\d+)+(-[\w.]+)?)$/;
 
 export function originOf({ name, value, path }: Declaration): Origin {
   const spec = value.trim();
-  if (spec.startsWith('workspace:')) return { from: 'project' };
+  if (spec.startsWith('workspace:')) return { from: 'workspace' };
   if (spec.startsWith('catalog:')) return { from: 'catalog' };
   if (spec.startsWith('$')) return { from: 'registry' };
 
@@ -21,9 +21,8 @@ export function originOf({ name, value, path }: Declaration): Origin {
   if (spec.startsWith('npm:')) return { from: 'registry' };
 
   const folder = /^(?:file:|link:|portal:|(?=\.))([^/~].*)$/.exec(spec)?.[1];
-  if (folder !== undefined && !ARCHIVE.test(folder) && toTreePath(`./${directoryOf(path)}/${folder}/x`)) {
-    return { from: 'project' };
-  }
+  if (folder !== undefined && !ARCHIVE.test(folder))
+    return { from: 'folder', target: joinPath(directoryOf(path), folder) };
   if (!/[:/\\]/.test(spec) && !ARCHIVE.test(spec)) return { from: 'registry' };
   return {
     from: 'url',

@@ -11,7 +11,7 @@ function isAllowed({ kind, name, value, origin }: NewDependency, { dependencies 
   const globs = dependencies?.allow?.map((glob) => (glob === '*' ? '**' : glob)) ?? [];
   const allows = (text: string | undefined): boolean => text !== undefined && matchesGlobs(text, globs);
   if (kind === 'script') return dependencies?.allowScripts?.includes(value) ?? false;
-  if (origin.from === 'url') return allows(origin.target) || allows(value);
+  if (origin.from === 'url' || origin.from === 'folder') return allows(origin.target) || allows(value);
   if (origin.from === 'alias') return allows(origin.target);
   return allows(name) || allows(typedPackage(name));
 }

@@ -27,10 +27,12 @@ export function parseJson(text: string, duplicates: Duplicate[], lenient: boolea
   return root ? [convert(root, duplicates)] : [];
 }
 
-function faultOf(text: string, { error, offset }: Jsonc.ParseError): DataFault {
+function faultOf(text: string, { error, offset, length }: Jsonc.ParseError): DataFault {
   const code = jsonc().printParseErrorCode(error);
   const preceding = text.slice(0, offset).trimEnd();
   if (code === 'InvalidCommentToken') return new DataFault('JSON has no comments', offset);
+  if (code === 'InvalidSymbol')
+    return new DataFault(`unexpected ${text.slice(offset, offset + length)}`, offset);
   if (preceding.endsWith(',') && /[\]}]/.test(text.charAt(offset))) {
     return new DataFault('JSON allows no trailing comma', preceding.length - 1);
   }

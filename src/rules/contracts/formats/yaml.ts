@@ -26,7 +26,10 @@ export function isTemplate(path: string, text: string): boolean {
 
 export function parseYaml(text: string, duplicates: Duplicate[]): DataNode[] {
   // The library's own search for duplicate keys costs the square of their number.
-  const documents = yaml().parseAllDocuments(text, { uniqueKeys: false, prettyErrors: false });
+  const documents = yaml().parseAllDocuments(text.replaceAll('\r', '\n'), {
+    uniqueKeys: false,
+    prettyErrors: false,
+  });
   const [error] = 'empty' in documents ? documents.errors : documents.flatMap(({ errors }) => errors);
   if (error?.code === 'RESOURCE_EXHAUSTION') throw new RangeError(error.message);
   if (error) throw new DataFault(error.message, error.pos[0]);

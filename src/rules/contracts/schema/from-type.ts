@@ -5,7 +5,7 @@ import { whyUnreadable } from '../../../compiler/readable.js';
 import { standInOrigin } from '../../../compiler/stand-ins.js';
 import { ts } from '../../../compiler/ts.js';
 import type { SpecFiles } from '../spec-files.js';
-import { type Spec, SpecFault } from '../spec.js';
+import { DanglingSpec, type Spec, SpecFault } from '../spec.js';
 import { derivedSchema } from './json-schema.js';
 
 type Schema = boolean | Record<string, unknown>;
@@ -31,7 +31,7 @@ export function loadType(files: SpecFiles, codebase: Codebase, path: string, nam
   const symbol =
     exported && exported.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
   if (!symbol || !(symbol.flags & SymbolFlags.Type))
-    throw new SpecFault(path, `it exports no type named '${name}'`);
+    throw new DanglingSpec(path, `it exports no type named '${name}'`);
   const translator = new Translator(checker, path);
   const root = translator.schemaOf(checker.getDeclaredTypeOfSymbol(symbol), name);
   return derivedSchema(files, path, { title: name, allOf: [root], $defs: translator.definitions });
@@ -51,7 +51,7 @@ class Translator {
   /** `place` names the type where it has no name of its own. */
   schemaOf(type: ts.Type, place: string): Schema {
     const { flags } = type;
-    if (isUnresolved(type)) throw new SpecFault(this.#path, `the type of ${place} cannot be resolved`);
+    if (isUnresolved(type)) throw new DanglingSpec(this.#path, `the type of ${place} cannot be resolved`);
     if (flags & (TypeFlags.Any | TypeFlags.Unknown)) return true;
     if (flags & (TypeFlags.Never | TypeFlags.Undefined | TypeFlags.Void)) return false;
     if (flags & TypeFlags.Null) return { type: 'null' };

@@ -86,21 +86,30 @@ function missingKey(
   };
 }
 
-function wrongValue({ path, value, keyword, expected = [], allowed = [], note }: Mismatch): Problem {
+function wrongValue(mismatch: Mismatch): Problem {
+  const { path, value, keyword, expected = [], note } = mismatch;
   const subject = path.length > 0 ? printPath(path) : 'The document';
   const demand = `must ${[...new Set(expected)].join(', or ')}`;
   const isCompound = Array.isArray(value) || isRecord(value);
-  const meant = typeof value === 'string' ? intended(value, allowed) : undefined;
+
   const found = note ?? foundIn(value, keyword);
   return {
     path,
     error: `${subject} ${demand}${found === undefined ? '' : `, but ${found}`}.`,
-    hint:
-      meant === undefined
-        ? `Change ${path.length > 0 ? `the value at ${subject}` : 'the document'}, and not the schema.`
-        : `Write ${show(meant)}.`,
+    hint: remedyFor(mismatch),
     form: `${demand} ${isCompound ? (note ?? '') : canonical(value)}`,
   };
+}
+
+function remedyFor({ path, value, keyword, node, allowed = [] }: Mismatch): string {
+  const text = typeof value === 'string' ? value : undefined;
+  const meant = text && intended(text, allowed);
+  if (meant) return `Write ${show(meant)}.`;
+  const wantsNumber =
+    keyword === 'type' && node?.own.type?.some((type) => type === 'number' || type === 'integer');
+  if (wantsNumber && /\d/.test(text ?? ''))
+    return 'Write a plain number: no quotes, units or thousands separators, and a point before any decimals.';
+  return `Change ${path.length > 0 ? `the value at ${printPath(path)}` : 'the document'}, and not the schema.`;
 }
 
 function foundIn(value: unknown, keyword: string): string | undefined {

@@ -5,7 +5,7 @@ import { directoryOf } from '../../../tree/paths.js';
 import { type DataPath, isRecord, membersOf, valueAt } from '../formats/data-path.js';
 import { type DataFile, formatOf, isDataPath, locate, readData } from '../formats/read.js';
 import { beside, type SpecFiles } from '../spec-files.js';
-import { SpecFault } from '../spec.js';
+import { DanglingSpec, SpecFault } from '../spec.js';
 
 /** A file of schemas. */
 export interface SchemaDocument {
@@ -29,10 +29,14 @@ const META_SCHEMA = /^https?:\/\/json-schema\.org\/draft-(0[67])\/schema$/;
 const HOLDS_DATA = new Set<unknown>(['const', 'enum', 'default', 'examples']);
 const HOLDS_NAMES = new Set<unknown>(['properties', '$defs', 'definitions']);
 
-export function faultAt({ document, pointer }: Place, message: string): SpecFault {
+export function faultAt(
+  { document, pointer }: Place,
+  message: string,
+  Fault: typeof SpecFault = SpecFault,
+): SpecFault {
   const { path, data } = document;
   const root = data?.documents[0];
-  return new SpecFault(path, message, data && root && locate(data, root, pointer, true));
+  return new Fault(path, message, data && root && locate(data, root, pointer, true));
 }
 
 /** Finds what each `$ref` of one spec names, among the project's files and nowhere else. */
@@ -63,11 +67,13 @@ export class References {
     const resource = target === '' ? here : this.#resourceAt(here, target);
     const found = resource && this.within(resource, unescape(fragment));
     if (found) return keyword === '$ref' ? found : this.#outermost(found, fragment);
-    const why =
-      !resource && beside('', target) === undefined
-        ? 'is not in the project, and nothing is fetched. Save a copy beside the schema, and refer to that'
-        : 'leads to nothing in the project';
-    throw faultAt({ ...from, pointer: [...from.pointer, keyword] }, `${keyword} '${reference}' ${why}`);
+    const place = { ...from, pointer: [...from.pointer, keyword] };
+    if (resource || beside('', target) !== undefined)
+      throw faultAt(place, `${keyword} '${reference}' leads to nothing in the project`, DanglingSpec);
+    throw faultAt(
+      place,
+      `${keyword} '${reference}' is not in the project, and nothing is fetched. Save a copy beside the schema, and refer to that`,
+    );
   }
 
   /** What a JSON pointer or an anchor names. */

@@ -4,7 +4,7 @@ import { type DataPath, printPath } from '../formats/data-path.js';
 import { withinTime } from '../schema/runaway.js';
 import { beside, SpecFiles } from '../spec-files.js';
 import { CannotJudge, type Spec, SpecFault } from '../spec.js';
-import { type Input, throughTool, type ToolProblem, withIndexes } from './serialise.js';
+import { type Input, rememberRun, throughTool, type ToolProblem, withIndexes } from './exchange.js';
 
 interface Site {
   readonly file: string;
@@ -67,7 +67,9 @@ export function loadAontu(files: SpecFiles, path: string, fragment: string | und
   const run = (input: Input, mem: Record<string, string>): ToolProblem[] => {
     const vet = findVet(files.tree.root);
     const options = { at: fragment, maxErrors: 1000, trust: { include: { mem } } };
-    const { verdict, findings } = withinTime(() => vet(source, input.text, options));
+    const { verdict, findings } = rememberRun([files.tree.root, source, input.text, options], () =>
+      withinTime(() => vet(source, input.text, options)),
+    );
     const errors = findings.filter(({ severity }) => severity === 'error');
     if (verdict === 'error') throw faultOf(path, errors[0]);
     return errors.map((finding) => problemOf(finding, input, fragment));
@@ -117,6 +119,7 @@ function problemOf(finding: AontuFinding, input: Input, anchor: string | undefin
   const wanted = excerpt(finding.sites.find(({ role }) => role === 'schema')?.value ?? '');
   const path = pathOf(finding, site, input, anchor);
   const isAboutKey = finding.code === 'closed' || finding.class === 'incomplete';
+  const lacksEntry = !input.paths && finding.code.endsWith('spread_required');
   let complaint = `is refused: ${causeOf(finding)}`;
   if (finding.code === 'closed') complaint = 'is not permitted, as the spec closes its map';
   else if (finding.class === 'incomplete') complaint = `is required${wanted && `, and must be ${wanted}`}`;
@@ -124,7 +127,9 @@ function problemOf(finding: AontuFinding, input: Input, anchor: string | undefin
   if (finding.note) complaint += ` (${excerpt(finding.note)})`;
   return {
     path,
-    also: isAboutKey ? [path.slice(0, -1)] : [],
+    also: isAboutKey
+      ? [path.slice(0, -1), ...(lacksEntry ? [[...path.slice(0, -1), '&', ...path.slice(-1)]] : [])]
+      : [],
     atKey: isAboutKey,
     position: site ? { line: site.row, column: site.col } : {},
     error: `${printPath(path)} ${complaint}.`,

@@ -9,7 +9,7 @@ import { parsePath, printPath } from '../formats/data-path.js';
 import type { SpecFiles } from '../spec-files.js';
 import { CannotJudge, type Spec, SpecFault } from '../spec.js';
 import { gather, PACKAGE_CLAUSE, packageOf } from './cue-files.js';
-import { type Input, throughTool, type ToolProblem, withIndexes } from './serialise.js';
+import { type Input, rememberRun, throughTool, type ToolProblem, withIndexes } from './exchange.js';
 
 const INSTALL =
   'Install it with `conda install -c conda-forge cue`, `brew install cue` or `go install cuelang.org/go/cmd/cue@latest`.';
@@ -31,12 +31,9 @@ export function loadCue(
   const clause = PACKAGE_CLAUSE.exec(files.require(path))?.[0] ?? '';
   const vet = (flags: readonly string[], name: string, text: string): string[] => {
     const names = [...members.map((member) => posix.basename(member)), name].map((file) => `./${file}`);
-    return runCue(new Map(texts).set(joinPath(folder, name), text), folder, [
-      'vet',
-      '--all-errors',
-      ...flags,
-      ...names,
-    ]);
+    const args = ['vet', '--all-errors', ...flags, ...names];
+    const copies = new Map(texts).set(joinPath(folder, name), text);
+    return rememberRun([process.env.PATH, folder, args, ...copies], () => runCue(copies, folder, args));
   };
   // CUE source is unified with the spec as one more file of its package.
   const asMember = (text: string): string =>

@@ -48,18 +48,26 @@ export function* probe(
     const matches = [...seed.text.matchAll(FIELD)].filter(([, key]) => key !== 'refuse');
     return [...new Map(matches.map((match) => [match[1], { seed, match }])).values()];
   });
-  const trials = valuesToTry(...texts).flatMap((value) => fields.map((field) => ({ ...field, value })));
+  const [oldLines, newLines] = [texts[0].split('\n'), texts[1].split('\n')];
+  const edited = [...introduced(oldLines, newLines, String), ...introduced(newLines, oldLines, String)];
+  const mentioned = new Set(edited.flatMap((line) => line.match(/[\w-]+/g) ?? []));
   const isNumber = (text: string = ''): boolean => /^-?\d/.test(text);
-  const alike = trials.filter(({ match, value }) => isNumber(match[2]) === isNumber(value));
+  // First the fields on the lines that changed, and values of the type that the field has.
+  const promise = ({ match, value }: { match: RegExpExecArray; value: string }): number =>
+    Number(mentioned.has(match[1] ?? '')) + 2 * Number(isNumber(match[2]) === isNumber(value));
+  const trials = valuesToTry(...texts)
+    .slice(0, MOST_PROBES)
+    .flatMap((value) => fields.map((field) => ({ ...field, value })))
+    .sort((a, b) => promise(b) - promise(a));
   const breached = new Set<string>();
-  for (const { seed, match, value } of [...new Set([...alike, ...trials])].slice(0, MOST_PROBES)) {
+  for (const { seed, match, value } of trials.slice(0, MOST_PROBES)) {
     const [whole, key = '', written = ''] = match;
     if (breached.has(key)) continue;
     const end = match.index + whole.length;
     const text = seed.text.slice(0, end - written.length) + value + seed.text.slice(end);
     const data = seed.data && readData(text, seed.data.format);
     const instance = { path: seed.path, text, data };
-    const [problem] = data?.fault ? [] : old.check(instance);
+    const problem = data?.fault ? undefined : old.check(instance).find(({ path }) => path.at(-1) === key);
     if (!problem || fresh.check(instance).length > 0) continue;
     breached.add(key);
     const description = `${seed.path} with ${excerpt(value)} at ${printPath(problem.path)}`;

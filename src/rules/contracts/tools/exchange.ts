@@ -1,8 +1,12 @@
+import { LRUCache } from 'lru-cache';
+import { remember } from '../../../support/memo.js';
+import { digest } from '../../../support/text.js';
 import type { DataNode } from '../formats/data-node.js';
 import { type DataPath, membersOf } from '../formats/data-path.js';
+import { isTable } from '../formats/read.js';
 import { problemsIn, type TableShape } from '../instances.js';
 import { withoutLink } from '../schema/json-schema.js';
-import type { Instance, PlacedProblem, Problem } from '../spec.js';
+import { CannotJudge, type Instance, type PlacedProblem, type Problem } from '../spec.js';
 
 /** What a tool is given to judge. */
 export interface Input {
@@ -17,12 +21,28 @@ export type ToolProblem = Problem & Partial<Pick<PlacedProblem, 'position'>>;
 /** A tool does not say what type a column has, so a cell is what it looks like. */
 const UNTYPED: TableShape = { wantsList: false, typesOf: () => ['number', 'boolean'] };
 
+/** Each takes a run of the tool. */
+const MOST_DOCUMENTS = 1000;
+
+const runs = new LRUCache<string, object>({ max: 2000 });
+
+/** A gate judges the whole of its work at each step, and so asks a tool the same thing again and again. */
+export function rememberRun<Result extends object>(question: readonly unknown[], run: () => Result): Result {
+  return remember<string, object>(runs, digest(JSON.stringify(question)), run) as Result;
+}
+
 /** Passes a file to a tool. A data file is parsed here first, as the tools' own parsers let mistakes through. */
 export function throughTool(
   { text, data }: Instance,
   run: (input: Input) => readonly ToolProblem[],
 ): PlacedProblem[] {
   if (!data) return run({ text }).map((problem) => ({ position: {}, ...problem }));
+  const count = isTable(data.format) ? (data.documents[0]?.members?.size ?? 0) : data.documents.length;
+  if (count > MOST_DOCUMENTS)
+    throw new CannotJudge(
+      `An aontu or CUE spec takes at most ${MOST_DOCUMENTS} rows or documents in one file.`,
+      'Split the file, or hold it to a JSON Schema.',
+    );
   return problemsIn(data, (value, node) => run(serialise(withoutLink(value), node, data.text)), UNTYPED);
 }
 
