@@ -88,6 +88,16 @@ describe('input that would take for ever', () => {
     expect(judgeSchemas(patternOf(25), patternOf(26)).violations).toMatchObject([{ rule: 'undecided-spec' }]);
   });
 
+  test('references that double at each level are refused', () => {
+    const twice = (at: number) => ({ anyOf: [{ $ref: `#/$defs/${at}` }, { $ref: `#/$defs/${at}` }] });
+    const $defs = Object.fromEntries(
+      Array.from({ length: 40 }, (_item, at) => [at, at ? twice(at - 1) : { type: 'string' }]),
+    );
+    expect(errorsOf(judgeData({ $ref: '#/$defs/39', $defs }, 'data.json', '1'))).toEqual([
+      'The spec schema.json cannot be used: its references apply over 100000 subschemas to one value.',
+    ]);
+  });
+
   test.each(['json', 'yaml', 'edn'])('deep nesting in %s is refused', (extension) => {
     for (const depth of [201, 50_000]) {
       expect(errorsOf(judgeData({}, `data.${extension}`, '['.repeat(depth) + ']'.repeat(depth)))).toEqual([

@@ -20,9 +20,11 @@ interface Token {
  * The library reads the scalars. It keeps no positions and passes unbalanced brackets, so nesting is read here.
  */
 export function parseEdn(text: string, duplicates: Duplicate[]): DataNode[] {
-  const tokens = [...text.matchAll(TOKEN)].flatMap(({ 1: token, index }): Token[] =>
-    token === undefined ? [] : [{ text: token, span: [index, index + token.length] }],
-  );
+  const tokens: Token[] = [];
+  for (const { 1: token, index } of text.matchAll(TOKEN)) {
+    if (token === '"') throw new DataFault('the string is never closed', index);
+    if (token !== undefined) tokens.push({ text: token, span: [index, index + token.length] });
+  }
   return new Reader(tokens, duplicates).sequence().forms;
 }
 
@@ -80,7 +82,6 @@ class Reader {
 }
 
 function scalar({ text, span }: Token): unknown {
-  if (text === '"') throw new DataFault('the string is never closed', span[0]);
   if (/^#|^:$/.test(text)) throw new DataFault(`unexpected '${text}'`, span[0]);
   if (/^\\.$/su.test(text)) return text.slice(1);
   try {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { messageOf } from '../../../support/errors.js';
-import { remember } from '../../../support/memo.js';
+import { perObject, remember } from '../../../support/memo.js';
 import { validate } from '../../../support/validate.js';
 import {
   type DataPath,
@@ -57,6 +57,8 @@ class GraphBuilder {
       const targets = remember(node.children, '$ref', () => new Map());
       targets.set(targets.size, target);
     }
+    if ([...this.#nodes.values()].some((node) => expansionOf(node) > MOST_SUBSCHEMAS))
+      throw faultAt(start, `its references apply over ${MOST_SUBSCHEMAS} subschemas to one value`);
     return root;
   }
 
@@ -114,6 +116,11 @@ class GraphBuilder {
     node.children.set(keyword, new Map(children));
   }
 }
+
+/** How many subschemas the validator visits for one value, which shared references can make astronomical. */
+const expansionOf: (node: SchemaNode) => number = perObject((node: SchemaNode) =>
+  listed(node, ...IN_PLACE).reduce((count, child) => count + expansionOf(child), 1),
+);
 
 function isApplicator(keyword: string): keyword is Applicator {
   return Object.hasOwn(APPLICATORS, keyword);
