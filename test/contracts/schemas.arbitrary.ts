@@ -26,7 +26,21 @@ const SCALARS = [
   'x1',
   'aaaa',
 ];
-const PATTERNS = ['^a', '^[a-z]+$', '^[a-c]*$', 'b', '^(a|b)$', '\\d$', '^(?!b).', '^.{2}$'];
+const PATTERNS = [
+  '^a',
+  '^[a-z]+$',
+  '^[a-c]*$',
+  'b',
+  '^(a|b)$',
+  '\\d$',
+  '^(?!b).',
+  '^.{2}$',
+  '^(?=.*b)a',
+  '^(?!.*c$)\\w+',
+  '\\ba',
+  '(a)\\1',
+  '^a|b$',
+];
 const TYPES = ['null', 'boolean', 'integer', 'number', 'string', 'array', 'object'];
 
 const key = fc.constantFrom(...KEYS);
@@ -52,6 +66,10 @@ function keyword(depth: number, mayRefer: boolean): fc.Arbitrary<[string, unknow
     one('type', fc.uniqueArray(fc.constantFrom(...TYPES), { minLength: 1, maxLength: 3 })),
     one('enum', fc.uniqueArray(scalar, { minLength: 1, maxLength: 4 })),
     one('const', scalar),
+    one(
+      'enum',
+      fc.uniqueArray(values, { minLength: 1, maxLength: 3, selector: (value) => JSON.stringify(value) }),
+    ),
     ...['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'].map((name) => one(name, limit)),
     ...['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'].map((name) =>
       one(name, small),
@@ -72,6 +90,11 @@ function keyword(depth: number, mayRefer: boolean): fc.Arbitrary<[string, unknow
     ...['additionalProperties', 'items', 'contains', 'propertyNames'].map((name) => one(name, inner)),
     one('additionalProperties', fc.boolean()),
     one('unevaluatedProperties', fc.oneof(fc.constant(false), inner)),
+    fc
+      .tuple(inner, small, small)
+      .map(([contains, least, most]) =>
+        Object.entries({ contains, minContains: least, maxContains: least + most }),
+      ),
     one('prefixItems', fc.array(inner, { minLength: 1, maxLength: 2 })),
     ...['allOf', 'anyOf', 'oneOf'].map((name) => one(name, fc.array(same, { minLength: 1, maxLength: 3 }))),
     one('not', same),

@@ -1,15 +1,8 @@
 import type * as Refa from 'refa';
-import { lazyLibrary } from '../../../support/lazy.js';
-import { patternOf } from '../schema/runaway.js';
+import { automatonOf, intersection, refa, UNICODE } from './automata.js';
 import { type Goal, isFound, type Outcome, type Search } from './goal.js';
 
-const refa = lazyLibrary<typeof Refa>('refa');
-
 const LONGEST = 100_000;
-const MOST_STATES = 5000;
-const UNICODE = { maxCharacter: 0x10ffff };
-
-type Sequence = Refa.NoParent<Refa.Concatenation>;
 
 export function makeString(goal: Goal, search: Search): Outcome {
   const { least, most } = goal.sizes();
@@ -42,9 +35,7 @@ function wordOf(goal: Goal, excluded: readonly string[], search: Search): Outcom
       DFA.fromWords(excluded.map(Words.fromStringToUnicode), UNICODE),
     ];
     for (const automaton of unwanted) automaton.complement();
-    const language = [...wanted, ...unwanted].reduce((left, right) =>
-      DFA.fromIntersection(left, right, new DFA.LimitedNodeFactory(MOST_STATES)),
-    );
+    const language = intersection([...wanted, ...unwanted]);
     language.removeUnreachable();
     const { least, most } = goal.sizes();
     const nearest = goal.fromAbove && most <= LONGEST ? wordIn(language, most, most, search) : 'none';
@@ -90,61 +81,4 @@ function spell(last: Trail): string {
     );
   }
   return refa().Words.fromUnicodeToString(characters.reverse());
-}
-
-/**
- * The strings that hold a match. What an automaton cannot express, such as a lookahead or a back reference, makes
- * it take more than the pattern does if it is `generous`, and otherwise less, so that a proof stays one.
- */
-function automatonOf(source: string, generous: boolean): Refa.DFA {
-  const { DFA, NFA } = refa();
-  const expression = expressionOf(source);
-  if (!expression) return generous ? DFA.all(UNICODE) : DFA.empty(UNICODE);
-  const options = { assertions: generous ? 'ignore' : 'disable', unknowns: 'throw' } as const;
-  const automaton = NFA.fromRegex(expression, UNICODE, options, new NFA.LimitedNodeFactory(MOST_STATES));
-  return DFA.fromFA(automaton, new DFA.LimitedNodeFactory(MOST_STATES));
-}
-
-function expressionOf(source: string): Sequence[] | undefined {
-  const { JS } = refa();
-  // Without Unicode mode a pattern reads code units, which agree with characters only if it takes just ASCII.
-  const unicode =
-    patternOf(source).flags === 'u' ? source : source.replace(/\\([-_:@#%&=!<>,;'"`~ ])|\\[^]/g, asHex);
-  const parse = (text: string): Refa.JS.ParseResult =>
-    JS.Parser.fromLiteral({ source: text, flags: 'u' }).parse({
-      assertions: 'parse',
-      backreferences: 'throw',
-      simplify: false,
-    });
-  try {
-    if (unicode !== source && /\[\^|\\[DSW]|(?<!\\)\.|\P{ASCII}/u.test(source)) return undefined;
-    const anything = parse('[^]*').expression.alternatives[0]?.elements ?? [];
-    return parse(unicode).expression.alternatives.flatMap((sequence) => unanchored(sequence, anything));
-  } catch {
-    return undefined;
-  }
-}
-
-function asHex(escape: string, character: string | undefined): string {
-  return character === undefined ? escape : `\\x${character.charCodeAt(0).toString(16)}`;
-}
-
-function unanchored(sequence: Sequence, anything: Sequence['elements']): Sequence[] {
-  const { elements } = sequence;
-  const [first] = elements;
-  if (elements.length === 1 && first?.type === 'Alternation') {
-    return first.alternatives.flatMap((alternative) => unanchored(alternative, anything));
-  }
-  const [start, end] = [isEdge(first, 'behind'), isEdge(elements.at(-1), 'ahead')];
-  const inner = elements.slice(start ? 1 : 0, end ? -1 : undefined);
-  return [
-    { type: 'Concatenation', elements: [...(start ? [] : anything), ...inner, ...(end ? [] : anything)] },
-  ];
-}
-
-/** `^` and `$` are parsed as "no character is behind" and "no character is ahead". */
-function isEdge(element: Sequence['elements'][number] | undefined, kind: 'behind' | 'ahead'): boolean {
-  if (element?.type !== 'Assertion' || element.kind !== kind || !element.negate) return false;
-  const [only, ...others] = element.alternatives.flatMap(({ elements }) => elements);
-  return others.length === 0 && only?.type === 'CharacterClass' && only.characters.isAll;
 }

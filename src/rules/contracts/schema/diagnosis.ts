@@ -6,7 +6,7 @@ import { childrenAt, knowsKey, listsKeys } from './keys.js';
 import { type Mismatch, toProblem } from './mismatch.js';
 import { listed, named, reachable, type SchemaNode, single } from './node.js';
 import { pathIn, toMismatch } from './refusals.js';
-import type { Refusal, Validator } from './validator.js';
+import type { Validator } from './validator.js';
 import { intended } from './wording.js';
 
 type Choice = 'anyOf' | 'oneOf';
@@ -50,37 +50,19 @@ export class Diagnosis {
   }
 
   #mismatches(node: SchemaNode, value: unknown): Mismatch[] {
-    const refusals = this.#validator.refusals(node, value);
-    const groups: Mismatch[][] = [];
-    for (let refusal = refusals.pop(); refusal; refusal = refusals.pop()) {
+    return this.#validator.refusals(node, value).flatMap((refusal) => {
       const { error, node: source } = refusal;
-      const keyword = error.keyword as Choice;
-      if (!source || (keyword !== 'anyOf' && keyword !== 'oneOf')) {
-        groups.push([toMismatch(refusal, value)]);
-        continue;
-      }
-      refusals.length -= Math.min(
-        refusals.length,
-        this.#countBranchRefusals(refusal, listed(source, keyword)),
-      );
+      const isUnmatched =
+        source && (error.keyword === 'anyOf' || error.keyword === 'oneOf') && !error.params.passingSchemas;
+      const found = isUnmatched ? this.#reading(source, error.keyword as Choice, error.data).mismatches : [];
+      if (found.length === 0) return toMismatch(refusal, value);
       const at = pathIn(value, error.instancePath);
-      const found = error.params.passingSchemas ? [] : this.#reading(source, keyword, error.data).mismatches;
-      const placed = found.map((mismatch) => ({
+      return found.map((mismatch) => ({
         ...mismatch,
         path: [...at, ...mismatch.path],
         within: [at, ...(mismatch.within ?? []).map((inner) => [...at, ...inner])],
       }));
-      groups.push(placed.length > 0 ? placed : [toMismatch(refusal, value)]);
-    }
-    return groups.reverse().flat();
-  }
-
-  /** Ajv stops at the second branch of a `oneOf` that passes. */
-  #countBranchRefusals({ error }: Refusal, branches: readonly SchemaNode[]): number {
-    const last = (error.params.passingSchemas as number[] | null | undefined)?.[1];
-    return branches
-      .slice(0, last)
-      .reduce((count, branch) => count + this.#validator.refusals(branch, error.data).length, 0);
+    });
   }
 
   #reading(node: SchemaNode, keyword: Choice, value: unknown): Reading {
