@@ -95,6 +95,7 @@ function keyword(depth: number, mayRefer: boolean): fc.Arbitrary<[string, unknow
       .map(([contains, least, most]) =>
         Object.entries({ contains, minContains: least, maxContains: least + most }),
       ),
+    one('unevaluatedItems', fc.oneof(fc.constant(false), inner)),
     one('prefixItems', fc.array(inner, { minLength: 1, maxLength: 2 })),
     ...['allOf', 'anyOf', 'oneOf'].map((name) => one(name, fc.array(same, { minLength: 1, maxLength: 3 }))),
     one('not', same),
@@ -127,6 +128,7 @@ export const schemas = fc
 function subschemasOf(schema: Schema): Record<string, any>[] {
   if (typeof schema === 'boolean') return [];
   const singles = [
+    'unevaluatedItems',
     'unevaluatedProperties',
     'additionalProperties',
     'items',

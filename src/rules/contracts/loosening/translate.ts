@@ -1,7 +1,8 @@
 import { once, perObject } from '../../../support/memo.js';
+import { type Condition, conditioned, itemExemptions } from '../schema/conditions.js';
 import { namesIn, patternsIn } from '../schema/keys.js';
 import type { JsonType, Keywords } from '../schema/keywords.js';
-import { certain, listed, named, possible, type SchemaNode, single } from '../schema/node.js';
+import { listed, named, type SchemaNode } from '../schema/node.js';
 import { formatTest, Validator } from '../schema/validator.js';
 import { identityOf } from './identity.js';
 import {
@@ -148,23 +149,17 @@ export interface Conditional {
   readonly when: Term;
 }
 
-/** Each subschema that can apply to the same value as a node. `withIf` adds the conditions themselves. */
-export function conditionals(start: SchemaNode, withIf: boolean, when: Term = ALWAYS): Conditional[] {
-  return certain([start]).flatMap((node) => {
-    const under = (child: SchemaNode, condition: Term): Conditional[] =>
-      conditionals(child, withIf, all([when, condition]));
-    const test = single(node, 'if');
-    const condition = test ? termOf(test) : ALWAYS;
-    return [
-      { node, when },
-      ...listed(node, 'anyOf', 'oneOf').flatMap((branch) => under(branch, termOf(branch))),
-      ...listed(node, 'then', ...(withIf ? (['if'] as const) : [])).flatMap((branch) =>
-        under(branch, condition),
-      ),
-      ...listed(node, 'else').flatMap((branch) => under(branch, not(condition))),
-      ...[...named(node, 'dependentSchemas')].flatMap(([name, child]) => under(child, has([name]))),
-    ];
-  });
+function whenMet(conditions: readonly Condition[]): Term {
+  return all(
+    conditions.map((condition) => {
+      if ('key' in condition) return has([condition.key]);
+      return condition.passes ? termOf(condition.test) : not(termOf(condition.test));
+    }),
+  );
+}
+
+export function conditionals(start: SchemaNode, withIf: boolean): Conditional[] {
+  return conditioned(start, withIf).map(({ node, conditions }) => ({ node, when: whenMet(conditions) }));
 }
 
 function unevaluatedKeys(node: SchemaNode, value: Term): Term {
@@ -195,16 +190,14 @@ function unevaluatedKeys(node: SchemaNode, value: Term): Term {
 }
 
 function unevaluatedItems(node: SchemaNode, value: Term): Term {
-  const holders = certain([node]);
-  const isPlain = (holder: SchemaNode): boolean =>
-    !holder.children.has('contains') && !holder.children.has('if');
-  if (possible([node]).length > holders.length || !holders.every(isPlain)) return opaque(node);
-  const takesAll = holders.some(
-    (holder) => holder.children.has('items') || (holder !== node && holder.children.has('unevaluatedItems')),
+  return any(
+    itemExemptions(node).map(({ conditions, from, contained }) =>
+      all([
+        whenMet(conditions),
+        from === Infinity ? ALWAYS : items(from, Infinity, any([value, ...contained.map(termOf)])),
+      ]),
+    ),
   );
-  return takesAll
-    ? ALWAYS
-    : items(Math.max(...holders.map((holder) => named(holder, 'prefixItems').size)), Infinity, value);
 }
 
 /** The whole node, left to the validator. */

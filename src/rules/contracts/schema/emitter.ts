@@ -1,4 +1,5 @@
 import { remember } from '../../../support/memo.js';
+import { type Condition, itemExemptions } from './conditions.js';
 import { APPLICATORS } from './keywords.js';
 import { listed, reachable, type SchemaNode } from './node.js';
 
@@ -34,9 +35,7 @@ export class Emitter {
     const nodes = reachable([root]);
     for (const target of new Set(nodes.flatMap((node) => listed(node, '$ref'))))
       this.keys.set(target, `schema${this.keys.size}`);
-    this.#tracksEvaluation = nodes.some(
-      (node) => listed(node, 'unevaluatedProperties', 'unevaluatedItems').length > 0,
-    );
+    this.#tracksEvaluation = nodes.some((node) => node.children.has('unevaluatedProperties'));
   }
 
   schemaOf(node: SchemaNode): Emitted | false {
@@ -46,7 +45,7 @@ export class Emitter {
   #emit(node: SchemaNode): Emitted {
     const schema: Emitted = { ...node.own };
     for (const [keyword, children] of node.children) {
-      if (keyword === '$ref') continue;
+      if (keyword === '$ref' || keyword === 'unevaluatedItems') continue;
       const emit = (child: SchemaNode): unknown =>
         TESTS.has(keyword) ? quiet(this.schemaOf(child)) : this.schemaOf(child);
       const entries = [...children].map(([key, child]) => [key, emit(child)] as const);
@@ -65,6 +64,7 @@ export class Emitter {
       schema.allOf ?? [],
       this.#setApart(schema, node),
       this.#evaluators(node),
+      listed(node, 'unevaluatedItems').map((rest) => this.#unevaluatedItems(node, rest)),
     ].flat();
     if (parts.length > 0) schema.allOf = parts;
     this.sources.set(schema, node);
@@ -78,6 +78,23 @@ export class Emitter {
       this.sources.set(part, node);
       return part;
     });
+  }
+
+  /** Spelt out, as Ajv miscounts the items that a branch evaluates. */
+  #unevaluatedItems(node: SchemaNode, rest: SchemaNode): Emitted {
+    const met = (condition: Condition): unknown => {
+      if ('key' in condition) return false;
+      return condition.passes ? this.schemaOf(condition.test) : { not: this.schemaOf(condition.test) };
+    };
+    const [always, ...sometimes] = itemExemptions(node).map(({ conditions, from, contained }) => {
+      const exempt = { anyOf: [false, ...contained.map((child) => this.schemaOf(child))] };
+      const items =
+        contained.length > 0 ? { if: quiet(exempt), else: this.schemaOf(rest) } : this.schemaOf(rest);
+      const rule = from === Infinity ? {} : { prefixItems: Array.from({ length: from }, () => true), items };
+      this.sources.set(rule, node);
+      return { allOf: [...conditions.map(met), rule] };
+    });
+    return { if: quiet({ anyOf: [false, ...sometimes] }), else: always };
   }
 
   /** A test that passes evaluates its keys. Left to itself, Ajv also counts those of one that fails. */

@@ -53,7 +53,6 @@ function demandFailed(
       };
     }
     case 'items':
-    case 'unevaluatedItems':
       return { expected: [`have at most ${counted(Number(params.limit), 'item')}`] };
     case 'oneOf': {
       const branches = listed(node, 'oneOf');
