@@ -52,7 +52,8 @@ const SAME_TOOL: ToolAliases = {
 const CAPABILITIES: readonly (readonly [RegExp, readonly string[]])[] = [
   [/^repo_read$/, ['Read', 'Grep', 'Glob', 'LSP']],
   [/^repo_write(_|$)/, ['Write', 'Edit', 'NotebookEdit']],
-  [/^fetch_public_sources$/, ['WebFetch']],
+  [/^web_search$/, ['WebSearch']],
+  [/^(web_fetch|fetch_public_sources)$/, ['WebFetch']],
 ];
 
 /** Tools that need no grant: they act on the conversation alone, or the call graph governs them. */
@@ -110,9 +111,9 @@ function matchesCommand(command: string, pattern: string): boolean {
   return matchesWildcard(command, stem) || (stem !== pattern && matchesWildcard(command, `${stem} *`));
 }
 
-/** Cuts wherever a shell could start another command or redirect, also inside quotes: a cut too many only denies. */
+/** Cuts wherever a shell could start another command or redirect, also inside quotes: a cut too many errs towards denial. */
 function commandsIn(line: string): string[] {
-  const parts = line.replace(/\d?>&\d\b|\d?>\s*\/dev\/null\b/g, '').split(/[;&|\n`<>]|\$\(/);
+  const parts = line.replace(/\d?>&\d\b|\d?>\s*\/dev\/null\b/g, '').split(/[;&|\n`<>()]/);
   return parts.map((part) => part.trim().replace(/\s+/g, ' ')).filter((part) => part !== '');
 }
 

@@ -1,7 +1,6 @@
 import type { Policy } from '../../policy/schema.js';
-import { matchesGlobs } from '../../support/globs.js';
 import { matchesScope } from '../../support/scope.js';
-import { excerpt } from '../../support/text.js';
+import { digest, excerpt } from '../../support/text.js';
 import type { FileChange } from '../../tree/change.js';
 import type { StatementDetails } from '../../verdict/details/decisions.js';
 import type { Finding } from '../../verdict/finding.js';
@@ -9,7 +8,6 @@ import { complexityFamily } from '../complexity/index.js';
 import type { RuleContext } from '../context.js';
 import { importsFamily } from '../imports/index.js';
 import { patternsFamily } from '../patterns/index.js';
-import { protectionFamily } from '../protection/index.js';
 import type { FindingOf, Rule, RuleFamily, RuleIdentity } from '../rule.js';
 import { signatureFamily } from '../signature/index.js';
 import { recordsInForce, referenceTo } from './in-force.js';
@@ -30,6 +28,21 @@ function inScope(path: string, record: DecisionRecord, { files }: Check): boolea
   return files ? matchesScope(path, files) : record.scope.length === 0 || governs(record, path);
 }
 
+/** Only the globs of a check: the files that prewrite always protects are no record's business. */
+const protectedByCheck: Rule = {
+  name: 'protected-path',
+  gate: 'PROTECTED_PATH',
+  check: ({ change, policy }) =>
+    change.files
+      .filter(({ path }) => matchesScope(path, policy.protect ?? []))
+      .map(({ path, after }) => ({
+        path,
+        error: 'Only a person may change this file.',
+        hint: 'Undo the change, or have a person approve it.',
+        form: digest(after),
+      })),
+};
+
 const ENFORCERS: readonly Enforcer[] = [
   { key: 'imports', family: importsFamily, rule: 'forbidden-import', within: inScope },
   { key: 'layers', family: importsFamily, rule: 'layer', within: inScope },
@@ -37,12 +50,7 @@ const ENFORCERS: readonly Enforcer[] = [
   { key: 'api', family: signatureFamily, rule: 'signature' },
   { key: 'patterns', family: patternsFamily, rule: 'restricted-use', within: inScope },
   { key: 'patterns', family: patternsFamily, rule: 'forbidden-pattern', within: inScope },
-  {
-    key: 'protect',
-    family: protectionFamily,
-    rule: 'protected-path',
-    within: (path, _record, { protect = [] }) => matchesGlobs(path, protect),
-  },
+  { key: 'protect', family: { rules: [protectedByCheck] }, rule: protectedByCheck.name },
 ];
 
 type Moving = Pick<FileChange, 'path' | 'movedFrom'>;
