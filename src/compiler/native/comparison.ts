@@ -4,6 +4,7 @@ import { type Change, changeBetween } from '../../tree/change.js';
 import { isInstalledPath, isSourcePath } from '../../tree/paths.js';
 import { type Codebase, codebaseOf, codebasesOf } from '../codebase.js';
 import { possibleImporters } from '../retargeting.js';
+import { enclosureOf } from './enclosure.js';
 import { linksOf } from './links.js';
 import { assign, type ImportersOf, selected } from './owners.js';
 import type { Project } from './projects.js';
@@ -102,7 +103,9 @@ export class Comparison {
   async #reached(after: Side, opened: Promise<void>): Promise<readonly string[]> {
     const change = this.#change;
     const { everything, files } = typeImpactOf(change);
-    const paths = everything ? change.after.paths() : sorted([...files, ...newlyImported(change, after)]);
+    const paths = everything
+      ? (enclosureOf(change) ?? change.after.paths())
+      : sorted([...files, ...newlyImported(change, after)]);
     const reached = [...new Set([...this.#edited, ...paths.filter(isOwnSource)])];
     await opened;
     const isWide = reached.length >= this.#edited.length * (1 + WORTH_A_PROOF);
