@@ -23,8 +23,10 @@ export class Hearing {
   readonly skipped: Skipped[] = [];
   readonly #charges = new Map<string, Charge>();
   readonly #context: RuleContext;
+  readonly #onRule: ((name: string) => void) | undefined;
 
-  constructor(change: Change, policy: Policy, intent: Intent = {}) {
+  constructor(change: Change, policy: Policy, intent: Intent = {}, onRule?: (name: string) => void) {
+    this.#onRule = onRule;
     this.#context = createContext(change, policy, intent, (skipped) => this.skipped.push(skipped));
   }
 
@@ -34,19 +36,22 @@ export class Hearing {
 
   run(rules: readonly Rule<Details>[]): void {
     for (const rule of rules.filter((candidate) => this.#isOn(candidate))) {
+      this.#onRule?.(rule.name);
       this.#guarded(rule.name, () => this.#record(rule, rule.check(this.#context)));
     }
   }
 
   async runWithProcesses(rules: readonly ProcessRule<Details>[], workshop: Workshop): Promise<void> {
-    const runs = this.#applicable(rules).map(async (rule) => {
-      try {
-        this.#record(rule, await rule.check(this.#context, workshop));
-      } catch (error) {
-        this.#fail(rule.name, error);
-      }
-    });
-    await Promise.all(runs);
+    const runs = this.#applicable(rules).map((rule) => ({
+      name: rule.name,
+      done: this.#runOne(rule, workshop),
+    }));
+    // The caller runs the synchronous rules meanwhile.
+    await Promise.resolve();
+    for (const { name, done } of runs) {
+      this.#onRule?.(name);
+      await done;
+    }
   }
 
   /** Lists the rules that apply and cannot run here. */
@@ -58,6 +63,14 @@ export class Hearing {
 
   diff(): Diff {
     return this.#guarded('diff', () => diffOf(this.#context)) ?? NO_DIFF;
+  }
+
+  async #runOne(rule: ProcessRule<Details>, workshop: Workshop): Promise<void> {
+    try {
+      this.#record(rule, await rule.check(this.#context, workshop));
+    } catch (error) {
+      this.#fail(rule.name, error);
+    }
   }
 
   #applicable(rules: readonly ProcessRule<Details>[]): ProcessRule<Details>[] {

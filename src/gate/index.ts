@@ -1,1 +1,2 @@
-export type { Checkout } from './checkout.js';
+export type { Mutation, MutationInvariants } from '../mutation/index.js';
+export { type Gate, type GateOptions, type GateSettings, openGate } from './open-gate.js';

@@ -1,3 +1,4 @@
 import type { RuleFamily } from '../rule.js';
+import { protectedPathRule } from './protected-path.js';
 
-export const protectionFamily: RuleFamily = {};
+export const protectionFamily: RuleFamily = { rules: [protectedPathRule()] };

@@ -1,0 +1,38 @@
+import { ArgumentError } from '../../support/errors.js';
+import { checkAgainstGit, type GitCheck } from '../git-check.js';
+import { openCheckout } from '../open-checkout.js';
+import { isApprovable } from '../weigh.js';
+import { type Approvable, findRejection } from './local-state.js';
+
+const USUAL_BASES = ['origin/HEAD', 'origin/main', 'main', 'origin/master', 'master'];
+
+/** The violations behind ids: those rejected on this machine lately, or else those that `check` finds now. */
+export async function findApprovable(
+  root: string,
+  ids: readonly string[],
+  base?: string,
+): Promise<Approvable[]> {
+  const found = new Map(ids.map((id) => [id, findRejection(root, id)]));
+  const missing = (): string[] => ids.filter((id) => !found.get(id));
+  if (missing().length > 0) {
+    const checkout = await openCheckout({ root, watch: false });
+    try {
+      const repository = checkout.history?.repository;
+      const ref = base ?? USUAL_BASES.find((name) => repository?.ask(['rev-parse', '-q', '--verify', name]));
+      const requests: GitCheck[] = repository ? [{}, ...(ref ? [{ base: ref }] : []), { staged: true }] : [];
+      for (const request of requests) {
+        if (missing().length === 0) break;
+        const { violations, warnings, approved = [] } = (await checkAgainstGit(checkout, request)).verdict;
+        for (const violation of [...violations, ...warnings, ...approved]) {
+          if (found.has(violation.id) && isApprovable(violation)) found.set(violation.id, violation);
+        }
+      }
+    } finally {
+      await checkout.close();
+    }
+  }
+  if (missing().length === 0) return [...found.values()].flatMap((violation) => violation ?? []);
+  throw new ArgumentError(
+    `No violation that can be approved has the id ${missing().join(', ')}. Run the check again for its current id. A broken invariant or a check that could not run cannot be approved.`,
+  );
+}

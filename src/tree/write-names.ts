@@ -1,0 +1,14 @@
+/** Holds the lock and the journal while a write is under way, and is removed after it. Git ignores it. */
+export const WRITE_DIRECTORY = '.prewrite-write';
+
+const LEFTOVER = /(^|\/)\.prewrite-write(-[\da-f]+-\d+\.(new|old))?$/;
+
+/** The name under which a transaction keeps one version of one file, beside that file. */
+export function spareName(transaction: string, index: number, version: 'new' | 'old'): string {
+  return `${WRITE_DIRECTORY}-${transaction}-${index}.${version}`;
+}
+
+/** Whether the path belongs to a write in progress, and so to no tree. */
+export function isWriteLeftover(path: string): boolean {
+  return LEFTOVER.test(path);
+}
