@@ -1,12 +1,13 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { policyIn } from '../../policy/load.js';
 import type { Policy } from '../../policy/schema.js';
 import { ArgumentError } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
-import { decodeText } from '../../tree/decode.js';
-import { memoryTree } from '../../tree/overlay-tree.js';
+import { findRoot } from '../../tree/find-root.js';
+import { findRepository } from '../../tree/git.js';
 import type { Tree } from '../../tree/tree.js';
+import { WorkingCopy } from '../../tree/working-copy.js';
 import { type Finding, toViolation } from '../../verdict/finding.js';
 import { makeVerdict } from '../../verdict/verdict.js';
 import type { GateName, Violation } from '../../verdict/violation.js';
@@ -19,23 +20,15 @@ export interface Project {
   readonly pathPrefix?: string;
 }
 
-const LEFT_OUT = new Set(['node_modules', '.git']);
-
-function pathsBelow(root: string, prefix: string = ''): string[] {
-  return readdirSync(join(root, prefix), { withFileTypes: true })
-    .filter(({ name }) => !LEFT_OUT.has(name))
-    .flatMap((entry) =>
-      entry.isDirectory() ? pathsBelow(root, `${prefix}${entry.name}/`) : prefix + entry.name,
-    );
-}
-
-export function currentProject(): Promise<Project> {
-  const root = process.cwd();
-  const listing = memoryTree(new Map(pathsBelow(root).map((path) => [path, ''])));
-  const read = (path: string): string | undefined =>
-    listing.isFile(path) ? decodeText(readFileSync(join(root, path))) : undefined;
-  const tree = { ...listing, root, read };
-  return Promise.resolve({ tree, policy: policyIn(tree) });
+export async function currentProject(): Promise<Project> {
+  const root = realpathSync.native(findRoot('.') ?? '.').replaceAll('\\', '/');
+  const copy = new WorkingCopy(root, findRepository(root), false);
+  try {
+    const tree = await copy.snapshot();
+    return { tree, policy: policyIn(tree), pathPrefix: copy.repository?.prefix };
+  } finally {
+    copy.close();
+  }
 }
 
 /** Prints findings about files as they stand, in the form of a verdict. */

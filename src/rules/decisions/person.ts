@@ -1,7 +1,7 @@
-import { POLICY_PATHS } from '../../policy/load.js';
 import { digest } from '../../support/text.js';
 import type { Change } from '../../tree/change.js';
 import type { RecordDetails } from '../../verdict/details/decisions.js';
+import { hasPolicy } from '../protection/protected-path.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { referenceTo } from './in-force.js';
 import { type DecisionRecord, hides, isAccepted, mayBeAccepted, nameOf } from './records/record.js';
@@ -78,7 +78,7 @@ function findingOf(
 
 /** The commit that adopts prewrite brings its first decisions with it. */
 function isAdoption({ before, after }: Change): boolean {
-  return !POLICY_PATHS.some((path) => before.isFile(path)) && POLICY_PATHS.some((path) => after.isFile(path));
+  return !hasPolicy(before) && hasPolicy(after);
 }
 
 /** Pointing `.adr-dir` elsewhere drops or brings in records that the change does not touch. */

@@ -1,6 +1,6 @@
 import type { Policy } from '../../policy/schema.js';
 import { matchesScope } from '../../support/scope.js';
-import { digest, excerpt } from '../../support/text.js';
+import { excerpt } from '../../support/text.js';
 import type { FileChange } from '../../tree/change.js';
 import type { StatementDetails } from '../../verdict/details/decisions.js';
 import type { Finding } from '../../verdict/finding.js';
@@ -8,6 +8,7 @@ import { complexityFamily } from '../complexity/index.js';
 import type { RuleContext } from '../context.js';
 import { importsFamily } from '../imports/index.js';
 import { patternsFamily } from '../patterns/index.js';
+import { protectionFamily } from '../protection/index.js';
 import type { FindingOf, Rule, RuleFamily, RuleIdentity } from '../rule.js';
 import { signatureFamily } from '../signature/index.js';
 import { recordsInForce, referenceTo } from './in-force.js';
@@ -28,20 +29,10 @@ function inScope(path: string, record: DecisionRecord, { files }: Check): boolea
   return files ? matchesScope(path, files) : record.scope.length === 0 || governs(record, path);
 }
 
-/** Only the globs of a check: the files that prewrite always protects are no record's business. */
-const protectedByCheck: Rule = {
-  name: 'protected-path',
-  gate: 'PROTECTED_PATH',
-  check: ({ change, policy }) =>
-    change.files
-      .filter(({ path }) => matchesScope(path, policy.protect ?? []))
-      .map(({ path, after }) => ({
-        path,
-        error: 'Only a person may change this file.',
-        hint: 'Undo the change, or have a person approve it.',
-        form: digest(after),
-      })),
-};
+/** The files that prewrite always protects are no record's business. */
+function isListed(path: string, _record: DecisionRecord, { protect = [] }: Check): boolean {
+  return matchesScope(path, protect);
+}
 
 const ENFORCERS: readonly Enforcer[] = [
   { key: 'imports', family: importsFamily, rule: 'forbidden-import', within: inScope },
@@ -50,7 +41,7 @@ const ENFORCERS: readonly Enforcer[] = [
   { key: 'api', family: signatureFamily, rule: 'signature' },
   { key: 'patterns', family: patternsFamily, rule: 'restricted-use', within: inScope },
   { key: 'patterns', family: patternsFamily, rule: 'forbidden-pattern', within: inScope },
-  { key: 'protect', family: { rules: [protectedByCheck] }, rule: protectedByCheck.name },
+  { key: 'protect', family: protectionFamily, rule: 'protected-path', within: isListed },
 ];
 
 type Moving = Pick<FileChange, 'path' | 'movedFrom'>;
@@ -93,6 +84,11 @@ function* breachesOf(
   }
 }
 
+/** The rules speak of the policy, which here is the record's check. */
+function asTheRecords(message: string): string {
+  return message.replace(/\b([Tt]he) policy\b/, '$1 record');
+}
+
 function quoting(
   record: DecisionRecord,
   statement: Statement,
@@ -108,8 +104,8 @@ function quoting(
     endColumn,
     before,
     after,
-    error: `${nameOf(record)} (${record.path}:${statement.line}) says: "${excerpt(statement.text, STATEMENT_LENGTH)}" ${finding.error}`,
-    hint: `${finding.hint} If the decision no longer fits, propose a record that supersedes it.`,
+    error: `${nameOf(record)} (${record.path}:${statement.line}) says: "${excerpt(statement.text, STATEMENT_LENGTH)}" ${asTheRecords(finding.error)}`,
+    hint: `${asTheRecords(finding.hint)} If the decision no longer fits, propose a record that supersedes it.`,
     form: [record.path, statement.text, finding.form ?? finding.error].join('\0'),
     // What the rule itself is unsure of only warns, whatever the statement says.
     severity: finding.severity === 'warn' ? 'warn' : statement.severity,
