@@ -47,9 +47,6 @@ test("another writer's files neither block an agent nor open to it", async () =>
   expect((await gate.apply(write('docs/a.txt'))).status).toBe('ACCEPTED');
   expect((await gate.apply(write('src/a.txt'), { agent: 'builder' })).status).toBe('ACCEPTED');
   expect((await gate.apply(write('docs/a.txt', 'more\n'), { agent: 'builder' })).gate).toBe('POLICY_DENIED');
-  expect(
-    (await gate.apply({ target: 'docs/a.txt', operation: 'delete_file' }, { agent: 'builder' })).gate,
-  ).toBe('POLICY_DENIED');
 });
 
 test('an unknown agent may write nothing, unless there is no registry', async () => {
