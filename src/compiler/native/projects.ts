@@ -61,10 +61,11 @@ function nameOf({ path = 'loose.json' }: Tsconfig): string {
  * The compiler lists a layered folder in no fixed order, and the order of files decides which of two clashing
  * declarations gets the error. So the tree's files are named, and `include` is left to find the git-ignored ones.
  */
-function rootsOf({ path = '', options, files }: Tsconfig): object {
+function rootsOf(config: Tsconfig): object {
+  const { path = '', options } = config;
   const { configFile } = options as { configFile?: { configFileSpecs?: { isDefaultIncludeSpec: boolean } } };
   const include = configFile?.configFileSpecs?.isDefaultIncludeSpec ? ['**/*'] : undefined;
-  const named = [...files()].map((file) => relativePath(`/${directoryOf(path)}`, `/${file}`));
+  const named = [...config.files()].map((file) => relativePath(`/${directoryOf(path)}`, `/${file}`));
   return named.length > 0 ? { files: named, include } : {};
 }
 
