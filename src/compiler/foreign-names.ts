@@ -11,9 +11,24 @@ export interface ForeignName {
   /** From the module's export or the global, inwards. */
   readonly names: readonly string[];
   readonly typeArguments: number;
+  /** The keys that it is indexed or picked by. */
+  readonly keys?: readonly string[];
 }
 
-function dottedFrom(root: ts.Node): { names: string[]; typeArguments: number } {
+function keysTakenFrom(type: ts.Node): string[] {
+  const { parent } = type;
+  const picked =
+    ts.isTypeReferenceNode(parent) && parent.typeArguments?.[0] === type
+      ? parent.typeArguments[1]
+      : undefined;
+  const keys = ts.isIndexedAccessTypeNode(parent) && parent.objectType === type ? parent.indexType : picked;
+  const members = keys && ts.isUnionTypeNode(keys) ? keys.types : [keys];
+  return members.flatMap((key) =>
+    key && ts.isLiteralTypeNode(key) && ts.isStringLiteral(key.literal) ? [key.literal.text] : [],
+  );
+}
+
+function dottedFrom(root: ts.Node): Omit<ForeignName, 'specifier'> {
   const names: string[] = [];
   let node = root;
   for (; ; node = node.parent) {
@@ -27,7 +42,11 @@ function dottedFrom(root: ts.Node): { names: string[]; typeArguments: number } {
       names.push(parent.name.text);
     else break;
   }
-  return { names, typeArguments: (node.parent as ts.NodeWithTypeArguments).typeArguments?.length ?? 0 };
+  return {
+    names,
+    typeArguments: (node.parent as ts.NodeWithTypeArguments).typeArguments?.length ?? 0,
+    keys: keysTakenFrom(node.parent),
+  };
 }
 
 function importTypeAround(identifier: ts.Identifier): string | undefined {
@@ -73,14 +92,13 @@ function collect(file: ts.SourceFile, withBodies: boolean): ForeignName[] {
     .filter(({ specifier }) => specifier !== undefined)
     .map(({ specifier, name }) => ({ specifier, names: linked(name), typeArguments: 0 }));
   for (const reference of references) {
-    const { names, typeArguments } = dottedFrom(reference);
+    const { names, ...how } = dottedFrom(reference);
     const inPlace = importTypeAround(reference);
     const link =
       inPlace === undefined ? imports.get(reference.text) : { specifier: inPlace, name: reference.text };
-    if (link)
-      found.push({ specifier: link.specifier, names: [...linked(link.name), ...names], typeArguments });
+    if (link) found.push({ specifier: link.specifier, names: [...linked(link.name), ...names], ...how });
     else if (!declared.has(reference.text))
-      found.push({ specifier: undefined, names: [reference.text, ...names], typeArguments });
+      found.push({ specifier: undefined, names: [reference.text, ...names], ...how });
   }
   return found;
 }

@@ -1,8 +1,8 @@
-import { perObject } from '../support/memo.js';
+import { once, perObject } from '../support/memo.js';
 import type { Change, FileChange } from '../tree/change.js';
 import { isInstalledPath, isSourcePath } from '../tree/paths.js';
 import { type Codebase, type Codebases, codebasesOf } from './codebase.js';
-import { importersIn } from './importers.js';
+import { importersIn, type Reference, targetsOf } from './importers.js';
 import { isJavaScript } from './nodes.js';
 import { AMBIENT, type Link, type Outline, outlineOf, unitKeysOf } from './outline.js';
 import { pathOf } from './project.js';
@@ -28,44 +28,52 @@ export interface Impact {
   reaches(declaration: ts.Node): boolean;
 }
 
-const MANIFEST = /(^|\/)(package\.json|pnpm-workspace\.yaml|[tj]sconfig[^/]*\.json)$/;
+function isManifest({ path }: FileChange): boolean {
+  return /(^|\/)(package\.json|pnpm-workspace\.yaml)$/.test(path);
+}
 
-function isSettings({ path, before, after }: FileChange): boolean {
-  if (MANIFEST.test(path) || isInstalledPath(path)) return true;
+function isCompilerSettings(file: FileChange): boolean {
+  const { path, before, after } = file;
+  if (/(^|\/)[tj]sconfig[^/]*\.json$/.test(path) || isInstalledPath(path)) return true;
   return (
-    /\.jsonc?$/.test(path) && /"(compilerOptions|extends|include|exclude|files)"/.test(`${before}${after}`)
+    !isManifest(file) && /\.jsonc?$/.test(path) && /"(compilerOptions|extends)"/.test(`${before}${after}`)
   );
 }
 
 export const impactOf: (change: Change) => Impact = perObject((change: Change) => {
   const sides = codebasesOf(change);
   const changed = new Set(change.files.map((file) => file.path));
-  const ripple = change.files.some(isSettings) ? undefined : spread(change, sides);
-  const everything = ripple?.reachedGlobals ?? true;
+  /** Undefined where the change can reach every declaration. */
+  const bounded = once(() => {
+    const ripple = change.files.some(isCompilerSettings) ? undefined : spread(change, sides);
+    return ripple?.reachedGlobals === false ? ripple : undefined;
+  });
+  // A manifest decides module formats and which packages bring globals, which matters to errors alone.
+  const everything = change.files.some(isManifest) || !bounded();
   return {
     everything,
     files: new Set(
-      [...(ripple?.files ?? [])].filter((path) => isSourcePath(path) && change.after.isFile(path)),
+      [...((!everything && bounded()?.files) || [])].filter(
+        (path) => isSourcePath(path) && change.after.isFile(path),
+      ),
     ),
-    reachesExportsOf: (path) => everything || (ripple?.exports.has(path) ?? false),
+    reachesExportsOf: (path) => bounded()?.exports.has(path) ?? true,
     edits(node) {
       const path = pathOf(node);
-      if (path === undefined || !changed.has(path)) return false;
+      if (path === undefined || !changed.has(path) || ts.isSourceFile(node)) return false;
       const shapeIn = (side: Codebase, key: string): string | undefined => {
         const file = side.syntax(path);
         return file && outlineOf(file).units.get(key)?.shape();
       };
-      return (
-        ts.isSourceFile(node) ||
-        unitKeysAround(node).some((key) => shapeIn(sides.before, key) !== shapeIn(sides.after, key))
-      );
+      return unitKeysAround(node).some((key) => shapeIn(sides.before, key) !== shapeIn(sides.after, key));
     },
     reaches(declaration) {
       const path = pathOf(declaration);
       if (path === undefined) return false;
-      if (everything) return !isInstalledPath(path) || changed.has(path);
-      if (ts.isSourceFile(declaration)) return ripple?.exports.has(path) ?? false;
-      const units = ripple?.units.get(path);
+      const ripple = bounded();
+      if (!ripple) return !isInstalledPath(path) || changed.has(path);
+      if (ts.isSourceFile(declaration)) return ripple.exports.has(path);
+      const units = ripple.units.get(path);
       return (
         units !== undefined && (units.has(WHOLE) || unitKeysAround(declaration).some((key) => units.has(key)))
       );
@@ -78,7 +86,9 @@ function unitKeysAround(node: ts.Node): string[] {
 }
 
 function spread(change: Change, sides: Codebases): Ripple {
-  const captured = change.files.flatMap((file) => capturedImports(file, sides));
+  const captured = change.files.some(isManifest)
+    ? retargetedImports(sides)
+    : change.files.flatMap((file) => capturedImports(file, sides));
   const sources = change.files.filter((file) => isSourcePath(file.path));
   const ripple = new Ripple(
     sides,
@@ -91,7 +101,7 @@ function spread(change: Change, sides: Codebases): Ripple {
   for (const { importer, specifier } of captured) ripple.touchImport(importer, specifier, WHOLE);
   for (const { path } of change.files) {
     if (isSourcePath(path)) seed(ripple, path, sides);
-    else if (path.endsWith('.json')) ripple.touchExport(path, WHOLE);
+    else if (path.endsWith('.json')) ripple.touchWholeFile(path);
   }
   ripple.settle();
   return ripple;
@@ -103,11 +113,17 @@ function isPastLimits({ path, before, after }: FileChange): boolean {
   );
 }
 
+/** The imports, in any file, that lead elsewhere after the change. */
+function retargetedImports({ before, after }: Codebases): Reference[] {
+  const target = (side: Codebase, { importer, specifier }: Reference): string =>
+    [...targetsOf(side, importer, specifier)].join();
+  return importersIn(before).all.filter(
+    (reference) => target(before, reference) !== target(after, reference),
+  );
+}
+
 /** The imports of other files that a new or deleted file makes lead elsewhere. */
-function capturedImports(
-  file: FileChange,
-  { before, after }: Codebases,
-): { importer: string; specifier: string }[] {
+function capturedImports(file: FileChange, { before, after }: Codebases): Reference[] {
   if (
     (file.before !== null && file.after !== null) ||
     !(isSourcePath(file.path) || file.path.endsWith('.json'))
@@ -117,11 +133,7 @@ function capturedImports(
   if (file.after === null) return [...importers.of(file.path)];
   return importers
     .contestedBy(file.path)
-    .filter(({ importer, specifier }) =>
-      (['import', 'require'] as const).some(
-        (kind) => after.resolver.resolve(importer, specifier, kind) === file.path,
-      ),
-    );
+    .filter(({ importer, specifier }) => targetsOf(after, importer, specifier).has(file.path));
 }
 
 function seed(ripple: Ripple, path: string, sides: Codebases): void {
@@ -165,7 +177,7 @@ function moduleFrame(file: ts.SourceFile): string {
 /** A file's references and imports carry globals into the program. */
 function changesGlobals(path: string, { before, after }: Codebases): boolean {
   if (directivesOf(before.syntax(path)) !== directivesOf(after.syntax(path))) return true;
-  const [old, now] = [targetsOf(before, path), targetsOf(after, path)];
+  const [old, now] = [importedBy(before, path), importedBy(after, path)];
   const carriesGlobals = (side: Codebase, target: string): boolean => {
     const file = isInstalledPath(target) ? undefined : side.syntax(target);
     const units = file ? [...outlineOf(file).units.keys()] : [];
@@ -173,7 +185,7 @@ function changesGlobals(path: string, { before, after }: Codebases): boolean {
   };
   // Another importer keeps the target in the program only if it is in the same program.
   const { tsconfigs } = before.resolver;
-  const keepsIt = ({ importer, specifier }: { importer: string; specifier: string }): boolean =>
+  const keepsIt = ({ importer, specifier }: Reference): boolean =>
     importer !== path &&
     before.tree.read(importer) === after.tree.read(importer) &&
     tsconfigs.governing(importer) === tsconfigs.governing(path) &&
@@ -187,7 +199,7 @@ function changesGlobals(path: string, { before, after }: Codebases): boolean {
   );
 }
 
-function targetsOf(codebase: Codebase, path: string): Set<string> {
+function importedBy(codebase: Codebase, path: string): Set<string> {
   return new Set(codebase.imports(path).flatMap(({ resolved }) => resolved ?? []));
 }
 

@@ -15,6 +15,7 @@ export interface Reference {
 
 /** Who may import what, in one whole tree. It can name too many importers, never too few. */
 export interface Importers {
+  readonly all: readonly Reference[];
   of(path: string): readonly Reference[];
   /** The references that a new file at this path could capture. */
   contestedBy(path: string): readonly Reference[];
@@ -42,13 +43,18 @@ export const importersIn: (codebase: Codebase) => Importers = perObject((codebas
     }
   }
   return {
+    all: [...byTarget.values()].flat(),
     of: (path) => byTarget.get(path) ?? [],
     contestedBy: (path) => [...(byTarget.get(undefined) ?? []), ...(byStem.get(stemOf(path)) ?? [])],
   };
 });
 
 /** Export conditions can lead `require` elsewhere than `import`. */
-function targetsOf({ resolver }: Codebase, importer: string, specifier: string): Set<string | undefined> {
+export function targetsOf(
+  { resolver }: Codebase,
+  importer: string,
+  specifier: string,
+): Set<string | undefined> {
   const imported = resolver.resolve(importer, specifier, 'import');
   const isSettled = imported !== undefined && specifier.startsWith('.');
   return new Set(isSettled ? [imported] : [imported, resolver.resolve(importer, specifier, 'require')]);

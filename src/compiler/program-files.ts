@@ -3,7 +3,7 @@ import { perObject, remember } from '../support/memo.js';
 import { directoryOf, isDeclarationPath, isInstalledPath, joinPath } from '../tree/paths.js';
 import type { Codebase } from './codebase.js';
 import { type ForeignName, foreignNamesIn, globalNamesOf } from './foreign-names.js';
-import { pathOf } from './project.js';
+import { parse } from './project.js';
 import { globalStandIn, moduleStandIn, originOf } from './stand-ins.js';
 import { browserLibrary, browserNames, languageLibrary } from './standard-library.js';
 import type { ts } from './ts.js';
@@ -16,9 +16,9 @@ export interface ProgramFiles {
 
 /** Installed JavaScript has no types to speak of, and can be huge. */
 export function typedFileAt(codebase: Codebase, path: string | undefined): ts.SourceFile | undefined {
-  return path === undefined || (isInstalledPath(path) && /\.[cm]?jsx?$/.test(path))
-    ? undefined
-    : codebase.syntax(path);
+  if (path === undefined || (isInstalledPath(path) && /\.[cm]?jsx?$/.test(path))) return undefined;
+  const data = path.endsWith('.json') ? codebase.text(path) : undefined;
+  return data === undefined ? codebase.syntax(path) : parse(path, data);
 }
 
 /** The roots and all that they import or refer to, by path. */
@@ -64,7 +64,13 @@ export function programFiles(
 
   const files = new Set([...languageLibrary(), ...reached.values()]);
   let missing = undeclared(globals, files);
-  if (missing.some(({ names }) => browserNames().has(names[0] ?? ''))) {
+  // A project can add to a browser type, such as `Window`, without otherwise naming it.
+  const extended = [...reached].flatMap(([path, file]) =>
+    isInstalledPath(path) ? [] : [...globalNamesOf(file)],
+  );
+  if (
+    [...extended, ...missing.map(({ names: [name = ''] }) => name)].some((name) => browserNames().has(name))
+  ) {
     files.add(browserLibrary());
     missing = undeclared(missing, [browserLibrary()]);
   }
@@ -95,7 +101,7 @@ function unresolvedNames(
   const globals: ForeignName[] = [];
   const byOrigin = new Map<string, ForeignName[]>();
   for (const [path, file] of files) {
-    if (isInstalledPath(pathOf(file) ?? '')) continue;
+    if (isInstalledPath(path)) continue;
     const unresolved = new Map(
       codebase
         .imports(path)

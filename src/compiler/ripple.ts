@@ -93,7 +93,7 @@ export class Ripple {
     if (name === WHOLE || outline.units.has(augmentationKey(specifier))) this.files.add(path);
   }
 
-  /** For JavaScript, where any statement or comment can declare a type. */
+  /** For JSON, and for JavaScript, where any statement or comment can declare a type. */
   touchWholeFile(path: string): void {
     this.files.add(path);
     addNew(this.units, path, WHOLE);

@@ -4,7 +4,7 @@ import { digest } from '../support/text.js';
 import { directoryOf, joinPath } from '../tree/paths.js';
 import type { ForeignName } from './foreign-names.js';
 import { parse, pathOf } from './project.js';
-import type { ts } from './ts.js';
+import { ts } from './ts.js';
 
 /*
  * The compiler makes `any` of a type that it cannot find, and of every union that holds one. So each such
@@ -18,6 +18,7 @@ export const GLOBAL_ORIGIN = 'the global scope';
 
 interface NameTree {
   typeParameters: number;
+  readonly keys: Set<string>;
   readonly members: Map<string, NameTree>;
 }
 
@@ -35,34 +36,58 @@ export function standInOrigin(node: ts.Node): string | undefined {
   return JSON.parse(ORIGIN_COMMENT.exec(node.getSourceFile().text)?.[1] ?? '""') as string;
 }
 
+/** Whether a member is there only because some code on this side indexes its stand-in by that key. */
+export function isStandInKey(declaration: ts.Node): boolean {
+  return (
+    ts.isPropertyDeclaration(declaration) &&
+    !declaration.modifiers &&
+    standInOrigin(declaration) !== undefined
+  );
+}
+
 /** The export through which `export * from` shows that it passes on an unresolved module. */
 export function starExportName(origin: string): string {
   return `* from '${origin}'`;
 }
 
+function emptyTree(): NameTree {
+  return { typeParameters: 0, keys: new Set(), members: new Map() };
+}
+
 function treeOf(uses: readonly ForeignName[]): NameTree {
-  const root: NameTree = { typeParameters: 0, members: new Map() };
-  for (const { names, typeArguments } of uses) {
+  const root = emptyTree();
+  for (const { names, typeArguments, keys = [] } of uses) {
     let node = root;
     // `import React from 'react'` and `import * as React from 'react'` give the same `React.FC`.
     for (const name of names[0] === 'default' && names.length > 1 ? names.slice(1) : names) {
-      if (IDENTIFIER.test(name))
-        node = remember(node.members, name, () => ({ typeParameters: 0, members: new Map() }));
+      if (IDENTIFIER.test(name)) node = remember(node.members, name, emptyTree);
     }
     node.typeParameters = Math.max(node.typeParameters, typeArguments);
+    for (const key of keys) node.keys.add(key);
   }
   return root;
 }
 
-function declare(name: string, { typeParameters, members }: NameTree, owner: string, prefix: string): string {
+function declare(
+  name: string,
+  { typeParameters, keys, members }: NameTree,
+  owner: string,
+  prefix: string,
+): string {
   const parameters = Array.from({ length: typeParameters }, (_, index) => `T${index}`);
   const list =
     typeParameters > 0 ? `<${parameters.map((parameter) => `${parameter} = any`).join(', ')}>` : '';
   const uses = `[${parameters.join(', ')}]`;
   const mark = `readonly ${JSON.stringify(`${name} of ${owner}`)}: (uses: ${uses}) => ${uses}`;
+  const keyed = [...keys]
+    .sort(compareText)
+    .map(
+      (key) =>
+        `${JSON.stringify(key)}: { readonly ${JSON.stringify(`${key} in ${name} of ${owner}`)}: ${uses} };`,
+    );
   const inner =
     members.size > 0 ? `${prefix}namespace ${name} { ${declareAll(members, `${owner} ${name}`, '')} }` : '';
-  return `${prefix}class ${name}${list} { constructor(...args: any[]); ${mark} }\n${inner}`;
+  return `${prefix}class ${name}${list} { constructor(...args: any[]); ${keyed.join(' ')} ${mark} }\n${inner}`;
 }
 
 function declareAll(members: ReadonlyMap<string, NameTree>, owner: string, prefix: string): string {
@@ -87,11 +112,11 @@ function parseStandIn(origin: string, text: string): ts.SourceFile {
 export function moduleStandIn(origin: string, uses: readonly ForeignName[]): ts.SourceFile {
   const { members } = treeOf(uses);
   const names = [...members.keys()].filter((name) => !RESERVED.has(name)).sort(compareText);
-  const typeParameters = members.get('default')?.typeParameters ?? 0;
+  const whole = members.get('default') ?? emptyTree();
   return parseStandIn(
     origin,
     `${declareAll(members, origin, 'export declare ')}
-    ${declare('$default', { typeParameters, members: new Map() }, origin, 'declare ')}
+    ${declare('$default', whole, origin, 'declare ')}
     declare namespace $default { export { ${names.join(', ')} } }
     declare const $star: unknown;
     export { $default as default, $star as ${JSON.stringify(starExportName(origin))} };`,

@@ -2,7 +2,7 @@ import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
 import type { Export } from './api/surface.js';
 import { type Cause, causeOf, declaredNameOf } from './causes.js';
-import type { Audience, Mismatch } from './compare/note.js';
+import { type Audience, BOTH_WAYS, type Mismatch } from './compare/note.js';
 import type { Comparison } from './compare/position.js';
 import type { Entry } from './entries.js';
 import { type Trail, trailsTo, type Vertex } from './graph.js';
@@ -66,7 +66,9 @@ function lastMemberOf({ steps }: Mismatch): string | undefined {
 
 function rankOf({ audience, cause, subject, mismatch }: Symptom): number {
   const isAtHome = !cause.indirect && subject === cause.symbol;
-  return AUDIENCES.indexOf(audience) * 4 + (isAtHome ? 0 : 2) + (mismatch.flow === 'out' ? 0 : 1);
+  const isWrite = mismatch.steps.some((step) => step.kind === 'property' && step.written);
+  const directness = isWrite ? 2 : BOTH_WAYS.indexOf(mismatch.flow);
+  return AUDIENCES.indexOf(audience) * 100 + (isAtHome ? 0 : 10) + directness;
 }
 
 /** Gathers the mismatches of a comparison by their cause. */
@@ -82,7 +84,9 @@ export function breaksIn(comparison: Comparison, vertices: readonly Vertex<Root>
   }
 
   return [...groups.values()].map((group) => {
-    const symptoms = group.toSorted((a, b) => rankOf(a) - rankOf(b)) as [Symptom, ...Symptom[]];
+    const symptoms = group.toSorted(
+      (a, b) => rankOf(a) - rankOf(b) || a.mismatch.steps.length - b.mismatch.steps.length,
+    ) as [Symptom, ...Symptom[]];
     const [{ audience, cause }] = symptoms;
     const felt = symptoms.filter(
       (symptom) => audience === 'class-implementers' || symptom.audience !== 'class-implementers',

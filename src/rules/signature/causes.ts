@@ -48,8 +48,7 @@ function memberNameOf(node: ts.Node): string {
     if (candidate === owner) return 'quit';
     return (
       (ts.isParameter(candidate) && ts.isParameterPropertyDeclaration(candidate, candidate.parent)) ||
-      (isOwn(candidate) &&
-        (ts.isClassElement(candidate) || ts.isTypeElement(candidate) || ts.isEnumMember(candidate)))
+      (isOwn(candidate) && (ts.isClassElement(candidate) || ts.isTypeElement(candidate)))
     );
   });
   return member ? ((member as ts.NamedDeclaration).name?.getText() ?? ts.SyntaxKind[member.kind]) : '';

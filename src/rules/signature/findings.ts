@@ -2,6 +2,7 @@ import { positionOf } from '../../compiler/nodes.js';
 import { pathOf } from '../../compiler/project.js';
 import { standInOrigin } from '../../compiler/stand-ins.js';
 import { ts } from '../../compiler/ts.js';
+import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
 import { excerpt } from '../../support/text.js';
 import type { SignatureDetails } from '../../verdict/details/signature.js';
@@ -12,7 +13,7 @@ import type { ApiChange } from './api-change.js';
 import { routeOf } from './api/export-route.js';
 import { declarationOf } from './api/symbols.js';
 import { type Break, exportsOf, type Symptom } from './breaks.js';
-import { listed, tell, type Told } from './wording.js';
+import { listed, tell, type Told, typePathOf } from './wording.js';
 
 export type SignatureFinding = FindingOf<SignatureDetails>;
 
@@ -59,11 +60,15 @@ function awaitsFile({ mismatch: { types } }: Symptom): boolean {
 function distinct(symptoms: readonly Symptom[]): Told[] {
   const [first] = symptoms;
   const byPath = new Map<string, Told>();
-  for (const { subject, mismatch } of symptoms.filter(
-    ({ subject, audience }) => subject === first?.subject && audience === first.audience,
-  )) {
+  const seen = new Map<ts.Node | undefined, string>();
+  for (const { subject, audience, mismatch } of symptoms) {
+    if (subject !== first?.subject || audience !== first.audience) continue;
+    // Other ways can lead to the same member.
+    const [{ before, after, depth } = { depth: 0 }] = mismatch.anchors;
+    const way = typePathOf(subject, mismatch.steps.slice(0, mismatch.steps.length - depth));
+    if (remember(seen, before ?? after, () => way) !== way) continue;
     const told = tell(subject, mismatch);
-    if (!byPath.has(told.typePath)) byPath.set(told.typePath, told);
+    remember(byPath, told.typePath, () => told);
   }
   return [...byPath.values()];
 }

@@ -31,7 +31,7 @@ function appended(path: string, step: Step): string {
     case 'parameter':
       return `${step.call.construct ? 'new ' : ''}${path}(${step.name})`;
     case 'result':
-      return `${path}()`;
+      return step.call.construct ? path : `${path}()`;
     case 'call':
       return step.call.construct ? `new ${path}` : path;
     case 'element':
@@ -45,6 +45,10 @@ function appended(path: string, step: Step): string {
     case 'variant':
       return path;
   }
+}
+
+export function typePathOf(name: string, steps: readonly Step[]): string {
+  return steps.reduce(appended, name);
 }
 
 function subjectOf(name: string, steps: readonly Step[]): string {
@@ -163,6 +167,10 @@ const WORDING: Record<MismatchKind, (facts: Facts) => [error: string, hint: stri
     `${it} no longer accepts all calls of the form ${from}.`,
     'Keep that overload, marked @deprecated.',
   ],
+  'type-arguments-refused': ({ it, from }) => [
+    `${it} no longer accepts the type arguments that were written for ${from}.`,
+    'Keep an overload with the old type parameters, marked @deprecated.',
+  ],
   'overload-added': ({ it, to }) => [
     `${it} has a new overload, which implementations lack: ${to}.`,
     'Offer it as a new optional member.',
@@ -181,7 +189,7 @@ export function tell(name: string, { kind, steps, flow, forms }: Mismatch): Told
   const { before, after, variant } = forms();
   const quoted = (form: string | undefined): string =>
     form === undefined ? '' : `\`${excerpt(form, FORM_LENGTH)}\``;
-  const typePath = steps.reduce(appended, name);
+  const typePath = typePathOf(name, steps);
   const facts = {
     it: subjectOf(name, steps),
     path: typePath,

@@ -46,29 +46,43 @@ export function relateImplementers(symbol: ts.Symbol, types: Types, position: Po
   const imitable = !isNominal(types.before) && !isSealed(symbol);
   if (!extensible && !imitable) return FITS;
 
-  const notes = membersOf(types, position).flatMap(({ before, after }): Notes => {
-    if (!after || (before && visibilityOf(before) === 'private' && !isAbstract(after))) return FITS;
-    if (extensible && isAbstract(after) && !isOptional(after) && !(before && isAbstract(before))) {
-      return propertyMismatch(before ? 'made-abstract' : 'abstract-added', { before, after }, position);
-    }
-    if (visibilityOf(after) === 'private') return FITS;
-    if (!before) {
-      const isDemanded =
-        imitable && visibilityOf(after) === 'public' && !isOptional(after) && !isStripped(after, position);
-      return isDemanded
-        ? onlyFor('class-implementers', propertyMismatch('required-added', { after }, position))
-        : FITS;
-    }
-    const found =
-      extensible && isMethod(before) && !isMethod(after) && isClassMember(after)
-        ? propertyMismatch('method-to-property', { before, after }, position)
-        : relateProperties({ before, after }, position);
-    return extensible && isAbstract(before) ? found : onlyFor('class-implementers', found);
-  });
+  const notes = membersOf(types, position).flatMap((pair) =>
+    relateImplemented(pair, { extensible, imitable }, position),
+  );
   const madeNominal = imitable && isNominal(types.after) && !position.comparison.exact;
   return madeNominal
     ? [...notes, ...mismatch('made-nominal', 'in', { audience: 'class-implementers' })]
     : notes;
+}
+
+function relateImplemented(
+  { before, after }: MemberPair,
+  { extensible, imitable }: { extensible: boolean; imitable: boolean },
+  position: Position,
+): Notes {
+  if (!after || visibilityOf(after) === 'private') return FITS;
+  const wasAbstract = before !== undefined && isAbstract(before);
+  if (extensible && isAbstract(after) && !isOptional(after) && !wasAbstract) {
+    return propertyMismatch(before ? 'made-abstract' : 'abstract-added', { before, after }, position);
+  }
+  if (!before || visibilityOf(before) === 'private') {
+    const isDemanded =
+      imitable && !isOptional(after) && visibilityOf(after) === 'public' && !isStripped(after, position);
+    return isDemanded
+      ? onlyFor('class-implementers', propertyMismatch('required-added', { after }, position))
+      : FITS;
+  }
+  const found = extensible
+    ? relateOverride({ before, after }, position)
+    : relateProperties({ before, after }, position);
+  return wasAbstract ? found : onlyFor('class-implementers', found);
+}
+
+function relateOverride(members: Pair<ts.Symbol>, position: Position): Notes {
+  const becameProperty = isMethod(members.before) && !isMethod(members.after) && isClassMember(members.after);
+  return becameProperty
+    ? propertyMismatch('method-to-property', members, position)
+    : relateProperties(members, position);
 }
 
 export function isClass(symbol: ts.Symbol): boolean {

@@ -8,6 +8,7 @@ import { isClass, relateImplementers, relateProtected } from './classes.js';
 import { relateEnums } from './enums.js';
 import { compareNamespaces } from './exports.js';
 import { binding } from './generics.js';
+import { relateInterfaces } from './interfaces.js';
 import { hasSecretKey, isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
 import { type Aspect, FITS, type Flow, type Notes, use, within } from './note.js';
@@ -57,7 +58,7 @@ function compareValues(comparison: Comparison, symbols: Symbols): Notes {
     members.length === 0 || (flags & SymbolFlags.ClassMember) !== 0;
   const isModule =
     areBoth(symbols, SymbolFlags.ValueModule) &&
-    !(symbols.before.flags & (SymbolFlags.Class | SymbolFlags.Function));
+    !(symbols.before.flags & SymbolFlags.Value & ~SymbolFlags.ValueModule);
   return [
     ...(isModule ? FITS : relateStructure(types, position, { before: isOwn, after: isOwn })),
     ...(isClass(symbols.before) ? relateProtected(symbols.before, types, position) : FITS),
@@ -117,7 +118,7 @@ function compareTypes(comparison: Comparison, symbols: Symbols, flow: Flow): Not
   if (!areBoth(symbols, SymbolFlags.Class | SymbolFlags.Interface)) return position.relate(types, position);
   if (isSameLibrary)
     return relateStructure(types, position, { before: isAddedByProject, after: isAddedByProject });
-  if (!isClass(symbols.before)) return relateStructure(types, position);
+  if (!isClass(symbols.before)) return relateInterfaces(symbols, types, position);
   if (flow === 'in') return relateImplementers(symbols.before, types, position);
   return [...relateStructure(types, position), ...relateProtected(symbols.before, types, position)];
 }

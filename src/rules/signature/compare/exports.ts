@@ -5,6 +5,7 @@ import { type Export, isNamespace, surfaceOf } from '../api/surface.js';
 import { declarationOf, isLibraryNode, isLibrarySymbol } from '../api/symbols.js';
 import { typeParametersOf } from './arguments.js';
 import { binding, relateTypeParameterLists } from './generics.js';
+import { isReadonly } from './member-traits.js';
 import { at, BOTH_WAYS, FITS, mismatch, type MismatchKind, type Notes, use, within } from './note.js';
 import { type Comparison, isReached } from './position.js';
 import { rootPosition } from './relate.js';
@@ -69,6 +70,8 @@ export function compareTypeParameters(comparison: Comparison, symbols: Pair<ts.S
 export function compareNamespaces(comparison: Comparison, symbols: Pair<ts.Symbol>): Notes {
   const { sides } = comparison;
   if (!isNamespace(symbols.before)) return FITS;
+  // No importer can assign to the variable of a module.
+  const isFile = symbols.before.declarations?.some(ts.isSourceFile);
   const successors = isNamespace(symbols.after) ? surfaceOf(sides.after, symbols.after) : undefined;
   const isOurs = ({ symbol }: Export): boolean =>
     !isLibrarySymbol(symbols.before) || (symbol.declarations?.some((node) => !isLibraryNode(node)) ?? false);
@@ -79,10 +82,23 @@ export function compareNamespaces(comparison: Comparison, symbols: Pair<ts.Symbo
         (isOurs(member) || !comparison.correspondence.same(symbols.before, symbols.after)),
     )
     .filter((member) => successors !== undefined || member.hasType || !member.hasValue)
-    .flatMap((member) =>
-      at(
-        { kind: 'member', name: member.name },
-        compareExports(comparison, member, successors?.get(member.name)),
-      ),
-    );
+    .flatMap((member) => {
+      const successor = successors?.get(member.name);
+      const losesWrites =
+        !isFile &&
+        successor &&
+        member.symbol.flags & SymbolFlags.Variable &&
+        !isReadonly(member.symbol) &&
+        isReadonly(successor.symbol);
+      const notes = losesWrites
+        ? within(
+            { before: declarationOf(member.symbol), after: declarationOf(successor.symbol) },
+            mismatch('made-readonly', 'out'),
+          )
+        : FITS;
+      return at({ kind: 'member', name: member.name }, [
+        ...notes,
+        ...compareExports(comparison, member, successor),
+      ]);
+    });
 }

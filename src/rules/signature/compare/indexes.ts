@@ -15,7 +15,7 @@ function covering(indexes: Indexes, key: string): ts.IndexInfo | undefined {
 export function relateIndexes(types: Types, position: Position, pooled: boolean): Notes {
   const { sides } = position.comparison;
   const indexes = mapPair(types, (type, side): Indexes => {
-    const infos = sides[side].checker.getIndexInfosOfType(type);
+    const infos = sides[side].checker.getIndexInfosOfType(type).filter((info) => !isFromComputedMember(info));
     const own = infos.filter(
       ({ keyType }) => !(pooled && keyType.flags & ts.TypeFlags.Number && type.getProperty('length')),
     );
@@ -64,4 +64,9 @@ function relateNewIndex(info: ts.IndexInfo, types: Types, position: Position): N
   return before
     .getProperties()
     .flatMap((member) => assign(checker.getTypeOfSymbol(member), info.type, position));
+}
+
+/** The compiler sums up a class's members under a computed name, such as `[observable]()`, in an index signature. */
+function isFromComputedMember({ components }: ts.IndexInfo): boolean {
+  return components?.some(({ parent }) => ts.isClassLike(parent)) ?? false;
 }

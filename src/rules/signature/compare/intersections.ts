@@ -5,7 +5,8 @@ import { isGenericMapped } from './mapped.js';
 import { isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
 import { FITS, firstFit, fits, type Notes } from './note.js';
-import { assign, type Position, roles, type Types } from './position.js';
+import { instanceSymbolOf } from './objects.js';
+import { assign, byRole, type Position, roles, type Types } from './position.js';
 import { differs } from './print.js';
 
 function partsOf(type: ts.Type): readonly ts.Type[] {
@@ -40,7 +41,11 @@ export function relateIntersections(types: Types, position: Position): Notes {
     const partwise = targets.map(fitOf);
     if (partwise.every((notes) => notes !== undefined)) return partwise.flat();
   }
-  const plain = targets.filter((part) => isPlain(sides[target], part));
+  const hasMembers = sources.some(({ flags }) => flags & ts.TypeFlags.Object);
+  const isKept = (part: ts.Type): boolean =>
+    sources.some((candidate) => areVersions(candidate, part, position));
+  // A named part that both sides have is compared as itself.
+  const plain = targets.filter((part) => hasMembers && isPlain(sides[target], part) && !isKept(part));
   const others = targets.filter((part) => !plain.includes(part)).map(fitOf);
   const isObjectTarget =
     targets.length === 1 && (types[target].flags & ts.TypeFlags.Object) !== 0 && !isNominal(types[target]);
@@ -51,10 +56,12 @@ export function relateIntersections(types: Types, position: Position): Notes {
         : undefined;
     return pooled && fits(pooled) ? pooled : differs(types, position);
   }
+  const isNamedOnBothSides = (part: ts.Type): boolean =>
+    targets.some((other) => areVersions(part, other, position));
   const isPooled = (side: keyof Types) => (member: ts.Symbol) =>
     partsOf(types[side]).some(
       (part) =>
-        isPlain(sides[side], part) &&
+        (side === target ? plain.includes(part) : isPlain(sides[side], part) && !isNamedOnBothSides(part)) &&
         part.getProperties().some(({ escapedName }) => escapedName === member.escapedName),
     );
   const members =
@@ -64,4 +71,9 @@ export function relateIntersections(types: Types, position: Position): Notes {
   // A brand is no property that anyone could add.
   const isBranded = targets.some((part) => !(part.flags & (ts.TypeFlags.Object | ts.TypeFlags.Instantiable)));
   return isBranded && !fits(members) ? differs(types, position) : [...others.flat(), ...members];
+}
+
+function areVersions(source: ts.Type, target: ts.Type, position: Position): boolean {
+  const { before, after } = byRole(position, instanceSymbolOf(source), instanceSymbolOf(target));
+  return position.comparison.correspondence.same(before, after);
 }

@@ -45,7 +45,7 @@ export function setterOf(member: ts.Symbol): ts.SetAccessorDeclaration | undefin
 }
 
 export function isReadonly(member: ts.Symbol): boolean {
-  if (isMadeReadonly(member)) return true;
+  if (isMadeReadonly(member) || member.flags & SymbolFlags.EnumMember) return true;
   if (member.flags & SymbolFlags.Accessor) {
     const setter = setterOf(member);
     return (

@@ -1,3 +1,4 @@
+import { isStandInKey } from '../../../compiler/stand-ins.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair, type Pair } from '../api/side.js';
 import { declarationOf, isUnreleased } from '../api/symbols.js';
@@ -47,8 +48,9 @@ export function relateStructure(written: Types, position: Position, counts?: Pai
   const types = mapPair(written, (type, side) => sides[side].checker.getApparentType(type));
   const { source, target } = roles(position);
   const members = mapPair(types, (type) => type.getProperties());
-  if (position.loose && isWeakMismatch(members[source], members[target], types[target]))
-    return differs(written, position);
+  const pairs = pairMembers(members, position);
+  const sharesNone = members[source].length > 0 && !pairs.some(({ before, after }) => before && after);
+  if (position.loose && sharesNone && isWeak(types[target])) return differs(written, position);
   const isFunctionTarget =
     types[target].symbol?.name === 'Function' &&
     types[source].getCallSignatures().length + types[source].getConstructSignatures().length > 0;
@@ -58,7 +60,7 @@ export function relateStructure(written: Types, position: Position, counts?: Pai
     ...relateCallables(types, SignatureKind.Call, position),
     ...relateCallables(types, SignatureKind.Construct, position),
   ];
-  for (const pair of pairMembers(members, position)) {
+  for (const pair of pairs) {
     const isCounted =
       !counts || (pair.before && counts.before(pair.before)) || (pair.after && counts.after(pair.after));
     if (isCounted) notes.push(...relateMember(pair, types, position));
@@ -68,19 +70,16 @@ export function relateStructure(written: Types, position: Position, counts?: Pai
 }
 
 /** A type whose properties are all optional takes only values that share one. */
-function isWeakMismatch(given: readonly ts.Symbol[], wanted: readonly ts.Symbol[], target: ts.Type): boolean {
-  if (wanted.length === 0 || given.length === 0 || !wanted.every(isOptional) || target.getStringIndexType())
-    return false;
-  return !given.some(({ escapedName }) => wanted.some((member) => member.escapedName === escapedName));
+function isWeak(type: ts.Type): boolean {
+  const members = type.getProperties();
+  return members.length > 0 && members.every(isOptional) && !type.getStringIndexType();
 }
 
-export function relateMember(
-  { before, after }: Partial<Pair<ts.Symbol>>,
-  owners: Types,
-  position: Position,
-): Notes {
+function relateMember({ before, after }: Partial<Pair<ts.Symbol>>, owners: Types, position: Position): Notes {
   if (before && (!isVisible(before) || isUnreleased(before))) return FITS;
   if (before && after) return relateProperties({ before, after }, position);
+  const declaration = (before ?? after)?.valueDeclaration;
+  if (declaration && isStandInKey(declaration)) return FITS;
   if (before) return relateRemoved(before, owners, position);
   return isVisible(after) ? relateAdded(after, owners, position) : FITS;
 }

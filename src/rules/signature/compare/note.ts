@@ -1,4 +1,5 @@
 import type { ts } from '../../../compiler/ts.js';
+import { remember } from '../../../support/memo.js';
 import type { Pair } from '../api/side.js';
 
 /** `out`: consumers receive the value, so its type may narrow. `in`: they supply it, so its type may widen. */
@@ -63,6 +64,7 @@ export type MismatchKind =
   | 'parameter-removed'
   | 'this-added'
   | 'overload-removed'
+  | 'type-arguments-refused'
   | 'overload-added'
   | 'guard-changed'
   | 'type-parameters';
@@ -155,4 +157,20 @@ export function firstFit<Candidate>(
     if (fits(notes)) return notes;
   }
   return undefined;
+}
+
+/** One use of a declaration says all that many would. */
+export function withoutRepeatedUses(notes: Notes): Notes {
+  if (notes.length < 4) return notes;
+  const seen = new Map<ts.Symbol, Use[]>();
+  return notes.filter((note) => {
+    if (note.is !== 'use') return true;
+    const uses = remember(seen, note.symbols.before, () => []);
+    const isRepeat = uses.some(
+      ({ symbols, aspect, audience }) =>
+        symbols.after === note.symbols.after && aspect === note.aspect && audience === note.audience,
+    );
+    if (!isRepeat) uses.push(note);
+    return !isRepeat;
+  });
 }

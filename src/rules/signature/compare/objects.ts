@@ -1,9 +1,10 @@
 import { instantiate } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
-import { mapPair, type Side } from '../api/side.js';
+import { mapPair, type Pair, type Side } from '../api/side.js';
 import { publicNamesIn } from '../api/surface.js';
 import { declarationOf, isLibrarySymbol, isTopLevel } from '../api/symbols.js';
 import { relateTypeArguments, typeParametersOf } from './arguments.js';
+import { requiredCount } from './generics.js';
 import { relateLists } from './lists.js';
 import { isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
@@ -49,29 +50,39 @@ function argumentsOf(side: Side, type: ts.Type): readonly ts.Type[] {
 
 /** The target is an object type, or `object`. */
 export function relateObjects(types: Types, position: Position): Notes {
-  const { sides } = position.comparison;
   const { source, target } = roles(position);
   if (types[source].flags & (TypeFlags.VoidLike | TypeFlags.Null)) return differs(types, position);
   if (types[target].flags & TypeFlags.NonPrimitive)
     return isPrimitive(types[source]) ? differs(types, position) : FITS;
 
-  const known =
-    relateLists(types, position) ?? relateInstances(types, position) ?? relateValues(types, position);
-  if (known) return known;
-  const bySubclass = relateThroughBase(types, position);
-  if (bySubclass) return bySubclass;
-  const instances = mapPair(types, instanceSymbolOf);
-  const isLocalClass =
-    instances[source] &&
-    instances[target] &&
-    !isShared(instances[target]) &&
-    instances[source].name === instances[target].name;
-  if (instances[target] && isNominal(types[target]) && !isLocalClass && !isSameDeclaration(types, position))
-    return differs(types, position);
+  return (
+    relateLists(types, position) ??
+    relateInstances(types, position) ??
+    relateValues(types, position) ??
+    relateThroughBase(types, position) ??
+    relateByMembers(types, position)
+  );
+}
 
+/** Whether the target is a class with private members that the source cannot be a version of. */
+function isOtherClass(types: Types, position: Position): boolean {
+  const { source, target } = roles(position);
+  const instances = mapPair(types, instanceSymbolOf);
+  const wanted = instances[target];
+  if (!wanted || !isNominal(types[target])) return false;
+  const isSameLocalClass = !isShared(wanted) && instances[source]?.name === wanted.name;
+  return (
+    !isSameLocalClass && !position.comparison.correspondence.sameOrRenamed(instances.before, instances.after)
+  );
+}
+
+function relateByMembers(types: Types, position: Position): Notes {
+  if (isOtherClass(types, position)) return differs(types, position);
+  const { sides } = position.comparison;
+  const { source, target } = roles(position);
   // Between different well-known types, what counts is assignability, and the reason is no help.
   const isForeign = (side: keyof Types): boolean =>
-    isLibrarySymbol(instances[side]) || sides[side].checker.isArrayLikeType(types[side]);
+    isLibrarySymbol(instanceSymbolOf(types[side])) || sides[side].checker.isArrayLikeType(types[side]);
   if (isForeign(source) || isForeign(target) || isPrimitive(types[source])) {
     const notes = relateStructure(
       types,
@@ -84,13 +95,6 @@ export function relateObjects(types: Types, position: Position): Notes {
     isWidenedByName(types, position) ? { ...position, loose: true } : position,
   );
   return fits(notes) || !areUnrelatedNames(types, position) ? notes : differs(types, position);
-}
-
-function isSameDeclaration(types: Types, { comparison }: Position): boolean {
-  return comparison.correspondence.sameOrRenamed(
-    instanceSymbolOf(types.before),
-    instanceSymbolOf(types.after),
-  );
 }
 
 /** Consumers hold values of a class or an exported type in variables, where extra properties are no error. */
@@ -138,8 +142,21 @@ function relateInstances(types: Types, position: Position): Notes | undefined {
   // Consumers cannot write the arguments of an unexported type, so they may have changed together with it.
   const mayCompensate = (): boolean =>
     !isLibrarySymbol(before) && isReached(comparison, symbols) && !publicNamesIn(sides.before).has(before);
-  if (!byArguments || (!fits(byArguments) && mayCompensate())) return undefined;
+  if (!byArguments)
+    return needsMoreArguments(symbols, position)
+      ? useIfReached(comparison, symbols, position.flow)
+      : undefined;
+  if (!fits(byArguments) && mayCompensate()) return undefined;
   return [...useIfReached(comparison, symbols, position.flow), ...byArguments];
+}
+
+/** That is a break of the exported type itself, and its uses have nothing to add. */
+function needsMoreArguments(symbols: Pair<ts.Symbol>, { comparison: { sides } }: Position): boolean {
+  const required = requiredCount(sides.after, typeParametersOf(sides.after, symbols.after));
+  return (
+    required > typeParametersOf(sides.before, symbols.before).length &&
+    publicNamesIn(sides.before).has(symbols.before)
+  );
 }
 
 function relateValues(types: Types, position: Position): Notes | undefined {

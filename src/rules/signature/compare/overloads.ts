@@ -53,7 +53,7 @@ function relateCalls(overloads: Overloads, calling: Calling, position: Position)
     );
     if (twin && rivals[0] === twin) return pairOf(before, twin).relate();
 
-    const counts = new Set(rivals.flatMap((after) => pairOf(before, after).argumentCounts));
+    const counts = new Set(overloads.after.flatMap((after) => pairOf(before, after).argumentCounts));
     const notes = [...counts].map((count) => {
       const diverted: Notes[] = [];
       for (const after of rivals) {
@@ -69,7 +69,19 @@ function relateCalls(overloads: Overloads, calling: Calling, position: Position)
     });
     if (notes.every((found) => found !== undefined))
       return notes.find((found) => !fits(found)) ?? notes.flat();
-    return whyLost(before, index, overloads, twins, calling, position);
+    // Only an overload that kept its place among unchanged ones is plainly this one, edited.
+    const isOnlyEdit =
+      overloads.before.length === overloads.after.length &&
+      twins.every((other, place) => place === index || other === overloads.after[place]);
+    const lostCount = [...counts][notes.indexOf(undefined)] ?? 0;
+    return whyLost(
+      before,
+      lostCount,
+      overloads,
+      isOnlyEdit ? overloads.after[index] : undefined,
+      calling,
+      position,
+    );
   });
 }
 
@@ -112,20 +124,23 @@ function twinsOf(overloads: Overloads, calling: Calling, position: Position): (t
 
 function whyLost(
   before: ts.Signature,
-  index: number,
-  overloads: Overloads,
-  twins: readonly (ts.Signature | undefined)[],
+  count: number,
+  { after: candidates }: Overloads,
+  successor: ts.Signature | undefined,
   calling: Calling,
   position: Position,
 ): Notes {
-  const spare = overloads.after.filter((after) => !twins.includes(after));
-  const lostEarlier = twins.slice(0, index).filter((twin) => twin === undefined).length;
-  const successor = overloads.after.length >= overloads.before.length ? spare[lostEarlier] : undefined;
   const notes = successor && new SignaturePair({ before, after: successor }, calling, position).relate();
   if (notes && !fits(notes)) return notes;
-  const call = { signature: before, argumentCount: before.parameters.length, construct: calling.construct };
+  const takesInferred = (after: ts.Signature): boolean =>
+    fits(new SignaturePair({ before, after }, calling, position, true).accepts(count));
+  const kind =
+    before.typeParameters && candidates.some(takesInferred) ? 'type-arguments-refused' : 'overload-removed';
   const forms = (): { before: string } => ({
     before: printSignature(position.comparison.sides.before, before),
   });
-  return at({ kind: 'call', call }, mismatch('overload-removed', 'out', { forms }));
+  return at(
+    { kind: 'call', call: { signature: before, argumentCount: count, construct: calling.construct } },
+    mismatch(kind, 'out', { forms }),
+  );
 }

@@ -32,10 +32,10 @@ export function printSignature({ checker }: Side, signature: ts.Signature): stri
 
 /** Both types, with their names spelled out where those alone would look the same. */
 export function printPair(
-  { comparison: { sides } }: Position,
+  { comparison: { sides }, defining }: Position,
   types: Types,
 ): { before: string; after: string } {
-  const named = mapPair(types, (type, side) => printType(sides[side], type));
+  const named = mapPair(types, (type, side) => printType(sides[side], type, defining?.[side] === type));
   if (named.before !== named.after) return named;
   const expanded = mapPair(types, (type, side) => printType(sides[side], type, true));
   if (expanded.before !== expanded.after) return expanded;

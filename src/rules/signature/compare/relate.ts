@@ -5,7 +5,7 @@ import { relateAliases } from './aliases.js';
 import { isDeferred, relateDeferred } from './deferred.js';
 import { declaredConstraint, inferFrom, relateTypeParameter } from './generics.js';
 import { relateIntersections } from './intersections.js';
-import { FITS, fits, type Flow, type Notes, UNKNOWN } from './note.js';
+import { FITS, fits, type Flow, type Notes, UNKNOWN, withoutRepeatedUses } from './note.js';
 import { relateObjects } from './objects.js';
 import { assign, type Comparison, type Position, roles, type Types } from './position.js';
 import { isPrimitive, relatePrimitives } from './primitives.js';
@@ -52,7 +52,7 @@ class Walk {
     const known = this.#open.has(key) ? FITS : memo.get(key);
     if (known) return known;
     this.#open.add(key);
-    const notes = this.#unfold(types, position);
+    const notes = withoutRepeatedUses(this.#unfold(types, position));
     this.#open.delete(key);
     if (inferred.size === 0) memo.set(key, notes);
     return notes;

@@ -3,7 +3,7 @@ import { ts } from '../../../compiler/ts.js';
 import { mapPair, type Pair } from '../api/side.js';
 import { binding, declaredConstraint, relateTypeParameterLists, type TypeParameters } from './generics.js';
 import { capacityOf, relateTails, slotAt, type Slots } from './lists.js';
-import { at, type Call, FITS, fits, mismatch, type MismatchKind, type Notes } from './note.js';
+import { at, type Call, FITS, fits, mismatch, type MismatchKind, type Note, type Notes } from './note.js';
 import { parameterName, parameterSlots } from './parameters.js';
 import { bothWays, type Position, roles, turned } from './position.js';
 import { printSignature } from './print.js';
@@ -62,7 +62,18 @@ export class SignaturePair {
     const [fewest = 0, most = 0] = [counts[0], counts.at(-1)];
     const tooFew = this.#position.flow === 'out' ? this.#arity(fewest) : FITS;
     const arity = fits(tooFew) ? this.#arity(most) : tooFew;
-    return [...arity, ...this.#typeParameterList(), ...this.#parameters(most), ...this.result(most)];
+    const list = this.#typeParameterList();
+    // Types that are written in other type parameters differ for that reason alone.
+    if (list.some((note) => note.is === 'mismatch' && note.kind === 'type-parameters'))
+      return [...arity, ...list];
+    const followsFromArity = (note: Note): boolean =>
+      !fits(tooFew) && note.is === 'mismatch' && note.variant?.flags === TypeFlags.Undefined;
+    return [
+      ...arity,
+      ...list,
+      ...this.#parameters(most).filter((note) => !followsFromArity(note)),
+      ...this.result(most),
+    ];
   }
 
   /** Whether a call with this many arguments, written for the before side, is still accepted. */

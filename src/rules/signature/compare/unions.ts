@@ -2,6 +2,7 @@ import { hidden } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair } from '../api/side.js';
 import { declarationOf } from '../api/symbols.js';
+import { relateStructure } from './members.js';
 import { at, FITS, firstFit, fits, mismatch, type Notes } from './note.js';
 import { assign, byRole, type Position, roles, type Types, useIfReached } from './position.js';
 import { isEnumMember, literalKey } from './primitives.js';
@@ -40,6 +41,8 @@ export function relateUnions(types: Types, position: Position): Notes {
     const ranked = byLikeness(member, sources.indexOf(member), targets, position);
     const fitting = firstFit(ranked.all, (candidate) => inVariant(member, candidate, types, position));
     if (fitting) return fitting;
+    const split = relateByTag(member, targets, position);
+    if (split) return split;
     const isOnlyChoice =
       ranked.twin &&
       !sources.some((other) => other !== member && fits(assign(other, ranked.twin as ts.Type, position)));
@@ -110,10 +113,37 @@ function discriminants(type: ts.Type, checker: ts.TypeChecker): Map<string, stri
   for (const property of type.getProperties()) {
     if (property.flags & ts.SymbolFlags.Method) continue;
     const value = checker.getTypeOfSymbol(property);
-    const key = isEnumMember(value) ? value.symbol.name : literalKey(value);
+    const key = tagKey(value);
     if (key !== undefined && value.flags & TypeFlags.Literal) found.set(property.name, key);
   }
   return found;
+}
+
+/** `{ kind: 'a' | 'b' }` fits `{ kind: 'a' } | { kind: 'b' }`, one value of the tag at a time. */
+function relateByTag(member: ts.Type, candidates: readonly ts.Type[], position: Position): Notes | undefined {
+  const { sides } = position.comparison;
+  const { source, target } = roles(position);
+  if (!(member.flags & (TypeFlags.Object | TypeFlags.Intersection)) || candidates.length < 2)
+    return undefined;
+  const tags = candidates.map((candidate) => discriminants(candidate, sides[target].checker));
+  const tag = member.getProperties().find(({ name }) => tags.filter((found) => found.has(name)).length > 1);
+  const values = tag && sides[source].checker.getTypeOfSymbol(tag);
+  if (!tag || !values?.isUnion()) return undefined;
+  const isOther = ({ name }: ts.Symbol): boolean => name !== tag.name;
+  const parts = values.types.map((value) =>
+    firstFit(
+      candidates.filter(
+        (_, index) => tags[index]?.has(tag.name) && tags[index].get(tag.name) === tagKey(value),
+      ),
+      (candidate) =>
+        relateStructure(byRole(position, member, candidate), position, { before: isOther, after: isOther }),
+    ),
+  );
+  return parts.every((notes) => notes !== undefined) ? parts.flat() : undefined;
+}
+
+function tagKey(value: ts.Type): string | undefined {
+  return isEnumMember(value) ? value.symbol.name : literalKey(value);
 }
 
 function declaredName(type: ts.Type): string | undefined {

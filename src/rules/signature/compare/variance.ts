@@ -73,6 +73,24 @@ function occurrenceAt({ checker }: Side, reference: ts.Node, owner: ts.Node): Oc
   return { ways, through };
 }
 
+/** Whether a class has a member whose inferred type holds the parameter. */
+function infersFrom({ checker }: Side, owner: ts.Node, parameter: ts.TypeParameterDeclaration): boolean {
+  return (
+    ts.isClassLike(owner) &&
+    owner.members.some((member) => {
+      const isInferred =
+        (ts.isPropertyDeclaration(member) || ts.isMethodDeclaration(member) || ts.isGetAccessor(member)) &&
+        !member.type;
+      if (!isInferred || isIgnored(member, owner)) return false;
+      const type = checker.getTypeAtLocation(member);
+      const inferred = ts.isMethodDeclaration(member)
+        ? (type.getCallSignatures()[0]?.getReturnType() ?? type)
+        : type;
+      return checker.typeToString(inferred).split(/\W+/).includes(parameter.name.text);
+    })
+  );
+}
+
 function occurrencesOf(side: Side, { symbol, index }: Slot): Occurrence[] {
   const owners = (symbol.declarations ?? []).filter(
     (node) => ts.getEffectiveTypeParameterDeclarations(node as ts.DeclarationWithTypeParameters)[index],
@@ -86,9 +104,9 @@ function occurrencesOf(side: Side, { symbol, index }: Slot): Occurrence[] {
       (hasModifier(parameter, ts.SyntaxKind.OutKeyword) ? OUT : 0) |
       (hasModifier(parameter, ts.SyntaxKind.InKeyword) ? IN : 0);
     if (stated) return [{ ways: stated, through: [] }];
-    // A class's inferred members and its private ones hold the argument without showing it.
+
     const found: Occurrence[] =
-      ts.isClassLike(owner) || pathOf(owner) === undefined ? [{ ways: OUT, through: [] }] : [];
+      pathOf(owner) === undefined || infersFrom(side, owner, parameter) ? [{ ways: OUT, through: [] }] : [];
     walk(owner, (node) => {
       if (node !== owner && (isHiddenByAnnotation(node) || ts.isBlock(node))) return false;
       if (
@@ -144,6 +162,7 @@ function solve(side: Side, start: Slot): number {
 
 /** `out` if a generic type passes this argument on in its own direction, and `in` if in the opposite one. */
 export function varianceOf(side: Side, symbol: ts.Symbol, index: number): Flow[] {
-  const ways = solve(side, { symbol, index });
+  // A class that shows its argument nowhere holds it privately.
+  const ways = solve(side, { symbol, index }) || (symbol.flags & ts.SymbolFlags.Class ? OUT : 0);
   return [...(ways & OUT ? ['out' as const] : []), ...(ways & IN ? ['in' as const] : [])];
 }
