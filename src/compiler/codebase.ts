@@ -74,15 +74,13 @@ export interface Codebases {
 
 /** Whether changing this file can make an import that nobody touched lead elsewhere. */
 export function canRetargetImports(file: FileChange): boolean {
-  return (
-    file.before === null || file.after === null || /\.jsonc?$|(^|\/)pnpm-workspace\.yaml$/.test(file.path)
-  );
+  return file.before === null || file.after === null || /\.jsonc?$|(^|\/)pnpm-workspace\.yaml$/.test(file.path);
 }
 
 /** Both sides of a change. The after side takes over from the before side all that the change leaves alone. */
 export const codebasesOf: (change: Change) => Codebases = perObject((change: Change) => {
   const before = codebaseOf(change.before);
-  const resolver = change.files.some(canRetargetImports) ? new Resolver(change.after) : before.resolver;
+  const resolver = before.resolver.after(change);
   const changed = new Set(change.files.map((file) => file.path));
   return { before, after: new Codebase(change.after, resolver, { codebase: before, changed }) };
 });

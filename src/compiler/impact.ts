@@ -2,11 +2,12 @@ import { once, perObject } from '../support/memo.js';
 import type { Change, FileChange } from '../tree/change.js';
 import { isInstalledPath, isSourcePath } from '../tree/paths.js';
 import { type Codebase, type Codebases, codebasesOf } from './codebase.js';
-import { importersIn, type Reference, targetsOf } from './importers.js';
+import { changesGlobals } from './globals.js';
 import { isJavaScript } from './nodes.js';
-import { AMBIENT, type Link, type Outline, outlineOf, unitKeysOf } from './outline.js';
+import { type Link, type Outline, outlineOf, unitKeysOf } from './outline.js';
 import { pathOf } from './project.js';
-import { whyUnreadable } from './readable.js';
+import { isPastLimits } from './readable.js';
+import { retargetedBy } from './retargeting.js';
 import { Ripple } from './ripple.js';
 import { WHOLE } from './shape.js';
 import { ts } from './ts.js';
@@ -44,10 +45,7 @@ export const impactOf: (change: Change) => Impact = perObject((change: Change) =
   const sides = codebasesOf(change);
   const changed = new Set(change.files.map((file) => file.path));
   /** Undefined where the change can reach every declaration. */
-  const bounded = once(() => {
-    const ripple = change.files.some(isCompilerSettings) ? undefined : spread(change, sides);
-    return ripple?.reachedGlobals === false ? ripple : undefined;
-  });
+  const bounded = once(() => spread(change, sides));
   // A manifest decides module formats and which packages bring globals, which matters to errors alone.
   const everything = change.files.some(isManifest) || !bounded();
   return {
@@ -85,55 +83,23 @@ function unitKeysAround(node: ts.Node): string[] {
   return unitKeysOf(ts.findAncestor(node, ({ parent }) => ts.isSourceFile(parent)) as ts.Statement);
 }
 
-function spread(change: Change, sides: Codebases): Ripple {
-  const captured = change.files.some(isManifest)
-    ? retargetedImports(sides)
-    : change.files.flatMap((file) => capturedImports(file, sides));
-  const sources = change.files.filter((file) => isSourcePath(file.path));
-  const ripple = new Ripple(
-    sides,
-    new Set([...sources.map((file) => file.path), ...captured.map((site) => site.importer)]),
-  );
-  if (sources.some(isPastLimits)) {
-    ripple.reachedGlobals = true;
-    return ripple;
-  }
-  for (const { importer, specifier } of captured) ripple.touchImport(importer, specifier, WHOLE);
+function spread(change: Change, sides: Codebases): Ripple | undefined {
+  if (change.files.some(isCompilerSettings) || change.files.some(isPastLimits)) return undefined;
+  const ripple = new Ripple(change);
+  for (const path of retargetedBy(change)) for (const specifier of retargetedIn(path, sides)) ripple.touchImport(path, specifier, WHOLE);
   for (const { path } of change.files) {
     if (isSourcePath(path)) seed(ripple, path, sides);
     else if (path.endsWith('.json')) ripple.touchWholeFile(path);
   }
+  if (change.files.some(({ path }) => changesGlobals(change, path))) return undefined;
   ripple.settle();
-  return ripple;
+  return ripple.reachedGlobals ? undefined : ripple;
 }
 
-function isPastLimits({ path, before, after }: FileChange): boolean {
-  return [before, after].some(
-    (text) => text !== null && (whyUnreadable(path, text)?.cause ?? 'syntax') !== 'syntax',
-  );
-}
-
-/** The imports, in any file, that lead elsewhere after the change. */
-function retargetedImports({ before, after }: Codebases): Reference[] {
-  const target = (side: Codebase, { importer, specifier }: Reference): string =>
-    [...targetsOf(side, importer, specifier)].join();
-  return importersIn(before).all.filter(
-    (reference) => target(before, reference) !== target(after, reference),
-  );
-}
-
-/** The imports of other files that a new or deleted file makes lead elsewhere. */
-function capturedImports(file: FileChange, { before, after }: Codebases): Reference[] {
-  if (
-    (file.before !== null && file.after !== null) ||
-    !(isSourcePath(file.path) || file.path.endsWith('.json'))
-  )
-    return [];
-  const importers = importersIn(before);
-  if (file.after === null) return [...importers.of(file.path)];
-  return importers
-    .contestedBy(file.path)
-    .filter(({ importer, specifier }) => targetsOf(after, importer, specifier).has(file.path));
+/** The module names of a file that the change makes lead elsewhere. */
+function retargetedIn(path: string, { before, after }: Codebases): string[] {
+  const old = new Set(before.imports(path).map(({ specifier, resolved }) => `${specifier}\0${resolved}`));
+  return after.imports(path).filter(({ specifier, resolved }) => !old.has(`${specifier}\0${resolved}`)).map(({ specifier }) => specifier);
 }
 
 function seed(ripple: Ripple, path: string, sides: Codebases): void {
@@ -163,7 +129,6 @@ function seed(ripple: Ripple, path: string, sides: Codebases): void {
   for (const name of differing((outline) => outline.exports, describeLink)) ripple.touchExport(path, name);
   if (!before || !after || isJavaScript(after) || moduleFrame(before) !== moduleFrame(after))
     ripple.touchWholeFile(path);
-  if (changesGlobals(path, sides)) ripple.reachedGlobals = true;
 }
 
 /** What decides a module's exports beside its named ones. */
@@ -174,38 +139,3 @@ function moduleFrame(file: ts.SourceFile): string {
   return JSON.stringify([outlineOf(file).stars, ts.isExternalModule(file), hasExportList]);
 }
 
-/** A file's references and imports carry globals into the program. */
-function changesGlobals(path: string, { before, after }: Codebases): boolean {
-  if (directivesOf(before.syntax(path)) !== directivesOf(after.syntax(path))) return true;
-  const [old, now] = [importedBy(before, path), importedBy(after, path)];
-  const carriesGlobals = (side: Codebase, target: string): boolean => {
-    const file = isInstalledPath(target) ? undefined : side.syntax(target);
-    const units = file ? [...outlineOf(file).units.keys()] : [];
-    return isInstalledPath(target) || units.some((key) => key === AMBIENT || key.startsWith('#augments'));
-  };
-  // Another importer keeps the target in the program only if it is in the same program.
-  const { tsconfigs } = before.resolver;
-  const keepsIt = ({ importer, specifier }: Reference): boolean =>
-    importer !== path &&
-    before.tree.read(importer) === after.tree.read(importer) &&
-    tsconfigs.governing(importer) === tsconfigs.governing(path) &&
-    tsconfigs.governing(path).files().has(importer) &&
-    before.imports(importer).some((site) => site.specifier === specifier);
-  const matters = (side: Codebase) => (target: string) =>
-    carriesGlobals(side, target) && !importersIn(before).of(target).some(keepsIt);
-  return (
-    [...old].filter((target) => !now.has(target)).some(matters(before)) ||
-    [...now].filter((target) => !old.has(target)).some(matters(after))
-  );
-}
-
-function importedBy(codebase: Codebase, path: string): Set<string> {
-  return new Set(codebase.imports(path).flatMap(({ resolved }) => resolved ?? []));
-}
-
-function directivesOf(file: ts.SourceFile | undefined): string {
-  const directives = file
-    ? [...file.referencedFiles, ...file.typeReferenceDirectives, ...file.libReferenceDirectives]
-    : [];
-  return directives.map(({ fileName }) => fileName).join('\n');
-}

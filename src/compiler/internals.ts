@@ -12,6 +12,8 @@ export interface Checker extends ts.TypeChecker {
   getLocalTypeParametersOfClassOrInterfaceOrTypeAlias(
     symbol: ts.Symbol,
   ): readonly ts.TypeParameter[] | undefined;
+  createSymbol(flags: ts.SymbolFlags, name: ts.__String): ts.Symbol & { links: { type?: ts.Type } };
+  createAnonymousType(symbol: undefined, members: ts.SymbolTable, calls: [], constructs: [], indexes: []): ts.Type;
   createSignature(
     declaration: undefined,
     typeParameters: undefined,
@@ -65,14 +67,23 @@ export function requiredArgumentCount(signature: ts.Signature): number {
 }
 
 const HAS_REST_PARAMETER = 1;
+const HAS_LITERAL_TYPES = 2;
 const ABSTRACT_SIGNATURE = 4;
 
+function hasFlag(signature: ts.Signature, flag: number): boolean {
+  return ((signature as ts.Signature & { flags: number }).flags & flag) !== 0;
+}
+
+export function hasLiteralParameter(signature: ts.Signature): boolean {
+  return hasFlag(signature, HAS_LITERAL_TYPES);
+}
+
 export function hasRestParameter(signature: ts.Signature): boolean {
-  return ((signature as ts.Signature & { flags: number }).flags & HAS_REST_PARAMETER) !== 0;
+  return hasFlag(signature, HAS_REST_PARAMETER);
 }
 
 export function isAbstractSignature(signature: ts.Signature): boolean {
-  return ((signature as ts.Signature & { flags: number }).flags & ABSTRACT_SIGNATURE) !== 0;
+  return hasFlag(signature, ABSTRACT_SIGNATURE);
 }
 
 const READONLY_CHECK_FLAG = 8;
@@ -112,4 +123,14 @@ export function instantiate(
 /** A part of a conditional or mapped type's declaration, as it is in this instance of that type. */
 export function partOf(checker: Checker, owner: ts.Type, part: ts.TypeNode): ts.Type {
   return applyMapper(checker, checker.getTypeFromTypeNode(part), hidden(owner).mapper);
+}
+
+export function objectType(checker: Checker, members: Readonly<Record<string, ts.Type>>): ts.Type {
+  const table: ts.SymbolTable = new Map();
+  for (const [name, type] of Object.entries(members)) {
+    const member = checker.createSymbol(ts.SymbolFlags.Property, ts.escapeLeadingUnderscores(name));
+    member.links.type = type;
+    table.set(member.escapedName, member);
+  }
+  return checker.createAnonymousType(undefined, table, [], [], []);
 }

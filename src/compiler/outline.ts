@@ -1,6 +1,6 @@
 import { once, perObject, remember } from '../support/memo.js';
 import { hasModifier, isJavaScript } from './nodes.js';
-import { type Mentions, mentionsIn, shapeOf, WHOLE } from './shape.js';
+import { type Mentions, namesMentionedIn, shapeOf, WHOLE } from './shape.js';
 import { ts } from './ts.js';
 
 /** What an import or export specifier stands for. */
@@ -155,9 +155,9 @@ export const outlineOf: (file: ts.SourceFile) => Outline = perObject((file: ts.S
   for (const [key, statements] of builder.statements) {
     units.set(key, {
       shape: once(() => statements.map(shapeOf).join('\n')),
-      mentions: once(() => mentionsIn(statements, true)),
+      mentions: once(() => namesMentionedIn(statements, true)),
     });
   }
   const { imports, exports, stars, augmentations } = builder;
-  return { units, imports, exports, stars, augmentations, mentions: once(() => mentionsIn([file], false)) };
+  return { units, imports, exports, stars, augmentations, mentions: once(() => namesMentionedIn([file], false)) };
 });

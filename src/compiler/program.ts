@@ -2,7 +2,7 @@ import { perObject } from '../support/memo.js';
 import type { Codebase } from './codebase.js';
 import { programFiles, typedFileAt } from './program-files.js';
 import { pathOf } from './project.js';
-import { originOf } from './stand-ins.js';
+import { originOf, standInOrigin } from './stand-ins.js';
 import { ts } from './ts.js';
 
 /** Programs share bound files, so whatever the binder reads is fixed. Consumers are taken to be strict. */
@@ -58,15 +58,18 @@ export function singleFileProgram(file: ts.SourceFile): ts.Program {
 export interface ProgramOptions {
   /** Only declarations will be asked about, so what annotated bodies use need not be loaded. */
   readonly declarationsOnly?: boolean;
+ /** Leave what cannot be resolved as `any`, as an ordinary compiler run does. */
+ readonly withoutStandIns?: boolean;
 }
 
 /** A program of the given files and all that they lead to, under the first one's tsconfig. */
 export function programOf(
   codebase: Codebase,
   roots: readonly string[],
-  { declarationsOnly = false }: ProgramOptions = {},
+  { declarationsOnly = false, withoutStandIns = false }: ProgramOptions = {},
 ): ts.Program {
-  const { files, standIns } = programFiles(codebase, roots, !declarationsOnly);
+  const { files: all, standIns } = programFiles(codebase, roots, !declarationsOnly);
+ const files = withoutStandIns ? all.filter((file) => standInOrigin(file) === undefined) : all;
   const { exactOptionalPropertyTypes, noUncheckedIndexedAccess } = codebase.resolver.tsconfigs.governing(
     roots[0] ?? '',
   ).options;
@@ -81,7 +84,7 @@ export function programOf(
       const path = pathOf(importer) ?? '';
       // The name of an augmented module is no import.
       const resolved = targetsIn(importer).get(literal) ?? codebase.resolver.resolve(path, literal.text);
-      return typedFileAt(codebase, resolved) ?? standIns.get(originOf(path, literal.text));
+      return typedFileAt(codebase, resolved) ?? (withoutStandIns ? undefined : standIns.get(originOf(path, literal.text)));
     },
   );
 }

@@ -1,4 +1,6 @@
 import { perObject } from '../support/memo.js';
+import type { FileChange } from '../tree/change.js';
+import { isSourcePath } from '../tree/paths.js';
 import { isJavaScript } from './nodes.js';
 import { parse } from './project.js';
 import { singleFileProgram } from './program.js';
@@ -48,4 +50,10 @@ function isTooDeep(node: ts.Node, depth: number): boolean {
     if (isTooDeep(head.right, depth + 1)) return true;
   }
   return ts.forEachChild(head, (child) => isTooDeep(child, depth + 1)) ?? false;
+}
+
+/** Whether either side of a source file is too large or too deep to read. */
+export function isPastLimits({ path, before, after }: FileChange): boolean {
+  const isPast = (text: string | null): boolean => text !== null && (whyUnreadable(path, text)?.cause ?? 'syntax') !== 'syntax';
+  return isSourcePath(path) && (isPast(before) || isPast(after));
 }

@@ -1,8 +1,10 @@
 import { perObject, remember } from '../support/memo.js';
-import type { Codebases } from './codebase.js';
-import { importersIn } from './importers.js';
+import type { Change } from '../tree/change.js';
+import { type Codebases, codebasesOf } from './codebase.js';
+import { syntaxWithinLimits } from './mentions.js';
 import { isJavaScript } from './nodes.js';
 import { AMBIENT, augmentationKey, type Link, LOOSE_STATEMENTS, type Outline, outlineOf } from './outline.js';
+import { possibleImporters } from './retargeting.js';
 import { type Mentions, moduleMention, WHOLE } from './shape.js';
 
 /** For each name, the units whose shape refers to it. */
@@ -43,14 +45,13 @@ export class Ripple {
   readonly units = new Map<string, Set<string>>();
   readonly exports = new Map<string, Set<string>>();
   readonly #sides: Codebases;
-  /** The files whose imports may lead elsewhere than on the before side. */
-  readonly #rewired: ReadonlySet<string>;
-  readonly #importers = new Map<string, readonly (readonly [importer: string, specifier: string])[]>();
+  readonly #change: Change;
+  readonly #importers = new Map<string, readonly string[]>();
   readonly #pending: (() => void)[] = [];
 
-  constructor(sides: Codebases, rewired: ReadonlySet<string>) {
-    this.#sides = sides;
-    this.#rewired = rewired;
+  constructor(change: Change) {
+    this.#change = change;
+    this.#sides = codebasesOf(change);
   }
 
   settle(): void {
@@ -65,8 +66,10 @@ export class Ripple {
   touchExport(path: string, name: string): void {
     if (!addNew(this.exports, path, name)) return;
     this.#pending.push(() => {
-      for (const [importer, specifier] of this.#importersOf(path))
-        this.touchImport(importer, specifier, name);
+      for (const importer of remember(this.#importers, path, () => possibleImporters(this.#change, path))) {
+ if (!mayUse(this.#change.after.read(importer), name)) continue;
+ for (const specifier of this.#specifiersOf(importer, path)) this.touchImport(importer, specifier, name);
+ }
     });
   }
 
@@ -147,22 +150,21 @@ export class Ripple {
     for (const [exported] of exportsByLocalName(outline).get(name) ?? []) this.#passOn(path, exported);
   }
 
-  #importersOf(target: string): readonly (readonly [string, string])[] {
-    return remember(this.#importers, target, () => {
-      const { before, after } = this.#sides;
-      const untouched = importersIn(before)
-        .of(target)
-        .filter(({ importer }) => !this.#rewired.has(importer))
-        .map(({ importer, specifier }) => [importer, specifier] as const);
-      const rewired = [...this.#rewired].flatMap((importer) =>
-        after
-          .imports(importer)
-          .filter(({ resolved }) => resolved === target)
-          .map(({ specifier }) => [importer, specifier] as const),
-      );
-      return [...untouched, ...rewired];
-    });
+  /** The names by which a file knows a module. */
+  #specifiersOf(importer: string, target: string): string[] {
+    const { after } = this.#sides;
+    const file = syntaxWithinLimits(after, importer);
+    if (!file) return [];
+    const imported = after.imports(importer).filter(({ resolved }) => resolved === target);
+    const augmented = outlineOf(file).augmentations.filter(({ specifier }) => after.resolver.resolve(importer, specifier) === target);
+    return [...new Set([...imported, ...augmented].map(({ specifier }) => specifier))];
   }
+}
+
+/** Spares the parsing of a file that neither spells out an export nor takes a module whole. */
+function mayUse(text: string | undefined, name: string): boolean {
+  if (name === WHOLE || name === 'default') return true;
+  return text !== undefined && (text.includes(name) || /\*\s*(as|from)\b|\b(import|require)\s*\(|\\u/.test(text));
 }
 
 function addNew(sets: Map<string, Set<string>>, path: string, name: string): boolean {

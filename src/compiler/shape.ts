@@ -50,7 +50,7 @@ export function moduleMention(specifier: string): string {
 }
 
 /** What the nodes refer to, ignoring scopes. `shapeOnly` leaves out what `shapeOf` does. */
-export function mentionsIn(roots: readonly ts.Node[], shapeOnly: boolean): Mentions {
+export function namesMentionedIn(roots: readonly ts.Node[], shapeOnly: boolean): Mentions {
   const mentions = new Map<string, Set<string>>();
   const add = (name: string, member: string): void =>
     void mentions.set(name, (mentions.get(name) ?? new Set()).add(member));

@@ -1,6 +1,6 @@
 import { impactOf } from '../../compiler/impact.js';
 import { pathOf } from '../../compiler/project.js';
-import { whyUnreadable } from '../../compiler/readable.js';
+import { isPastLimits } from '../../compiler/readable.js';
 import { standInOrigin } from '../../compiler/stand-ins.js';
 import { once, perObject, remember } from '../../support/memo.js';
 import type { Change } from '../../tree/change.js';
@@ -63,13 +63,7 @@ function compareApis(context: RuleContext): ApiChange {
   const { entries, skipped } = entriesOf(context);
   const explained = change.files.some(({ path }) => isSourcePath(path)) ? skipped : [];
   if (entries.length === 0) return { ...NOTHING, skipped: explained };
-  const tooLarge = context.authored.find(
-    ({ path, before, after }) =>
-      isSourcePath(path) &&
-      [before, after].some(
-        (text) => text !== null && (whyUnreadable(path, text)?.cause ?? 'syntax') !== 'syntax',
-      ),
-  );
+  const tooLarge = context.authored.find(isPastLimits);
   if (tooLarge)
     return {
       ...NOTHING,
@@ -84,7 +78,7 @@ function compareApis(context: RuleContext): ApiChange {
   const impact = impactOf(change);
   const mayDiffer = ({ before, after }: Entry): boolean =>
     before !== after || before === undefined || impact.reachesExportsOf(before);
-  const parts = packagesOf(context, entries)
+  const parts = (entries.some(mayDiffer) ? packagesOf(context, entries) : [])
     .filter((group) => group.some(mayDiffer))
     .map((group) => comparePackage(context, group, group.filter(mayDiffer)));
   return {

@@ -43,7 +43,7 @@ function symptomsAt(comparison: Comparison, vertex: Vertex<Root>): Symptom[] {
   const publicName = trails[0]?.root.export.name ?? '';
   return mismatches.map((mismatch) => {
     const home = mismatch.anchors.at(-1)?.before;
-    const subject = vertex.root?.export.name ?? (home ? declaredNameOf(home) : publicName);
+    const subject = vertex.root?.export.name ?? ((home && declaredNameOf(home)) || (vertex.subject?.aspect === 'namespace' ? '' : publicName));
     const found = causeOf(comparison, mismatch) ?? { key: `#${subject}#`, symbol: subject, indirect: false };
     // A name that went missing is told by that name, whatever it stood for.
     const isAboutName = vertex.root !== undefined && mismatch.steps.length === 0 && subject !== 'default';
@@ -54,7 +54,7 @@ function symptomsAt(comparison: Comparison, vertex: Vertex<Root>): Symptom[] {
       mismatch,
       subject,
       trails,
-      cause: { ...cause, symbol: cause.symbol || lastMemberOf(mismatch) || publicName },
+      cause: { ...cause, symbol: cause.symbol || subject || lastMemberOf(mismatch) || publicName },
       audience: direct.length > 0 ? mismatch.audience : 'class-implementers',
     };
   });

@@ -1,4 +1,5 @@
 import { walk } from '../../compiler/nodes.js';
+import { outlineOf } from '../../compiler/outline.js';
 import { pathOf } from '../../compiler/project.js';
 import { isHiddenByAnnotation, isReference } from '../../compiler/shape.js';
 import { ts } from '../../compiler/ts.js';
@@ -32,12 +33,10 @@ export function ownerNodeOf(node: ts.Node): ts.Node {
   return ts.findAncestor(node, isNamedDeclaration) ?? node;
 }
 
+/** Empty where there is no declaration to name, as in `exports.a = …` or a JSON file. */
 export function declaredNameOf(node: ts.Node): string {
   const owner = ownerNodeOf(node);
-  if (ts.isSourceFile(owner)) return '';
-  // In CommonJS, a declaration is an assignment or a property.
-  const name = isNamedDeclaration(owner) ? undefined : ts.getNameOfDeclaration(owner as ts.Declaration);
-  return name ? name.getText() : qualifiedNameOf(owner);
+  return isNamedDeclaration(owner) ? qualifiedNameOf(owner) : '';
 }
 
 function memberNameOf(node: ts.Node): string {
@@ -59,12 +58,22 @@ function nodesOf({ before, after }: Anchor): ts.Node[] {
 }
 
 export function keyOfOwner(node: ts.Node): string {
-  return `${pathOf(node)}#${declaredNameOf(node)}#`;
+  return `${pathOf(node)}#${declaredNameOf(node) || node.pos}#`;
+}
+
+function isOnBothSides({ sides }: Comparison, node: ts.Node): boolean {
+  const [name = ''] = declaredNameOf(node).split('.');
+  return [sides.before, sides.after].every(({ codebase }) => {
+    const file = codebase.syntax(pathOf(node) ?? '');
+    return file !== undefined && outlineOf(file).units.has(name);
+  });
 }
 
 export function causeOf(comparison: Comparison, { anchors }: Mismatch): Cause | undefined {
   const ours = anchors.filter((anchor) => nodesOf(anchor).length > 0);
-  const edited = ours.find((anchor) => nodesOf(anchor).some((node) => comparison.impact.edits(node)));
+  const touched = ours.filter((anchor) => nodesOf(anchor).some((node) => comparison.impact.edits(node)));
+ // A base that came or went whole is the doing of the declaration that names it.
+ const edited = touched.find((anchor) => nodesOf(anchor).some((node) => isOnBothSides(comparison, node))) ?? touched[0];
   const anchor = edited ?? ours[0];
   const [node] = anchor ? nodesOf(anchor) : [];
   if (!anchor || !node) return undefined;

@@ -1,5 +1,8 @@
+import { isCodeTarget } from '../../compiler/build-output.js';
 import type { Codebase } from '../../compiler/codebase.js';
-import { type PublishedEntry, publishedEntries } from '../../compiler/entry-points.js';
+import { entriesOfPackage, type PublishedEntry, publishedEntries } from '../../compiler/entry-points.js';
+import type { Resolver } from '../../compiler/resolver.js';
+import { exportMapOf, leavesOf, lookUpSubpath } from '../../compiler/subpaths.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { perObject, remember } from '../../support/memo.js';
 import { isSourcePath } from '../../tree/paths.js';
@@ -59,9 +62,26 @@ function pairSources(old: PublishedEntry, now: PublishedEntry | undefined): Entr
   }));
 }
 
+/** The `exports` that lead to something other than code, such as a style sheet, and that are gone. */
+function removedAssets(before: Codebase, after: Codebase): Entry[] {
+  if (before.resolver === after.resolver) return [];
+  return before.resolver.packages().flatMap(({ manifest, manifestPath, name = '' }) => {
+    const successor = after.resolver.packages().find((owner) => owner.name === name);
+    const kept = successor && exportMapOf(successor.manifest);
+    if (manifest.private || !kept) return [];
+    return Object.entries(exportMapOf(manifest) ?? {})
+      .filter(([, target]) => leavesOf(target).length > 0 && !leavesOf(target).some(isCodeTarget))
+      .filter(([subpath]) => leavesOf(kept[subpath] ?? lookUpSubpath(kept, subpath)).length === 0)
+      .map(([subpath]) => ({ name: name + subpath.slice(1), manifest: manifestPath, removed: true }));
+  });
+}
+
 function fromManifests(before: Codebase, after: Codebase): Entries {
   const old = publishedEntries(before);
-  const now = new Map(publishedEntries(after).map((entry) => [entry.specifier, entry]));
+  // A package stays published until it is marked private, however much it comes to look like an application.
+ const kept = after.resolver.packages().filter(({ manifest, manifestPath }) => !manifest.private && old.some((entry) => entry.manifest === manifestPath));
+ const offered = [...publishedEntries(after), ...kept.flatMap((owner) => entriesOfPackage(after, owner))];
+ const now = new Map(offered.map((entry) => [entry.specifier, entry]));
   const known = new Set(old.map(({ specifier }) => specifier));
   const added = [...now.values()]
     .filter(({ specifier }) => !known.has(specifier))
@@ -80,12 +100,17 @@ function fromManifests(before: Codebase, after: Codebase): Entries {
     });
   }
   return {
-    entries: [...old.flatMap((entry) => pairSources(entry, now.get(entry.specifier))), ...added],
+    entries: [...old.flatMap((entry) => pairSources(entry, now.get(entry.specifier))), ...added, ...removedAssets(before, after)],
     skipped,
   };
 }
 
+/** A body edit keeps the resolver, and so costs nothing here however many packages there are. */
+const fromResolvers = perObject((_before: Resolver) => new WeakMap<Resolver, Entries>());
+
 export function entriesOf(context: RuleContext): Entries {
   const globs = context.policy.api?.entryPoints;
-  return globs ? fromGlobs(context, globs) : fromManifests(context.before, context.after);
+  if (globs) return fromGlobs(context, globs);
+ const { before, after } = context;
+ return remember(fromResolvers(before.resolver), after.resolver, () => fromManifests(before, after));
 }

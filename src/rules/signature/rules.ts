@@ -4,6 +4,7 @@ import type { Rule } from '../rule.js';
 import { apiChangeOf } from './api-change.js';
 import type { Audience } from './compare/note.js';
 import { removedEntryFinding, toFinding } from './findings.js';
+import { prove, proveRemoval } from './witness/prove.js';
 
 function ruleFor(
   audience: Audience,
@@ -16,9 +17,13 @@ function ruleFor(
     severity,
     *check(context) {
       const { breaks, removedEntries, skipped } = apiChangeOf(context);
-      for (const found of breaks) if (found.audience === audience) yield toFinding(context, found);
+      const own = breaks.filter((found) => found.audience === audience);
+      const proofs = context.policy.api?.witnesses ? prove(context, own) : undefined;
+      for (const found of own) yield { ...toFinding(context, found), ...proofs?.get(found) };
       if (audience !== 'everyone') return;
-      for (const entry of removedEntries) yield removedEntryFinding(context, entry);
+      for (const removed of removedEntries) {
+        yield { ...removedEntryFinding(context, removed), ...(context.policy.api?.witnesses && proveRemoval(context, removed.entry)) };
+      }
       for (const entry of skipped) context.skip({ rule: name, ...entry });
     },
   };

@@ -6,7 +6,9 @@ import { WHOLE } from '../../../compiler/shape.js';
 export interface Route {
   /** From the module to the declaring file. */
   readonly paths: readonly string[];
-  /** Whether some step drops its value. */
+  /** What the declaring file calls it. */
+ readonly name: string;
+ /** Whether some step drops its value. */
   readonly typeOnly: boolean;
 }
 
@@ -27,6 +29,7 @@ export function routeOf(
   };
   const through = (rest: Route | undefined, ...links: Link[]): Route => ({
     paths: [path, ...(rest?.paths ?? [])],
+ name: rest?.name ?? links.at(-1)?.name ?? name,
     typeOnly: links.some((link) => link.typeOnly) || (rest?.typeOnly ?? false),
   });
 

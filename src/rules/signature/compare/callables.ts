@@ -6,7 +6,7 @@ import { VISIBILITIES, type Visibility, visibilityIn } from './member-traits.js'
 import { FITS, mismatch, type Notes, within } from './note.js';
 import { relateOverloads } from './overloads.js';
 import { type Position, roles, type Types } from './position.js';
-import { differs } from './print.js';
+import { differs, printSignature } from './print.js';
 
 function releasedSignatures({ checker }: Side, type: ts.Type, kind: ts.SignatureKind): ts.Signature[] {
   const all = checker.getSignaturesOfType(type, kind);
@@ -53,22 +53,32 @@ function relateConstructorAccess(signatures: Pair<readonly ts.Signature[]>, posi
     : FITS;
 }
 
+function missing(wanted: ts.Signature, construct: boolean, types: Types, position: Position): Notes {
+ if (position.defining?.before !== types.before) return differs(types, position);
+ const { target } = roles(position);
+ const forms = (): Partial<Pair<string>> => ({ [target]: printSignature(position.comparison.sides[target], wanted) });
+ if (position.flow === 'in') return mismatch('overload-added', 'in', { forms });
+ const call = { signature: wanted, argumentCount: wanted.parameters.length, construct };
+ return mismatch('overload-removed', 'out', { forms, steps: [{ kind: 'call', call }] });
+}
+
 /** Compares the call or the construct signatures of two types. */
 export function relateCallables(types: Types, kind: ts.SignatureKind, position: Position): Notes {
   const { sides } = position.comparison;
   const { source, target } = roles(position);
   const construct = kind === ts.SignatureKind.Construct;
   const signatures = mapPair(types, (type, side) => releasedSignatures(sides[side], type, kind));
-  if (signatures[target].length === 0) return FITS;
   const oldVisibility = construct ? constructorVisibility(signatures.before) : 'public';
   if (
     oldVisibility === 'private' ||
     (oldVisibility === 'protected' && types.before.symbol && isSealed(types.before.symbol))
   )
     return FITS;
-  if (signatures[source].length === 0) return differs(types, position);
+  const [wanted] = signatures[target];
+ if (!wanted) return FITS;
+ if (signatures[source].length === 0) return missing(wanted, construct, types, position);
 
-  const declaration = signatures[target][0]?.declaration;
+const declaration = wanted.declaration;
   const method =
     declaration !== undefined && (ts.isMethodDeclaration(declaration) || ts.isMethodSignature(declaration));
   const bivariant =

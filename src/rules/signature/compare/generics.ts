@@ -84,7 +84,7 @@ export function requiredCount({ checker }: Side, parameters: TypeParameters): nu
   return parameters.findLastIndex((parameter) => !checker.getDefaultFromTypeParameter(parameter)) + 1;
 }
 
-function isConst({ symbol }: ts.TypeParameter): boolean {
+export function isConst({ symbol }: ts.TypeParameter): boolean {
   return symbol.declarations?.some((node) => hasModifier(node, ts.SyntaxKind.ConstKeyword)) ?? false;
 }
 

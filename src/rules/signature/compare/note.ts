@@ -41,7 +41,8 @@ export type Step =
 
 export type MismatchKind =
   | 'type'
-  | 'variant-added'
+  | 'origin-changed'
+ | 'variant-added'
   | 'variant-removed'
   | 'removed'
   | 'withdrawn'

@@ -1,6 +1,7 @@
+import { hasLiteralParameter, ownSymbolOf } from '../../../compiler/internals.js';
 import type { ts } from '../../../compiler/ts.js';
 import { once } from '../../../support/memo.js';
-import type { Pair } from '../api/side.js';
+import { mapPair, type Pair } from '../api/side.js';
 import { at, FITS, firstFit, fits, mismatch, type Notes } from './note.js';
 import { type Position, turned } from './position.js';
 import { printSignature } from './print.js';
@@ -16,7 +17,16 @@ export function relateOverloads(overloads: Overloads, calling: Calling, position
   }
   return position.flow === 'in'
     ? relateImplementations(overloads, calling, position)
-    : relateCalls(overloads, calling, position);
+    : relateCalls(mapPair(overloads, inResolutionOrder), calling, position);
+}
+
+/** The compiler tries overloads with a literal parameter first, then those of later merged declarations. */
+function inResolutionOrder(signatures: readonly ts.Signature[]): ts.Signature[] {
+  const blocks = signatures.map(({ declaration }) => declaration?.parent);
+  const isMerged = new Set(blocks.map((block) => block && ownSymbolOf(block)?.name)).size === 1;
+  const rank = (signature: ts.Signature): number =>
+    hasLiteralParameter(signature) ? -Infinity : -blocks.indexOf(signature.declaration?.parent) * Number(isMerged);
+  return signatures.toSorted((a, b) => rank(a) - rank(b) || 0);
 }
 
 function startingAt<Item>(items: readonly Item[], index: number): Set<Item> {

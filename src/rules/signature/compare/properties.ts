@@ -1,4 +1,5 @@
 import { hidden } from '../../../compiler/internals.js';
+import { standInOrigin } from '../../../compiler/stand-ins.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair, type Pair, type Side } from '../api/side.js';
 import { declarationOf, isUnreleased, nameOf } from '../api/symbols.js';
@@ -28,7 +29,11 @@ export function propertyMismatch(kind: MismatchKind, members: Partial<Members>, 
   const { before, after } = members;
   const forms = (): Partial<Pair<string>> =>
     mapPair({ before, after }, (member, side) => member && printMember(sides[side], member));
-  const step = before ? stepInto(before) : { kind: 'property' as const, name: after ? nameOf(after) : '' };
+  const declaration = declarationOf(before ?? after);
+ if (declaration && standInOrigin(declaration) !== undefined) {
+ return mismatch('origin-changed', position.flow, { forms: () => ({ before: before?.name, after: after?.name }) });
+ }
+ const step = before ? stepInto(before) : { kind: 'property' as const, name: after ? nameOf(after) : '' };
   return within(
     mapPair({ before, after }, declarationOf),
     at(step, mismatch(kind, position.flow, { forms })),
@@ -65,7 +70,7 @@ export function differOnlyInValue(types: Types, symbols: Members): boolean {
   );
 }
 
-function writeTypeOf({ checker }: Side, member: ts.Symbol): ts.Type {
+export function writeTypeOf({ checker }: Side, member: ts.Symbol): ts.Type {
   const setter = setterOf(member);
   const declared = setter && checker.getSymbolAtLocation(setter.name);
   const written = declared && checker.getTypeOfSymbolAtLocation(declared, setter.name);

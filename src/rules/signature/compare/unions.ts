@@ -6,7 +6,7 @@ import { relateStructure } from './members.js';
 import { at, FITS, firstFit, fits, mismatch, type Notes } from './note.js';
 import { assign, byRole, type Position, roles, type Types, useIfReached } from './position.js';
 import { isEnumMember, literalKey } from './primitives.js';
-import { differs, printPair, printType } from './print.js';
+import { differs, printType } from './print.js';
 
 const { TypeFlags } = ts;
 
@@ -95,11 +95,10 @@ function unmatched(member: ts.Type, types: Types, position: Position): Notes {
     variant: member,
     audience: onlyAddsCase ? 'switches' : 'everyone',
     forms: () => {
-      const printed = printPair(position, types);
-      // An alias's name would hide the very member that this is about.
-      const forms = mapPair(types, (type, side) =>
-        type.isUnion() ? printType(comparison.sides[side], type, true) : printed[side],
-      );
+      // A name, or `keyof`, would hide the very member that this is about.
+      const expanded = mapPair(types, (type, side) => printType(comparison.sides[side], type, type.isUnion()));
+      const spelled = (type: ts.Type, side: keyof Types): string => flattened(type).map((part) => printType(comparison.sides[side], part)).join(' | ');
+      const forms = expanded.before === expanded.after ? mapPair(types, spelled) : expanded;
       return { ...forms, variant: printType(comparison.sides[roles(position).source], member) };
     },
   });

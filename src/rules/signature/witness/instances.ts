@@ -1,0 +1,57 @@
+import { instantiate, objectType } from '../../../compiler/internals.js';
+import { ts } from '../../../compiler/ts.js';
+import type { Side } from '../api/side.js';
+import { declaredConstraint, isConst, type TypeParameters } from '../compare/generics.js';
+import { isGenericMapped } from '../compare/mapped.js';
+import { variantsOf } from './samples.js';
+
+/** Choices of type arguments that a consumer might make, the plainest first. */
+export function argumentChoices(side: Side, parameters: TypeParameters, subject?: ts.Type): ts.Type[][] {
+  if (parameters.length === 0) return [[]];
+  const { checker } = side;
+  const [number, text] = [checker.getNumberType(), checker.getStringType()];
+  const record = objectType(checker, { id: number, name: text });
+  const takesKeys = (subject && isGenericMapped(side, subject)) || parameters.some((parameter) => declaredConstraint(side, parameter)?.isIndexType());
+ const seeds = [
+    ...(takesKeys ? [[record, number]] : []), [number, text], [record, number],
+    [text, number],
+    ...matchesOf(side, subject).map((type) => [type, number]),
+    [objectType(checker, { inner: record }), text],
+    [checker.getUnionType([text, number]), text],
+    [checker.getStringLiteralType('name'), number],
+  ];
+  return seeds.map((preferred, round) => {
+    const chosen: ts.Type[] = [];
+    for (const [index, parameter] of parameters.entries()) {
+      const declared = declaredConstraint(side, parameter);
+      const known = parameters.map((_, other) => chosen[other] ?? checker.getUnknownType());
+      const constraint = declared && instantiate(checker, declared, parameters, known);
+      const wanted = isConst(parameter) && round === 0 ? literalWithin(side, constraint ?? record) : (preferred[index % 2] ?? number);
+      const fallbacks = constraint ? variantsOf(constraint) : [];
+      chosen.push(!constraint || checker.isTypeAssignableTo(wanted, constraint) ? wanted : (fallbacks[round % fallbacks.length] ?? constraint));
+    }
+    return chosen;
+  });
+}
+
+/** What a `const` type parameter infers from a literal. */
+function literalWithin(side: Side, type: ts.Type): ts.Type {
+  const { checker } = side;
+  if (type.flags & ts.TypeFlags.String) return checker.getStringLiteralType('text');
+  if (!(type.flags & ts.TypeFlags.Object) || checker.isArrayLikeType(type)) return type;
+  const literal = (member: ts.Symbol): ts.Type => {
+    const declared = checker.getTypeOfSymbol(member);
+    return declared.flags & ts.TypeFlags.String ? literalWithin(side, declared) : declared;
+  };
+  return objectType(checker, Object.fromEntries(type.getProperties().map((member) => [member.name, literal(member)])));
+}
+
+/** For a conditional type, arguments that take each of its branches. */
+function matchesOf(side: Side, subject: ts.Type | undefined): ts.Type[] {
+  if (!subject || !(subject.flags & ts.TypeFlags.Conditional)) return [];
+  const { checker } = side;
+  const { root, extendsType } = subject as ts.ConditionalType;
+  const inferred = root.inferTypeParameters ?? [];
+  const match = instantiate(checker, extendsType, inferred, inferred.map(() => checker.getStringType()));
+  return [match, ...matchesOf(side, checker.getTypeFromTypeNode(root.node.falseType))];
+}

@@ -1,0 +1,91 @@
+import { ts } from '../../../compiler/ts.js';
+import { slotsOf } from '../compare/lists.js';
+import { isNominal, isOptional } from '../compare/member-traits.js';
+import { instanceSymbolOf } from '../compare/objects.js';
+import { isLibrarySymbol } from '../api/symbols.js';
+import { samplesOf } from '../compare/primitives.js';
+import { printType } from '../compare/print.js';
+import { block, type Draft, quoted } from './draft.js';
+import { keyText, typeText } from './type-text.js';
+
+const { TypeFlags } = ts;
+const DEPTH = 3;
+const LINE_LENGTH = 70;
+
+const BY_FLAG: readonly (readonly [ts.TypeFlags, string])[] = [
+  [TypeFlags.String | TypeFlags.Any | TypeFlags.Unknown | TypeFlags.TypeParameter, "'text'"],
+  [TypeFlags.Number, '42'],
+  [TypeFlags.BigInt, '42n'],
+  [TypeFlags.ESSymbol, 'Symbol()'],
+  [TypeFlags.Undefined | TypeFlags.Void, 'undefined'],
+  [TypeFlags.Null, 'null'],
+  [TypeFlags.NonPrimitive, '{}'],
+];
+
+export function isAbsent({ flags }: ts.Type): boolean {
+  return (flags & (TypeFlags.Undefined | TypeFlags.Null | TypeFlags.Void)) !== 0;
+}
+
+/** The members of a union, with `null` and `undefined` last. */
+export function variantsOf(type: ts.Type): ts.Type[] {
+  return type.isUnion() ? type.types.toSorted((a, b) => Number(isAbsent(a)) - Number(isAbsent(b))) : [type];
+}
+
+/** A constant that has the type, for what cannot be written as a literal. `never` fits where no name does. */
+export function givenValue(draft: Draft, type: ts.Type, name: string): string {
+  return draft.given(name, typeText(draft, type) ?? 'never');
+}
+
+/** Some expression of a type, as a consumer would write it. */
+export function sample(draft: Draft, type: ts.Type, name: string, depth: number = DEPTH): string {
+  for (const variant of variantsOf(type)) {
+    const written = literalOf(draft, variant, depth);
+    if (written !== undefined && !(isAbsent(variant) && typeText(draft, type))) return written;
+  }
+  return type.flags & TypeFlags.VoidLike ? 'undefined' : givenValue(draft, type, name);
+}
+
+export function literalOf(draft: Draft, type: ts.Type, depth: number = DEPTH): string | undefined {
+  if (type.flags & TypeFlags.EnumLike) return typeText(draft, type);
+  if (type.flags & TypeFlags.UniqueESSymbol) return draft.reference(type.symbol);
+  if (type.flags & TypeFlags.Literal) return printType(draft.side, type, true);
+  if (type.flags & TypeFlags.TemplateLiteral) return quoted(samplesOf(type as ts.TemplateLiteralType)[0] ?? '');
+  const plain = BY_FLAG.find(([flags]) => type.flags & flags);
+  if (plain) return plain[1];
+  const isObject = variantsOf(type).length === 1 && (type.isIntersection() ? type.types : [type]).every(({ flags }) => flags & TypeFlags.Object);
+  if (!isObject || depth === 0 || isNominal(type)) return undefined;
+  const slots = slotsOf(draft.side, type);
+  if (slots) {
+    const elements = slots.fixed.length > 0 ? slots.fixed.slice(0, slots.required) : [slots.rest ?? []].flat();
+    return `[${elements.map((element) => sample(draft, element, 'item', depth - 1)).join(', ')}]`;
+  }
+  if (isLibrarySymbol(instanceSymbolOf(type))) return undefined;
+  const [call] = type.getCallSignatures();
+  if (call) return type.getProperties().some((member) => !isOptional(member)) ? undefined : `() => ${bodyReturning(draft, call, depth - 1)}`;
+  return type.getConstructSignatures().length > 0 ? undefined : objectLiteral(draft, type, new Map(), depth - 1);
+}
+
+/** What follows `=>` in a function that does no more than satisfy its signature. */
+export function bodyReturning(draft: Draft, signature: ts.Signature, depth: number = DEPTH): string {
+  const result = signature.getReturnType();
+  if (result.flags & (TypeFlags.Void | TypeFlags.Any | TypeFlags.Unknown)) return '{}';
+  const needsThrow = signature.typeParameters !== undefined || result.flags & (TypeFlags.InstantiableNonPrimitive | TypeFlags.Never);
+  return needsThrow ? "{ throw new Error('unsupported'); }" : asBody(sample(draft, result, 'result', depth));
+}
+
+export function asBody(expression: string): string {
+  return expression.startsWith('{') ? `(${expression})` : expression;
+}
+
+/** An object with the chosen members, and samples for the other required ones. */
+export function objectLiteral(draft: Draft, type: ts.Type, chosen: ReadonlyMap<string, string>, depth: number = DEPTH - 1): string | undefined {
+  const entries = new Map<string, string>();
+  for (const member of type.getProperties().filter((candidate) => !isOptional(candidate))) {
+    const key = keyText(draft, member);
+    if (key === undefined) return undefined;
+    entries.set(key, chosen.get(key) ?? sample(draft, draft.side.checker.getTypeOfSymbol(member), member.name, depth));
+  }
+  const parts = [...new Map([...entries, ...chosen])].map(([key, value]) => (key === value ? key : `${key}: ${value}`));
+  const line = parts.length > 0 ? `{ ${parts.join(', ')} }` : '{}';
+  return line.length <= LINE_LENGTH && !line.includes('\n') ? line : block(parts.map((part) => `${part},`).join('\n'));
+}

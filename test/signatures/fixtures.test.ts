@@ -1,0 +1,41 @@
+import { checkPair, checkTrees } from 'prewrite';
+import { describe, expect, it } from 'vitest';
+import { casesIn, readCases, summarise } from '../support/cases.js';
+import { consumerErrors } from '../support/consumer.js';
+
+const mapTexts = (tree: Record<string, string>, map: (text: string) => string) =>
+  Object.fromEntries(Object.entries(tree).map(([path, text]) => [path, map(text)]));
+
+describe.each(casesIn('fixtures/signatures'))('$title', ({ before, after, policy, blocks }) => {
+  const isBreaking = blocks.verdict !== 'accepted\n';
+
+  it('gets its verdict, however the files are saved', () => {
+    const verdict = checkTrees({ before, after, policy });
+    expect(summarise(verdict)).toBe(blocks.verdict);
+    expect(verdict.diff.bump === 'major').toBe(isBreaking);
+
+    const onWindows = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
+    expect(checkTrees({ before: mapTexts(before, onWindows), after: mapTexts(after, onWindows), policy })).toEqual(verdict);
+  });
+
+  it('is silent when each side is compared with itself in full', () => {
+    for (const tree of [before, after]) {
+      // A new tsconfig can reach anything, so no declaration is skipped.
+      const touched = { ...mapTexts(tree, (text) => `${text}\n`), 'tsconfig.json': '{}' };
+      const { violations, warnings, diff } = checkTrees({ before: tree, after: touched, policy });
+      expect([...violations, ...warnings, ...diff.exports]).toEqual([]);
+    }
+  });
+
+  if (blocks.consumer) {
+    it('is what the compiler makes of its consumer', () => {
+      expect(consumerErrors(before, blocks.consumer ?? '')).toEqual([[]]);
+      expect(consumerErrors(after, blocks.consumer ?? '').flat().length > 0).toBe(isBreaking);
+    });
+  }
+});
+
+it.each(readCases('docs/signatures.md'))('docs: $title', ({ before, after, blocks }) => {
+  const path = 'src/index.ts';
+  expect(summarise(checkPair({ path, before: before[path] ?? null, after: after[path] ?? null }))).toBe(blocks.verdict);
+});
