@@ -43,9 +43,19 @@ export function sourceOf(name: string): Record<string, string> {
 
 export function* releases(): Generator<Release> {
   for (const [before, after, entryPoints] of WITH_SOURCE) {
-    yield { title: `${before} → ${after}`, before: sourceOf(before), after: sourceOf(after), entryPoints: [...entryPoints] };
+    yield {
+      title: `${before} → ${after}`,
+      before: sourceOf(before),
+      after: sourceOf(after),
+      entryPoints: [...entryPoints],
+    };
   }
   for (const [before, oldEntry, after, newEntry] of DECLARED) {
-    yield { title: `${before} → ${after}`, before: declarationsOf(before, oldEntry), after: declarationsOf(after, newEntry), entryPoints: ['entry.ts'] };
+    yield {
+      title: `${before} → ${after}`,
+      before: declarationsOf(before, oldEntry),
+      after: declarationsOf(after, newEntry),
+      entryPoints: ['entry.ts'],
+    };
   }
 }

@@ -1,6 +1,6 @@
 import { perObject, remember } from '../support/memo.js';
 import { plainText } from '../support/text.js';
-import type { Change, FileChange } from '../tree/change.js';
+import type { Change } from '../tree/change.js';
 import { isSourcePath } from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
 import { type ImportSite, importSitesOf } from './imports.js';
@@ -70,11 +70,6 @@ export const codebaseOf: (tree: Tree) => Codebase = perObject(
 export interface Codebases {
   readonly before: Codebase;
   readonly after: Codebase;
-}
-
-/** Whether changing this file can make an import that nobody touched lead elsewhere. */
-export function canRetargetImports(file: FileChange): boolean {
-  return file.before === null || file.after === null || /\.jsonc?$|(^|\/)pnpm-workspace\.yaml$/.test(file.path);
 }
 
 /** Both sides of a change. The after side takes over from the before side all that the change leaves alone. */

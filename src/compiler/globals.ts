@@ -7,7 +7,9 @@ import type { ts } from './ts.js';
 import { packageNameOf } from './workspaces.js';
 
 function directivesOf(file: ts.SourceFile | undefined): string {
-  const directives = file ? [...file.referencedFiles, ...file.typeReferenceDirectives, ...file.libReferenceDirectives] : [];
+  const directives = file
+    ? [...file.referencedFiles, ...file.typeReferenceDirectives, ...file.libReferenceDirectives]
+    : [];
   return directives.map(({ fileName }) => fileName).join('\n');
 }
 
@@ -19,7 +21,11 @@ function mayDeclareGlobals(side: Codebase, path: string): boolean {
 }
 
 /** Whether an untouched file of the same program imports the same target. */
-function isImportedElsewhere(change: Change, path: string, { specifier, resolved = '' }: ResolvedImport): boolean {
+function isImportedElsewhere(
+  change: Change,
+  path: string,
+  { specifier, resolved = '' }: ResolvedImport,
+): boolean {
   const { before } = codebasesOf(change);
   const program = before.resolver.tsconfigs.governing(path).files();
   const candidates = isInstalledPath(resolved)
@@ -37,12 +43,18 @@ function isImportedElsewhere(change: Change, path: string, { specifier, resolved
 export function changesGlobals(change: Change, path: string): boolean {
   const { before, after } = codebasesOf(change);
   const matters = (side: Codebase, other: Codebase): boolean =>
-    side.imports(path).some(
-      (site) =>
-        site.resolved !== undefined &&
-        !other.imports(path).some(({ resolved }) => resolved === site.resolved) &&
-        mayDeclareGlobals(side, site.resolved) &&
-        !isImportedElsewhere(change, path, site),
-    );
-  return directivesOf(before.syntax(path)) !== directivesOf(after.syntax(path)) || matters(before, after) || matters(after, before);
+    side
+      .imports(path)
+      .some(
+        (site) =>
+          site.resolved !== undefined &&
+          !other.imports(path).some(({ resolved }) => resolved === site.resolved) &&
+          mayDeclareGlobals(side, site.resolved) &&
+          !isImportedElsewhere(change, path, site),
+      );
+  return (
+    directivesOf(before.syntax(path)) !== directivesOf(after.syntax(path)) ||
+    matters(before, after) ||
+    matters(after, before)
+  );
 }

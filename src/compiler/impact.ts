@@ -86,7 +86,8 @@ function unitKeysAround(node: ts.Node): string[] {
 function spread(change: Change, sides: Codebases): Ripple | undefined {
   if (change.files.some(isCompilerSettings) || change.files.some(isPastLimits)) return undefined;
   const ripple = new Ripple(change);
-  for (const path of retargetedBy(change)) for (const specifier of retargetedIn(path, sides)) ripple.touchImport(path, specifier, WHOLE);
+  for (const path of retargetedBy(change))
+    for (const specifier of retargetedIn(path, sides)) ripple.touchImport(path, specifier, WHOLE);
   for (const { path } of change.files) {
     if (isSourcePath(path)) seed(ripple, path, sides);
     else if (path.endsWith('.json')) ripple.touchWholeFile(path);
@@ -99,7 +100,10 @@ function spread(change: Change, sides: Codebases): Ripple | undefined {
 /** The module names of a file that the change makes lead elsewhere. */
 function retargetedIn(path: string, { before, after }: Codebases): string[] {
   const old = new Set(before.imports(path).map(({ specifier, resolved }) => `${specifier}\0${resolved}`));
-  return after.imports(path).filter(({ specifier, resolved }) => !old.has(`${specifier}\0${resolved}`)).map(({ specifier }) => specifier);
+  return after
+    .imports(path)
+    .filter(({ specifier, resolved }) => !old.has(`${specifier}\0${resolved}`))
+    .map(({ specifier }) => specifier);
 }
 
 function seed(ripple: Ripple, path: string, sides: Codebases): void {
@@ -138,4 +142,3 @@ function moduleFrame(file: ts.SourceFile): string {
     file.statements.some((node) => ts.isExportDeclaration(node) || ts.isExportAssignment(node));
   return JSON.stringify([outlineOf(file).stars, ts.isExternalModule(file), hasExportList]);
 }
-

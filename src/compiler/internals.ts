@@ -13,7 +13,13 @@ export interface Checker extends ts.TypeChecker {
     symbol: ts.Symbol,
   ): readonly ts.TypeParameter[] | undefined;
   createSymbol(flags: ts.SymbolFlags, name: ts.__String): ts.Symbol & { links: { type?: ts.Type } };
-  createAnonymousType(symbol: undefined, members: ts.SymbolTable, calls: [], constructs: [], indexes: []): ts.Type;
+  createAnonymousType(
+    symbol: undefined,
+    members: ts.SymbolTable,
+    calls: [],
+    constructs: [],
+    indexes: [],
+  ): ts.Type;
   createSignature(
     declaration: undefined,
     typeParameters: undefined,

@@ -159,5 +159,12 @@ export const outlineOf: (file: ts.SourceFile) => Outline = perObject((file: ts.S
     });
   }
   const { imports, exports, stars, augmentations } = builder;
-  return { units, imports, exports, stars, augmentations, mentions: once(() => namesMentionedIn([file], false)) };
+  return {
+    units,
+    imports,
+    exports,
+    stars,
+    augmentations,
+    mentions: once(() => namesMentionedIn([file], false)),
+  };
 });

@@ -58,8 +58,8 @@ export function singleFileProgram(file: ts.SourceFile): ts.Program {
 export interface ProgramOptions {
   /** Only declarations will be asked about, so what annotated bodies use need not be loaded. */
   readonly declarationsOnly?: boolean;
- /** Leave what cannot be resolved as `any`, as an ordinary compiler run does. */
- readonly withoutStandIns?: boolean;
+  /** Leave what cannot be resolved as `any`, as an ordinary compiler run does. */
+  readonly withoutStandIns?: boolean;
 }
 
 /** A program of the given files and all that they lead to, under the first one's tsconfig. */
@@ -69,7 +69,7 @@ export function programOf(
   { declarationsOnly = false, withoutStandIns = false }: ProgramOptions = {},
 ): ts.Program {
   const { files: all, standIns } = programFiles(codebase, roots, !declarationsOnly);
- const files = withoutStandIns ? all.filter((file) => standInOrigin(file) === undefined) : all;
+  const files = withoutStandIns ? all.filter((file) => standInOrigin(file) === undefined) : all;
   const { exactOptionalPropertyTypes, noUncheckedIndexedAccess } = codebase.resolver.tsconfigs.governing(
     roots[0] ?? '',
   ).options;
@@ -84,7 +84,10 @@ export function programOf(
       const path = pathOf(importer) ?? '';
       // The name of an augmented module is no import.
       const resolved = targetsIn(importer).get(literal) ?? codebase.resolver.resolve(path, literal.text);
-      return typedFileAt(codebase, resolved) ?? (withoutStandIns ? undefined : standIns.get(originOf(path, literal.text)));
+      return (
+        typedFileAt(codebase, resolved) ??
+        (withoutStandIns ? undefined : standIns.get(originOf(path, literal.text)))
+      );
     },
   );
 }

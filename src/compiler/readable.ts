@@ -54,6 +54,7 @@ function isTooDeep(node: ts.Node, depth: number): boolean {
 
 /** Whether either side of a source file is too large or too deep to read. */
 export function isPastLimits({ path, before, after }: FileChange): boolean {
-  const isPast = (text: string | null): boolean => text !== null && (whyUnreadable(path, text)?.cause ?? 'syntax') !== 'syntax';
+  const isPast = (text: string | null): boolean =>
+    text !== null && (whyUnreadable(path, text)?.cause ?? 'syntax') !== 'syntax';
   return isSourcePath(path) && (isPast(before) || isPast(after));
 }

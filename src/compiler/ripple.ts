@@ -67,9 +67,10 @@ export class Ripple {
     if (!addNew(this.exports, path, name)) return;
     this.#pending.push(() => {
       for (const importer of remember(this.#importers, path, () => possibleImporters(this.#change, path))) {
- if (!mayUse(this.#change.after.read(importer), name)) continue;
- for (const specifier of this.#specifiersOf(importer, path)) this.touchImport(importer, specifier, name);
- }
+        if (!mayUse(this.#change.after.read(importer), name)) continue;
+        for (const specifier of this.#specifiersOf(importer, path))
+          this.touchImport(importer, specifier, name);
+      }
     });
   }
 
@@ -156,7 +157,9 @@ export class Ripple {
     const file = syntaxWithinLimits(after, importer);
     if (!file) return [];
     const imported = after.imports(importer).filter(({ resolved }) => resolved === target);
-    const augmented = outlineOf(file).augmentations.filter(({ specifier }) => after.resolver.resolve(importer, specifier) === target);
+    const augmented = outlineOf(file).augmentations.filter(
+      ({ specifier }) => after.resolver.resolve(importer, specifier) === target,
+    );
     return [...new Set([...imported, ...augmented].map(({ specifier }) => specifier))];
   }
 }
@@ -164,7 +167,9 @@ export class Ripple {
 /** Spares the parsing of a file that neither spells out an export nor takes a module whole. */
 function mayUse(text: string | undefined, name: string): boolean {
   if (name === WHOLE || name === 'default') return true;
-  return text !== undefined && (text.includes(name) || /\*\s*(as|from)\b|\b(import|require)\s*\(|\\u/.test(text));
+  return (
+    text !== undefined && (text.includes(name) || /\*\s*(as|from)\b|\b(import|require)\s*\(|\\u/.test(text))
+  );
 }
 
 function addNew(sets: Map<string, Set<string>>, path: string, name: string): boolean {

@@ -15,7 +15,9 @@ describe.each(casesIn('fixtures/signatures'))('$title', ({ before, after, policy
     expect(verdict.diff.bump === 'major').toBe(isBreaking);
 
     const onWindows = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
-    expect(checkTrees({ before: mapTexts(before, onWindows), after: mapTexts(after, onWindows), policy })).toEqual(verdict);
+    expect(
+      checkTrees({ before: mapTexts(before, onWindows), after: mapTexts(after, onWindows), policy }),
+    ).toEqual(verdict);
   });
 
   it('is silent when each side is compared with itself in full', () => {
@@ -37,5 +39,7 @@ describe.each(casesIn('fixtures/signatures'))('$title', ({ before, after, policy
 
 it.each(readCases('docs/signatures.md'))('docs: $title', ({ before, after, blocks }) => {
   const path = 'src/index.ts';
-  expect(summarise(checkPair({ path, before: before[path] ?? null, after: after[path] ?? null }))).toBe(blocks.verdict);
+  expect(summarise(checkPair({ path, before: before[path] ?? null, after: after[path] ?? null }))).toBe(
+    blocks.verdict,
+  );
 });

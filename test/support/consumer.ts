@@ -18,11 +18,13 @@ const project = new Project({
 export function consumerErrors(tree: Record<string, string>, ...consumers: string[]): string[][] {
   for (const file of project.getSourceFiles()) file.forget();
   for (const [path, text] of Object.entries(tree)) project.createSourceFile(path, text, { overwrite: true });
-  const files = consumers.map((text, index) => project.createSourceFile(`consumer${index}.ts`, text, { overwrite: true }));
+  const files = consumers.map((text, index) =>
+    project.createSourceFile(`consumer${index}.ts`, text, { overwrite: true }),
+  );
   const program = project.getProgram().compilerObject;
   return files.map(({ compilerNode }) =>
-    [...program.getSyntacticDiagnostics(compilerNode), ...program.getSemanticDiagnostics(compilerNode)].map((error) =>
-      ts.flattenDiagnosticMessageText(error.messageText, ' '),
+    [...program.getSyntacticDiagnostics(compilerNode), ...program.getSemanticDiagnostics(compilerNode)].map(
+      (error) => ts.flattenDiagnosticMessageText(error.messageText, ' '),
     ),
   );
 }

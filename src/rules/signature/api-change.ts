@@ -8,7 +8,7 @@ import { isSourcePath } from '../../tree/paths.js';
 import type { Skipped } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
 import { Correspondence } from './api/correspondence.js';
-import { mapPair, type Pair, type Side, sideOf } from './api/side.js';
+import { forgetSides, mapPair, type Pair, type Side, sideOf } from './api/side.js';
 import { entrySurface, type Export, type Surface } from './api/surface.js';
 import { declarationOf } from './api/symbols.js';
 import { type Break, breaksIn, type Root } from './breaks.js';
@@ -80,13 +80,26 @@ function compareApis(context: RuleContext): ApiChange {
     before !== after || before === undefined || impact.reachesExportsOf(before);
   const parts = (entries.some(mayDiffer) ? packagesOf(context, entries) : [])
     .filter((group) => group.some(mayDiffer))
-    .map((group) => comparePackage(context, group, group.filter(mayDiffer)));
+    .map((group) =>
+      withSoundCheckers(context, () => comparePackage(context, group, group.filter(mayDiffer))),
+    );
   return {
     breaks: parts.flatMap((part) => part.breaks),
     removedEntries: parts.flatMap((part) => part.removedEntries),
     names: once(() => parts.flatMap((part) => part.names())),
     skipped: [...explained, ...parts.flatMap((part) => part.skipped)],
   };
+}
+
+/** A checker that threw, as on a stack overflow, is left half-way through its work and must not be asked again. */
+function withSoundCheckers(context: RuleContext, compare: () => ApiChange): ApiChange {
+  try {
+    return compare();
+  } catch (error) {
+    forgetSides(context.before);
+    forgetSides(context.after);
+    throw error;
+  }
 }
 
 /** The entries that share a program. */

@@ -43,12 +43,19 @@ function symptomsAt(comparison: Comparison, vertex: Vertex<Root>): Symptom[] {
   const publicName = trails[0]?.root.export.name ?? '';
   return mismatches.map((mismatch) => {
     const home = mismatch.anchors.at(-1)?.before;
-    const subject = vertex.root?.export.name ?? ((home && declaredNameOf(home)) || (vertex.subject?.aspect === 'namespace' ? '' : publicName));
+    const subject =
+      vertex.root?.export.name ??
+      ((home && declaredNameOf(home)) || (vertex.subject?.aspect === 'namespace' ? '' : publicName));
     const found = causeOf(comparison, mismatch) ?? { key: `#${subject}#`, symbol: subject, indirect: false };
     // A name that went missing is told by that name, whatever it stood for.
     const isAboutName = vertex.root !== undefined && mismatch.steps.length === 0 && subject !== 'default';
     const cause = isAboutName
-      ? { ...found, key: `${found.key}${subject === found.symbol ? '' : subject}`, symbol: subject }
+      ? {
+          ...found,
+          key: `${found.key}${subject === found.symbol ? '' : subject}`,
+          symbol: subject,
+          suspects: [],
+        }
       : found;
     return {
       mismatch,
@@ -75,12 +82,21 @@ function rankOf({ audience, cause, subject, mismatch }: Symptom): number {
 export function breaksIn(comparison: Comparison, vertices: readonly Vertex<Root>[]): Break[] {
   const all = vertices.flatMap((vertex) => symptomsAt(comparison, vertex));
   const groups = new Map<string, Symptom[]>();
-  for (const symptom of all.filter(({ cause }) => !cause.indirect))
+  const isDerived = ({ cause }: Symptom): boolean => (cause.suspects?.length ?? 0) > 0;
+  for (const symptom of all.filter((found) => !isDerived(found)))
     remember(groups, symptom.cause.key, () => []).push(symptom);
-  const directKeys = [...groups.keys()];
-  for (const symptom of all.filter(({ cause }) => cause.indirect)) {
-    const key = directKeys.find((candidate) => candidate.startsWith(symptom.cause.key)) ?? symptom.cause.key;
-    remember(groups, key, () => []).push(symptom);
+  const direct = [...groups].map(([key, symptoms]) => ({
+    key,
+    strongest: Math.min(...symptoms.map(({ audience }) => AUDIENCES.indexOf(audience))),
+  }));
+  for (const symptom of all.filter(isDerived)) {
+    const { suspects = [] } = symptom.cause;
+    const explaining = direct.filter(({ strongest }) => strongest <= AUDIENCES.indexOf(symptom.audience));
+    const [known] = suspects.flatMap((suspect) =>
+      explaining.filter(({ key }) => key.startsWith(suspect.key)).map(({ key }) => ({ ...suspect, key })),
+    );
+    const cause = known ?? (suspects.length === 1 ? suspects[0] : undefined) ?? symptom.cause;
+    remember(groups, cause.key, () => []).push({ ...symptom, cause });
   }
 
   return [...groups.values()].map((group) => {

@@ -1,4 +1,4 @@
-import { walk } from '../../compiler/nodes.js';
+import { isJavaScript, walk } from '../../compiler/nodes.js';
 import { outlineOf } from '../../compiler/outline.js';
 import { pathOf } from '../../compiler/project.js';
 import { isHiddenByAnnotation, isReference } from '../../compiler/shape.js';
@@ -17,6 +17,8 @@ export interface Cause {
   readonly before?: ts.Node;
   /** The mismatch shows in another declaration, whose type derives from this one. */
   readonly indirect: boolean;
+  /** For a declaration that nobody edited: the edited ones that its type derives from. */
+  readonly suspects?: readonly Cause[];
 }
 
 function isNamedDeclaration(node: ts.Node): boolean {
@@ -50,7 +52,9 @@ function memberNameOf(node: ts.Node): string {
       (isOwn(candidate) && (ts.isClassElement(candidate) || ts.isTypeElement(candidate)))
     );
   });
-  return member ? ((member as ts.NamedDeclaration).name?.getText() ?? ts.SyntaxKind[member.kind]) : '';
+  // A constructor has the type parameters of its class, and their faults.
+  if (!member || ts.isConstructorDeclaration(member)) return '';
+  return (member as ts.NamedDeclaration).name?.getText() ?? ts.SyntaxKind[member.kind];
 }
 
 function nodesOf({ before, after }: Anchor): ts.Node[] {
@@ -69,38 +73,53 @@ function isOnBothSides({ sides }: Comparison, node: ts.Node): boolean {
   });
 }
 
+function isRewritten({ impact }: Comparison, anchor: Anchor): boolean {
+  const { before, after } = anchor;
+  const isSameText =
+    before &&
+    after &&
+    !ts.isSourceFile(before) &&
+    before.getText() === after.getText() &&
+    !isJavaScript(before);
+  return !isSameText && nodesOf(anchor).some((node) => impact.edits(node));
+}
+
 export function causeOf(comparison: Comparison, { anchors }: Mismatch): Cause | undefined {
   const ours = anchors.filter((anchor) => nodesOf(anchor).length > 0);
-  const touched = ours.filter((anchor) => nodesOf(anchor).some((node) => comparison.impact.edits(node)));
- // A base that came or went whole is the doing of the declaration that names it.
- const edited = touched.find((anchor) => nodesOf(anchor).some((node) => isOnBothSides(comparison, node))) ?? touched[0];
+  const rewritten = ours.filter((anchor) => isRewritten(comparison, anchor));
+  // A base that came or went whole is the doing of the declaration that names it.
+  const edited =
+    rewritten.find((anchor) => nodesOf(anchor).some((node) => isOnBothSides(comparison, node))) ??
+    rewritten[0];
   const anchor = edited ?? ours[0];
   const [node] = anchor ? nodesOf(anchor) : [];
   if (!anchor || !node) return undefined;
 
-  const outer = ours.slice(ours.indexOf(anchor));
-  const after = outer
-    .map((candidate) => candidate.after)
-    .find((found) => found !== undefined && !isLibraryNode(found));
-  const source = edited || !after ? undefined : onlyEditBehind(comparison, ownerNodeOf(after));
-  if (source)
-    return { key: keyOfOwner(source), symbol: declaredNameOf(source), after: source, indirect: true };
+  const afters = ours.flatMap(({ after }) => (after && !isLibraryNode(after) ? [after] : []));
+  const after =
+    afters.find((candidate) => keyOfOwner(candidate) === keyOfOwner(anchor.after ?? node)) ?? afters.at(-1);
+  const sources = edited || !after ? [] : editsBehind(comparison, ownerNodeOf(after));
   return {
     key: keyOfOwner(node) + memberNameOf(node),
     symbol: declaredNameOf(node),
     before: anchor.before,
     after,
     indirect: false,
+    suspects: sources.map((source) => ({
+      key: keyOfOwner(source),
+      symbol: declaredNameOf(source),
+      after: source,
+      indirect: true,
+    })),
   };
 }
 
-/** The edited declaration that an untouched one takes its type from, if there is just one. */
-function onlyEditBehind({ sides, impact }: Comparison, start: ts.Node): ts.Node | undefined {
+/** The edited declarations that an untouched one takes its type from, nearest first. */
+function editsBehind({ sides, impact }: Comparison, start: ts.Node): ts.Node[] {
   const { checker } = sides.after;
   const visited = new Set([start]);
   const edits = new Map<string, ts.Node>();
   for (const declaration of visited) {
-    if (edits.size > 1) break;
     walk(declaration, (node) => {
       if (node !== declaration && isHiddenByAnnotation(node)) return false;
       const isName =
@@ -116,5 +135,5 @@ function onlyEditBehind({ sides, impact }: Comparison, start: ts.Node): ts.Node 
       return true;
     });
   }
-  return edits.size === 1 ? [...edits.values()][0] : undefined;
+  return [...edits.values()];
 }

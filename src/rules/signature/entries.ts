@@ -79,9 +79,14 @@ function removedAssets(before: Codebase, after: Codebase): Entry[] {
 function fromManifests(before: Codebase, after: Codebase): Entries {
   const old = publishedEntries(before);
   // A package stays published until it is marked private, however much it comes to look like an application.
- const kept = after.resolver.packages().filter(({ manifest, manifestPath }) => !manifest.private && old.some((entry) => entry.manifest === manifestPath));
- const offered = [...publishedEntries(after), ...kept.flatMap((owner) => entriesOfPackage(after, owner))];
- const now = new Map(offered.map((entry) => [entry.specifier, entry]));
+  const kept = after.resolver
+    .packages()
+    .filter(
+      ({ manifest, manifestPath }) =>
+        !manifest.private && old.some((entry) => entry.manifest === manifestPath),
+    );
+  const offered = [...publishedEntries(after), ...kept.flatMap((owner) => entriesOfPackage(after, owner))];
+  const now = new Map(offered.map((entry) => [entry.specifier, entry]));
   const known = new Set(old.map(({ specifier }) => specifier));
   const added = [...now.values()]
     .filter(({ specifier }) => !known.has(specifier))
@@ -100,7 +105,11 @@ function fromManifests(before: Codebase, after: Codebase): Entries {
     });
   }
   return {
-    entries: [...old.flatMap((entry) => pairSources(entry, now.get(entry.specifier))), ...added, ...removedAssets(before, after)],
+    entries: [
+      ...old.flatMap((entry) => pairSources(entry, now.get(entry.specifier))),
+      ...added,
+      ...removedAssets(before, after),
+    ],
     skipped,
   };
 }
@@ -111,6 +120,6 @@ const fromResolvers = perObject((_before: Resolver) => new WeakMap<Resolver, Ent
 export function entriesOf(context: RuleContext): Entries {
   const globs = context.policy.api?.entryPoints;
   if (globs) return fromGlobs(context, globs);
- const { before, after } = context;
- return remember(fromResolvers(before.resolver), after.resolver, () => fromManifests(before, after));
+  const { before, after } = context;
+  return remember(fromResolvers(before.resolver), after.resolver, () => fromManifests(before, after));
 }

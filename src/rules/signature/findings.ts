@@ -95,6 +95,7 @@ export function toFinding(context: RuleContext, found: Break): SignatureFinding 
     form: JSON.stringify([
       cause.symbol,
       sorted(told.map(({ typePath, before, after, error }) => `${typePath} ${before} ${after} ${error}`)),
+      sorted(new Set(symptoms.map(({ subject, mismatch }) => typePathOf(subject, mismatch.steps)))),
     ]),
     unfinished: symptoms.every((symptom) => isNameLost(symptom) || awaitsFile(symptom)),
     symbol: cause.symbol,

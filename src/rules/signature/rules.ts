@@ -22,7 +22,10 @@ function ruleFor(
       for (const found of own) yield { ...toFinding(context, found), ...proofs?.get(found) };
       if (audience !== 'everyone') return;
       for (const removed of removedEntries) {
-        yield { ...removedEntryFinding(context, removed), ...(context.policy.api?.witnesses && proveRemoval(context, removed.entry)) };
+        yield {
+          ...removedEntryFinding(context, removed),
+          ...(context.policy.api?.witnesses && proveRemoval(context, removed.entry)),
+        };
       }
       for (const entry of skipped) context.skip({ rule: name, ...entry });
     },

@@ -71,10 +71,14 @@ function retyped({ it, from, to, supplied }: Facts): [string, string] {
 
 const WORDING: Record<MismatchKind, (facts: Facts) => [error: string, hint: string]> = {
   type: retyped,
- 'origin-changed': ({ it, from, to }) => [
- from ? `${it} is no longer built on ${from}.` : `${it} is now built on ${to}.`,
- 'That type cannot be resolved, so only the very same one is known to be compatible. Keep it, or install its package.',
- ],
+  'too-complex': ({ it }) => [
+    `${it} may have changed, and its type is too complex to compare.`,
+    'Name its parts with interfaces, or have a person approve the change.',
+  ],
+  'origin-changed': ({ it, from, to }) => [
+    from ? `${it} is no longer built on ${from}.` : `${it} is now built on ${to}.`,
+    'That type cannot be resolved, so only the very same one is known to be compatible. Keep it, or install its package.',
+  ],
   'variant-removed': ({ it, from, to, variant }) => [
     `${it} no longer accepts ${variant}: it changed from ${from} to ${to}.`,
     `Keep ${variant} in the type and handle it. Mark it @deprecated if it is to go in the next major version.`,

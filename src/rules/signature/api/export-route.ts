@@ -7,8 +7,8 @@ export interface Route {
   /** From the module to the declaring file. */
   readonly paths: readonly string[];
   /** What the declaring file calls it. */
- readonly name: string;
- /** Whether some step drops its value. */
+  readonly name: string;
+  /** Whether some step drops its value. */
   readonly typeOnly: boolean;
 }
 
@@ -29,7 +29,7 @@ export function routeOf(
   };
   const through = (rest: Route | undefined, ...links: Link[]): Route => ({
     paths: [path, ...(rest?.paths ?? [])],
- name: rest?.name ?? links.at(-1)?.name ?? name,
+    name: rest?.name ?? links.at(-1)?.name ?? name,
     typeOnly: links.some((link) => link.typeOnly) || (rest?.typeOnly ?? false),
   });
 

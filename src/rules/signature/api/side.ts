@@ -35,3 +35,7 @@ export function sideOf(codebase: Codebase, entryPaths: readonly string[]): Side 
     checker: checkerOf(programOf(codebase, entryPaths, { declarationsOnly: true })),
   }));
 }
+
+export function forgetSides(codebase: Codebase): void {
+  sidesOf(codebase).clear();
+}

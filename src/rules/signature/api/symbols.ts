@@ -51,9 +51,10 @@ export function qualifiedNameOf(declaration: ts.Node): string {
   const names: string[] = [];
   for (let node: ts.Node = declaration; !ts.isSourceFile(node); node = node.parent) {
     const name = (node as ts.NamedDeclaration).name;
-    const isAugmentation = node.flags & ts.NodeFlags.GlobalAugmentation || (name && ts.isStringLiteral(name) && ts.isModuleDeclaration(node) && name.text.startsWith('.'));
- if (name && !isAugmentation)
-      names.unshift(ts.isStringLiteral(name) ? name.text : name.getText());
+    const isAugmentation =
+      node.flags & ts.NodeFlags.GlobalAugmentation ||
+      (name && ts.isStringLiteral(name) && ts.isModuleDeclaration(node) && name.text.startsWith('.'));
+    if (name && !isAugmentation) names.unshift(ts.isStringLiteral(name) ? name.text : name.getText());
   }
   return names.join('.') || 'default';
 }

@@ -1,41 +1,41 @@
-import { ts } from '../../../compiler/ts.js';
-import { mapPair } from '../api/side.js';
+import type { ts } from '../../../compiler/ts.js';
+import { mapPair, type Pair, type Side } from '../api/side.js';
 import { declarationOf, isTopLevel } from '../api/symbols.js';
 import { relateTypeArguments } from './arguments.js';
-import { fits, type Notes } from './note.js';
+import { isDeferred } from './deferred.js';
+import { fits, type Notes, within } from './note.js';
 import { type Position, type Types, useIfReached } from './position.js';
 
-/** Two uses of one alias need no look inside it, unless their arguments can make it come out differently. */
-export function relateAliases(types: Types, position: Position): Notes | undefined {
+function sharedAlias(types: Types, position: Position): Pair<ts.Symbol> | undefined {
   const { before, after } = mapPair(types, ({ aliasSymbol }) => aliasSymbol);
   const declaration = declarationOf(before);
-  const { comparison } = position;
-  if (!before || !after || !declaration || !isTopLevel(declaration) || isBeingDefined(types, position))
-    return undefined;
-  if (!comparison.correspondence.same(before, after)) return undefined;
-
-  const symbols = { before, after };
-  const argumentNotes = relateTypeArguments(
-    symbols,
-    mapPair(types, (type) => type.aliasTypeArguments ?? []),
-    position,
-    'equal',
-  );
-  if (!argumentNotes || !fits(argumentNotes)) return undefined;
-  // `Required<T>` breaks when `T` gains an optional property, which is no break of `T`.
-  if (argumentNotes.length > 0 && !(types.before.flags & ts.TypeFlags.Instantiable)) return undefined;
-  const variant =
-    argumentNotes.length > 0
-      ? relateTypeArguments(
-          symbols,
-          mapPair(types, (type) => type.aliasTypeArguments ?? []),
-          position,
-          'variance',
-        )
-      : [];
-  return [...useIfReached(comparison, symbols, position.flow), ...(variant ?? [])];
+  const isBeingDefined =
+    position.defining?.before === types.before && position.defining.after === types.after;
+  if (!before || !after || !declaration || !isTopLevel(declaration) || isBeingDefined) return undefined;
+  return position.comparison.correspondence.same(before, after) ? { before, after } : undefined;
 }
 
-function isBeingDefined(types: Types, { defining }: Position): boolean {
-  return defining?.before === types.before && defining.after === types.after;
+function isStillGeneric(side: Side, type: ts.Type): boolean {
+  return type.isUnionOrIntersection()
+    ? type.types.some((part) => isStillGeneric(side, part))
+    : isDeferred(side, type);
+}
+
+/** Two uses of one alias need no look inside it, unless their arguments can make it come out differently. */
+export function relateThroughAliases(types: Types, position: Position, lookInside: () => Notes): Notes {
+  const symbols = sharedAlias(types, position);
+  if (!symbols) return lookInside();
+  const { comparison } = position;
+  const given = mapPair(types, (type) => type.aliasTypeArguments ?? []);
+  const equality = relateTypeArguments(symbols, given, position, 'equal');
+  if (equality?.length === 0) return useIfReached(comparison, symbols, position.flow);
+  // `Required<T>` breaks when `T` gains an optional property, which is no break of `T`. So a result that is known is compared.
+  if (equality && fits(equality) && isStillGeneric(comparison.sides.before, types.before)) {
+    return [
+      ...useIfReached(comparison, symbols, position.flow),
+      ...(relateTypeArguments(symbols, given, position, 'variance') ?? []),
+    ];
+  }
+  const notes = lookInside();
+  return equality && !fits(equality) ? notes : within(mapPair(symbols, declarationOf), notes);
 }

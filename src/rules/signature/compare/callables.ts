@@ -54,12 +54,14 @@ function relateConstructorAccess(signatures: Pair<readonly ts.Signature[]>, posi
 }
 
 function missing(wanted: ts.Signature, construct: boolean, types: Types, position: Position): Notes {
- if (position.defining?.before !== types.before) return differs(types, position);
- const { target } = roles(position);
- const forms = (): Partial<Pair<string>> => ({ [target]: printSignature(position.comparison.sides[target], wanted) });
- if (position.flow === 'in') return mismatch('overload-added', 'in', { forms });
- const call = { signature: wanted, argumentCount: wanted.parameters.length, construct };
- return mismatch('overload-removed', 'out', { forms, steps: [{ kind: 'call', call }] });
+  if (position.defining?.before !== types.before) return differs(types, position);
+  const { target } = roles(position);
+  const forms = (): Partial<Pair<string>> => ({
+    [target]: printSignature(position.comparison.sides[target], wanted),
+  });
+  if (position.flow === 'in') return mismatch('overload-added', 'in', { forms });
+  const call = { signature: wanted, argumentCount: wanted.parameters.length, construct };
+  return mismatch('overload-removed', 'out', { forms, steps: [{ kind: 'call', call }] });
 }
 
 /** Compares the call or the construct signatures of two types. */
@@ -75,10 +77,10 @@ export function relateCallables(types: Types, kind: ts.SignatureKind, position: 
   )
     return FITS;
   const [wanted] = signatures[target];
- if (!wanted) return FITS;
- if (signatures[source].length === 0) return missing(wanted, construct, types, position);
+  if (!wanted) return FITS;
+  if (signatures[source].length === 0) return missing(wanted, construct, types, position);
 
-const declaration = wanted.declaration;
+  const declaration = wanted.declaration;
   const method =
     declaration !== undefined && (ts.isMethodDeclaration(declaration) || ts.isMethodSignature(declaration));
   const bivariant =

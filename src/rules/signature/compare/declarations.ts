@@ -11,10 +11,10 @@ import { binding } from './generics.js';
 import { relateInterfaces } from './interfaces.js';
 import { hasSecretKey, isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
-import { type Aspect, FITS, type Flow, type Notes, use, within } from './note.js';
+import { type Aspect, FITS, type Flow, mismatch, type Notes, use, within } from './note.js';
 import type { Comparison, Position, Types } from './position.js';
 import { differOnlyInValue } from './properties.js';
-import { rootPosition } from './relate.js';
+import { rootPosition, TooComplex } from './relate.js';
 
 const { SymbolFlags } = ts;
 
@@ -28,10 +28,15 @@ export function compareDeclarations(comparison: Comparison, symbols: Symbols, as
     (symbol) => (isType ? symbol.declarations?.find(declaresType) : undefined) ?? declarationOf(symbol),
   );
   if (aspect === 'namespace') return within(declarations, compareNamespaces(comparison, symbols));
-  return within(
-    declarations,
-    isType ? compareTypes(comparison, symbols, aspect) : compareValues(comparison, symbols),
-  );
+  try {
+    return within(
+      declarations,
+      isType ? compareTypes(comparison, symbols, aspect) : compareValues(comparison, symbols),
+    );
+  } catch (error) {
+    if (error instanceof TooComplex) return within(declarations, mismatch('too-complex', 'out'));
+    throw error;
+  }
 }
 
 function declaresType(node: ts.Node): boolean {

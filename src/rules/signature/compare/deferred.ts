@@ -6,7 +6,7 @@ import { isGenericMapped, relateMapped } from './mapped.js';
 import { at, fits, type Notes } from './note.js';
 import { assign, bothWays, type Position, roles, type Types } from './position.js';
 import { isPrimitive, relatePrimitives } from './primitives.js';
-import { differs } from './print.js';
+import { asWhole, differs } from './print.js';
 
 const { TypeFlags } = ts;
 
@@ -20,6 +20,19 @@ const COMPUTED =
 /** A type that the checker cannot work out until its type parameters are known. It is compared part by part. */
 export function isDeferred(side: Side, type: ts.Type): boolean {
   return (type.flags & COMPUTED) !== 0 || isGenericMapped(side, type);
+}
+
+/** A type less the wrappers that never change it, such as `[T] extends [unknown] ? … : never`, which only defers. */
+export function simplified(side: Side, type: ts.Type): ts.Type {
+  if (type.flags & TypeFlags.Substitution) return simplified(side, (type as ts.SubstitutionType).baseType);
+  if (!(type.flags & TypeFlags.Conditional)) return type;
+  const { checkType, extendsType } = type as ts.ConditionalType;
+  const [checked, wanted] = [checkType, extendsType].map((part) =>
+    side.checker.isTupleType(part) ? side.checker.getTypeArguments(part as ts.TypeReference) : [],
+  );
+  const alwaysHolds =
+    checked?.length === 1 && wanted?.length === 1 && wanted.every(({ flags }) => flags & TypeFlags.Unknown);
+  return alwaysHolds ? simplified(side, branchesOf(side, type as ts.ConditionalType)[0]) : type;
 }
 
 export function relateDeferred(types: Types, position: Position): Notes {
@@ -74,11 +87,6 @@ export function relateDeferred(types: Types, position: Position): Notes {
   return relateToOtherKind(types, position);
 }
 
-/** The parts mean little on their own, so a mismatch in one is told of the whole. */
-function asWhole(notes: Notes, types: Types, position: Position): Notes {
-  return fits(notes) ? at({ kind: 'part', label: 'operand' }, notes) : differs(types, position);
-}
-
 function equivalent(types: Types, position: Position): Notes {
   return bothWays(types, { ...position, loose: true });
 }
@@ -128,8 +136,8 @@ function relateConditionals(
     ),
     ...constraints,
   ];
-  if (!fits(tests) || types.before.root.isDistributive !== types.after.root.isDistributive)
-    return differs(types, position);
+  if (!fits(tests)) return asWhole(tests, types, position);
+  if (types.before.root.isDistributive !== types.after.root.isDistributive) return differs(types, position);
   const branches = mapPair(types, (type, side) => branchesOf(sides[side], type));
   return [
     ...at({ kind: 'part', label: 'condition' }, tests),

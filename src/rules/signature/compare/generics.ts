@@ -37,7 +37,15 @@ export function binding(
     ...position.scope.inferred,
     ...inferring.map(({ symbol }) => [symbol, []] as [ts.Symbol, ts.Type[]]),
   ]);
-  return { ...position, scope: { outer: position.scope, counterparts, inferred, memo: new Map() } };
+  const outer = position.scope;
+  const agrees =
+    inferring.length === 0 &&
+    [...counterparts].every(([from, to]) => (outer.memoAssumes.get(from) ?? to) === to);
+  const { memo, memoAssumes } = agrees
+    ? outer
+    : { memo: new Map<string, Notes>(), memoAssumes: new Map(outer.memoAssumes) };
+  for (const [from, to] of counterparts) memoAssumes.set(from, to);
+  return { ...position, scope: { outer, counterparts, inferred, memo, memoAssumes } };
 }
 
 function counterpartOf(symbol: ts.Symbol, scope: Scope | undefined): ts.Symbol | undefined {
@@ -64,7 +72,10 @@ export function inferFrom(types: Types, position: Position): Notes | undefined {
   const constraint = declaredConstraint(sides.after, after) ?? sides.after.checker.getUnknownType();
   if (position.flow === 'in') {
     const notes = position.relate({ before, after: constraint }, { ...position, loose: true });
-    if (fits(notes)) candidates.push(before);
+    if (fits(notes) && !candidates.includes(before)) {
+      candidates.push(before);
+      position.scope.memo.clear();
+    }
     return notes;
   }
   if (candidates.length === 0) {

@@ -7,7 +7,7 @@ import { relateStructure } from './members.js';
 import { FITS, firstFit, fits, type Notes } from './note.js';
 import { instanceSymbolOf } from './objects.js';
 import { assign, byRole, type Position, roles, type Types } from './position.js';
-import { differs } from './print.js';
+import { asWhole, differs } from './print.js';
 
 function partsOf(type: ts.Type): readonly ts.Type[] {
   return type.isIntersection() ? type.types : [type];
@@ -54,7 +54,12 @@ export function relateIntersections(types: Types, position: Position): Notes {
       isObjectTarget && !isGenericMapped(sides[target], types[target])
         ? relateStructure(types, { ...position, loose: true })
         : undefined;
-    return pooled && fits(pooled) ? pooled : differs(types, position);
+    if (pooled && fits(pooled)) return pooled;
+    const inOrder =
+      sources.length === targets.length && sources.length > 1
+        ? targets.flatMap((part, index) => assign(sources[index] ?? part, part, position))
+        : FITS;
+    return fits(inOrder) ? differs(types, position) : asWhole(inOrder, types, position);
   }
   const isNamedOnBothSides = (part: ts.Type): boolean =>
     targets.some((other) => areVersions(part, other, position));

@@ -5,7 +5,7 @@ import { binding } from './generics.js';
 import { at, FITS, fits, type Notes } from './note.js';
 import { relateObjects } from './objects.js';
 import { assign, bothWays, type Position, roles, type Types } from './position.js';
-import { differs } from './print.js';
+import { asWhole, differs } from './print.js';
 
 const { TypeFlags } = ts;
 
@@ -102,7 +102,8 @@ export function relateMapped(types: Types, outer: Position): Notes {
       ? bothWays({ before: before.renamed, after: after.renamed }, loosely)
       : FITS),
   ];
-  if (!fits(keys) || !before.renamed !== !after.renamed) return differs(types, position);
+  if (!fits(keys)) return asWhole(keys, types, position);
+  if (!before.renamed !== !after.renamed) return differs(types, position);
   return [
     ...at({ kind: 'part', label: 'keys' }, keys),
     ...at(

@@ -41,8 +41,9 @@ export type Step =
 
 export type MismatchKind =
   | 'type'
+  | 'too-complex'
   | 'origin-changed'
- | 'variant-added'
+  | 'variant-added'
   | 'variant-removed'
   | 'removed'
   | 'withdrawn'

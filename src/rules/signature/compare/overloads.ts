@@ -25,7 +25,9 @@ function inResolutionOrder(signatures: readonly ts.Signature[]): ts.Signature[] 
   const blocks = signatures.map(({ declaration }) => declaration?.parent);
   const isMerged = new Set(blocks.map((block) => block && ownSymbolOf(block)?.name)).size === 1;
   const rank = (signature: ts.Signature): number =>
-    hasLiteralParameter(signature) ? -Infinity : -blocks.indexOf(signature.declaration?.parent) * Number(isMerged);
+    hasLiteralParameter(signature)
+      ? -Infinity
+      : -blocks.indexOf(signature.declaration?.parent) * Number(isMerged);
   return signatures.toSorted((a, b) => rank(a) - rank(b) || 0);
 }
 

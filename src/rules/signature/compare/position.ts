@@ -24,6 +24,8 @@ export interface Scope {
   /** The after side's new ones, with the before-side types that a call would infer for them. */
   readonly inferred: ReadonlyMap<ts.Symbol, ts.Type[]>;
   readonly memo: Map<string, Notes>;
+  /** Every counterpart that a result in the memo may rest on. A scope that agrees with them shares it. */
+  readonly memoAssumes: Map<ts.Symbol, ts.Symbol>;
 }
 
 /** Where in an API two types meet. */

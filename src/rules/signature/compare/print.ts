@@ -52,3 +52,11 @@ function originOf(type: ts.Type): string {
 export function differs(types: Types, position: Position, kind: MismatchKind = 'type'): Notes {
   return mismatch(kind, position.flow, { types, forms: () => printPair(position, types) });
 }
+
+/** The notes if they fit. Otherwise the parts mean little on their own, so the fault is told of the whole, and keeps its cause. */
+export function asWhole(notes: Notes, types: Types, position: Position): Notes {
+  const inner = notes.find((note) => note.is === 'mismatch');
+  if (!inner) return notes;
+  const anchors = inner.anchors.map((anchor) => ({ ...anchor, depth: 0 }));
+  return differs(types, position).map((note) => ({ ...note, anchors }));
+}

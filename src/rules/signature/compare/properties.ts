@@ -30,10 +30,12 @@ export function propertyMismatch(kind: MismatchKind, members: Partial<Members>, 
   const forms = (): Partial<Pair<string>> =>
     mapPair({ before, after }, (member, side) => member && printMember(sides[side], member));
   const declaration = declarationOf(before ?? after);
- if (declaration && standInOrigin(declaration) !== undefined) {
- return mismatch('origin-changed', position.flow, { forms: () => ({ before: before?.name, after: after?.name }) });
- }
- const step = before ? stepInto(before) : { kind: 'property' as const, name: after ? nameOf(after) : '' };
+  if (declaration && standInOrigin(declaration) !== undefined) {
+    return mismatch('origin-changed', position.flow, {
+      forms: () => ({ before: before?.name, after: after?.name }),
+    });
+  }
+  const step = before ? stepInto(before) : { kind: 'property' as const, name: after ? nameOf(after) : '' };
   return within(
     mapPair({ before, after }, declarationOf),
     at(step, mismatch(kind, position.flow, { forms })),

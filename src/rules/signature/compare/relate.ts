@@ -1,8 +1,8 @@
 import { hidden } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair } from '../api/side.js';
-import { relateAliases } from './aliases.js';
-import { isDeferred, relateDeferred } from './deferred.js';
+import { relateThroughAliases } from './aliases.js';
+import { isDeferred, relateDeferred, simplified } from './deferred.js';
 import { declaredConstraint, inferFrom, relateTypeParameter } from './generics.js';
 import { relateIntersections } from './intersections.js';
 import { FITS, fits, type Flow, type Notes, UNKNOWN, withoutRepeatedUses } from './note.js';
@@ -17,8 +17,11 @@ const { TypeFlags } = ts;
 /** How often a type that grows as it unfolds is followed into itself. */
 const UNFOLDINGS = 5;
 const LOOSE_UNFOLDINGS = 2;
-/** Far above what real declarations need. It turns a hang into an error. */
-const MOST_STEPS = 2_000_000;
+/** Far above what real declarations need. They stand in the way of a hang and a stack overflow. */
+const MOST_STEPS = 500_000;
+const MOST_DEPTH = 300;
+
+export class TooComplex extends Error {}
 
 /** The position of a declaration itself. Each starts afresh, so no result depends on the order of comparison. */
 export function rootPosition(comparison: Comparison, flow: Flow): Position {
@@ -28,7 +31,7 @@ export function rootPosition(comparison: Comparison, flow: Flow): Position {
     flow,
     loose: false,
     writable: false,
-    scope: { counterparts: new Map(), inferred: new Map(), memo: new Map() },
+    scope: { counterparts: new Map(), inferred: new Map(), memo: new Map(), memoAssumes: new Map() },
     relate: (types, position) => walk.relate(types, position),
   };
 }
@@ -40,28 +43,33 @@ class Walk {
   #steps = 0;
 
   relate(written: Types, position: Position): Notes {
-    if (++this.#steps > MOST_STEPS) throw new Error('a type is too complex to compare.');
+    if (++this.#steps > MOST_STEPS || this.#open.size > MOST_DEPTH) throw new TooComplex();
     if (position.flow === 'in' && isNoInfer(written.after) && !isNoInfer(written.before))
       return differs(written, position);
-    const types = { before: withoutSubstitution(written.before), after: withoutSubstitution(written.after) };
+    const { sides } = position.comparison;
+    const types = {
+      before: simplified(sides.before, written.before),
+      after: simplified(sides.after, written.after),
+    };
     const settled = inferFrom(types, position) ?? relateExtremes(types, position);
     if (settled) return settled;
 
     const key = `${hidden(types.before).id} ${hidden(types.after).id} ${position.flow} ${position.loose} ${position.writable}`;
-    const { memo, inferred } = position.scope;
+    const { memo } = position.scope;
     const known = this.#open.has(key) ? FITS : memo.get(key);
     if (known) return known;
     this.#open.add(key);
     const notes = withoutRepeatedUses(this.#unfold(types, position));
     this.#open.delete(key);
-    if (inferred.size === 0) memo.set(key, notes);
+    memo.set(key, notes);
     return notes;
   }
 
   #unfold(types: Types, position: Position): Notes {
-    const { before, after } = mapPair(types, (type, side) =>
+    const identities = mapPair(types, (type, side) =>
       canGrow(type) ? position.comparison.sides[side].checker.getRecursionIdentity(type) : undefined,
     );
+    const [before, after] = [identities.before ?? identities.after, identities.after ?? identities.before];
     if (!before || !after) return relateByKind(types, position);
     const depths = [this.#unfoldings.get(before) ?? 0, this.#unfoldings.get(after) ?? 0] as const;
     if (Math.min(...depths) >= (position.loose ? LOOSE_UNFOLDINGS : UNFOLDINGS) && !isPlainReference(types))
@@ -90,12 +98,6 @@ function isNoInfer(type: ts.Type): boolean {
     (type.flags & TypeFlags.Substitution) !== 0 &&
     ((type as ts.SubstitutionType).constraint.flags & TypeFlags.Unknown) !== 0
   );
-}
-
-function withoutSubstitution(type: ts.Type): ts.Type {
-  return type.flags & TypeFlags.Substitution
-    ? withoutSubstitution((type as ts.SubstitutionType).baseType)
-    : type;
 }
 
 function isError(type: ts.Type): boolean {
@@ -139,9 +141,12 @@ function relateTop(types: Types, position: Position): Notes {
 }
 
 function relateByKind(types: Types, position: Position): Notes {
+  return relateThroughAliases(types, position, () => relateContents(types, position));
+}
+
+function relateContents(types: Types, position: Position): Notes {
   const [source, target] = [types[roles(position).source], types[roles(position).target]];
-  const byAlias = relateAliases(types, position);
-  if (byAlias) return byAlias;
+
   if (source.isUnion()) return relateUnions(types, position);
   const direct = relateOne(types, source, target, position);
   if (fits(direct)) return direct;

@@ -96,8 +96,13 @@ function unmatched(member: ts.Type, types: Types, position: Position): Notes {
     audience: onlyAddsCase ? 'switches' : 'everyone',
     forms: () => {
       // A name, or `keyof`, would hide the very member that this is about.
-      const expanded = mapPair(types, (type, side) => printType(comparison.sides[side], type, type.isUnion()));
-      const spelled = (type: ts.Type, side: keyof Types): string => flattened(type).map((part) => printType(comparison.sides[side], part)).join(' | ');
+      const expanded = mapPair(types, (type, side) =>
+        printType(comparison.sides[side], type, type.isUnion()),
+      );
+      const spelled = (type: ts.Type, side: keyof Types): string =>
+        flattened(type)
+          .map((part) => printType(comparison.sides[side], part))
+          .join(' | ');
       const forms = expanded.before === expanded.after ? mapPair(types, spelled) : expanded;
       return { ...forms, variant: printType(comparison.sides[roles(position).source], member) };
     },

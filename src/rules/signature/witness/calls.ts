@@ -35,9 +35,11 @@ export function invocationsOf(draft: Draft, type: ts.Type, call: Call): Invocati
   const slots = parameterSlots(side, signature);
   return argumentChoices(side, parameters, signature.getReturnType()).flatMap((chosen) => {
     const filled = (part: ts.Type): ts.Type => instantiate(side.checker, part, parameters, chosen);
-    const parameter = (index: number): ts.Type => filled(slotAt(slots, index) ?? side.checker.getUnknownType());
+    const parameter = (index: number): ts.Type =>
+      filled(slotAt(slots, index) ?? side.checker.getUnknownType());
     const written = chosen.map((argument) => typeText(draft, argument));
-    const lists = parameters.length === 0 || written.includes(undefined) ? [''] : ['', `<${written.join(', ')}>`];
+    const lists =
+      parameters.length === 0 || written.includes(undefined) ? [''] : ['', `<${written.join(', ')}>`];
     return lists.map((list) => ({
       signature,
       filled,
@@ -45,7 +47,10 @@ export function invocationsOf(draft: Draft, type: ts.Type, call: Call): Invocati
       required: slots.required,
       result: filled(signature.getReturnType()),
       text(callee: string, count: number, fixed: ReadonlyMap<number, string> = new Map()): string {
-        const given = Array.from({ length: count }, (_, index) => fixed.get(index) ?? sample(draft, parameter(index), parameterName(signature, index)));
+        const given = Array.from(
+          { length: count },
+          (_, index) => fixed.get(index) ?? sample(draft, parameter(index), parameterName(signature, index)),
+        );
         return `${call.construct ? 'new ' : ''}${call.construct && callee.includes('(') ? `(${callee})` : callee}${list}(${given.join(', ')})`;
       },
     }));

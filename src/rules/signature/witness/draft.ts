@@ -10,6 +10,8 @@ const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 /** Strings, members and the keys of objects. */
 const NOT_A_USE = /'(?:[^'\\]|\\.)*'|(?<!\.)\.\w+|(?<=[{,;(]\s+|\()\w+\??:/g;
 
+const EFFORT = 6000;
+
 export function isIdentifier(name: string): boolean {
   return IDENTIFIER.test(name);
 }
@@ -35,10 +37,21 @@ export class Draft {
   readonly #imports = new Map<string, { local: string; name: string; specifier: string }>();
   readonly #declarations = new Map<string, { local: string; text: string }>();
 
+  #effort = EFFORT;
+
   constructor(side: Side, entryPath: string) {
     this.side = side;
     this.entryPath = entryPath;
-    for (const names of publicNamesIn(side).values()) for (const { names: [first = ''] } of names) this.#taken.add(first);
+    for (const names of publicNamesIn(side).values())
+      for (const {
+        names: [first = ''],
+      } of names)
+        this.#taken.add(first);
+  }
+
+  /** Whether there is effort left for one more piece. Types and choices multiply, so past a fixed count the plainest text must do. */
+  affords(): boolean {
+    return this.#effort-- > 0;
   }
 
   /** A name that nothing else in the witness has. */
@@ -52,16 +65,26 @@ export class Draft {
 
   /** A name for a local that is never in scope together with another of its kind. */
   local(wanted: string): string {
-    return remember(this.#declarations, `local ${wanted}`, () => ({ local: this.fresh(wanted), text: '' })).local;
+    return remember(this.#declarations, `local ${wanted}`, () => ({ local: this.fresh(wanted), text: '' }))
+      .local;
   }
 
   /** How the witness refers to an export, which it imports. */
   imported({ entryPath, names: [name = '', ...inner], export: found }: PublicName): string {
-    if (found.ambient && isIdentifier(name) && inner.length === 0 && !found.symbol.name.startsWith('"')) return name;
+    if (found.ambient && isIdentifier(name) && inner.length === 0 && !found.symbol.name.startsWith('"'))
+      return name;
     const { local } = remember(this.#imports, `${entryPath}\0${name}`, () => {
-      const isFree = isIdentifier(name) && !isKeyword(name) && name !== 'any' && ![...this.#imports.values()].some((other) => other.local === name);
+      const isFree =
+        isIdentifier(name) &&
+        !isKeyword(name) &&
+        name !== 'any' &&
+        ![...this.#imports.values()].some((other) => other.local === name);
       const hint = inner.length === 0 ? nameOf(found.symbol) : name;
-      return { local: isFree ? name : this.fresh(hint === 'default' || hint === 'export=' ? 'main' : hint), name, specifier: specifierFor(entryPath) };
+      return {
+        local: isFree ? name : this.fresh(hint === 'default' || hint === 'export=' ? 'main' : hint),
+        name,
+        specifier: specifierFor(entryPath),
+      };
     });
     return [local, ...inner].join('.');
   }
@@ -83,8 +106,14 @@ export class Draft {
 
   /** A whole module around some statements. */
   finish(body: string): string {
-    const mentions = (text: string, name: string): boolean => text.replace(NOT_A_USE, '').split(/[^\p{ID_Continue}$]+/u).includes(name);
-    const declarations = [...this.#declarations.values()].filter(({ local, text }) => text && mentions(body, local));
+    const mentions = (text: string, name: string): boolean =>
+      text
+        .replace(NOT_A_USE, '')
+        .split(/[^\p{ID_Continue}$]+/u)
+        .includes(name);
+    const declarations = [...this.#declarations.values()].filter(
+      ({ local, text }) => text && mentions(body, local),
+    );
     const code = [...declarations.map(({ text }) => text), body].join('\n');
     const bySpecifier = new Map<string, string[]>();
     for (const { local, name, specifier } of this.#imports.values()) {

@@ -36,7 +36,10 @@ function startOf(draft: Draft, { root, uses }: Trail<Root>, mismatch: Mismatch):
   const legs = [...uses, { steps: mismatch.steps, aspect: undefined }];
   for (const [index, leg] of legs.entries()) {
     const [step, ...rest] = leg.steps;
-    const member = aspect === 'namespace' && step?.kind === 'member' ? surfaceOf(draft.side, symbol).get(step.name) : undefined;
+    const member =
+      aspect === 'namespace' && step?.kind === 'member'
+        ? surfaceOf(draft.side, symbol).get(step.name)
+        : undefined;
     const isByName = aspect === undefined || member !== undefined || (leg.aspect === 'namespace' && !step);
     if (!isByName) return { name, symbol, aspect, steps: legs.slice(index).flatMap(({ steps }) => steps) };
     if (member) [name, symbol] = [`${name}.${member.name}`, member.symbol];
@@ -54,23 +57,43 @@ function instancesOf(draft: Draft, { name, symbol }: Start): { text: string; typ
   const parameters = typeParametersOf(side, symbol);
   const required = requiredCount(side, parameters);
   const written = argumentChoices(side, parameters, declared).flatMap((chosen) => {
-    const defaults = parameters.map((parameter, index) => (index < required ? chosen[index] : checker.getDefaultFromTypeParameter(parameter)) ?? parameter);
-    return [{ given: chosen.slice(0, required), all: defaults.map((type) => instantiate(checker, type, parameters, defaults)) }, { given: chosen, all: chosen }];
+    const defaults = parameters.map(
+      (parameter, index) =>
+        (index < required ? chosen[index] : checker.getDefaultFromTypeParameter(parameter)) ?? parameter,
+    );
+    return [
+      {
+        given: chosen.slice(0, required),
+        all: defaults.map((type) => instantiate(checker, type, parameters, defaults)),
+      },
+      { given: chosen, all: chosen },
+    ];
   });
   const instances = written.map(({ given, all }) => ({
-    text: given.length > 0 ? `${name}<${given.map((type) => typeText(draft, type) ?? 'never').join(', ')}>` : name,
+    text:
+      given.length > 0
+        ? `${name}<${given.map((type) => typeText(draft, type) ?? 'never').join(', ')}>`
+        : name,
     type: instantiate(checker, declared, parameters, all),
   }));
   return [...new Map(instances.map((instance) => [instance.text, instance])).values()];
 }
 
-function usesOfType(draft: Draft, usage: Usage, start: Start, flow: 'in' | 'out', steps: readonly Step[]): string[] {
+function usesOfType(
+  draft: Draft,
+  usage: Usage,
+  start: Start,
+  flow: 'in' | 'out',
+  steps: readonly Step[],
+): string[] {
   const hint = start.name.replace(/.*\./, '').replace(/^./, (first) => first.toLowerCase());
   return interleaved(
     instancesOf(draft, start).map(({ text, type }) =>
       flow === 'out'
         ? usage.receive(draft.given(hint, text), type, steps)
-        : usage.supply(type, 'input', steps).map((value) => `const ${draft.local(hint)}: ${text} = ${value};`),
+        : usage
+            .supply(type, 'input', steps)
+            .map((value) => `const ${draft.local(hint)}: ${text} = ${value};`),
     ),
     MOST_DRAFTS / 2,
   );
@@ -80,13 +103,17 @@ function usesOfType(draft: Draft, usage: Usage, start: Start, flow: 'in' | 'out'
 function usesOfName(draft: Draft, usage: Usage, start: Start, { kind }: Mismatch): string[] {
   const { name, symbol } = start;
   const [isType, isValue] = [symbol.flags & SymbolFlags.Type, symbol.flags & SymbolFlags.Value];
-  const asTypes = isType ? instancesOf(draft, start).map(({ text }) => `let ${draft.local('value')}: ${text};`) : [];
+  const asTypes = isType
+    ? instancesOf(draft, start).map(({ text }) => `let ${draft.local('value')}: ${text};`)
+    : [];
   const type = isValue ? draft.side.checker.getTypeOfSymbol(symbol) : undefined;
   const asValues = type ? [`const ${draft.local('value')} = ${name};`, ...usage.receive(name, type, [])] : [];
   const [firstMember] = symbol.flags & SymbolFlags.Module ? surfaceOf(draft.side, symbol).keys() : [];
   const merged = `declare module ${quoted(specifierFor(draft.entryPath))} ${block(`interface ${name} ${block('extra?: string;')}`)}`;
   return [
-    ...(isType && start.steps.length > 0 ? [...usesOfType(draft, usage, start, 'in', []), ...usesOfType(draft, usage, start, 'out', [])] : []),
+    ...(isType && start.steps.length > 0
+      ? [...usesOfType(draft, usage, start, 'in', []), ...usesOfType(draft, usage, start, 'out', [])]
+      : []),
     ...(kind === 'value-removed' ? [...asValues, ...asTypes] : [...asTypes.slice(0, 4), ...asValues]),
     ...(kind === 'meaning-added' && isType ? usesOfType(draft, usage, start, 'in', []).slice(0, 2) : []),
     ...(kind === 'meaning-added' ? [isValue ? `type ${name} = string;` : `const ${name} = 'mine';`] : []),
@@ -100,22 +127,40 @@ function statementsFor(draft: Draft, start: Start, mismatch: Mismatch): string[]
   const { name, symbol, aspect, steps } = start;
   const { checker } = draft.side;
   if (aspect === undefined || aspect === 'namespace') return usesOfName(draft, usage, start, mismatch);
-  const direct = aspect === 'value' ? usage.receive(name, checker.getTypeOfSymbol(symbol), steps) : usesOfType(draft, usage, start, aspect, steps);
+  const direct =
+    aspect === 'value'
+      ? usage.receive(name, checker.getTypeOfSymbol(symbol), steps)
+      : usesOfType(draft, usage, start, aspect, steps);
   const [instance] = isClass(symbol) ? instancesOf(draft, start) : [];
   if (!instance) return direct;
-  const extended = subclassesOf(draft, usage, { text: instance.text, instance: instance.type, statics: checker.getTypeOfSymbol(symbol) }, steps);
+  const extended = subclassesOf(
+    draft,
+    usage,
+    { text: instance.text, instance: instance.type, statics: checker.getTypeOfSymbol(symbol) },
+    steps,
+  );
   const chained = chainedUse(draft, instance, steps);
   return [...interleaved(aspect === 'in' ? [extended, direct] : [direct, extended], MOST_DRAFTS), ...chained];
 }
 
 /** A method that returns `this` keeps a subclass's own members in reach. */
-function chainedUse(draft: Draft, instance: { text: string; type: ts.Type }, steps: readonly Step[]): string[] {
+function chainedUse(
+  draft: Draft,
+  instance: { text: string; type: ts.Type },
+  steps: readonly Step[],
+): string[] {
   const [first, second] = steps;
   if (first?.kind !== 'property' || second?.kind !== 'result') return [];
   const method = instance.type.getProperty(first.name);
-  const [invocation] = method ? invocationsOf(draft, draft.side.checker.getTypeOfSymbol(method), second.call) : [];
+  const [invocation] = method
+    ? invocationsOf(draft, draft.side.checker.getTypeOfSymbol(method), second.call)
+    : [];
   const custom = draft.given('custom', `${instance.text} & { extra: number }`);
-  return invocation ? [`const ${draft.local('result')} = ${invocation.text(`${custom}.${first.name}`, invocation.required)}.extra;`] : [];
+  return invocation
+    ? [
+        `const ${draft.local('result')} = ${invocation.text(`${custom}.${first.name}`, invocation.required)}.extra;`,
+      ]
+    : [];
 }
 
 /** Modules that might compile before and fail after. None is known to until the compiler says so. */

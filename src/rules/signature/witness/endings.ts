@@ -24,11 +24,15 @@ function annotated(draft: Draft, expression: string, type: string): string {
 }
 
 function withoutEnum({ side: { checker } }: Draft, { value }: ts.LiteralType): ts.Type {
- return typeof value === 'string' ? checker.getStringLiteralType(value) : checker.getNumberLiteralType(Number(value));
+  return typeof value === 'string'
+    ? checker.getStringLiteralType(value)
+    : checker.getNumberLiteralType(Number(value));
 }
 
 function exhaustiveSwitch(draft: Draft, expression: string, type: ts.Type): string | undefined {
-  const cases = variantsOf(type).map((variant) => (variant.flags & TypeFlags.Unit ? literalOf(draft, variant) : undefined));
+  const cases = variantsOf(type).map((variant) =>
+    variant.flags & TypeFlags.Unit ? literalOf(draft, variant) : undefined,
+  );
   if (cases.includes(undefined) || cases.length > 12) return undefined;
   const subject = draft.local('current');
   const body = `${cases.map((text) => `case ${text}:`).join('\n')}\n  break;\ndefault: ${block(`const ${draft.local('unhandled')}: never = ${subject};`)}`;
@@ -40,22 +44,33 @@ export function relyingOn(draft: Draft, expression: string, type: ts.Type, misma
   const name = draft.local('result');
   const isAny = (type.flags & TypeFlags.Any) !== 0;
   const annotations = isAny ? ['number', 'string'] : [typeText(draft, type, true), typeText(draft, type)];
-  const value = type.isLiteral() && type.flags & TypeFlags.EnumLiteral ? printType(draft.side, withoutEnum(draft, type)) : undefined;
-  const members = type.flags & TypeFlags.Object && !draft.side.checker.isArrayLikeType(type) ? type.getProperties().slice(0, MOST_VARIANTS) : [];
+  const value =
+    type.isLiteral() && type.flags & TypeFlags.EnumLiteral
+      ? printType(draft.side, withoutEnum(draft, type))
+      : undefined;
+  const members =
+    type.flags & TypeFlags.Object && !draft.side.checker.isArrayLikeType(type)
+      ? type.getProperties().slice(0, MOST_VARIANTS)
+      : [];
   const marker = type.flags & TypeFlags.UniqueESSymbol ? draft.reference(type.symbol) : undefined;
   return present([
     mismatch.kind === 'made-readonly' && `${expression} = ${sample(draft, type, 'replacement')};`,
     mismatch.kind === 'made-const' && `const ${name} = Object.values(${expression});`,
     (mismatch.kind === 'removed' || mismatch.kind === 'less-visible') && `const ${name} = ${expression};`,
     mismatch.audience === 'switches' && exhaustiveSwitch(draft, expression, type),
-    ...[value, ...new Set(annotations)].map((text) => text !== undefined && text !== 'unknown' && annotated(draft, expression, text)),
+    ...[value, ...new Set(annotations)].map(
+      (text) => text !== undefined && text !== 'unknown' && annotated(draft, expression, text),
+    ),
     marker && `const ${name}: { [${marker}]: number } = { [${marker}]: 1 };`,
     `const ${name} = ${expression};`,
- type.isUnion() && exhaustiveSwitch(draft, expression, type),
- ...members.flatMap((member) => {
- const access = expression + accessOf(draft, member);
- return [`const ${name} = ${access};`, `${access} = ${sample(draft, draft.side.checker.getTypeOfSymbol(member), member.name)};`];
- }),
+    type.isUnion() && exhaustiveSwitch(draft, expression, type),
+    ...members.flatMap((member) => {
+      const access = expression + accessOf(draft, member);
+      return [
+        `const ${name} = ${access};`,
+        `${access} = ${sample(draft, draft.side.checker.getTypeOfSymbol(member), member.name)};`,
+      ];
+    }),
   ]);
 }
 
@@ -69,36 +84,62 @@ export function accessOf(draft: Draft, member: ts.Symbol): string {
 export function valuesOf(draft: Draft, type: ts.Type, name: string, { variant, flow }: Mismatch): string[] {
   const variants = variantsOf(type);
   const isLost = (candidate: ts.Type): boolean =>
-    flow === 'in' && variant !== undefined && (candidate === variant || candidate.symbol === (variant.symbol ?? null) || literalKey(candidate) === (literalKey(variant) ?? null));
+    flow === 'in' &&
+    variant !== undefined &&
+    (candidate === variant ||
+      candidate.symbol === (variant.symbol ?? null) ||
+      literalKey(candidate) === (literalKey(variant) ?? null));
   const tried = [...new Set([...variants.filter(isLost), ...variants.slice(0, MOST_VARIANTS)])];
   const isTop = (type.flags & (TypeFlags.Any | TypeFlags.Unknown)) !== 0;
   return present([
     ...tried.map((candidate) => literalOf(draft, candidate) ?? givenValue(draft, candidate, name)),
     isTop && '42',
     givenValue(draft, type, name),
-    !type.isUnion() && typeText(draft, type, true) !== undefined && draft.given(name, typeText(draft, type, true) ?? ''),
+    !type.isUnion() &&
+      typeText(draft, type, true) !== undefined &&
+      draft.given(name, typeText(draft, type, true) ?? ''),
     ...tried.map((candidate) => withEveryMember(draft, candidate)),
   ]);
 }
 
 function withEveryMember(draft: Draft, type: ts.Type): string | undefined {
   const { checker } = draft.side;
-  if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection)) || checker.isArrayLikeType(type)) return undefined;
-  const optional = type.getProperties().filter(isOptional).map((member) => [keyText(draft, member) ?? '', sample(draft, checker.getTypeOfSymbol(member), member.name)] as const);
+  if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection)) || checker.isArrayLikeType(type))
+    return undefined;
+  const optional = type
+    .getProperties()
+    .filter(isOptional)
+    .map(
+      (member) =>
+        [keyText(draft, member) ?? '', sample(draft, checker.getTypeOfSymbol(member), member.name)] as const,
+    );
   const indexed = type.getStringIndexType();
-  const extra = new Map([...optional, ...(indexed ? [['extra', sample(draft, indexed, 'extra')] as const] : [])]);
+  const extra = new Map([
+    ...optional,
+    ...(indexed ? [['extra', sample(draft, indexed, 'extra')] as const] : []),
+  ]);
   return extra.size > 0 ? objectLiteral(draft, type, extra) : undefined;
 }
 
 /** Calls of the old signature, among which should be one that the new signatures refuse or answer otherwise. */
-export function callsOf(draft: Draft, callee: string, type: ts.Type, call: Call, mismatch: Mismatch): string[] {
- const rounds = invocationsOf(draft, type, call).map((invocation) => {
+export function callsOf(
+  draft: Draft,
+  callee: string,
+  type: ts.Type,
+  call: Call,
+  mismatch: Mismatch,
+): string[] {
+  const rounds = invocationsOf(draft, type, call).map((invocation) => {
     const { signature, parameter, result, text } = invocation;
     const { fixed } = parameterSlots(draft.side, signature);
     const count = Math.max(call.argumentCount, invocation.required);
     const indexes = Array.from({ length: count }, (_, index) => index);
-    const widest = new Map(indexes.map((index) => [index, givenValue(draft, parameter(index), parameterName(signature, index))]));
-    const absent = indexes.filter((index) => variantsOf(parameter(index)).some(isAbsent)).map((index) => new Map([[index, 'undefined']]));
+    const widest = new Map(
+      indexes.map((index) => [index, givenValue(draft, parameter(index), parameterName(signature, index))]),
+    );
+    const absent = indexes
+      .filter((index) => variantsOf(parameter(index)).some(isAbsent))
+      .map((index) => new Map([[index, 'undefined']]));
     const resultText = typeText(draft, result);
     return present([
       mismatch.kind === 'guard-changed' && narrowingBy(draft, callee, invocation),
@@ -106,21 +147,35 @@ export function callsOf(draft: Draft, callee: string, type: ts.Type, call: Call,
       `${text(callee, count, widest)};`,
       count < fixed.length && `${text(callee, fixed.length, widest)};`,
       ...absent.map((chosen) => `${text(callee, count, chosen)};`),
-      resultText !== undefined && resultText !== 'unknown' && annotated(draft, text(callee, count), resultText),
+      resultText !== undefined &&
+        resultText !== 'unknown' &&
+        annotated(draft, text(callee, count), resultText),
     ]);
   });
   return rounds.flat();
 }
 
-function narrowingBy(draft: Draft, callee: string, { signature, filled, parameter, required, text }: Invocation): string | undefined {
+function narrowingBy(
+  draft: Draft,
+  callee: string,
+  { signature, filled, parameter, required, text }: Invocation,
+): string | undefined {
   const predicate = draft.side.checker.getTypePredicateOfSignature(signature);
   if (!predicate) return undefined;
   const index = predicate.parameterIndex;
   const narrowed = predicate.type ? typeText(draft, filled(predicate.type)) : 'string';
-  const declared = index === undefined || !predicate.type ? 'string | undefined' : typeText(draft, parameter(index));
-  const subject = index === undefined ? callee.replace(/\.[^.]+$/, '') : draft.given('input', declared ?? 'unknown');
-  const test = text(callee, Math.max(required, (index ?? -1) + 1), new Map(index === undefined ? [] : [[index, subject]]));
+  const declared =
+    index === undefined || !predicate.type ? 'string | undefined' : typeText(draft, parameter(index));
+  const subject =
+    index === undefined ? callee.replace(/\.[^.]+$/, '') : draft.given('input', declared ?? 'unknown');
+  const test = text(
+    callee,
+    Math.max(required, (index ?? -1) + 1),
+    new Map(index === undefined ? [] : [[index, subject]]),
+  );
   const use = `const ${draft.local('narrowed')}: ${narrowed} = ${subject};`;
-  const asserts = predicate.kind === ts.TypePredicateKind.AssertsIdentifier || predicate.kind === ts.TypePredicateKind.AssertsThis;
+  const asserts =
+    predicate.kind === ts.TypePredicateKind.AssertsIdentifier ||
+    predicate.kind === ts.TypePredicateKind.AssertsThis;
   return asserts ? `${test};\n${use}` : `if (${test}) ${block(use)}`;
 }

@@ -11,9 +11,13 @@ export function argumentChoices(side: Side, parameters: TypeParameters, subject?
   const { checker } = side;
   const [number, text] = [checker.getNumberType(), checker.getStringType()];
   const record = objectType(checker, { id: number, name: text });
-  const takesKeys = (subject && isGenericMapped(side, subject)) || parameters.some((parameter) => declaredConstraint(side, parameter)?.isIndexType());
- const seeds = [
-    ...(takesKeys ? [[record, number]] : []), [number, text], [record, number],
+  const takesKeys =
+    (subject && isGenericMapped(side, subject)) ||
+    parameters.some((parameter) => declaredConstraint(side, parameter)?.isIndexType());
+  const seeds = [
+    ...(takesKeys ? [[record, number]] : []),
+    [number, text],
+    [record, number],
     [text, number],
     ...matchesOf(side, subject).map((type) => [type, number]),
     [objectType(checker, { inner: record }), text],
@@ -26,9 +30,16 @@ export function argumentChoices(side: Side, parameters: TypeParameters, subject?
       const declared = declaredConstraint(side, parameter);
       const known = parameters.map((_, other) => chosen[other] ?? checker.getUnknownType());
       const constraint = declared && instantiate(checker, declared, parameters, known);
-      const wanted = isConst(parameter) && round === 0 ? literalWithin(side, constraint ?? record) : (preferred[index % 2] ?? number);
+      const wanted =
+        isConst(parameter) && round === 0
+          ? literalWithin(side, constraint ?? record)
+          : (preferred[index % 2] ?? number);
       const fallbacks = constraint ? variantsOf(constraint) : [];
-      chosen.push(!constraint || checker.isTypeAssignableTo(wanted, constraint) ? wanted : (fallbacks[round % fallbacks.length] ?? constraint));
+      chosen.push(
+        !constraint || checker.isTypeAssignableTo(wanted, constraint)
+          ? wanted
+          : (fallbacks[round % fallbacks.length] ?? constraint),
+      );
     }
     return chosen;
   });
@@ -43,7 +54,10 @@ function literalWithin(side: Side, type: ts.Type): ts.Type {
     const declared = checker.getTypeOfSymbol(member);
     return declared.flags & ts.TypeFlags.String ? literalWithin(side, declared) : declared;
   };
-  return objectType(checker, Object.fromEntries(type.getProperties().map((member) => [member.name, literal(member)])));
+  return objectType(
+    checker,
+    Object.fromEntries(type.getProperties().map((member) => [member.name, literal(member)])),
+  );
 }
 
 /** For a conditional type, arguments that take each of its branches. */
@@ -52,6 +66,11 @@ function matchesOf(side: Side, subject: ts.Type | undefined): ts.Type[] {
   const { checker } = side;
   const { root, extendsType } = subject as ts.ConditionalType;
   const inferred = root.inferTypeParameters ?? [];
-  const match = instantiate(checker, extendsType, inferred, inferred.map(() => checker.getStringType()));
+  const match = instantiate(
+    checker,
+    extendsType,
+    inferred,
+    inferred.map(() => checker.getStringType()),
+  );
   return [match, ...matchesOf(side, checker.getTypeFromTypeNode(root.node.falseType))];
 }

@@ -15,7 +15,7 @@ export type Proof = Pick<SignatureDetails, 'witness' | 'witnessError' | 'uses'>;
 const MOST_SYMPTOMS = 4;
 const MOST_TRAILS = 3;
 const MOST_DRAFTS = 120;
-const MOST_LINES = 40;
+const MOST_LINES = 150;
 const ERROR_LENGTH = 400;
 /** What would make a witness a trick of the type system, and not code that someone might have written. */
 const UNNATURAL = /\b(any|typeof|keyof|infer)\b/;
@@ -36,25 +36,35 @@ function draftsOf({ symptoms, comparison }: Break): Candidates {
       .slice(0, MOST_TRAILS)
       .map((trail) => draftsFor(comparison.sides.before, trail, mismatch)),
   );
-  const natural = drafts.map((list) => list.filter((text) => !UNNATURAL.test(text) && text.split('\n').length <= MOST_LINES));
+  const natural = drafts.map((list) =>
+    list.filter((text) => !UNNATURAL.test(text) && text.split('\n').length <= MOST_LINES),
+  );
   return { drafts: interleaved(natural, MOST_DRAFTS), isAboutName: symptoms[0].mismatch.kind === 'removed' };
 }
 
 /** For each list of drafts, the first that the compiler accepts before the change and refuses after it. */
 function confirm(context: RuleContext, entryPaths: readonly string[], lists: readonly Candidates[]): Proof[] {
-  const compilers = new Map<string, { before: (text: string) => string | undefined; after: (text: string) => string | undefined }>();
+  const compilers = new Map<
+    string,
+    { before: (text: string) => string | undefined; after: (text: string) => string | undefined }
+  >();
   // An augmentation changes the API for every other file of its program.
   const batchOf = (text: string): string => (text.includes('declare module') ? text : '');
   const compilerFor = (text: string): ReturnType<typeof compilers.get> & object =>
     remember(compilers, batchOf(text), () => {
-      const texts = [...new Set(lists.flatMap(({ drafts }) => drafts))].filter((other) => batchOf(other) === batchOf(text));
-      return { before: compileConsumers(context.before, entryPaths, texts), after: compileConsumers(context.after, entryPaths, texts) };
+      const texts = [...new Set(lists.flatMap(({ drafts }) => drafts))].filter(
+        (other) => batchOf(other) === batchOf(text),
+      );
+      return {
+        before: compileConsumers(context.before, entryPaths, texts),
+        after: compileConsumers(context.after, entryPaths, texts),
+      };
     });
   return lists.map(({ drafts, isAboutName }) => {
     for (const witness of drafts) {
       const { before, after } = compilerFor(witness);
       const error = before(witness) === undefined ? after(witness) : undefined;
- if (error !== undefined && MISSING_EXPORT.test(error) && !isAboutName) continue;
+      if (error !== undefined && MISSING_EXPORT.test(error) && !isAboutName) continue;
       if (error !== undefined) return { witness, witnessError: excerpt(error, ERROR_LENGTH) };
     }
     return {};
@@ -78,5 +88,5 @@ export function prove(context: RuleContext, breaks: readonly Break[]): Map<Break
 export function proveRemoval(context: RuleContext, { before }: Entry): Proof {
   if (before === undefined) return {};
   const drafts = [`import * as api from ${quoted(specifierFor(before))};\n`];
- return confirm(context, [before], [{ drafts, isAboutName: true }])[0] ?? {};
+  return confirm(context, [before], [{ drafts, isAboutName: true }])[0] ?? {};
 }

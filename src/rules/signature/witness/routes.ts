@@ -18,20 +18,46 @@ interface Way {
 
 function waysOn(side: Side, { type, flow, steps }: Way): Way[] {
   const { checker } = side;
-  const way = (next: ts.Type, step: Step, direction: Flow = flow): Way => ({ type: next, flow: direction, steps: [...steps, step] });
+  const way = (next: ts.Type, step: Step, direction: Flow = flow): Way => ({
+    type: next,
+    flow: direction,
+    steps: [...steps, step],
+  });
   if (type.isUnion()) return type.types.map((member) => ({ type: member, flow, steps }));
   if (!(type.flags & ts.TypeFlags.Object)) return [];
   const slots = slotsOf(side, type);
-  if (slots) return slots.fixed.map((element, index) => way(element, { kind: 'element', index })).concat(slots.rest ? [way(slots.rest, { kind: 'element' })] : []);
+  if (slots)
+    return slots.fixed
+      .map((element, index) => way(element, { kind: 'element', index }))
+      .concat(slots.rest ? [way(slots.rest, { kind: 'element' })] : []);
   const calls = type.getCallSignatures().flatMap((signature) => {
     const { fixed, required } = parameterSlots(side, signature);
-    const call = (argumentCount: number): { signature: ts.Signature; argumentCount: number; construct: boolean } => ({ signature, argumentCount, construct: false });
+    const call = (
+      argumentCount: number,
+    ): { signature: ts.Signature; argumentCount: number; construct: boolean } => ({
+      signature,
+      argumentCount,
+      construct: false,
+    });
     return [
       way(signature.getReturnType(), { kind: 'result', call: call(required) }),
-      ...fixed.map((parameter, index) => way(parameter, { kind: 'parameter', name: parameterName(signature, index), index, call: call(Math.max(required, index + 1)) }, flipped(flow))),
+      ...fixed.map((parameter, index) =>
+        way(
+          parameter,
+          {
+            kind: 'parameter',
+            name: parameterName(signature, index),
+            index,
+            call: call(Math.max(required, index + 1)),
+          },
+          flipped(flow),
+        ),
+      ),
     ];
   });
-  const members = type.getProperties().filter((member) => visibilityOf(member) === 'public' && (!isSymbolKeyed(member) || steps.length === 0));
+  const members = type
+    .getProperties()
+    .filter((member) => visibilityOf(member) === 'public' && (!isSymbolKeyed(member) || steps.length === 0));
   return [...calls, ...members.map((member) => way(checker.getTypeOfSymbol(member), stepInto(member)))];
 }
 

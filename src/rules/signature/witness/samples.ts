@@ -11,6 +11,7 @@ import { keyText, typeText } from './type-text.js';
 const { TypeFlags } = ts;
 const DEPTH = 3;
 const LINE_LENGTH = 70;
+const FEW_MEMBERS = 6;
 
 const BY_FLAG: readonly (readonly [ts.TypeFlags, string])[] = [
   [TypeFlags.String | TypeFlags.Any | TypeFlags.Unknown | TypeFlags.TypeParameter, "'text'"],
@@ -49,27 +50,43 @@ export function literalOf(draft: Draft, type: ts.Type, depth: number = DEPTH): s
   if (type.flags & TypeFlags.EnumLike) return typeText(draft, type);
   if (type.flags & TypeFlags.UniqueESSymbol) return draft.reference(type.symbol);
   if (type.flags & TypeFlags.Literal) return printType(draft.side, type, true);
-  if (type.flags & TypeFlags.TemplateLiteral) return quoted(samplesOf(type as ts.TemplateLiteralType)[0] ?? '');
+  if (type.flags & TypeFlags.TemplateLiteral)
+    return quoted(samplesOf(type as ts.TemplateLiteralType)[0] ?? '');
   const plain = BY_FLAG.find(([flags]) => type.flags & flags);
-  if (plain) return plain[1];
-  const isObject = variantsOf(type).length === 1 && (type.isIntersection() ? type.types : [type]).every(({ flags }) => flags & TypeFlags.Object);
-  if (!isObject || depth === 0 || isNominal(type)) return undefined;
+  return plain ? plain[1] : structuredLiteral(draft, type, depth);
+}
+
+function structuredLiteral(draft: Draft, type: ts.Type, depth: number): string | undefined {
+  const isObject =
+    variantsOf(type).length === 1 &&
+    (type.isIntersection() ? type.types : [type]).every(({ flags }) => flags & TypeFlags.Object);
+  const isWorthNaming =
+    depth < DEPTH && type.getProperties().length > FEW_MEMBERS && !draft.side.checker.isArrayLikeType(type);
+  if (!isObject || depth <= 0 || isWorthNaming || isNominal(type) || !draft.affords()) return undefined;
   const slots = slotsOf(draft.side, type);
   if (slots) {
-    const elements = slots.fixed.length > 0 ? slots.fixed.slice(0, slots.required) : [slots.rest ?? []].flat();
+    const elements =
+      slots.fixed.length > 0 ? slots.fixed.slice(0, slots.required) : [slots.rest ?? []].flat();
     return `[${elements.map((element) => sample(draft, element, 'item', depth - 1)).join(', ')}]`;
   }
   if (isLibrarySymbol(instanceSymbolOf(type))) return undefined;
   const [call] = type.getCallSignatures();
-  if (call) return type.getProperties().some((member) => !isOptional(member)) ? undefined : `() => ${bodyReturning(draft, call, depth - 1)}`;
-  return type.getConstructSignatures().length > 0 ? undefined : objectLiteral(draft, type, new Map(), depth - 1);
+  if (call)
+    return type.getProperties().some((member) => !isOptional(member))
+      ? undefined
+      : `() => ${bodyReturning(draft, call, depth - 1)}`;
+  return type.getConstructSignatures().length > 0
+    ? undefined
+    : objectLiteral(draft, type, new Map(), depth - 1);
 }
 
 /** What follows `=>` in a function that does no more than satisfy its signature. */
 export function bodyReturning(draft: Draft, signature: ts.Signature, depth: number = DEPTH): string {
   const result = signature.getReturnType();
   if (result.flags & (TypeFlags.Void | TypeFlags.Any | TypeFlags.Unknown)) return '{}';
-  const needsThrow = signature.typeParameters !== undefined || result.flags & (TypeFlags.InstantiableNonPrimitive | TypeFlags.Never);
+  const needsThrow =
+    signature.typeParameters !== undefined ||
+    result.flags & (TypeFlags.InstantiableNonPrimitive | TypeFlags.Never);
   return needsThrow ? "{ throw new Error('unsupported'); }" : asBody(sample(draft, result, 'result', depth));
 }
 
@@ -78,14 +95,26 @@ export function asBody(expression: string): string {
 }
 
 /** An object with the chosen members, and samples for the other required ones. */
-export function objectLiteral(draft: Draft, type: ts.Type, chosen: ReadonlyMap<string, string>, depth: number = DEPTH - 1): string | undefined {
+export function objectLiteral(
+  draft: Draft,
+  type: ts.Type,
+  chosen: ReadonlyMap<string, string>,
+  depth: number = DEPTH - 1,
+): string | undefined {
   const entries = new Map<string, string>();
   for (const member of type.getProperties().filter((candidate) => !isOptional(candidate))) {
     const key = keyText(draft, member);
     if (key === undefined) return undefined;
-    entries.set(key, chosen.get(key) ?? sample(draft, draft.side.checker.getTypeOfSymbol(member), member.name, depth));
+    entries.set(
+      key,
+      chosen.get(key) ?? sample(draft, draft.side.checker.getTypeOfSymbol(member), member.name, depth),
+    );
   }
-  const parts = [...new Map([...entries, ...chosen])].map(([key, value]) => (key === value ? key : `${key}: ${value}`));
+  const parts = [...new Map([...entries, ...chosen])].map(([key, value]) =>
+    key === value ? key : `${key}: ${value}`,
+  );
   const line = parts.length > 0 ? `{ ${parts.join(', ')} }` : '{}';
-  return line.length <= LINE_LENGTH && !line.includes('\n') ? line : block(parts.map((part) => `${part},`).join('\n'));
+  return line.length <= LINE_LENGTH && !line.includes('\n')
+    ? line
+    : block(parts.map((part) => `${part},`).join('\n'));
 }

@@ -12,7 +12,8 @@ function restated(draft: Draft, member: ts.Symbol): string {
   const type = draft.side.checker.getTypeOfSymbol(member);
   const name = `${visibilityOf(member) === 'protected' ? 'protected ' : ''}${keyText(draft, member)}`;
   const [signature] = isMethod(member) ? type.getCallSignatures() : [];
-  if (!signature) return `${name}: ${typeText(draft, type) ?? 'never'} = ${sample(draft, type, member.name)};`;
+  if (!signature)
+    return `${name}: ${typeText(draft, type) ?? 'never'} = ${sample(draft, type, member.name)};`;
   const result = signature.typeParameters ? undefined : typeText(draft, signature.getReturnType());
   const parameters = signature.typeParameters ? undefined : parametersText(draft, signature);
   return `${name}${parameters ?? '()'}: ${result ?? 'never'} ${block("throw new Error('unsupported');")}`;
@@ -29,22 +30,36 @@ export interface Base {
 export function subclassesOf(draft: Draft, usage: Usage, base: Base, steps: readonly Step[]): string[] {
   const [step, ...rest] = steps;
   const declare = (...members: string[]): string => {
-    const abstract = base.instance.getProperties().filter(isAbstract).map((member) => restated(draft, member));
+    const abstract = base.instance
+      .getProperties()
+      .filter(isAbstract)
+      .map((member) => restated(draft, member));
     const all = [...new Set([...abstract, ...members])];
     return `class ${draft.local('Custom')} extends ${base.text} ${all.length > 0 ? block(all.join('\n')) : '{}'}`;
   };
   if (step?.kind === 'parameter' || step?.kind === 'call') {
     const calls = step.call.construct ? invocationsOf(draft, base.statics, step.call).slice(0, 1) : [];
     return calls.flatMap(({ text, required, parameter }) => {
-      const values = step.kind === 'parameter' ? usage.supply(parameter(step.index), step.name, rest).map((value) => new Map([[step.index, value]])) : [undefined];
+      const values =
+        step.kind === 'parameter'
+          ? usage
+              .supply(parameter(step.index), step.name, rest)
+              .map((value) => new Map([[step.index, value]]))
+          : [undefined];
       const count = Math.max(required, step.kind === 'parameter' ? step.index + 1 : step.call.argumentCount);
-      return values.map((chosen) => declare(`constructor() ${block(`${text('super', count, chosen).replace(/^new /, '')};`)}`));
+      return values.map((chosen) =>
+        declare(`constructor() ${block(`${text('super', count, chosen).replace(/^new /, '')};`)}`),
+      );
     });
   }
   if (step?.kind !== 'property' && step?.kind !== 'member') return [declare()];
   const [own, shared] = [memberIn(base.instance, step), memberIn(base.statics, step)];
-  const isHidden = (member: ts.Symbol | undefined): boolean => member !== undefined && visibilityOf(member) === 'protected';
-  const method = (modifier: string) => (statements: string): string => declare(`${modifier}${draft.local('run')}(): void ${block(statements)}`);
+  const isHidden = (member: ts.Symbol | undefined): boolean =>
+    member !== undefined && visibilityOf(member) === 'protected';
+  const method =
+    (modifier: string) =>
+    (statements: string): string =>
+      declare(`${modifier}${draft.local('run')}(): void ${block(statements)}`);
   return [
     ...(isHidden(own) ? usage.receive('this', base.instance, steps).map(method('')) : []),
     ...(isHidden(shared) ? usage.receive('this', base.statics, steps).map(method('static ')) : []),

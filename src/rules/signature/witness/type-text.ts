@@ -1,6 +1,7 @@
 import { hiddenOn } from '../../../compiler/internals.js';
 import { pathOf } from '../../../compiler/project.js';
 import { ts } from '../../../compiler/ts.js';
+import { perObject, remember } from '../../../support/memo.js';
 import { declarationOf, qualifiedNameOf } from '../api/symbols.js';
 import { typeParametersOf } from '../compare/arguments.js';
 import { slotsOf } from '../compare/lists.js';
@@ -14,6 +15,9 @@ import { type Draft, isIdentifier, quoted } from './draft.js';
 const { TypeFlags } = ts;
 const DEPTH = 5;
 const LENGTH = 400;
+const MOST_MEMBERS = 16;
+
+const textsIn = perObject((_draft: Draft) => [false, true].map(() => new Map<ts.Type, string | undefined>()));
 
 function allOrNone(texts: readonly (string | undefined)[], separator: string): string | undefined {
   return texts.includes(undefined) ? undefined : texts.join(separator);
@@ -24,31 +28,40 @@ export function keyText(draft: Draft, member: ts.Symbol): string | undefined {
   if (!isSymbolKeyed(member)) return isIdentifier(member.name) ? member.name : quoted(member.name);
   const key = hiddenOn(member).links?.nameType?.symbol;
   const declaration = declarationOf(key);
-  const name = key && (declaration && pathOf(declaration) === undefined ? `Symbol.${key.name}` : draft.reference(key));
+  const name =
+    key && (declaration && pathOf(declaration) === undefined ? `Symbol.${key.name}` : draft.reference(key));
   return name && `[${name}]`;
 }
 
 function globalName(symbol: ts.Symbol): string | undefined {
   const declaration = declarationOf(symbol);
-  return declaration && pathOf(declaration) === undefined && !symbol.name.startsWith('__') ? qualifiedNameOf(declaration) : undefined;
+  return declaration && pathOf(declaration) === undefined && !symbol.name.startsWith('__')
+    ? qualifiedNameOf(declaration)
+    : undefined;
 }
 
 /** A type as a consumer could write it, spelled out where its name is not exported. `spellOut` does so at the top anyway. */
 export function typeText(draft: Draft, type: ts.Type, spellOut: boolean = false): string | undefined {
-  const text = write(draft, type, DEPTH, spellOut);
+  const text = remember(textsIn(draft)[Number(spellOut)] ?? new Map(), type, () =>
+    write(draft, type, DEPTH, spellOut),
+  );
   return text !== undefined && text.length <= LENGTH ? text : undefined;
 }
 
 function write(draft: Draft, type: ts.Type, depth: number, spellOut: boolean = false): string | undefined {
-  if (depth === 0) return undefined;
+  if (depth === 0 || !draft.affords()) return undefined;
   const inner = (part: ts.Type): string | undefined => write(draft, part, depth - 1);
-  const operand = (part: ts.Type): string | undefined => inner(part)?.replace(/^(.*(=>| \| | & |^readonly ).*)$/, (text) => (/^[{[]/.test(text) && !part.isUnionOrIntersection() ? text : `(${text})`));
+  const operand = (part: ts.Type): string | undefined =>
+    inner(part)?.replace(/^(.*(=>| \| | & |^readonly ).*)$/, (text) =>
+      /^[{[]/.test(text) && !part.isUnionOrIntersection() ? text : `(${text})`,
+    );
   if (type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.InstantiableNonPrimitive)) return 'unknown';
   if (type.flags & TypeFlags.EnumLike) return enumText(draft, type);
   const named = spellOut ? undefined : byName(draft, type, inner);
   if (named !== undefined) return named;
   if (type.flags & TypeFlags.UniqueESSymbol) return undefined;
-  if (isPrimitive(type) || type.flags & (TypeFlags.Never | TypeFlags.NonPrimitive)) return printType(draft.side, type, true);
+  if (isPrimitive(type) || type.flags & (TypeFlags.Never | TypeFlags.NonPrimitive))
+    return printType(draft.side, type, true);
   if (type.isUnion()) return allOrNone(type.types.map(operand), ' | ')?.replace('false | true', 'boolean');
   if (type.isIntersection()) return allOrNone(type.types.map(operand), ' & ');
   return listText(draft, type, operand) ?? (isNominal(type) ? undefined : objectText(draft, type, inner));
@@ -85,28 +98,50 @@ function listText({ side }: Draft, type: ts.Type, operand: Writer): string | und
   if (!slots || slots.tail) return undefined;
   const isArray = side.checker.isArrayType(type);
   const rest = slots.rest && operand(slots.rest)?.concat('[]');
-  const elements = slots.fixed.map((element, index) => operand(element)?.concat(index < slots.required ? '' : '?'));
-  const text = isArray ? rest : allOrNone([...elements, ...(slots.rest ? [rest && `...${rest}`] : [])], ', ')?.replace(/^.*$/, '[$&]');
-  const isFrozen = isArray ? type.symbol.name === 'ReadonlyArray' : (type as ts.TupleTypeReference).target.readonly;
+  const elements = slots.fixed.map((element, index) =>
+    operand(element)?.concat(index < slots.required ? '' : '?'),
+  );
+  const text = isArray
+    ? rest
+    : allOrNone([...elements, ...(slots.rest ? [rest && `...${rest}`] : [])], ', ')?.replace(/^.*$/, '[$&]');
+  const isFrozen = isArray
+    ? type.symbol.name === 'ReadonlyArray'
+    : (type as ts.TupleTypeReference).target.readonly;
   return text && (isFrozen ? `readonly ${text}` : text);
 }
 
 /** `(a: string, b?: number)`. */
-export function parametersText(draft: Draft, signature: ts.Signature, inner: Writer = (type) => typeText(draft, type)): string | undefined {
+export function parametersText(
+  draft: Draft,
+  signature: ts.Signature,
+  inner: Writer = (type) => typeText(draft, type),
+): string | undefined {
   const { fixed, required, rest } = parameterSlots(draft.side, signature);
   const named = fixed.map((type, index) => {
     const name = parameterName(signature, index);
-    const isUsable = isIdentifier(name) && name !== 'any' && index < signature.parameters.length - 1 + Number(fixed.length === signature.parameters.length);
-    return inner(type)?.replace(/^/, `${isUsable ? name : `argument${index + 1}`}${index < required ? '' : '?'}: `);
+    const isUsable =
+      isIdentifier(name) &&
+      name !== 'any' &&
+      index < signature.parameters.length - 1 + Number(fixed.length === signature.parameters.length);
+    return inner(type)?.replace(
+      /^/,
+      `${isUsable ? name : `argument${index + 1}`}${index < required ? '' : '?'}: `,
+    );
   });
-  return allOrNone([...named, ...(rest ? [inner(rest)?.replace(/^.*$/, '...rest: Array<$&>')] : [])], ', ')?.replace(/^.*$/, '($&)');
+  return allOrNone(
+    [...named, ...(rest ? [inner(rest)?.replace(/^.*$/, '...rest: Array<$&>')] : [])],
+    ', ',
+  )?.replace(/^.*$/, '($&)');
 }
 
 function objectText(draft: Draft, type: ts.Type, inner: Writer): string | undefined {
   const { checker } = draft.side;
   const signatureText = (signature: ts.Signature, arrow: string): string | undefined =>
     allOrNone([parametersText(draft, signature, inner), inner(signature.getReturnType())], arrow);
-  const members = type.getProperties().filter((member) => visibilityOf(member) === 'public' && !(member.flags & ts.SymbolFlags.Prototype));
+  const members = type
+    .getProperties()
+    .filter((member) => visibilityOf(member) === 'public' && !(member.flags & ts.SymbolFlags.Prototype));
+  if (members.length > MOST_MEMBERS) return undefined;
   const [call] = type.getCallSignatures();
   const [construct] = type.getConstructSignatures();
   if (call) return signatureText(call, ' => ');
@@ -115,9 +150,14 @@ function objectText(draft: Draft, type: ts.Type, inner: Writer): string | undefi
     ...members.map((member) => {
       const value = inner(checker.getTypeOfSymbol(member));
       const written = isOptional(member) ? value?.replace(/^undefined \| | \| undefined$/, '') : value;
-      return allOrNone([keyText(draft, member)?.replace(/^/, isReadonly(member) ? 'readonly ' : ''), written], isOptional(member) ? '?: ' : ': ');
+      return allOrNone(
+        [keyText(draft, member)?.replace(/^/, isReadonly(member) ? 'readonly ' : ''), written],
+        isOptional(member) ? '?: ' : ': ',
+      );
     }),
-    ...checker.getIndexInfosOfType(type).map((info) => allOrNone([inner(info.keyType), inner(info.type)], ']: ')?.replace(/^/, '[key: ')),
+    ...checker
+      .getIndexInfosOfType(type)
+      .map((info) => allOrNone([inner(info.keyType), inner(info.type)], ']: ')?.replace(/^/, '[key: ')),
   ];
   return parts.length === 0 ? '{}' : allOrNone(parts, '; ')?.replace(/^.*$/, '{ $& }');
 }

@@ -23,14 +23,20 @@ export function interleaved(lists: readonly (readonly string[])[], most: number 
   return [...new Set(all.flat())].slice(0, most);
 }
 
-export function memberIn(type: ts.Type, step: Extract<Step, { kind: 'property' | 'member' }>): ts.Symbol | undefined {
+export function memberIn(
+  type: ts.Type,
+  step: Extract<Step, { kind: 'property' | 'member' }>,
+): ts.Symbol | undefined {
   const key = step.kind === 'property' ? step.symbol?.escapedName : undefined;
   return type.getProperties().find(({ escapedName, name }) => escapedName === key || name === step.name);
 }
 
 function variantIn(type: ts.Type, wanted: ts.Type): ts.Type | undefined {
   const variants = variantsOf(type);
-  return variants.find((variant) => variant === wanted) ?? variants.find(({ symbol }) => symbol !== undefined && symbol === wanted.symbol);
+  return (
+    variants.find((variant) => variant === wanted) ??
+    variants.find(({ symbol }) => symbol !== undefined && symbol === wanted.symbol)
+  );
 }
 
 /** Writes code that follows the steps of a mismatch through the old API, as its receiver and its supplier in turn. */
@@ -47,6 +53,7 @@ export class Usage {
   receive(expression: string, type: ts.Type, steps: Steps): string[] {
     const [step, ...rest] = steps;
     const ending = (): string[] => relyingOn(this.#draft, expression, type, this.#mismatch);
+    if (!this.#draft.affords()) return [];
     if (!step) return ending();
     const present = variantsOf(type).filter((variant) => !isAbsent(variant));
     const [only] = present;
@@ -65,25 +72,43 @@ export class Usage {
       case 'member':
         return this.#receiveMember(expression, type, step, rest);
       case 'result':
-        return interleaved(invocationsOf(draft, type, step.call).flatMap(({ text, result, required }) =>
- [...new Set([required, Math.max(required, step.call.argumentCount)])].map((count) => this.receive(text(expression, count), result, rest))));
+        return interleaved(
+          invocationsOf(draft, type, step.call).flatMap(({ text, result, required }) =>
+            [...new Set([required, Math.max(required, step.call.argumentCount)])].map((count) =>
+              this.receive(text(expression, count), result, rest),
+            ),
+          ),
+        );
       case 'parameter':
         return interleaved(
           invocationsOf(draft, type, step.call).map(({ text, parameter, required }) =>
-            this.supply(parameter(step.index), step.name, rest).map((value) => `${text(expression, Math.max(required, step.index + 1), new Map([[step.index, value]]))};`),
+            this.supply(parameter(step.index), step.name, rest).map(
+              (value) =>
+                `${text(expression, Math.max(required, step.index + 1), new Map([[step.index, value]]))};`,
+            ),
           ),
         );
       case 'call':
         return callsOf(draft, expression, type, step.call, this.#mismatch);
-      case 'element':
-      case 'index': {
+      case 'element': {
         const slots = slotsOf(side, type);
-        const inner = step.kind === 'element' ? slots && slotAt(slots, step.index ?? slots.fixed.length) : (type.getStringIndexType() ?? type.getNumberIndexType());
-        const key = step.kind === 'element' ? (step.index ?? slots?.fixed.length) : (step.key === 'number' && 0) || "'key'";
-        return inner ? this.receive(`${expression}[${key}]`, inner, rest) : this.#receiveEach(expression, type, rest);
+        const place = step.index ?? slots?.fixed.length ?? 0;
+        const inner = slots && slotAt(slots, place);
+        return inner ? this.receive(`${expression}[${place}]`, inner, rest) : [];
+      }
+      case 'index': {
+        const inner = type.getStringIndexType() ?? type.getNumberIndexType();
+        const key = step.key === 'number' ? '0' : "'key'";
+        return inner
+          ? this.receive(`${expression}[${key}]`, inner, rest)
+          : this.#receiveEach(expression, type, rest);
       }
       case 'argument':
-        return interleaved(routesToArgument(side, type, step.index).map((route) => this.receive(expression, type, [...route, ...rest])));
+        return interleaved(
+          routesToArgument(side, type, step.index).map((route) =>
+            this.receive(expression, type, [...route, ...rest]),
+          ),
+        );
       case 'variant':
         return this.#narrow(expression, type, step.type, rest);
       case 'part':
@@ -91,26 +116,40 @@ export class Usage {
     }
   }
 
-  #receiveMember(expression: string, type: ts.Type, step: Extract<Step, { kind: 'property' | 'member' }>, rest: Steps): string[] {
+  #receiveMember(
+    expression: string,
+    type: ts.Type,
+    step: Extract<Step, { kind: 'property' | 'member' }>,
+    rest: Steps,
+  ): string[] {
     const member = memberIn(type, step);
     if (!member) return [];
     const access = expression + accessOf(this.#draft, member);
     const inner = this.#draft.side.checker.getTypeOfSymbol(member);
     if (step.kind === 'member' || !step.written) return this.receive(access, inner, rest);
-    return this.supply(writeTypeOf(this.#draft.side, member), member.name, rest).map((value) => `${access} = ${value};`);
+    return this.supply(writeTypeOf(this.#draft.side, member), member.name, rest).map(
+      (value) => `${access} = ${value};`,
+    );
   }
 
   /** A mapped type has become an object of known members. */
   #receiveEach(expression: string, type: ts.Type, rest: Steps): string[] {
     const members = type.getProperties().slice(0, 2);
-    return interleaved(members.map((member) => this.#receiveMember(expression, type, { kind: 'member', name: member.name }, rest)));
+    return interleaved(
+      members.map((member) =>
+        this.#receiveMember(expression, type, { kind: 'member', name: member.name }, rest),
+      ),
+    );
   }
 
   /** The parts of a generic signature or type have no place of their own once it has its arguments. */
   #receivePart(expression: string, type: ts.Type, rest: Steps): string[] {
     const [signature] = type.getCallSignatures();
     const call = signature && { signature, argumentCount: signature.parameters.length, construct: false };
-    return [...(call ? callsOf(this.#draft, expression, type, call, this.#mismatch) : []), ...this.receive(expression, type, rest)];
+    return [
+      ...(call ? callsOf(this.#draft, expression, type, call, this.#mismatch) : []),
+      ...this.receive(expression, type, rest),
+    ];
   }
 
   #narrow(expression: string, type: ts.Type, wanted: ts.Type, rest: Steps): string[] {
@@ -124,20 +163,31 @@ export class Usage {
       const tag = value.flags & ts.TypeFlags.Unit ? literalOf(draft, value) : undefined;
       return tag === undefined ? [] : [`${name}?${accessOf(draft, member).replace(/^\[/, '.[')} === ${tag}`];
     });
-    const own = variant.getProperties().find((member) => type.types.filter((other) => other.getProperty(member.name)).length === 1);
-    const shapes = [checker.isArrayType(variant) && `Array.isArray(${name})`, own && `${name} instanceof Object && '${own.name}' in ${name}`, `${name} instanceof Function`];
+    const own = variant
+      .getProperties()
+      .find((member) => type.types.filter((other) => other.getProperty(member.name)).length === 1);
+    const shapes = [
+      checker.isArrayType(variant) && `Array.isArray(${name})`,
+      own && `${name} instanceof Object && '${own.name}' in ${name}`,
+      `${name} instanceof Function`,
+    ];
     const test = tests[0] ?? shapes.find(Boolean);
-    return this.receive(name, variant, rest).map((statements) => `const ${name} = ${expression};\nif (${test}) ${block(statements)}`);
+    return this.receive(name, variant, rest).map(
+      (statements) => `const ${name} = ${expression};\nif (${test}) ${block(statements)}`,
+    );
   }
 
   /** Expressions of the type. */
   supply(type: ts.Type, name: string, steps: Steps): string[] {
     const [step, ...rest] = steps;
     const ending = (): string[] => valuesOf(this.#draft, type, name, this.#mismatch);
+    if (!this.#draft.affords()) return [];
     if (!step) return ending();
     if (step.kind === 'variant') return this.supply(variantIn(type, step.type) ?? type, name, rest);
     if (type.isUnion()) {
-      const variants = variantsOf(type).filter((variant) => !isAbsent(variant)).slice(0, 3);
+      const variants = variantsOf(type)
+        .filter((variant) => !isAbsent(variant))
+        .slice(0, 3);
       return [...interleaved(variants.map((variant) => this.supply(variant, name, steps))), ...ending()];
     }
     return [...this.#supplyStep(type, name, step, rest), ...ending().slice(0, 3)];
@@ -149,7 +199,9 @@ export class Usage {
       case 'property':
       case 'member': {
         const member = memberIn(type, step);
-        return member ? this.#supplyObject(type, keyText(this.#draft, member), side.checker.getTypeOfSymbol(member), rest) : [];
+        return member
+          ? this.#supplyObject(type, keyText(this.#draft, member), side.checker.getTypeOfSymbol(member), rest)
+          : [];
       }
       case 'index': {
         const inner = type.getStringIndexType() ?? type.getNumberIndexType();
@@ -168,8 +220,13 @@ export class Usage {
 
   #supplyObject(type: ts.Type, key: string | undefined, inner: ts.Type, rest: Steps): string[] {
     if (key === undefined) return [];
-    const values = this.supply(inner, key, rest).flatMap((value) => objectLiteral(this.#draft, type, new Map([[key, value]])) ?? []);
-    const without = this.#mismatch.kind === 'made-required' && rest.length === 0 ? objectLiteral(this.#draft, type, new Map()) : undefined;
+    const values = this.supply(inner, key, rest).flatMap(
+      (value) => objectLiteral(this.#draft, type, new Map([[key, value]])) ?? [],
+    );
+    const without =
+      this.#mismatch.kind === 'made-required' && rest.length === 0
+        ? objectLiteral(this.#draft, type, new Map())
+        : undefined;
     return without === undefined ? values : [without, ...values];
   }
 
@@ -179,7 +236,9 @@ export class Usage {
     const inner = slots && slotAt(slots, place);
     if (!inner) return [];
     return this.supply(inner, 'item', rest).map((value) => {
-      const elements = Array.from({ length: Math.max(slots.required, place + 1) }, (_, at) => (at === place ? value : sample(this.#draft, slotAt(slots, at) ?? inner, 'item')));
+      const elements = Array.from({ length: Math.max(slots.required, place + 1) }, (_, at) =>
+        at === place ? value : sample(this.#draft, slotAt(slots, at) ?? inner, 'item'),
+      );
       return `[${elements.join(', ')}]`;
     });
   }
@@ -195,21 +254,34 @@ export class Usage {
     };
     const wrap = wrappers[type.symbol?.name];
     if (inner && wrap) return this.supply(inner, name, rest).map(wrap);
-    return interleaved(routesToArgument(side, type, index).map((route) => this.supply(type, name, [...route, ...rest])));
+    return interleaved(
+      routesToArgument(side, type, index).map((route) => this.supply(type, name, [...route, ...rest])),
+    );
   }
 
   #supplyFunction(type: ts.Type, step: Extract<Step, { call: Call }>, rest: Steps): string[] {
     const draft = this.#draft;
     const signature = signatureIn(type, step.call);
     if (!signature || step.call.construct) return [];
-    if (step.kind === 'result') return [...this.supply(signature.getReturnType(), 'result', rest).map((value) => `() => ${asBody(value)}`), `() => ${bodyReturning(draft, signature)}`];
+    if (step.kind === 'result')
+      return [
+        ...this.supply(signature.getReturnType(), 'result', rest).map((value) => `() => ${asBody(value)}`),
+        `() => ${bodyReturning(draft, signature)}`,
+      ];
     const slots = parameterSlots(draft.side, signature);
     const count = step.kind === 'call' ? slots.fixed.length : step.index + 1;
-    const names = Array.from({ length: count }, (_, index) => draft.local(parameterName(signature, index).replace(' ', '')));
+    const names = Array.from({ length: count }, (_, index) =>
+      draft.local(parameterName(signature, index).replace(' ', '')),
+    );
     const returned = bodyReturning(draft, signature);
     if (step.kind === 'call') {
-      const receiver = signature.thisParameter && typeText(draft, draft.side.checker.getTypeOfSymbol(signature.thisParameter));
-      return [`(${names.join(', ')}) => ${returned}`, ...(receiver ? [`function (this: ${receiver}) { throw new Error('unsupported'); }`] : [])];
+      const receiver =
+        signature.thisParameter &&
+        typeText(draft, draft.side.checker.getTypeOfSymbol(signature.thisParameter));
+      return [
+        `(${names.join(', ')}) => ${returned}`,
+        ...(receiver ? [`function (this: ${receiver}) { throw new Error('unsupported'); }`] : []),
+      ];
     }
     const last = returned.startsWith('{') ? returned.slice(1, -1).trim() : `return ${returned};`;
     const inner = slotAt(slots, step.index);
