@@ -23,7 +23,7 @@ interface Terms {
 
 /** These say who may write a file, so an earlier write to it excuses no later one. */
 function isAboutTheWriter({ gate, rule }: Violation): boolean {
-  return gate === 'POLICY_DENIED' || (gate === 'DECISION_VIOLATED' && rule.includes('consult'));
+  return gate === 'POLICY_DENIED' || rule === 'decision-not-consulted';
 }
 
 /** Turns trials into verdicts, one at a time. */

@@ -1,0 +1,49 @@
+import { LRUCache } from 'lru-cache';
+import { matchesGlobs } from '../support/globs.js';
+import { remember } from '../support/memo.js';
+import { plainText } from '../support/text.js';
+import { ancestorsOf, joinPath } from '../tree/paths.js';
+import type { Tree } from '../tree/tree.js';
+
+/** Set, unset with `-`, given a value, or not specified. */
+export type Attribute = boolean | string | undefined;
+
+interface Line {
+  readonly glob: string;
+  readonly attributes: ReadonlyMap<string, Attribute>;
+}
+
+const linesByText = new LRUCache<string, Line[]>({ max: 200 });
+
+function parseAttribute(word: string): [string, Attribute] {
+  if (word.startsWith('-')) return [word.slice(1), false];
+  if (word.startsWith('!')) return [word.slice(1), undefined];
+  const [name = '', value] = word.split('=');
+  return [name, value ?? true];
+}
+
+function parseLines(text: string): Line[] {
+  return plainText(text)
+    .split('\n')
+    .flatMap((line) => {
+      const [, quoted, bare, rest = ''] = /^\s*(?:"([^"]+)"|([^\s#!]\S*))\s+(.*)/.exec(line) ?? [];
+      const pattern = (quoted ?? bare)?.replace(/[(){}]/g, '\\$&');
+      if (pattern === undefined) return [];
+      const glob = pattern.includes('/') ? pattern.replace(/^\//, '') : `**/${pattern}`;
+      return [{ glob, attributes: new Map(rest.trim().split(/\s+/).map(parseAttribute)) }];
+    });
+}
+
+/** What the tree's .gitattributes files say about a path. The nearest file's last matching line decides. */
+export function attributeOf(tree: Tree, path: string, name: string): Attribute {
+  for (const directory of ancestorsOf(path)) {
+    const text = tree.read(joinPath(directory, '.gitattributes'));
+    if (!text?.includes(name)) continue;
+    const below = directory === '' ? path : path.slice(directory.length + 1);
+    const line = remember<string, Line[]>(linesByText, text, () => parseLines(text)).findLast(
+      ({ glob, attributes }) => attributes.has(name) && matchesGlobs(below, [glob]),
+    );
+    if (line) return line.attributes.get(name);
+  }
+  return undefined;
+}
