@@ -17,7 +17,9 @@ test(`${KILLS} kills leave all of a write or none`, { timeout: 180_000 + KILLS *
   const project = tempProject();
   let cutShort = 0;
   for (let kill = 0; kill < KILLS; kill++) {
-    const writer = spawn(process.execPath, [WRITER, project.root, 'loop'], { stdio: ['ignore', 'pipe', 'inherit'] });
+    const writer = spawn(process.execPath, [WRITER, project.root, 'loop'], {
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
     await once(writer.stdout, 'data');
     await sleep((kill * 7) % 53);
     writer.kill('SIGKILL');
@@ -33,7 +35,11 @@ test(`${KILLS} kills leave all of a write or none`, { timeout: 180_000 + KILLS *
 
 test('8 competing writers lose nothing', async () => {
   const project = tempProject({ a: 'END', b: 'END' });
-  await Promise.all([...'01234567'].map((name) => promisify(execFile)(process.execPath, [WRITER, project.root, 'append', name])));
+  await Promise.all(
+    [...'01234567'].map((name) =>
+      promisify(execFile)(process.execPath, [WRITER, project.root, 'append', name]),
+    ),
+  );
   expect(new Set(project.read('a').split('\n')).size).toBe(41);
   expect([project.read('b'), filesIn(project.root)]).toEqual([project.read('a'), ['a', 'b']]);
 });
@@ -41,16 +47,37 @@ test('8 competing writers lose nothing', async () => {
 test('overlapping calls on two gates lose nothing', async () => {
   const project = tempProject({ a: 'END' });
   const gates = [await open({ root: project.root }), await open({ root: project.root })];
-  await Promise.all([...'012345'].map((name, index) => gates[index % 2]!.apply({ operation: 'edit', target: 'a', old_string: 'END', new_string: `${name}\nEND` })));
+  await Promise.all(
+    [...'012345'].map((name, index) =>
+      gates[index % 2]!.apply({
+        operation: 'edit',
+        target: 'a',
+        old_string: 'END',
+        new_string: `${name}\nEND`,
+      }),
+    ),
+  );
   expect(project.read('a').split('\n').sort().join('')).toBe('012345END');
 });
 
 test('a write that runs out of room changes nothing', () => {
   const project = tempProject({ a: 'old\n', z: 'old\n' });
-  const input = JSON.stringify([write('a', 'new\n'), write('new/b', 'new\n'), write('z', 'x\n'.repeat(100_000))]);
-  const { stdout } = spawnSync('sh', ['-c', 'ulimit -f 64; exec "$@"', 'sh', process.execPath, BIN, 'apply', '--format', 'json'], { cwd: project.root, input, encoding: 'utf8' });
+  const input = JSON.stringify([
+    write('a', 'new\n'),
+    write('new/b', 'new\n'),
+    write('z', 'x\n'.repeat(100_000)),
+  ]);
+  const { stdout } = spawnSync(
+    'sh',
+    ['-c', 'ulimit -f 64; exec "$@"', 'sh', process.execPath, BIN, 'apply', '--format', 'json'],
+    { cwd: project.root, input, encoding: 'utf8' },
+  );
   expect(faults(JSON.parse(stdout))).toEqual(['GATE_ERROR z']);
-  expect([filesIn(project.root), project.read('a'), project.read('z')]).toEqual([['a', 'z'], 'old\n', 'old\n']);
+  expect([filesIn(project.root), project.read('a'), project.read('z')]).toEqual([
+    ['a', 'z'],
+    'old\n',
+    'old\n',
+  ]);
 });
 
 test('an unwritable file stops the whole write', async ({ skip }) => {
@@ -59,7 +86,13 @@ test('an unwritable file stops the whole write', async ({ skip }) => {
   chmodSync(file, 0o444);
   const isRoot = process.getuid?.() === 0;
   if (isRoot && spawnSync('chattr', ['+i', file]).status !== 0) skip('Nothing here is unwritable for root.');
-  const verdict = await (await open({ root: project.root })).apply([write('a', 'new\n'), write('z', 'new\n')]);
+  const verdict = await (
+    await open({ root: project.root })
+  ).apply([write('a', 'new\n'), write('z', 'new\n')]);
   if (isRoot) spawnSync('chattr', ['-i', file]);
-  expect([faults(verdict), filesIn(project.root), project.read('a')]).toEqual([['GATE_ERROR z'], ['a', 'z'], 'old\n']);
+  expect([faults(verdict), filesIn(project.root), project.read('a')]).toEqual([
+    ['GATE_ERROR z'],
+    ['a', 'z'],
+    'old\n',
+  ]);
 });

@@ -6,13 +6,18 @@ import { BREAK, faults, LIBRARY, open, write } from './support.js';
 
 type Project = ReturnType<typeof tempProject>;
 
-const check = (project: Project, ...args: string[]): Verdict => JSON.parse(project.prewrite(['check', '--format', 'json', ...args]).stdout);
+const check = (project: Project, ...args: string[]): Verdict =>
+  JSON.parse(project.prewrite(['check', '--format', 'json', ...args]).stdout);
 const approve = (project: Project, { violations }: Verdict) =>
   expect(project.prewrite(['approve', violations[0]!.id, '--reason', 'Planned for 2.0']).status).toBe(0);
 const CONFLICT = '<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n';
 
 test('the index is judged apart from the working tree, also before the first commit', () => {
-  const project = tempProject({ 'a.txt': CONFLICT, 'prewrite.yaml': '{}\n', '.claude/settings.json': '{}\n' });
+  const project = tempProject({
+    'a.txt': CONFLICT,
+    'prewrite.yaml': '{}\n',
+    '.claude/settings.json': '{}\n',
+  });
   expect(project.prewrite(['check']).status).toBe(2);
   project.git('init');
   project.git('add', '-A');
@@ -22,10 +27,18 @@ test('the index is judged apart from the working tree, also before the first com
 });
 
 test('a root below the top of a linked worktree, with a rename and a nested ignore file', () => {
-  const project = tempProject({ 'app/package.json': '{}', 'app/old.txt': CONFLICT, '.gitignore': 'out/\n*.log\n' }, { git: true });
+  const project = tempProject(
+    { 'app/package.json': '{}', 'app/old.txt': CONFLICT, '.gitignore': 'out/\n*.log\n' },
+    { git: true },
+  );
   project.git('worktree', 'add', 'tree');
   project.git('-C', 'tree', 'mv', 'app/old.txt', 'app/new.txt');
-  project.write({ 'tree/other.txt': CONFLICT, 'tree/app/a.log': CONFLICT, 'tree/app/.gitignore': '!out/\n', 'tree/app/out/b': CONFLICT });
+  project.write({
+    'tree/other.txt': CONFLICT,
+    'tree/app/a.log': CONFLICT,
+    'tree/app/.gitignore': '!out/\n',
+    'tree/app/out/b': CONFLICT,
+  });
   expect(faults(check(project, '--root', join(project.root, 'tree/app')))).toEqual(['SYNTAX_INVALID out/b']);
 });
 
@@ -35,14 +48,26 @@ test('an intended break, from edit to merge', async () => {
   const gate = await open({ root: project.root });
   const edit = write('src/index.ts', BREAK['src/index.ts']);
   approve(project, await gate.apply(edit));
-  expect((await gate.check(write('src/index.ts', BREAK['src/index.ts'].replace('unit: string', 'unit: 1')))).gate).toBe('SIGNATURE_CHANGED');
+  expect(
+    (await gate.check(write('src/index.ts', BREAK['src/index.ts'].replace('unit: string', 'unit: 1')))).gate,
+  ).toBe('SIGNATURE_CHANGED');
   expect(faults(await gate.apply(edit))).toEqual([]);
   expect(faults(await gate.finish())).toEqual([]);
   project.git('add', '-A');
   expect(faults(check(project, '--staged'))).toEqual([]);
   project.commit();
-  expect(check(project, '--base', 'main').violations.map(({ gate: name }) => name)).toEqual(['PROTECTED_PATH', 'SIGNATURE_CHANGED']);
-  const reviewed = project.prewrite(['check', '--base', 'main', '--approvals-reviewed', '--format', 'markdown']);
+  expect(check(project, '--base', 'main').violations.map(({ gate: name }) => name)).toEqual([
+    'PROTECTED_PATH',
+    'SIGNATURE_CHANGED',
+  ]);
+  const reviewed = project.prewrite([
+    'check',
+    '--base',
+    'main',
+    '--approvals-reviewed',
+    '--format',
+    'markdown',
+  ]);
   expect([reviewed.status, reviewed.stdout]).toEqual([0, expect.stringContaining('Planned for 2')]);
   project.git('switch', 'main');
   project.git('merge', '--no-ff', '--no-commit', 'work');
@@ -54,7 +79,9 @@ test('an approved policy governs the rest of its change, and a forged record cou
   project.git('switch', '-c', 'work');
   project.write({ 'prewrite.yaml': '{}\n', a: 'a\n' });
   const { id, rule, path, error } = check(project).violations[1]!;
-  project.write({ [`.prewrite/approvals/${id}.json`]: JSON.stringify({ version: 1, id, rule, path, error, reason: 'Mine' }) });
+  project.write({
+    [`.prewrite/approvals/${id}.json`]: JSON.stringify({ version: 1, id, rule, path, error, reason: 'Mine' }),
+  });
   expect(check(project).violations).toHaveLength(3);
   expect(project.prewrite(['approve', 'unknown', '--reason', 'x']).status).toBe(2);
   expect(project.prewrite(['approve', id, '--reason', 'Opened up']).status).toBe(0);

@@ -5,13 +5,18 @@ import { onTestFinished } from 'vitest';
 
 export const LIBRARY = {
   'package.json': '{ "name": "shop", "version": "1.0.0", "type": "module", "exports": "./src/index.ts" }\n',
-  'tsconfig.json': '{ "compilerOptions": { "strict": true, "module": "nodenext", "noEmit": true, "types": [], "lib": ["es2022"] } }\n',
+  'tsconfig.json':
+    '{ "compilerOptions": { "strict": true, "module": "nodenext", "noEmit": true, "types": [], "lib": ["es2022"] } }\n',
   'src/index.ts': 'export function formatPrice(cents: number): string {\n  return `${cents / 100}`;\n}\n',
 };
 
 export const BREAK = { 'src/index.ts': LIBRARY['src/index.ts'].replace('number', 'number, unit: string') };
 
-export const write = (target: string, content: string): Mutation => ({ operation: 'write_file', target, content });
+export const write = (target: string, content: string): Mutation => ({
+  operation: 'write_file',
+  target,
+  content,
+});
 
 /** The gate and path of each violation. */
 export const faults = ({ violations }: Verdict) => violations.map(({ gate, path }) => `${gate} ${path}`);

@@ -3,7 +3,12 @@ import { openGate } from 'prewrite';
 
 const [root, task, name] = process.argv.slice(2);
 const gate = await openGate({ root });
-const everyFile = (content) => Array.from({ length: 12 }, (_, index) => ({ operation: 'write_file', target: `d${index % 3}/f${index}`, content }));
+const everyFile = (content) =>
+  Array.from({ length: 12 }, (_, index) => ({
+    operation: 'write_file',
+    target: `d${index % 3}/f${index}`,
+    content,
+  }));
 
 if (task === 'loop') {
   for (let round = 0; ; round++) {
@@ -13,7 +18,12 @@ if (task === 'loop') {
   }
 }
 for (let round = 0; task === 'append' && round < 5; round++) {
-  const edits = ['a', 'b'].map((target) => ({ operation: 'edit', target, old_string: 'END', new_string: `${name}.${round}\nEND` }));
+  const edits = ['a', 'b'].map((target) => ({
+    operation: 'edit',
+    target,
+    old_string: 'END',
+    new_string: `${name}.${round}\nEND`,
+  }));
   const { error } = await gate.apply(edits);
   if (error) throw new Error(error);
 }

@@ -34,7 +34,8 @@ const conflicts: Search = (lines, path) => {
   for (const [index, text] of lines.entries()) {
     const opens = /^<{7}( |$)/.test(text);
     const closes = /^>{7}( |$)/.test(text);
-    if (opens || (closes && !isOpen && (!MARKDOWN.test(path) || /^\S+ \S+$/.test(text)))) spots.push({ line: index + 1, text, fault: '' });
+    if (opens || (closes && !isOpen && (!MARKDOWN.test(path) || /^\S+ \S+$/.test(text))))
+      spots.push({ line: index + 1, text, fault: '' });
     if (opens || closes) isOpen = opens;
   }
   return spots;
@@ -88,7 +89,10 @@ export const whitespace: Rule = {
       // A project that sets the attribute has its own view of these files.
       const setting = first && attributeOf(context.change.before, file.path, 'whitespace');
       if (!first || setting === false || (typeof setting === 'string' && setting.includes('-'))) continue;
-      const more = others.length > 0 ? ` Further whitespace errors are on line ${excerpt(others.map(({ line }) => line).join(', '), 60)}.` : '';
+      const more =
+        others.length > 0
+          ? ` Further whitespace errors are on line ${excerpt(others.map(({ line }) => line).join(', '), 60)}.`
+          : '';
       yield {
         path: file.path,
         line: first.line,
