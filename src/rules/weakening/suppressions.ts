@@ -28,6 +28,9 @@ const WORDS =
   /@ts-(?:ignore|expect-error)|(?:eslint|oxlint)-disable|biome-ignore|deno-lint-ignore|tslint:disable|(?:istanbul|[cv]8) ignore|\/\*\s*eslint\s|\b(?:any|unknown|never)\b/g;
 const LINT_COMMENT = /(?:\/\/|\/\*+)\s*$/;
 
+/** Two lines of a file that open with this many of the same characters are taken for one line, edited. */
+const SAME_OPENING = 14;
+
 const HINTS: Record<Name, string> = {
   'ts-ignore':
     'Fix the type error. If it cannot be fixed here, use @ts-expect-error with the reason, which fails once the error is gone.',
@@ -90,6 +93,7 @@ function commentAt(
       `${owner} ${what} ${code}`,
       `${what} ${code}`,
       `${owner} ${what}`,
+      `${path} ${what} ${code.slice(0, SAME_OPENING)}`,
       `${what} ${code.replace(/(?<![.\w$])[\w$]+/g, '_')}`,
     ].map((key) => `${rule} ${key}`),
   };
@@ -120,7 +124,13 @@ function castAt(path: string, keyword: ts.Node): Suppression | undefined {
     rule: 'unsafe-cast',
     path,
     finding,
-    keys: [`${owner} ${finding.form}`, finding.form, owner, shapeOf(cast.parent)].map((key) => `cast ${key}`),
+    keys: [
+      `${owner} ${finding.form}`,
+      finding.form,
+      owner,
+      `${path} ${finding.form.slice(0, SAME_OPENING)}`,
+      shapeOf(cast.parent),
+    ].map((key) => `cast ${key}`),
   };
 }
 

@@ -9,7 +9,7 @@ export function register(program: Command): void {
     .option(
       '-o, --output <path>',
       'a file or folder that it writes, in place of its standard output; repeat for more',
-      (path, paths: string[] = []) => [...paths, path],
+      (path, paths: string[] | undefined) => [...(paths ?? []), path],
     )
     .option('--vary', 'give the two runs different time zones and locales')
     .action(async (command: string[], options: RenderOptions) => {

@@ -14,7 +14,7 @@ import {
 const VERB = '(escape|esc|encode|sanitize|sanitise|purify|clean)(d|r)?';
 const MARKUP = '(html|xml|svg|markup|attr|attribute|entities)';
 const ESCAPER_NAME = new RegExp(
-  `^_?(escape|esc|sanitize|sanitise|purify|xss|filterXSS|${VERB}_?(for)?${MARKUP}\\w*|${MARKUP}_?${VERB}|escapeText|escapeExpression|htmlspecialchars)$`,
+  `^_?(escape|esc|sanitize|sanitise|purify|xss|filterXSS|${VERB}_?(for)?${MARKUP}\\w*|${MARKUP}_?${VERB}(json)?(string)?|escapeText|escapeExpression|htmlspecialchars)$`,
   'i',
 );
 const KNOWN =

@@ -5,6 +5,7 @@ import { digest } from '../../../support/text.js';
 import type { Finding } from '../../../verdict/finding.js';
 import type { Rule } from '../../rule.js';
 import { formOf, quote, shapeOf } from '../code/forms.js';
+import { declarationOf } from '../code/scope.js';
 import { checkerFor, newSites, type Site } from '../code/sites.js';
 import { ownersOf } from '../code/syntax.js';
 import { isTestPath } from '../code/test-paths.js';
@@ -31,11 +32,30 @@ function unescapedInputs(step: Step, escapers: readonly string[]): Inputs {
   return isSafe ? [] : inputsOf(step);
 }
 
+function isParameter({ node, frame }: Step): boolean {
+  const declaration = ts.isIdentifier(node) && !frame ? declarationOf(node) : undefined;
+  return (
+    declaration !== undefined &&
+    ts.isParameter(
+      ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration,
+    )
+  );
+}
+
+/**
+ * What needs escaping: the whole `user.name` and not the `user` at which the trace ended, and a parameter of the
+ * function with the sink and not what each of its callers passes.
+ */
+function culpritOf(end: Step): Step {
+  const chain = chainOf(end);
+  const own = chain.slice(Math.max(0, chain.findLastIndex(isParameter)));
+  return own.find((step) => step.keys.length === 0 || !step.into) ?? end;
+}
+
 function leaksInto(sink: Sink, path: string, escapers: readonly string[]): Leak[] {
   const endsByValue = new Map<ts.Node, Step[]>();
   for (const end of sink.values.flatMap((value) => trace(value, (step) => unescapedInputs(step, escapers)))) {
-    // The whole `user.name` is what needs escaping, and not the `user` at which the trace ended.
-    const { node } = chainOf(end).find((step) => step.keys.length === 0 || !step.into) ?? end;
+    const { node } = culpritOf(end);
     remember(endsByValue, node, () => []).push(end);
   }
   const owner = ownersOf(sink.node).join('.');

@@ -95,6 +95,19 @@ export function compareRuns<Placed extends Run>(
     );
     const name = `'${excerpt(textOf(old), 60)}'`;
     const [successor] = successors;
+    if (
+      successor &&
+      isKnownTool(old.tool) &&
+      !successors.some(({ tool }) => isKnownTool(tool)) &&
+      successor.failure === 'counts'
+    ) {
+      return {
+        old,
+        next: successor,
+        what: `runs '${excerpt(textOf(successor), 60)}' in place of ${name}`,
+        isCertain: false,
+      };
+    }
     if (successor)
       return successors.some(({ failure }) => failure === 'counts')
         ? []

@@ -52,9 +52,9 @@ export function versionsOf(context: RuleContext, rule: string, names: RegExp): V
   );
 }
 
-/** Another tool, or another format of its settings, has other defaults. */
+/** Another tool, or another format of its settings, has other defaults, and another folder has other files. */
 export function isSameTool({ path, oldPath }: Versions): boolean {
-  return posix.parse(path).name === posix.parse(oldPath).name;
+  return directoryOf(path) === directoryOf(oldPath) && posix.parse(path).name === posix.parse(oldPath).name;
 }
 
 export function findingFor(context: RuleContext, path: string, { isCertain, near, ...loss }: Loss): Finding {
