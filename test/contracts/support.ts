@@ -1,5 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { checkTrees, type Policy, type Verdict } from 'prewrite';
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkTrees, openGate, type Policy, type Verdict } from 'prewrite';
+import { onTestFinished } from 'vitest';
+import { PEERS } from '../support/peers.js';
+import { tempProject } from '../support/project.js';
 
 /** Without `cue` its tests are skipped, except in CI, where they must run. */
 export const SKIP_CUE = process.env.CI !== 'true' && spawnSync('cue', ['version']).status !== 0;
@@ -23,6 +28,19 @@ export function judgeSchemas(old: unknown, fresh: unknown): Verdict {
     after: { 'schema.json': json(fresh) },
     policy: contractOn('data.json'),
   });
+}
+
+/** An open gate on a real folder, in which aontu is installed. */
+export async function gateOn(
+  files: Record<string, string>,
+  { policy = undefined as Policy | undefined, withAontu = true } = {},
+) {
+  const project = tempProject(files);
+  mkdirSync(join(project.root, 'node_modules'));
+  if (withAontu) symlinkSync(join(PEERS, 'node_modules/aontu'), join(project.root, 'node_modules/aontu'));
+  const gate = await openGate({ root: project.root, policy });
+  onTestFinished(() => gate.close());
+  return { gate, project };
 }
 
 export const errorsOf = ({ violations }: Verdict) => violations.map(({ error }) => error);

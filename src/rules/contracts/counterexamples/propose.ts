@@ -13,6 +13,8 @@ import { pastEachBound } from './generate.js';
 
 const yaml = lazyLibrary<typeof Yaml>('yaml');
 
+export type FolderContract = Contract & { readonly mustRefuse: string };
+
 export interface Proposal {
   /** The texts to write, at paths that are free. */
   readonly files: ReadonlyMap<string, string>;
@@ -23,7 +25,7 @@ export interface Proposal {
 }
 
 /** The counterexamples that a contract's folder lacks, one just past each bound of its schema. */
-export function proposeCounterexamples(tree: Tree, contract: Contract & { mustRefuse: string }): Proposal {
+export function proposeCounterexamples(tree: Tree, contract: FolderContract): Proposal {
   const codebase = codebaseOf(tree);
   const { spec, fault } = loadSpec(codebase, contract.schema, contract);
   if (fault) throw new ArgumentError(describeFault(fault));

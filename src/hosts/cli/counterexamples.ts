@@ -1,0 +1,62 @@
+import { openCheckout } from '../../gate/open-checkout.js';
+import { policyIn } from '../../policy/load.js';
+import { type FolderContract, proposeCounterexamples } from '../../rules/contracts/counterexamples/propose.js';
+import { needsTool } from '../../rules/contracts/load.js';
+import { ArgumentError } from '../../support/errors.js';
+import { printable } from '../../support/terminal.js';
+import { findRoot } from '../../tree/find-root.js';
+import { overlayTree } from '../../tree/overlay-tree.js';
+import { toTreePath } from '../../tree/paths.js';
+import type { Tree } from '../../tree/tree.js';
+
+export interface CounterexampleOptions {
+  readonly out?: string;
+  readonly dryRun?: boolean;
+  readonly root?: string;
+}
+
+function inProject(written: string): string {
+  const path = toTreePath(written);
+  if (path === undefined) throw new ArgumentError(`'${written}' is not a relative path below the root.`);
+  return path;
+}
+
+function contractsFor(tree: Tree, schema: string | undefined, out: string | undefined): FolderContract[] {
+  const { contracts = [] } = policyIn(tree);
+  if (schema === undefined) {
+    if (out !== undefined) throw new ArgumentError('--out needs the schema that the folder is for.');
+    const chosen = contracts.flatMap(({ mustRefuse, ...contract }) =>
+      mustRefuse === undefined || needsTool(contract.schema) ? [] : [{ ...contract, mustRefuse: inProject(mustRefuse) }],
+    );
+    if (chosen.length > 0) return chosen;
+    throw new ArgumentError('No contract has a JSON Schema and a mustRefuse folder. Name a schema, and pass --out.');
+  }
+  const contract = contracts.find((candidate) => candidate.schema === inProject(schema));
+  const folder = out ?? contract?.mustRefuse;
+  if (folder === undefined) throw new ArgumentError(`No contract gives ${schema} a mustRefuse folder. Pass --out.`);
+  return [{ files: [], ...contract, schema: inProject(schema), mustRefuse: inProject(folder) }];
+}
+
+export async function runCounterexamples(schema: string | undefined, options: CounterexampleOptions): Promise<void> {
+  const checkout = await openCheckout({ root: options.root ?? findRoot(process.cwd()) ?? process.cwd(), watch: false });
+  try {
+    const from = await checkout.snapshot();
+    const edits = new Map<string, string>();
+    const lines: string[] = [];
+    for (const contract of contractsFor(from, schema, options.out)) {
+      const { files, covered, missed } = proposeCounterexamples(overlayTree(from, new Map(edits)), contract);
+      for (const [path, text] of files) edits.set(path, text);
+      lines.push(
+        ...[...files.keys()].map((path) => `${options.dryRun ? 'would write' : 'wrote'} ${path}`),
+        ...missed.map((place) => `found no instance that fails only ${place}`),
+        `${contract.schema}: ${files.size} new, ${covered} already there, ${missed.length} without an instance`,
+      );
+    }
+    if (!options.dryRun && edits.size > 0) {
+      await checkout.exclusively((write) => Promise.resolve(write({ from, edits, moves: new Map() })));
+    }
+    process.stdout.write(printable(`${lines.join('\n')}\n`));
+  } finally {
+    await checkout.close();
+  }
+}
