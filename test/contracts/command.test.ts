@@ -13,7 +13,9 @@ const SCHEMA = {
     ratio: { type: 'number', exclusiveMaximum: 1, maximum: 2 },
     service: { type: 'object', additionalProperties: { $ref: '#/$defs/service' }, maxProperties: 1 },
   },
-  $defs: { service: { type: 'object', properties: { port: { type: 'integer', minimum: 1024, maximum: 65535 } } } },
+  $defs: {
+    service: { type: 'object', properties: { port: { type: 'integer', minimum: 1024, maximum: 65535 } } },
+  },
 };
 
 const FILES = {
@@ -41,8 +43,15 @@ test('writes an instance just past each bound, each of which holds its bound in 
 
   const before = { ...FILES, ...folder };
   expect(checkTrees({ before: FILES, after: before }).violations).toEqual([]);
-  for (const [bound, moved] of [['"minimum": 1024', '"minimum": 1023'], ['"maxLength": 5', '"maxLength": 6'], ['"maxProperties": 1', '"maxProperties": 2']] as const) {
-    const { violations } = checkTrees({ before, after: { ...before, 'schema.json': json(SCHEMA).replace(bound, moved) } });
+  for (const [bound, moved] of [
+    ['"minimum": 1024', '"minimum": 1023'],
+    ['"maxLength": 5', '"maxLength": 6'],
+    ['"maxProperties": 1', '"maxProperties": 2'],
+  ] as const) {
+    const { violations } = checkTrees({
+      before,
+      after: { ...before, 'schema.json': json(SCHEMA).replace(bound, moved) },
+    });
     expect(violations.filter(({ rule }) => rule === 'counterexample')).toHaveLength(1);
   }
   expect(project.prewrite(['counterexamples']).stdout).toContain('0 new, 6 already there');
@@ -63,5 +72,8 @@ test.each([
   [['spec.cue', '--out', '../bad'], 'is not a relative path below the root'],
 ])('says why it cannot run with %j', (args, cause) => {
   const project = tempProject({ 'package.json': '{}', 'spec.cue': 'a: >=1' });
-  expect(project.prewrite(['counterexamples', ...args])).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+  expect(project.prewrite(['counterexamples', ...args])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(cause),
+  });
 });

@@ -1,6 +1,9 @@
 import { openCheckout } from '../../gate/open-checkout.js';
 import { policyIn } from '../../policy/load.js';
-import { type FolderContract, proposeCounterexamples } from '../../rules/contracts/counterexamples/propose.js';
+import {
+  type FolderContract,
+  proposeCounterexamples,
+} from '../../rules/contracts/counterexamples/propose.js';
 import { needsTool } from '../../rules/contracts/load.js';
 import { ArgumentError } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
@@ -26,19 +29,30 @@ function contractsFor(tree: Tree, schema: string | undefined, out: string | unde
   if (schema === undefined) {
     if (out !== undefined) throw new ArgumentError('--out needs the schema that the folder is for.');
     const chosen = contracts.flatMap(({ mustRefuse, ...contract }) =>
-      mustRefuse === undefined || needsTool(contract.schema) ? [] : [{ ...contract, mustRefuse: inProject(mustRefuse) }],
+      mustRefuse === undefined || needsTool(contract.schema)
+        ? []
+        : [{ ...contract, mustRefuse: inProject(mustRefuse) }],
     );
     if (chosen.length > 0) return chosen;
-    throw new ArgumentError('No contract has a JSON Schema and a mustRefuse folder. Name a schema, and pass --out.');
+    throw new ArgumentError(
+      'No contract has a JSON Schema and a mustRefuse folder. Name a schema, and pass --out.',
+    );
   }
   const contract = contracts.find((candidate) => candidate.schema === inProject(schema));
   const folder = out ?? contract?.mustRefuse;
-  if (folder === undefined) throw new ArgumentError(`No contract gives ${schema} a mustRefuse folder. Pass --out.`);
+  if (folder === undefined)
+    throw new ArgumentError(`No contract gives ${schema} a mustRefuse folder. Pass --out.`);
   return [{ files: [], ...contract, schema: inProject(schema), mustRefuse: inProject(folder) }];
 }
 
-export async function runCounterexamples(schema: string | undefined, options: CounterexampleOptions): Promise<void> {
-  const checkout = await openCheckout({ root: options.root ?? findRoot(process.cwd()) ?? process.cwd(), watch: false });
+export async function runCounterexamples(
+  schema: string | undefined,
+  options: CounterexampleOptions,
+): Promise<void> {
+  const checkout = await openCheckout({
+    root: options.root ?? findRoot(process.cwd()) ?? process.cwd(),
+    watch: false,
+  });
   try {
     const from = await checkout.snapshot();
     const edits = new Map<string, string>();

@@ -5,8 +5,14 @@ export function register(program: Command): void {
   program
     .command('counterexamples')
     .description('write one counterexample just past each bound of a schema')
-    .argument('[schema]', 'a path from the root (default: the schema of every contract with a mustRefuse folder)')
-    .option('--out <folder>', "where to write them, from the root (default: the contract's mustRefuse folder)")
+    .argument(
+      '[schema]',
+      'a path from the root (default: the schema of every contract with a mustRefuse folder)',
+    )
+    .option(
+      '--out <folder>',
+      "where to write them, from the root (default: the contract's mustRefuse folder)",
+    )
     .option('--dry-run', 'list the files, and write nothing')
     .option('--root <folder>', 'the project (default: the one around the current folder)')
     .action(async (schema: string | undefined, options: CounterexampleOptions) =>
