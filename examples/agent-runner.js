@@ -19,7 +19,9 @@ try {
   let feedback = '';
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const verdict = await gate.apply(nextPatch(feedback));
-    feedback = verdict.violations.map(({ gate: name, error, hint }) => `${name}: ${error} ${hint}`).join('\n');
+    feedback = verdict.violations
+      .map(({ gate: name, error, hint }) => `${name}: ${error} ${hint}`)
+      .join('\n');
     console.log(verdict.status, feedback);
     if (verdict.status === 'ACCEPTED') break;
   }

@@ -89,7 +89,9 @@ export class DiskFiles {
       entry: { id, isLink: false, read: () => (text ??= this.#readIfUnchanged(absolute, stats) ?? copy()()) },
       stats,
       isSettled: true,
-      retire: () => void (text ?? copy()),
+      retire: () => {
+        if (text === undefined) copy();
+      },
     };
   }
 

@@ -36,9 +36,9 @@ test(`${KILLS} kills leave all of a write or none`, { timeout: 180_000 + KILLS *
 test('8 competing writers lose nothing', async () => {
   const project = tempProject({ a: 'END', b: 'END' });
   await Promise.all(
-    [...'01234567'].map((name) =>
-      promisify(execFile)(process.execPath, [WRITER, project.root, 'append', name]),
-    ),
+    '01234567'
+      .split('')
+      .map((name) => promisify(execFile)(process.execPath, [WRITER, project.root, 'append', name])),
   );
   expect(new Set(project.read('a').split('\n')).size).toBe(41);
   expect([project.read('b'), filesIn(project.root)]).toEqual([project.read('a'), ['a', 'b']]);
@@ -48,7 +48,7 @@ test('overlapping calls on two gates lose nothing', async () => {
   const project = tempProject({ a: 'END' });
   const gates = [await open({ root: project.root }), await open({ root: project.root })];
   await Promise.all(
-    [...'012345'].map((name, index) =>
+    '012345'.split('').map((name, index) =>
       gates[index % 2]!.apply({
         operation: 'edit',
         target: 'a',
@@ -95,4 +95,33 @@ test('an unwritable file stops the whole write', async ({ skip }) => {
     ['a', 'z'],
     'old\n',
   ]);
+});
+
+test.each([1, 7])(
+  'a kill before rename %i is undone, except in a file that was edited since',
+  async (rename) => {
+    const project = tempProject({ 'd0/f0': 'old\n', 'd0/f3': 'old\n', gone: 'old\n' });
+    expect(spawnSync(process.execPath, [WRITER, project.root, 'die', String(rename)]).signal).toBe('SIGKILL');
+    expect(existsSync(join(project.root, 'gone'))).toBe(false);
+    project.write({ 'd0/f3': 'theirs\n' });
+    await open({ root: project.root });
+    expect(filesIn(project.root)).toEqual(['d0', 'd0/f0', 'd0/f3', 'gone']);
+    expect(['d0/f0', 'd0/f3', 'gone'].map(project.read)).toEqual(['old\n', 'theirs\n', 'old\n']);
+  },
+);
+
+test('a file that changes during the last judgement is not overwritten from a stale copy', async () => {
+  const project = tempProject({ a: 'END' });
+  const intrusions = ['one\ntwo\nEND', 'one\nEND'];
+  const check = () => {
+    const a = intrusions.pop();
+    if (a) project.write({ a });
+    return [];
+  };
+  const gate = await open({
+    root: project.root,
+    rules: [{ name: 'intruder', gate: 'UNSAFE_PATTERN', check }],
+  });
+  await gate.apply({ operation: 'edit', target: 'a', old_string: 'END', new_string: 'mine' });
+  expect(project.read('a')).toBe('one\ntwo\nmine');
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import { chmodSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { ArgumentError, checkTrees, type Mutation, PolicyError } from 'prewrite';
 import { expect, test } from 'vitest';
@@ -151,7 +151,12 @@ test('git-ignored and installed types are seen on both sides, and so are changes
     'node_modules/b/index.d.ts': `export declare const b: ${type};\n`,
   });
   const project = tempProject(
-    { ...LIBRARY, '.gitignore': 'gen\nnode_modules\n', ...types('number') },
+    {
+      ...LIBRARY,
+      '.gitignore': 'gen\nnode_modules\n',
+      'node_modules/b/package.json': '{ "name": "b", "types": "index.d.ts" }',
+      ...types('number'),
+    },
     { git: true },
   );
   const gate = await open({ root: project.root, base: 'HEAD' });
@@ -170,7 +175,6 @@ test('a write that follows a flood of events is noticed', async () => {
   for (let count = 0; count < 9000; count++)
     for (const name of ['y', 'z']) project.write({ [`b/${name}`]: '' });
   project.write({ 'a/x': 'new\n' });
-  mkdirSync(join(project.root, 'c'));
   expect(
     faults(await gate.check({ operation: 'edit', target: 'a/x', old_string: 'new', new_string: 'newer' })),
   ).toEqual([]);

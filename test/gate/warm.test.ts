@@ -1,11 +1,13 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { openGate } from 'prewrite';
 import { expect, test } from 'vitest';
-import { tempProject } from '../support/project.js';
+import { REPOSITORY, tempProject } from '../support/project.js';
 import { LIBRARY, write } from './support.js';
 
+const RUNS = Number(process.env.PREWRITE_TEST_RUNS ?? 6);
 const TEXTS = [
   'export const value = 1;\n',
   'export const value = 2;\n',
@@ -59,7 +61,35 @@ test('after any run of edits, a warm gate gives the bytes that a fresh one gives
   );
   await fc.assert(property, {
     seed: 3,
-    numRuns: Number(process.env.PREWRITE_TEST_RUNS ?? 6),
+    numRuns: RUNS,
     endOnFailure: true,
   });
+});
+
+test('after any run of edits, the type errors are those of a full tsc run', async () => {
+  const parses = edit.filter(({ text }) => text !== TEXTS.at(-1));
+  const steps = fc.array(fc.tuple(fc.constantFrom('apply', 'check', 'outside'), parses), { minLength: 6 });
+  let errorsSeen = 0;
+  const property = fc.asyncProperty(steps, async (actions) => {
+    const project = tempProject({ ...LIBRARY, 'src/one/a.ts': TEXTS[0]!, 'src/two/b.ts': TEXTS[3]! });
+    const gate = await openGate({ root: project.root });
+    project.write({ 'src/one/a.ts': TEXTS[2]! });
+    for (const [action, { path, text }] of actions) {
+      if (action === 'outside') project.write({ [path]: text });
+      else await gate[action](write(path, text), { partial: true });
+    }
+    const { violations } = await gate.finish();
+    await gate.close();
+    const found = violations.flatMap((each) =>
+      'code' in each ? `${each.path}(${each.line},${each.column}): error TS${each.code}` : [],
+    );
+    const { stdout } = spawnSync(join(REPOSITORY, 'node_modules/.bin/tsc'), {
+      cwd: project.root,
+      encoding: 'utf8',
+    });
+    expect(found.sort()).toEqual((stdout.match(/^\S+: error TS\d+/gm) ?? []).toSorted());
+    errorsSeen += found.length;
+  });
+  await fc.assert(property, { seed: 5, numRuns: RUNS, endOnFailure: true });
+  expect(errorsSeen).toBeGreaterThan(0);
 });

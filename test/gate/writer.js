@@ -1,4 +1,6 @@
-// A process for the tests of the write: node writer.js ROOT loop | append NAME
+// A process for the tests of the write: node writer.js ROOT loop | append NAME | die RENAME
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { openGate } from 'prewrite';
 
 const [root, task, name] = process.argv.slice(2);
@@ -26,4 +28,11 @@ for (let round = 0; task === 'append' && round < 5; round++) {
   }));
   const { error } = await gate.apply(edits);
   if (error) throw new Error(error);
+}
+if (task === 'die') {
+  const { renameSync } = fs;
+  let left = Number(name);
+  fs.renameSync = (from, to) => (--left === 0 ? process.kill(process.pid, 'SIGKILL') : renameSync(from, to));
+  syncBuiltinESMExports();
+  await gate.apply([...everyFile('new\n'), { operation: 'delete_file', target: 'gone' }]);
 }

@@ -18,6 +18,7 @@ const HOST_SETTINGS = [
   '.github/copilot/settings.json',
   '.github/copilot/settings.local.json',
   '.github/hooks',
+  '.prewrite/hooks',
 ];
 
 /** Files and folders. They count at any depth, since a host or a gate can be started in a subfolder. */
