@@ -1,0 +1,79 @@
+// This file imports no library, since a missing one is among the failures that it answers.
+import { readFileSync } from 'node:fs';
+import { messageOf } from '../../support/errors.js';
+import { printable } from '../../support/terminal.js';
+import type { Adapter, Payload } from './adapters/adapter.js';
+import type { Answer, HookEvent } from './event.js';
+import { installCommand } from './install.js';
+import { appendToLog } from './log.js';
+import { namedRoots, policyFilesOf } from './route.js';
+
+/** What a hook knows of its event so far. */
+export interface Progress {
+  adapter: Adapter;
+  input: string;
+  event?: HookEvent;
+}
+
+/** Whether a policy asks for observe mode. It goes by the text, as the policy may be what is broken. */
+function observes(root: string): boolean {
+  return policyFilesOf(root).some((path) => /\bmode["']?\s*:\s*["']?observe\b/.test(readFileSync(path, 'utf8').replace(/#.*/g, '')));
+}
+
+function attempt<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+function causeOf(error: unknown, root: string | undefined): string {
+  const cause = printable(messageOf(error)).slice(0, 4000);
+  if (root === undefined || !/^Cannot find (package|module)/.test(cause)) return cause;
+  return `${cause.split('\n', 1)[0]}. Run \`${attempt(() => installCommand(root))}\` in ${root}.`;
+}
+
+function refusal(cause: string): Answer {
+  return { objection: `prewrite refused this write, because it could not check it. ${cause}` };
+}
+
+/** Without a verdict, a write is refused and a finish is held up once. Reads and commands go on. */
+export function answerFailure(error: unknown, event: HookEvent, root: string | undefined): Answer {
+  const cause = causeOf(error, root);
+  const observed = root !== undefined && attempt(() => observes(root));
+  if (root !== undefined) attempt(() => appendToLog(root, event, { outcome: 'failed', observed, cause }));
+  const unchecked = `prewrite could not check this run's changes. ${cause}`;
+  if (event.moment === 'finish')
+    return !observed && event.sentBack === false ? { objection: unchecked } : { toPerson: unchecked };
+  if (observed) return {};
+  if (event.moment === 'after') return event.call?.action.kind === 'read' ? {} : { toModel: unchecked };
+  return event.call?.action.kind === 'write' ? refusal(cause) : {};
+}
+
+/** Answers a failure of the hook itself, and ends the processes that were too slow for it. */
+export function replyToFailure(
+  error: unknown,
+  { adapter, input, event = salvage(adapter, input) }: Progress,
+  late: Iterable<number>,
+): Payload | undefined {
+  for (const pid of late) attempt(() => process.kill(pid, 'SIGKILL'));
+  if (event === undefined) {
+    const observed = attempt(() => namedRoots({ cwd: process.cwd() }).some(observes));
+    const answer = observed ? {} : refusal(causeOf(error, undefined));
+    return adapter.reply(answer, { name: adapter.writeEvent, moment: 'before' });
+  }
+  const roots = attempt(() => namedRoots(event));
+  const isOutside =
+    roots?.length === 0 && event.call?.action.kind === 'write' && event.call.action.paths.length > 0;
+  return adapter.reply(isOutside ? {} : answerFailure(error, event, roots?.[0]), event);
+}
+
+/** Reads what it can of broken input, so that what is plainly not a write is not refused as one. */
+function salvage(adapter: Adapter, input: string): HookEvent | undefined {
+  const fields = [...input.matchAll(/"(hook_event_name|tool_name|toolName)"\s*:\s*"([^"\\]*)"/g)];
+  const payload = Object.fromEntries(
+    fields.map(([, name = '', value]) => [name, value]).reverse(),
+  ) as Payload;
+  return attempt(() => adapter.read(payload));
+}

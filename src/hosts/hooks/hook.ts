@@ -1,0 +1,77 @@
+import { consult, working } from '../resident/client.js';
+import { durationFrom } from '../resident/home.js';
+import type { Payload } from './adapters/adapter.js';
+import { adapterFor, senderOf } from './adapters/index.js';
+import type { Answer, HookEvent, HostName } from './event.js';
+import type { Progress } from './failure.js';
+import { rootsFor, writesState } from './route.js';
+
+const fs = process.getBuiltinModule('node:fs');
+
+const DEADLINE = durationFrom('PREWRITE_DEADLINE_SECONDS', 50);
+
+/** Answers the event on standard input, and exits. Hosts let a failed hook's write through, so this never fails. */
+export async function runHook(host: HostName): Promise<void> {
+  const progress: Progress = { adapter: await adapterFor(host), input: '' };
+  const late = new Promise<never>((_resolve, reject) => {
+    setTimeout(() => reject(new Error(`No verdict was reached in ${DEADLINE / 1000} seconds.`)), DEADLINE);
+  });
+  let reply: Payload | undefined;
+  try {
+    reply = await Promise.race([replyTo(progress), late]);
+  } catch (error) {
+    reply = (await import('./failure.js')).replyToFailure(error, progress, working);
+  }
+  if (reply !== undefined) fs.writeFileSync(1, `${JSON.stringify(reply)}\n`);
+  process.exit(0);
+}
+
+async function replyTo(progress: Progress): Promise<Payload | undefined> {
+  progress.input = await readInput();
+  const payload = parse(progress.input);
+  progress.adapter = await adapterFor(senderOf(payload, progress.adapter.name));
+  const event = progress.adapter.read(payload);
+  if (event === undefined) throw new Error('The input names no hook event.');
+  progress.event = event;
+  if (event.moment === 'before' && writesState(event))
+    return progress.adapter.reply({ objection: 'prewrite refused this write: the file is its own record.' }, event);
+  const roots = event.moment === 'other' ? [] : rootsFor(event);
+  const answers: Answer[] = [];
+  for (const root of roots) answers.push(await answerIn(root, event));
+  return progress.adapter.reply(combine(answers), event);
+}
+
+async function answerIn(root: string, event: HookEvent): Promise<Answer> {
+  try {
+    return await consult(root, event);
+  } catch (error) {
+    return (await import('./failure.js')).answerFailure(error, event, root);
+  }
+}
+
+/** Reads off the main thread, so that the deadline holds, and without `process.stdin`, which is slow to set up. */
+function readInput(): Promise<string> {
+  return new Promise((resolve, reject) => {
+    fs.readFile(0, 'utf8', (error, text) => (error ? reject(error) : resolve(text)));
+  });
+}
+
+function parse(input: string): Payload {
+  try {
+    // `trim` also drops the byte-order marks that Cursor sends on Windows.
+    return Object(JSON.parse(input.trim())) as Payload;
+  } catch (error) {
+    throw new Error(`The hook's input is not JSON: ${(error as Error).message}.`, { cause: error });
+  }
+}
+
+function combine(answers: readonly Answer[]): Answer {
+  const all = (part: keyof Answer): string | undefined =>
+    answers.flatMap((answer) => answer[part] ?? []).join('\n\n') || undefined;
+  return {
+    objection: all('objection'),
+    question: all('question'),
+    toModel: all('toModel'),
+    toPerson: all('toPerson'),
+  };
+}

@@ -1,0 +1,68 @@
+import { basename, dirname, join } from 'node:path';
+import { findRoot } from '../../tree/find-root.js';
+import { shortName, stateHome } from '../resident/home.js';
+import type { HookEvent } from './event.js';
+
+const fs = process.getBuiltinModule('node:fs');
+
+const os = process.getBuiltinModule('node:os');
+
+/** The path with links followed, as far as it exists. */
+export function realPathOf(path: string): string {
+  if (fs.existsSync(path)) return fs.realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+}
+
+export function policyFilesOf(root: string): string[] {
+  return ['yaml', 'yml', 'json'].map((type) => join(root, `prewrite.${type}`)).filter((path) => fs.existsSync(path));
+}
+
+/** The root of the project that a file or folder is in. */
+export function projectOf(path: string): string | undefined {
+  const root = findRoot(realPathOf(path));
+  if (root === undefined || policyFilesOf(root).length > 0) return root;
+  // A stray package.json, or a repository of dotfiles, makes no project of everything below it.
+  const isCatchAll = dirname(root) === root || [os.homedir(), os.tmpdir()].map(realPathOf).includes(root);
+  return isCatchAll ? undefined : root;
+}
+
+function rootsOf(paths: readonly string[]): string[] {
+  return [...new Set(paths.flatMap((path) => projectOf(path) ?? []))];
+}
+
+/** Whether a call would write to what the hooks remember, which is in no project. */
+export function writesState({ call }: HookEvent): boolean {
+  if (call?.action.kind !== 'write') return false;
+  const home = join(realPathOf(stateHome()), '/');
+  return call.action.paths.some((path) => realPathOf(path).startsWith(home));
+}
+
+/** The projects that an event names: those of its files, or else those that the agent stands in. */
+export function namedRoots(event: Pick<HookEvent, 'call' | 'cwd' | 'workspaces' | 'agentName'>): string[] {
+  const { call, cwd, workspaces = [], agentName } = event;
+  const action = call?.action;
+  if (action?.kind === 'write' && action.paths.length > 0) return rootsOf(action.paths);
+  if (action === undefined || action.kind === 'write' || action.kind === 'command')
+    return rootsOf([cwd, ...workspaces]);
+  // What is left matters only as the reading of a decision record, or as a named agent's use of a tool.
+  const records = action.kind === 'read' ? action.paths.filter((path) => /\.md$/i.test(path)) : [];
+  return rootsOf(agentName === undefined ? records : [...records, cwd]);
+}
+
+/** The projects that must hear of an event. A command or a finish concerns every one that the run has been in. */
+export function rootsFor(event: HookEvent): string[] {
+  const named = namedRoots(event);
+  const kind = event.call?.action.kind;
+  if (kind !== undefined && kind !== 'command' && (kind !== 'write' || named.length === 0)) return named;
+
+  const list = join(stateHome(), 'sessions', shortName(event.session));
+  const lines = fs.existsSync(list) ? fs.readFileSync(list, 'utf8').split('\n') : [];
+  const visited = lines.filter((line) => line.endsWith('"')).map((line) => JSON.parse(line) as string);
+  for (const root of named.filter((candidate) => !visited.includes(candidate))) {
+    fs.mkdirSync(dirname(list), { recursive: true });
+    fs.appendFileSync(list, `${JSON.stringify(root)}\n`);
+  }
+  return kind === 'write'
+    ? named
+    : [...new Set([...named, ...visited.filter((root) => fs.existsSync(root))])];
+}

@@ -1,0 +1,61 @@
+import { formatBrief } from '../../verdict/output/brief.js';
+import { makeVerdict, type VerdictParts } from '../../verdict/verdict.js';
+import type { Violation } from '../../verdict/violation.js';
+
+/** Within what every host passes on whole. */
+const MOST_CHARACTERS = 6000;
+
+/** Whether a violation may be just what the person wants, so that it is theirs to decide. */
+export function needsPerson({ gate, rule }: Violation): boolean {
+  return gate === 'SIGNATURE_CHANGED' || gate === 'PROTECTED_PATH' || rule === 'decision-needs-person';
+}
+
+function message(opening: string, parts: VerdictParts, ...closing: (string | false)[]): string {
+  const brief = formatBrief(makeVerdict(parts), MOST_CHARACTERS);
+  // The opening takes the place of the brief's headline.
+  return [opening + brief.slice(brief.indexOf('\n')), ...closing].filter(Boolean).join('\n');
+}
+
+function howToApprove(violations: readonly Violation[]): string | false {
+  return (
+    violations.some(needsPerson) &&
+    'If this is what the user wants, tell them: only a person can approve it, with `prewrite approve ID --reason TEXT`.'
+  );
+}
+
+export function denial(violations: readonly Violation[]): string {
+  return message('prewrite refused this write, and nothing was changed.', { violations }, howToApprove(violations));
+}
+
+export function question(violations: readonly Violation[]): string {
+  return message('prewrite: this write needs your approval. A yes is recorded in the project.', { violations });
+}
+
+export function caution(warnings: readonly Violation[]): string | undefined {
+  if (warnings.length === 0) return undefined;
+  const closing = 'A step of a refactor may leave such things open. What is still broken will block the finish.';
+  return message('prewrite let this change through with warnings.', { warnings }, closing);
+}
+
+export function report(violations: readonly Violation[], warnings: readonly Violation[]): string {
+  const opening = 'prewrite: what this run has written breaks the rules. Repair or undo it before you finish.';
+  return message(opening, { violations, warnings }, howToApprove(violations));
+}
+
+export function sendingBack(violations: readonly Violation[], isLast: boolean): string {
+  return message(
+    'prewrite: the work is not finished. Repair or undo what this run has broken.',
+    { violations },
+    howToApprove(violations),
+    isLast && 'This is the last reminder. If you cannot repair it, say in your answer what is still wrong.',
+  );
+}
+
+export function farewell(parts: VerdictParts, isObserved: boolean): string | undefined {
+  const { violations = [], warnings = [], skipped = [] } = parts;
+  if (violations.length + warnings.length + skipped.length === 0) return undefined;
+  if (violations.length === 0) return message('prewrite: worth a look in what the agent changed.', parts);
+  return isObserved
+    ? message('prewrite is only observing. It would have blocked this finish.', parts)
+    : message('prewrite: the agent has finished with these violations unrepaired.', parts);
+}

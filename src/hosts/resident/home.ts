@@ -1,0 +1,76 @@
+import { join, resolve } from 'node:path';
+
+// Built-in modules are fetched this way on a hook's path, as `import` would also load all that they load lazily.
+const fs = process.getBuiltinModule('node:fs');
+const os = process.getBuiltinModule('node:os');
+
+/** Where a resident process can be reached. It lies in the checkout's folder, named for the build. */
+export interface Card {
+  readonly pid: number;
+  /** Relative to the checkout's folder, so that a long home directory cannot overflow a socket's address. */
+  readonly address: string;
+}
+
+/** FNV-1a. Loading `node:crypto` would cost a hook more than the rest of its work. */
+export function shortName(...parts: readonly (string | number)[]): string {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(parts.join('\0')))
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16).padStart(16, '0');
+}
+
+function claim(folder: string): string {
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const found = fs.lstatSync(folder);
+  const user = process.getuid?.();
+  if (!found.isDirectory() || (user !== undefined && found.uid !== user))
+    throw new Error(`${folder} is not a folder that belongs to this user.`);
+  if (user !== undefined && (found.mode & 0o077) !== 0) fs.chmodSync(folder, 0o700);
+  fs.accessSync(folder, fs.constants.W_OK);
+  return folder;
+}
+
+let home: string | undefined;
+
+/** The folder for all that hooks keep between events. Only its user can enter it. */
+export function stateHome(): string {
+  try {
+    home ??= claim(join(process.env.XDG_STATE_HOME || join(os.homedir(), '.local', 'state'), 'prewrite'));
+  } catch {
+    // Containers often run as a user with no home.
+    home = claim(join(os.tmpdir(), `prewrite-${process.getuid?.() ?? 'user'}`));
+  }
+  return home;
+}
+
+/** The folder for one checkout. */
+export function checkoutFolder(root: string): string {
+  const folder = join(stateHome(), 'checkouts', shortName(resolve(root)));
+  fs.mkdirSync(folder, { recursive: true });
+  return folder;
+}
+
+/** Changes with an upgrade, a reinstall or a rebuild, so that a hook never talks to other code than its own. */
+export function cardName(): string {
+  const manifest = new URL('../../../package.json', import.meta.url);
+  const { version } = JSON.parse(fs.readFileSync(manifest, 'utf8')) as { version: string };
+  const built = fs.statSync(new URL('../../bin.js', import.meta.url)).ctimeMs;
+  return `${shortName(version, manifest.href, built, process.version)}.card`;
+}
+
+export function readCard(path: string): Card | undefined {
+  try {
+    return JSON.parse(fs.readFileSync(path, 'utf8')) as Card;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A folder that exists while some hook is starting the resident process. */
+export const STARTING = 'starting';
+
+/** A number of seconds from the environment, in milliseconds. */
+export function durationFrom(variable: string, seconds: number): number {
+  const chosen = Number(process.env[variable]);
+  return Math.min((chosen > 0 ? chosen : seconds) * 1000, 2 ** 31 - 1);
+}

@@ -1,0 +1,75 @@
+// The resident process of one checkout. Its working directory is the checkout's folder in the state home.
+import { randomBytes } from 'node:crypto';
+import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import type { Request, Response } from './client.js';
+import { Desk } from './desk.js';
+import { type Card, durationFrom, readCard } from './home.js';
+
+const [root = '', cardFile = ''] = process.argv.slice(2);
+const IDLE_LIMIT = durationFrom('PREWRITE_IDLE_SECONDS', 30 * 60);
+const LOOK_ROUND = Math.min(1000, IDLE_LIMIT);
+
+const token = randomBytes(12).toString('hex');
+const card: Card = {
+  pid: process.pid,
+  // Windows has one space of pipe names for all users, so there the name is the secret.
+  address: process.platform === 'win32' ? String.raw`\\.\pipe\prewrite-${token}` : `${token}.sock`,
+};
+const desk = new Desk(root);
+const server = createServer(serve);
+let lastUsed = Date.now();
+let underWay = 0;
+let leaving = false;
+
+function isPublished(): boolean {
+  return readCard(cardFile)?.address === card.address;
+}
+
+/** Takes the place of any earlier process, dead or of another build. One that is alive sees that, and leaves. */
+function publish(): void {
+  for (const name of readdirSync('.'))
+    if (/\.(card|sock)$/.test(name) && name !== card.address) rmSync(name, { force: true });
+  writeFileSync(token, JSON.stringify(card));
+  renameSync(token, cardFile);
+}
+
+async function leave(): Promise<void> {
+  if (leaving) return;
+  leaving = true;
+  if (isPublished()) rmSync(cardFile, { force: true });
+  server.close();
+  await desk.close().finally(() => process.exit());
+}
+
+async function handle(line: string, socket: Socket): Promise<void> {
+  const request = JSON.parse(line) as Request;
+  // Whoever asked for the stop sees the connection end with the process.
+  if ('stop' in request || leaving) return leave();
+  underWay += 1;
+  const response: Response = await desk.respond(request.event);
+  socket.end(`${JSON.stringify(response)}\n`);
+  underWay -= 1;
+  lastUsed = Date.now();
+  if (!desk.isOpen) await leave();
+}
+
+function serve(socket: Socket): void {
+  const chunks: Buffer[] = [];
+  socket.on('error', () => socket.destroy());
+  socket.on('data', (chunk) => {
+    chunks.push(chunk);
+    if (chunk.at(-1) === 0x0a) handle(Buffer.concat(chunks).toString(), socket).catch(() => socket.destroy());
+  });
+}
+
+function lookRound(): void {
+  const isIdle = underWay === 0 && Date.now() - lastUsed > IDLE_LIMIT;
+  if (isIdle || !isPublished() || !existsSync(root)) void leave();
+}
+
+process.on('SIGTERM', () => void leave());
+server.listen(card.address, () => {
+  publish();
+  setInterval(lookRound, LOOK_ROUND);
+});
