@@ -29,7 +29,9 @@ test("a person's yes to a break or a protected file is recorded, and holds from 
 test('where nobody is sure to be asked, it is denied', async () => {
   const project = hookedProject(SHOP);
   for (const permission_mode of ['bypassPermissions', 'dontAsk', undefined])
-    expect((await project.agent('claude', { fields: { permission_mode } }).edit(...BREAK)).decision).toBe('deny');
+    expect((await project.agent('claude', { fields: { permission_mode } }).edit(...BREAK)).decision).toBe(
+      'deny',
+    );
   for (const host of ['codex', 'gemini', 'cursor', 'copilot'] as const)
     expect((await project.agent(host, ATTENDED).edit(...BREAK)).decision).toBe('deny');
 
@@ -47,7 +49,9 @@ test('no approval of its own making counts for an agent', async () => {
     expect((await agent.finish({ stop_hook_active: false })).toModel).toMatch(/^- src\/index.ts:.*total/m);
 
   expect((await agent.edit(...BREAK)).decision).toBe('ask');
-  const report = await agent.call(['Bash', { command: 'tee' }], () => project.write({ 'src/index.ts': BROKEN }));
+  const report = await agent.call(['Bash', { command: 'tee' }], () =>
+    project.write({ 'src/index.ts': BROKEN }),
+  );
   await stillBlocked();
 
   const [, id] = /id (\w+)\]/.exec(report.toModel) ?? [];

@@ -12,7 +12,9 @@ const BASH = ['Bash', { command: 'make' }] as const;
 
 /** The files for which a first finish is sent back. */
 async function blamed(agent: Agent) {
-  return findingsIn((await agent.finish({ stop_hook_active: false })).toModel).map((found) => found.split(':')[0]);
+  return findingsIn((await agent.finish({ stop_hook_active: false })).toModel).map(
+    (found) => found.split(':')[0],
+  );
 }
 
 function freshAgent(project: Project) {
@@ -122,7 +124,9 @@ test('parallel calls are judged together once they have run', async () => {
   expect(await Promise.all(calls.map((call) => agent.send('before', call)))).toEqual([SILENT, SILENT]);
   project.write({ 'src/notes.ts': SHOP['src/notes.ts'].replace(/first|fifth/g, 'same') });
   const reports = await Promise.all(calls.map((call) => agent.send('after', call)));
-  expect(reports.map(({ toModel }) => toModel).join()).toContain("Cannot redeclare block-scoped variable 'same'");
+  expect(reports.map(({ toModel }) => toModel).join()).toContain(
+    "Cannot redeclare block-scoped variable 'same'",
+  );
   expect((await agent.finish()).decision).toBe('block');
 });
 
@@ -144,7 +148,9 @@ test("committing hides nothing, and a teammate's commits are not the run's", asy
 
   team.write({ 'src/more.ts': VM });
   team.commit();
-  await agent.shell(`${prepend(NET, 'src/tax.ts')} && ${GIT} commit -am Bad && ${GIT} pull --no-rebase origin main`);
+  await agent.shell(
+    `${prepend(NET, 'src/tax.ts')} && ${GIT} commit -am Bad && ${GIT} pull --no-rebase origin main`,
+  );
   expect(await blamed(agent)).toEqual(['src/tax.ts']);
 
   await agent.send('start', {}, { source: 'compact' });

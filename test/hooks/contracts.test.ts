@@ -28,7 +28,10 @@ test('a governed file is refused until its record is read, and then held to its 
   const project = hookedProject({ ...SHOP, ...RECORDS });
   const agent = project.agent('claude', { fields: { permission_mode: 'default' } });
   const refused = await agent.edit('src/tax.ts', '0.2', '0.3');
-  expect([refused.decision, findingsIn(refused.toModel)]).toEqual(['deny', ['src/tax.ts:decision-not-consulted']]);
+  expect([refused.decision, findingsIn(refused.toModel)]).toEqual([
+    'deny',
+    ['src/tax.ts:decision-not-consulted'],
+  ]);
   expect(refused.toModel).toContain(RECORD);
   expect(refused.toModel).toContain('Tax code MUST NOT read files.');
 
@@ -48,7 +51,8 @@ test('a governed file is refused until its record is read, and then held to its 
 test('a record also counts from a command, a mention and a transcript, for that run alone', async () => {
   const project = hookedProject({ ...SHOP, ...RECORDS });
   const attempt = async (agent: ReturnType<typeof project.agent>) =>
-    (await agent.send('before', { tool: agent.writing('src/tax.ts', `${SHOP['src/tax.ts']}// x\n`) })).decision;
+    (await agent.send('before', { tool: agent.writing('src/tax.ts', `${SHOP['src/tax.ts']}// x\n`) }))
+      .decision;
 
   for (const host of ['codex', 'cursor', 'copilot'] as const) {
     const agent = project.agent(host);
@@ -63,9 +67,12 @@ test('a record also counts from a command, a mention and a transcript, for that 
 
   const transcripts = tempProject();
   const line = (part: object) => `${JSON.stringify({ message: { content: [part] } })}\n`;
-  const read = (id: string) => line({ type: 'tool_use', id, name: 'Read', input: { file_path: join(project.root, RECORD) } });
+  const read = (id: string) =>
+    line({ type: 'tool_use', id, name: 'Read', input: { file_path: join(project.root, RECORD) } });
   const failedRead = read('one') + line({ type: 'tool_result', tool_use_id: 'one', is_error: true });
-  const recorded = project.agent('claude', { fields: { transcript_path: join(transcripts.root, 'run.jsonl') } });
+  const recorded = project.agent('claude', {
+    fields: { transcript_path: join(transcripts.root, 'run.jsonl') },
+  });
   transcripts.write({ 'run.jsonl': `not JSON\n${failedRead}${read('two').slice(0, 40)}` });
   expect(await attempt(recorded)).toBe('deny');
   transcripts.write({ 'run.jsonl': `not JSON\n${failedRead}${read('two')}` });
@@ -96,7 +103,9 @@ test('a subagent is held to its grants, its callees and its write scope, by the 
 
   expect(await main.edit('src/tax.ts', '0.2', '0.3')).toEqual(SILENT);
   expect(await writer.edit('src/notes.ts', '= 1', '= 10')).toEqual(SILENT);
-  expect(findingsIn((await writer.edit('src/tax.ts', '0.3', '0.2')).toModel)).toEqual(['src/tax.ts:write-scope']);
+  expect(findingsIn((await writer.edit('src/tax.ts', '0.3', '0.2')).toModel)).toEqual([
+    'src/tax.ts:write-scope',
+  ]);
 
   const stray = ['src/tax.ts:write-scope'];
   const stop = { hook_event_name: 'SubagentStop' };

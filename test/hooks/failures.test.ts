@@ -13,12 +13,18 @@ const refusedFor = (cause: string) => ({ decision: 'deny', toModel: expect.strin
 test('bad input is refused as a write, unless it plainly is none', async () => {
   const project = hookedProject(SHOP);
   for (const host of HOSTS) {
-    const react = async (input: string) => DIALECTS[host].react(await project.agent(host).run(input), 'before');
+    const react = async (input: string) =>
+      DIALECTS[host].react(await project.agent(host).run(input), 'before');
     const cut = (tool: readonly [string, unknown]) => {
       const facts = { moment: 'before', session: 's', cwd: project.root, tool, sentBack: 0 } as const;
       return JSON.stringify(DIALECTS[host].payload(facts, DIALECTS[host].events.before)).slice(0, -3);
     };
-    const inputs = ['', 'null', cut(DIALECTS[host].write('a.ts', 'a', undefined)), cut(DIALECTS[host].shell('ls'))];
+    const inputs = [
+      '',
+      'null',
+      cut(DIALECTS[host].write('a.ts', 'a', undefined)),
+      cut(DIALECTS[host].shell('ls')),
+    ];
     expect(await Promise.all(inputs.map(react)), host).toMatchObject([
       refusedFor('not JSON'),
       refusedFor('names no hook event'),
@@ -33,10 +39,18 @@ test("each host's sample write is denied as its adapter expects, and its setting
   for (const host of HOSTS) {
     const adapter = await adapterFor(host);
     const denial = (content: string) => {
-      const event = adapter.sampleWrite({ cwd: project.root, session: host, path: join(project.root, 'a.ts'), content });
+      const event = adapter.sampleWrite({
+        cwd: project.root,
+        session: host,
+        path: join(project.root, 'a.ts'),
+        content,
+      });
       return adapter.denialIn(project.prewrite(['hook', host], `\uFEFF\uFEFF${JSON.stringify(event)}`));
     };
-    expect([denial(VM), denial('export {};\n')]).toEqual([expect.stringContaining('forbidden-import'), undefined]);
+    expect([denial(VM), denial('export {};\n')]).toEqual([
+      expect.stringContaining('forbidden-import'),
+      undefined,
+    ]);
 
     const { hooks } = adapter.settings({ guard: 'GUARD', watch: 'WATCH' });
     const { events, write, edit, shell } = DIALECTS[host];
@@ -47,7 +61,8 @@ test("each host's sample write is denied as its adapter expects, and its setting
     const tools = [write('a', 'a', undefined), edit('a', 'a', 'b', 'a'), shell('ls')];
     expect(tools.map((tool) => commandsFor(events.before, tool))).toEqual([['GUARD'], ['GUARD'], ['WATCH']]);
     expect(tools.map((tool) => commandsFor(events.after, tool))).toEqual([['WATCH'], ['WATCH'], ['WATCH']]);
-    for (const event of [events.start, events.prompt, events.finish]) expect(commandsFor(event)).toEqual(['WATCH']);
+    for (const event of [events.start, events.prompt, events.finish])
+      expect(commandsFor(event)).toEqual(['WATCH']);
   }
 });
 
@@ -61,22 +76,36 @@ test('a broken policy refuses writes in the project and nothing else, and can be
   expect(await agent.finish()).toEqual(SILENT);
 
   await agent.shell('echo "export {};" > src/new.ts');
-  expect(await agent.finish()).toMatchObject({ decision: 'block', toModel: expect.stringContaining('complexty') });
-  expect(await agent.finish()).toMatchObject({ decision: 'pass', toPerson: expect.stringContaining('complexty') });
+  expect(await agent.finish()).toMatchObject({
+    decision: 'block',
+    toModel: expect.stringContaining('complexty'),
+  });
+  expect(await agent.finish()).toMatchObject({
+    decision: 'pass',
+    toPerson: expect.stringContaining('complexty'),
+  });
 
   expect((await agent.write('prewrite.yaml', 'complexity: { max: 3 }\n')).decision).not.toBe('deny');
   expect(await agent.edit('src/tax.ts', '0.2', '0.3')).toEqual(SILENT);
 });
 
 test('in a fresh worktree, edits are refused with the install command until it has run', async () => {
-  const manifest = JSON.stringify({ private: true, packageManager: 'yarn@4.0.0', dependencies: { left: '1' } });
+  const manifest = JSON.stringify({
+    private: true,
+    packageManager: 'yarn@4.0.0',
+    dependencies: { left: '1' },
+  });
   const project = hookedProject({ ...SHOP, 'package.json': manifest, '.gitignore': 'node_modules\n' });
   const worktree = join(tempProject().root, 'fresh');
   project.git('worktree', 'add', worktree);
   const agent = project.agent();
   const file = join(worktree, 'src/tax.ts');
-  expect(await agent.edit(file, '0.2', '0.3')).toMatchObject(refusedFor(`Run \`yarn install\` in ${worktree}`));
-  expect(await agent.call(['Bash', { command: 'yarn' }], () => mkdirSync(join(worktree, 'node_modules')))).toEqual(SILENT);
+  expect(await agent.edit(file, '0.2', '0.3')).toMatchObject(
+    refusedFor(`Run \`yarn install\` in ${worktree}`),
+  );
+  expect(
+    await agent.call(['Bash', { command: 'yarn' }], () => mkdirSync(join(worktree, 'node_modules'))),
+  ).toEqual(SILENT);
   expect(await agent.edit(file, '0.2', '0.3')).toEqual(SILENT);
 });
 
@@ -90,11 +119,16 @@ test('damaged state is reported once, and the log stays within its bounds', asyn
 
   writeFileSync(log, `${oversized}{"version":1,"cut`);
   expect(await agent.edit('src/tax.ts', '0.3', '0.4')).toMatchObject(refusedFor('was damaged'));
-  expect(JSON.parse(project.prewrite(['log', '--format', 'json']).stdout)).toMatchObject([{ outcome: 'failed' }]);
+  expect(JSON.parse(project.prewrite(['log', '--format', 'json']).stdout)).toMatchObject([
+    { outcome: 'failed' },
+  ]);
 
   writeFileSync(log, oversized);
   expect(await agent.edit('src/tax.ts', '0.3', '0.4')).toEqual(SILENT);
-  expect(project.stateFiles('.jsonl').map((path) => statSync(path).size)).toEqual([oversized.length, oversized.length / 3000]);
+  expect(project.stateFiles('.jsonl').map((path) => statSync(path).size)).toEqual([
+    oversized.length,
+    oversized.length / 3000,
+  ]);
 });
 
 test('an unknown host is an error that names the known ones', () => {

@@ -16,23 +16,52 @@ function outcome(text: string | null, tool: string, input: unknown, cwd = '/proj
   return 'edits' in prediction ? Object.fromEntries(prediction.edits) : prediction.violation.rule;
 }
 
-const edit = (old_string: string, new_string: string, more = {}) => ({ file_path: FILE, old_string, new_string, ...more });
+const edit = (old_string: string, new_string: string, more = {}) => ({
+  file_path: FILE,
+  old_string,
+  new_string,
+  ...more,
+});
 const patch = (...lines: string[]) => ['*** Begin Patch', ...lines, '*** End Patch'].join('\n');
 
 test.each<[string, string | null, string, unknown, string | null]>([
   ['literally', 'a b', 'Edit', edit('a', "$& $'"), "$& $' b"],
   ['everywhere', 'a a', 'Edit', edit('a', 'b', { replace_all: true }), 'b b'],
   ['into a new file', null, 'Edit', edit('', 'new'), 'new'],
-  ['across CRLF, under a byte-order mark', '\uFEFFa\r\nb\r\n', 'Edit', edit('a\nb', 'c\nd'), '\uFEFFc\r\nd\r\n'],
+  [
+    'across CRLF, under a byte-order mark',
+    '\uFEFFa\r\nb\r\n',
+    'Edit',
+    edit('a\nb', 'c\nd'),
+    '\uFEFFc\r\nd\r\n',
+  ],
   ['through curly quotes', 'say “hi”', 'Edit', edit('"hi"', 'bye'), 'say bye'],
   ['in sequence', 'a', 'MultiEdit', { file_path: FILE, edits: [edit('a', 'b'), edit('b', 'c')] }, 'c'],
   ['several times', 'a a', 'replace', edit('a', 'b', { allow_multiple: true }), 'b b'],
-  ['at another indentation', '{\n    a\n    b\n}\n', 'replace', edit('a\nb', 'c\n  d'), '{\n    c\n      d\n}\n'],
+  [
+    'at another indentation',
+    '{\n    a\n    b\n}\n',
+    'replace',
+    edit('a\nb', 'c\n  d'),
+    '{\n    c\n      d\n}\n',
+  ],
   ['by a relative path', 'a', 'write_file', { file_path: 'a.ts', content: '' }, ''],
   ['from JSON in a string', 'a b', 'edit', JSON.stringify({ path: FILE, old_str: 'a ' }), 'b'],
   ['after a line', 'a\nc\n', 'str_replace_editor', { path: FILE, insert_line: 1, new_str: 'b' }, 'a\nb\nc\n'],
-  ['in a list', 'a', 'multi_replace_string_in_file', { replacements: [{ filePath: FILE, oldString: 'a', newString: 'b' }] }, 'b'],
-  ['at the first match', 'a a', 'mcp__fs__edit_file', { path: FILE, edits: [{ oldText: 'a', newText: 'b' }] }, 'b a'],
+  [
+    'in a list',
+    'a',
+    'multi_replace_string_in_file',
+    { replacements: [{ filePath: FILE, oldString: 'a', newString: 'b' }] },
+    'b',
+  ],
+  [
+    'at the first match',
+    'a a',
+    'mcp__fs__edit_file',
+    { path: FILE, edits: [{ oldText: 'a', newText: 'b' }] },
+    'b a',
+  ],
   ['by a bare patch', 'a\n', 'apply_patch', patch('*** Update File: a.ts', '-a', '+b'), 'b\n'],
   ['by deleting', 'a', 'Delete', { path: FILE }, null],
 ])('a write is foreseen %s', (_title, text, tool, input, expected) => {
@@ -42,27 +71,56 @@ test.each<[string, string | null, string, unknown, string | null]>([
 test.each<[string, string | null, string, unknown, string]>([
   ['text that is absent', 'a', 'Edit', edit('b', 'c'), 'edit-mismatch'],
   ['text that occurs twice', 'a a', 'Edit', edit('a', 'c'), 'edit-mismatch'],
-  ['a match that the host would guess at', 'total(net, 1)', 'replace', edit('total(net,1)', 'x'), 'edit-mismatch'],
+  [
+    'a match that the host would guess at',
+    'total(net, 1)',
+    'replace',
+    edit('total(net,1)', 'x'),
+    'edit-mismatch',
+  ],
   ['a missing file', null, 'Edit', edit('a', 'b'), 'invalid-target'],
-  ['a tool that merges by model', 'a', 'insert_edit_into_file', { filePath: FILE, code: 'b' }, 'malformed-mutation'],
+  [
+    'a tool that merges by model',
+    'a',
+    'insert_edit_into_file',
+    { filePath: FILE, code: 'b' },
+    'malformed-mutation',
+  ],
   ['content that is not text', 'a', 'Write', { file_path: FILE, content: 1 }, 'malformed-mutation'],
   ['no input', 'a', 'Write', null, 'malformed-mutation'],
   ['no edits', 'a', 'MultiEdit', { file_path: FILE, edits: [] }, 'malformed-mutation'],
-  ['a broken patch', 'a', 'apply_patch', { command: '*** Begin Patch\n*** Add File: b.ts\n+b' }, 'invalid-patch'],
+  [
+    'a broken patch',
+    'a',
+    'apply_patch',
+    { command: '*** Begin Patch\n*** Add File: b.ts\n+b' },
+    'invalid-patch',
+  ],
 ])('a write is refused for %s', (_title, text, tool, input, rule) => {
   expect(outcome(text, tool, input)).toBe(rule);
 });
 
 test("a patch's paths start at the working directory, and other projects' files are left out", () => {
-  const command = patch('*** Update File: ../a.ts', '*** Move to: b.ts', '-a', '+b', '*** Delete File: /other/c.ts');
-  expect(outcome('a\n', 'apply_patch', { command }, '/project/src')).toEqual({ 'a.ts': null, 'src/b.ts': 'b\n' });
+  const command = patch(
+    '*** Update File: ../a.ts',
+    '*** Move to: b.ts',
+    '-a',
+    '+b',
+    '*** Delete File: /other/c.ts',
+  );
+  expect(outcome('a\n', 'apply_patch', { command }, '/project/src')).toEqual({
+    'a.ts': null,
+    'src/b.ts': 'b\n',
+  });
 });
 
 test("a notebook's cells are replaced, inserted and deleted", () => {
   const notebook = JSON.stringify({ cells: [{ id: 'one', source: 'a' }, { source: 'b' }] });
   const sources = (input: object) => {
     const result = outcome(notebook, 'NotebookEdit', { notebook_path: FILE, new_source: 'new', ...input });
-    return typeof result === 'string' ? result : JSON.parse(`${result['a.ts']}`).cells.map((cell: any) => cell.source);
+    return typeof result === 'string'
+      ? result
+      : JSON.parse(`${result['a.ts']}`).cells.map((cell: any) => cell.source);
   };
   expect(sources({ cell_id: 'cell-1' })).toEqual(['a', 'new']);
   expect(sources({ cell_id: 'one', edit_mode: 'insert' })).toEqual(['a', 'new', 'b']);

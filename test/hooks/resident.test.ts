@@ -22,7 +22,7 @@ test('a kill mid-request and the stale socket that it leaves lose no verdict and
   const project = hookedProject(SHOP);
   const agent = project.agent();
   await agent.shell(prepend(VM, 'src/notes.ts'));
-  const [first = 0] = project.residents();
+  const first = project.resident();
 
   // Stopped, it takes the request and cannot answer before the kill.
   process.kill(first, 'SIGSTOP');
@@ -39,7 +39,7 @@ test('a kill mid-request and the stale socket that it leaves lose no verdict and
 test('past the deadline a write is refused, and the process that hung is replaced', async () => {
   const project = hookedProject(SHOP);
   await project.agent().start();
-  const [hung = 0] = project.residents();
+  const hung = project.resident();
   process.kill(hung, 'SIGSTOP');
   const hurried = project.agent('gemini', { env: { PREWRITE_DEADLINE_SECONDS: '0.5' } });
   expect(await hurried.write('src/new.ts', 'export {};\n')).toMatchObject({
@@ -66,15 +66,18 @@ test('without a resident process the answers are the same', async () => {
 test('it is private, works from a long home, and ends on `prewrite stop` or when idle', async () => {
   const project = hookedProject(SHOP);
   await project.agent().start();
-  const [pid = 0] = project.residents();
+  const pid = project.resident();
   expect(statSync(join(project.home, 'prewrite')).mode & 0o777).toBe(0o700);
   expect(project.prewrite(['stop'])).toMatchObject({ status: 0, stdout: 'Stopped the resident process.\n' });
   await expect.poll(() => isAlive(pid), SOON).toBe(false);
-  expect(project.prewrite(['stop'])).toMatchObject({ status: 0, stdout: 'No resident process is running.\n' });
+  expect(project.prewrite(['stop'])).toMatchObject({
+    status: 0,
+    stdout: 'No resident process is running.\n',
+  });
 
   const longHome = join(project.home, 'prewrite/checkouts', 'long'.repeat(40));
   await project.agent('claude', { env: { XDG_STATE_HOME: longHome, PREWRITE_IDLE_SECONDS: '1' } }).start();
-  const [idle = 0] = project.residents();
+  const idle = project.resident();
   expect(dirname(project.stateFiles('.sock')[0] ?? '')).toContain(longHome);
   await expect.poll(() => isAlive(idle), SOON).toBe(false);
   expect(project.stateFiles('.sock')).toEqual([]);
@@ -83,7 +86,8 @@ test('it is private, works from a long home, and ends on `prewrite stop` or when
 test('an install that lacks its libraries refuses only writes, and an upgrade replaces the process', async () => {
   const project = hookedProject({ ...SHOP, 'pnpm-lock.yaml': '' });
   const install = tempProject().root;
-  for (const name of ['dist', 'package.json']) cpSync(join(REPOSITORY, name), join(install, name), { recursive: true });
+  for (const name of ['dist', 'package.json'])
+    cpSync(join(REPOSITORY, name), join(install, name), { recursive: true });
   const agent = project.agent('claude', { bin: join(install, 'dist/bin.js') });
   expect(await agent.write('src/new.ts', 'export {};\n')).toMatchObject({
     decision: 'deny',
@@ -91,10 +95,13 @@ test('an install that lacks its libraries refuses only writes, and an upgrade re
   });
   const installing = await agent.shell(`ln -s ${join(REPOSITORY, 'node_modules')} ${install}/node_modules`);
   expect(installing).toEqual(SILENT);
-  const [old = 0] = project.residents();
+  const old = project.resident();
 
   const manifest = join(install, 'package.json');
-  writeFileSync(manifest, JSON.stringify({ ...JSON.parse(readFileSync(manifest, 'utf8')), version: '99.0.0' }));
+  writeFileSync(
+    manifest,
+    JSON.stringify({ ...JSON.parse(readFileSync(manifest, 'utf8')), version: '99.0.0' }),
+  );
   expect(await agent.write('src/new.ts', VM)).toEqual(REFUSED);
   await expect.poll(() => isAlive(old), SOON).toBe(false);
   expect(project.residents()).toHaveLength(1);

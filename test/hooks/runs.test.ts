@@ -1,33 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { hookedProject, HOSTS, SILENT } from './scripted-host.js';
-import { findingsIn, prepend, SHOP, VM } from './shop.js';
-
-async function wholeRun(project: ReturnType<typeof hookedProject>, agent: ReturnType<typeof project.agent>) {
-  expect(await agent.start()).toEqual(SILENT);
-  expect(await agent.prompt()).toEqual(SILENT);
-
-  const denied = await agent.write('src/tax.ts', VM + SHOP['src/tax.ts']);
-  expect(denied.decision).toBe('deny');
-  expect(findingsIn(denied.toModel)).toEqual(['src/tax.ts:forbidden-import']);
-  expect(project.read('src/tax.ts')).toBe(SHOP['src/tax.ts']);
-  expect(await agent.edit('src/tax.ts', '0.2', '0.25')).toEqual(SILENT);
-
-  const halfway = await agent.edit('src/tax.ts', 'net: number', 'net: number, _region: string');
-  expect(halfway.decision).toBe('pass');
-  expect(halfway.toModel).toMatch(/warning: src\/index.ts:4:.*Expected 2 arguments/);
-  const early = await agent.finish();
-  expect(early.decision).toBe('block');
-  expect(early.toModel).toMatch(/src\/index.ts:4:.*Expected 2 arguments/);
-  expect(await agent.edit('src/index.ts', 'tax(net)', "tax(net, 'eu')")).toEqual(SILENT);
-
-  const caught = await agent.shell(prepend(VM, 'src/notes.ts'));
-  expect(findingsIn(caught.toModel)).toEqual(['src/notes.ts:forbidden-import']);
-  expect(findingsIn((await agent.finish()).toModel)).toEqual(['src/notes.ts:forbidden-import']);
-  expect(await agent.shell('git checkout src/notes.ts')).toEqual(SILENT);
-
-  expect(await agent.finish()).toEqual(SILENT);
-  expect(project.git('status', '--short')).toBe(' M src/index.ts\n M src/tax.ts\n');
-}
+import { findingsIn, SHOP, VM } from './shop.js';
+import { wholeRun } from './whole-run.js';
 
 describe('a bad edit denied and repaired, a two-file refactor, a shell write caught, a clean finish', () => {
   test.each(HOSTS)('%s', async (host) => {
@@ -81,7 +55,10 @@ test('a finish is sent back three times, and then the person is told', async () 
 });
 
 test('a warning reaches the model when it arises and the person at the finish, once each', async () => {
-  const project = hookedProject({ ...SHOP, 'prewrite.yaml': `${SHOP['prewrite.yaml']}severity: { forbidden-import: warn }\n` });
+  const project = hookedProject({
+    ...SHOP,
+    'prewrite.yaml': `${SHOP['prewrite.yaml']}severity: { forbidden-import: warn }\n`,
+  });
   const agent = project.agent();
   const written = await agent.write('src/new.ts', VM);
   expect([written.decision, findingsIn(written.toModel)]).toEqual(['pass', ['src/new.ts:forbidden-import']]);
@@ -92,7 +69,10 @@ test('a warning reaches the model when it arises and the person at the finish, o
 });
 
 test('observe mode blocks nothing, and the log says what it would have blocked', async () => {
-  const project = hookedProject({ ...SHOP, 'prewrite.yaml': `${SHOP['prewrite.yaml']}hooks: { mode: observe }\n` });
+  const project = hookedProject({
+    ...SHOP,
+    'prewrite.yaml': `${SHOP['prewrite.yaml']}hooks: { mode: observe }\n`,
+  });
   const agent = project.agent();
   expect(await agent.write('src/new.ts', VM)).toEqual(SILENT);
   expect(await agent.edit('src/tax.ts', 'absent', 'text')).toEqual(SILENT);
@@ -101,7 +81,9 @@ test('observe mode blocks nothing, and the log says what it would have blocked',
   expect([finish.decision, findingsIn(finish.toPerson)]).toEqual(['pass', ['src/new.ts:forbidden-import']]);
 
   const log = JSON.parse(project.prewrite(['log', '--format', 'json']).stdout);
-  expect(log.map((entry: any) => [entry.occasion, entry.outcome, entry.observed, entry.violations[0].rule])).toEqual([
+  expect(
+    log.map((entry: any) => [entry.occasion, entry.outcome, entry.observed, entry.violations[0].rule]),
+  ).toEqual([
     ['Write', 'denied', true, 'forbidden-import'],
     ['Edit', 'denied', true, 'edit-mismatch'],
     ['Stop', 'sent-back', true, 'forbidden-import'],

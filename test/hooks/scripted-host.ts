@@ -18,6 +18,8 @@ export interface AgentOptions {
   fields?: object;
   env?: Record<string, string>;
   bin?: string;
+  /** A shell command to run as the hook, in place of the built one. */
+  command?: string;
   /** Whether the person says yes when asked. */
   approves?: boolean;
 }
@@ -43,6 +45,12 @@ export function hookedProject(files: Record<string, string>, { git = true } = {}
     home,
     stateFiles,
     residents,
+    /** The id of the one resident process. */
+    resident() {
+      const [pid, ...others] = residents();
+      if (pid === undefined || others.length > 0) throw new Error('Expected one resident process.');
+      return pid;
+    },
     prewrite: (args: string[], input = '') =>
       spawnSync(process.execPath, [BIN, ...args], { cwd: project.root, env, input, encoding: 'utf8' }),
     agent: (host: HostName = 'claude', options: AgentOptions = {}) =>
@@ -62,12 +70,15 @@ function scriptedAgent(host: HostName, options: AgentOptions & { cwd: string }) 
   const { cwd, env, session = `session-${++count}`, installedFor = host, bin = BIN } = options;
   const dialect = DIALECTS[host];
   const textOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
+  const [program, args] = options.command
+    ? ['sh', ['-c', options.command]]
+    : [process.execPath, [bin, 'hook', installedFor]];
   let sentBack = 0;
 
   /** Runs the hook on any input. It must exit with 0. */
   const run = (input: string) =>
     new Promise<any>((done, fail) => {
-      const child = execFile(process.execPath, [bin, 'hook', installedFor], { cwd, env }, (error, stdout) =>
+      const child = execFile(program, args, { cwd, env }, (error, stdout) =>
         error ? fail(error) : done(JSON.parse(stdout || '{}')),
       );
       child.stdin?.end(input);

@@ -32,4 +32,6 @@ export const prepend = (line: string, path: string) =>
 
 /** The `path:rule` of each finding in a message. */
 export const findingsIn = (message: string) =>
-  [...message.matchAll(/^- (?:warning: )?(\S+):\d+:\d+ \[([\w-]+),/gm)].map(([, path, rule]) => `${path}:${rule}`);
+  [...message.matchAll(/^- (?:warning: )?(\S+):\d+:\d+ \[([\w-]+),/gm)].map(
+    ([, path, rule]) => `${path}:${rule}`,
+  );

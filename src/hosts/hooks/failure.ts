@@ -17,7 +17,9 @@ export interface Progress {
 
 /** Whether a policy asks for observe mode. It goes by the text, as the policy may be what is broken. */
 function observes(root: string): boolean {
-  return policyFilesOf(root).some((path) => /\bmode["']?\s*:\s*["']?observe\b/.test(readFileSync(path, 'utf8').replace(/#.*/g, '')));
+  return policyFilesOf(root).some((path) =>
+    /\bmode["']?\s*:\s*["']?observe\b/.test(readFileSync(path, 'utf8').replace(/#.*/g, '')),
+  );
 }
 
 function attempt<Result>(action: () => Result): Result | undefined {

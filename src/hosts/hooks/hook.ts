@@ -34,7 +34,10 @@ async function replyTo(progress: Progress): Promise<Payload | undefined> {
   if (event === undefined) throw new Error('The input names no hook event.');
   progress.event = event;
   if (event.moment === 'before' && writesState(event))
-    return progress.adapter.reply({ objection: 'prewrite refused this write: the file is its own record.' }, event);
+    return progress.adapter.reply(
+      { objection: 'prewrite refused this write: the file is its own record.' },
+      event,
+    );
   const roots = event.moment === 'other' ? [] : rootsFor(event);
   const answers: Answer[] = [];
   for (const root of roots) answers.push(await answerIn(root, event));

@@ -14,7 +14,9 @@ export function realPathOf(path: string): string {
 }
 
 export function policyFilesOf(root: string): string[] {
-  return ['yaml', 'yml', 'json'].map((type) => join(root, `prewrite.${type}`)).filter((path) => fs.existsSync(path));
+  return ['yaml', 'yml', 'json']
+    .map((type) => join(root, `prewrite.${type}`))
+    .filter((path) => fs.existsSync(path));
 }
 
 /** The root of the project that a file or folder is in. */

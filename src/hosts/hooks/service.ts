@@ -10,7 +10,7 @@ import { differingPaths, inSurroundingsOf } from '../../tree/lineage.js';
 import { locate as locateIn } from '../../tree/locate.js';
 import { withWriteLock } from '../../tree/lock.js';
 import type { Tree } from '../../tree/tree.js';
-import { checkoutFolder } from '../resident/home.js';
+import { checkoutFolder, tidyHome } from '../resident/home.js';
 import { noteConsulted } from './consulted.js';
 import type { Answer, HookEvent } from './event.js';
 import { appendToLog } from './log.js';
@@ -58,7 +58,10 @@ export class HookService {
   async #answer(event: HookEvent): Promise<Answer> {
     const checkout = this.#checkout;
     const { root } = checkout;
-    if (event.moment === 'start') this.#store.tidy();
+    if (event.moment === 'start') {
+      this.#store.tidy();
+      tidyHome();
+    }
     const view = await this.#lookout.look(event.moment === 'finish' || event.call?.action.kind === 'command');
     const ledger = new Ledger(this.#store, this.#lookout, checkout.history, view);
     const locate = locatorFor(root, event.cwd);
@@ -68,7 +71,8 @@ export class HookService {
     const base = this.#steady(event.session, ledger.baseOf(run));
     const policy = lenientPolicyIn(base);
     const isObserved = policy.hooks?.mode === 'observe';
-    const log: Occasion['log'] = (happening) => appendToLog(root, event, { ...happening, observed: isObserved });
+    const log: Occasion['log'] = (happening) =>
+      appendToLog(root, event, { ...happening, observed: isObserved });
     const occasion: Occasion = { event, checkout, ledger, run, base, policy, locate, isObserved, log };
     try {
       noteConsulted(run, event, occasion);

@@ -19,7 +19,9 @@ export type Question = Pick<Trial, 'proposed' | 'current' | 'partial'>;
 export async function judgeRun(occasion: Occasion, question: Question): Promise<Verdict> {
   const { run, event } = occasion;
   let verdict = await ask(occasion, question);
-  const unread = [...verdict.violations, ...verdict.warnings].some(({ rule }) => rule === 'decision-not-consulted');
+  const unread = [...verdict.violations, ...verdict.warnings].some(
+    ({ rule }) => rule === 'decision-not-consulted',
+  );
   if (unread && searchTranscript(run, event, occasion)) verdict = await ask(occasion, question);
   if (verdict.violations.length + verdict.warnings.length > 0) await weighOverlaps(occasion);
   const isOwn = ({ id }: Violation): boolean => !run.excused.has(id);
@@ -50,7 +52,9 @@ export async function judgeWork(occasion: Occasion, partial: boolean): Promise<V
 }
 
 function ask({ checkout, base, ledger, run }: Occasion, question: Question): Promise<Verdict> {
-  const distrusted = [...run.distrusted].filter(([path, text]) => base.read(path) === ledger.store.text(text));
+  const distrusted = [...run.distrusted].filter(
+    ([path, text]) => base.read(path) === ledger.store.text(text),
+  );
   const without = (tree: Tree): Tree => withEdits(tree, new Map(distrusted.map(([path]) => [path, null])));
   return checkout.judge({
     base: without(base),
@@ -65,7 +69,9 @@ function ask({ checkout, base, ledger, run }: Occasion, question: Question): Pro
 async function weighOverlaps(occasion: Occasion): Promise<void> {
   const { ledger, run } = occasion;
   const findingsWith = async (path: string, text: TextId): Promise<Violation[]> => {
-    const { violations, warnings } = await ask(occasion, { proposed: ledger.withTexts(ledger.now, [[path, text]]) });
+    const { violations, warnings } = await ask(occasion, {
+      proposed: ledger.withTexts(ledger.now, [[path, text]]),
+    });
     return [...violations, ...warnings];
   };
   for (const [path, file] of run.files) {
@@ -86,7 +92,12 @@ export function subjectOf(violation: Violation): string {
 }
 
 /** Holds one agent's own step to its write scope. The rest of the run's change is other agents' work. */
-export function judgeScope({ policy }: Occasion, { agentName }: Writer, before: Tree, after: Tree): VerdictParts {
+export function judgeScope(
+  { policy }: Occasion,
+  { agentName }: Writer,
+  before: Tree,
+  after: Tree,
+): VerdictParts {
   if (agentName === undefined) return {};
   const hearing = new Hearing(changeOf(before, after), policy, { agent: agentName });
   hearing.run([writeScope, unmappedWriteScope]);

@@ -12,8 +12,11 @@ export function needsPerson({ gate, rule }: Violation): boolean {
 
 function message(opening: string, parts: VerdictParts, ...closing: (string | false)[]): string {
   const brief = formatBrief(makeVerdict(parts), MOST_CHARACTERS);
+  const gates = [...new Set(parts.violations?.map(({ gate }) => gate))].join(', ');
   // The opening takes the place of the brief's headline.
-  return [opening + brief.slice(brief.indexOf('\n')), ...closing].filter(Boolean).join('\n');
+  return [opening + (gates && ` (${gates})`) + brief.slice(brief.indexOf('\n')), ...closing]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function howToApprove(violations: readonly Violation[]): string | false {
@@ -24,21 +27,29 @@ function howToApprove(violations: readonly Violation[]): string | false {
 }
 
 export function denial(violations: readonly Violation[]): string {
-  return message('prewrite refused this write, and nothing was changed.', { violations }, howToApprove(violations));
+  return message(
+    'prewrite refused this write, and nothing was changed.',
+    { violations },
+    howToApprove(violations),
+  );
 }
 
 export function question(violations: readonly Violation[]): string {
-  return message('prewrite: this write needs your approval. A yes is recorded in the project.', { violations });
+  return message('prewrite: this write needs your approval. A yes is recorded in the project.', {
+    violations,
+  });
 }
 
 export function caution(warnings: readonly Violation[]): string | undefined {
   if (warnings.length === 0) return undefined;
-  const closing = 'A step of a refactor may leave such things open. What is still broken will block the finish.';
+  const closing =
+    'A step of a refactor may leave such things open. What is still broken will block the finish.';
   return message('prewrite let this change through with warnings.', { warnings }, closing);
 }
 
 export function report(violations: readonly Violation[], warnings: readonly Violation[]): string {
-  const opening = 'prewrite: what this run has written breaks the rules. Repair or undo it before you finish.';
+  const opening =
+    'prewrite: what this run has written breaks the rules. Repair or undo it before you finish.';
   return message(opening, { violations, warnings }, howToApprove(violations));
 }
 

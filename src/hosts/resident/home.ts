@@ -69,6 +69,21 @@ export function readCard(path: string): Card | undefined {
 /** A folder that exists while some hook is starting the resident process. */
 export const STARTING = 'starting';
 
+/** How long state is kept once nothing uses it. */
+export const KEPT_FOR = 30 * 24 * 60 * 60 * 1000;
+
+/** Removes what is left of the checkouts and sessions that have long been still. */
+export function tidyHome(): void {
+  for (const folder of ['checkouts', 'sessions'].map((name) => join(stateHome(), name))) {
+    for (const path of fs.existsSync(folder)
+      ? fs.readdirSync(folder).map((name) => join(folder, name))
+      : []) {
+      const used = fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      if (Date.now() - used > KEPT_FOR) fs.rmSync(path, { recursive: true, force: true });
+    }
+  }
+}
+
 /** A number of seconds from the environment, in milliseconds. */
 export function durationFrom(variable: string, seconds: number): number {
   const chosen = Number(process.env[variable]);

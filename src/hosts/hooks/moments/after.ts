@@ -33,8 +33,15 @@ export async function afterCall(occasion: Occasion, call: ToolCall, ended: OpenC
 }
 
 /** The host runs a call that it asked about only after a yes. */
-async function approve({ checkout, ledger, event, log }: Occasion, violations: readonly Violation[]): Promise<void> {
-  const records = recordApprovals(checkout.root, violations, `Approved at the prompt of the ${event.host} hook.`);
+async function approve(
+  { checkout, ledger, event, log }: Occasion,
+  violations: readonly Violation[],
+): Promise<void> {
+  const records = recordApprovals(
+    checkout.root,
+    violations,
+    `Approved at the prompt of the ${event.host} hook.`,
+  );
   await ledger.adopt(records);
   for (const { session, agentId, approvalsMeanwhile } of ledger.calls) {
     // One subagent can be asked while another runs a command. Otherwise that command may have sent these events.

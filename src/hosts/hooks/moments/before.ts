@@ -39,7 +39,9 @@ async function beforeWrite(occasion: Occasion, write: Write, opening: OpenCall):
   const { checkout, ledger, run, event, isObserved, locate, log } = occasion;
   const { root } = checkout;
   if (awaitsInstall(root))
-    throw new PrewriteError(`The project's packages are not installed. Run \`${installCommand(root)}\` in ${root}.`);
+    throw new PrewriteError(
+      `The project's packages are not installed. Run \`${installCommand(root)}\` in ${root}.`,
+    );
 
   const paths = write.paths.flatMap((path) => locate(path) ?? []);
   const prediction = predict(ledger.now, write, locate);
@@ -66,12 +68,17 @@ async function beforeWrite(occasion: Occasion, write: Write, opening: OpenCall):
   return { question: asked && question(asked), toModel: caution(warnings) };
 }
 
-function outcomeOf({ event, policy }: Occasion, violations: readonly Violation[]): 'passed' | 'asked' | 'denied' {
+function outcomeOf(
+  { event, policy }: Occasion,
+  violations: readonly Violation[],
+): 'passed' | 'asked' | 'denied' {
   if (violations.length === 0) return 'passed';
   const asking: readonly string[] = policy.hooks?.ask ?? ['claude'];
   return event.canAsk && asking.includes(event.host) && violations.every(needsPerson) ? 'asked' : 'denied';
 }
 
 function expectations({ ledger: { store, now } }: Occasion, edits: Edits): OpenCall['writes'] {
-  return new Map([...edits].map(([path, text]) => [path, { from: store.put(now.read(path)), to: store.put(text) }]));
+  return new Map(
+    [...edits].map(([path, text]) => [path, { from: store.put(now.read(path)), to: store.put(text) }]),
+  );
 }

@@ -33,5 +33,6 @@ export async function finish(occasion: Occasion): Promise<Answer> {
 
 /** A new prompt renews the attempts of a run that has used them up. Some hosts send a sending-back as a prompt. */
 export function renewAttempts({ run, policy }: Occasion): void {
-  if ((run.sentBack.get('') ?? 0) > (policy.hooks?.finishAttempts ?? DEFAULT_ATTEMPTS)) run.sentBack.delete('');
+  if ((run.sentBack.get('') ?? 0) > (policy.hooks?.finishAttempts ?? DEFAULT_ATTEMPTS))
+    run.sentBack.delete('');
 }

@@ -7,14 +7,17 @@ import type { OpenCall, TextId } from './state.js';
 const CLOCK_SLACK = 5000;
 
 export function describeCall({ session, agentId, agentName }: HookEvent, { id, action }: ToolCall): OpenCall {
-  const what = action.kind === 'write' ? action.paths : [action.kind === 'command' ? (action.command ?? '') : ''];
+  const what =
+    action.kind === 'write' ? action.paths : [action.kind === 'command' ? (action.command ?? '') : ''];
   const signature = digest(action.kind, ...what).slice(0, 16);
   return { session, agentId, agentName, id, signature, startedAt: Date.now() };
 }
 
 export function isSameCall(left: OpenCall, right: OpenCall): boolean {
   if (!isSameWriter(left, right)) return false;
-  return left.id !== undefined && left.id === right.id ? left.signature === right.signature : isTwin(left, right);
+  return left.id !== undefined && left.id === right.id
+    ? left.signature === right.signature
+    : isTwin(left, right);
 }
 
 function isTwin(left: OpenCall, right: OpenCall): boolean {

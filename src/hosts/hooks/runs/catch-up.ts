@@ -9,7 +9,8 @@ import type { OpenCall } from './state.js';
 export function catchUp(ledger: Ledger, event: HookEvent, locate: Locate): OpenCall | undefined {
   const { moment, call } = event;
   const kind = call?.action.kind;
-  if (moment === 'after' && call && (kind === 'write' || kind === 'command')) return end(ledger, event, call, locate);
+  if (moment === 'after' && call && (kind === 'write' || kind === 'command'))
+    return end(ledger, event, call, locate);
   if (call) ledger.account();
   else closeAll(ledger, event);
   return undefined;
@@ -25,7 +26,8 @@ function end(ledger: Ledger, event: HookEvent, call: ToolCall, locate: Locate): 
 
   const run = ledger.run(event.session);
   run.hearsEnds = true;
-  for (const path of ended.approvalsMeanwhile ?? []) run.distrusted.set(path, ledger.store.put(ledger.now.read(path)));
+  for (const path of ended.approvalsMeanwhile ?? [])
+    run.distrusted.set(path, ledger.store.put(ledger.now.read(path)));
   // Another event may have seen the file first, and could not tell then that this call had altered it.
   for (const [path, expected] of failed ? [] : (ended.writes ?? [])) {
     const to = ledger.store.put(ledger.now.read(path));

@@ -37,7 +37,9 @@ export class Ledger implements Means {
     this.repository = history?.repository;
     this.#view = view;
     const calls = store.load<OpenCall[]>(CALLS) ?? [];
-    this.calls = calls.filter(({ startedAt }) => Date.now() - startedAt < LONGEST_CALL).slice(-MOST_OPEN_CALLS);
+    this.calls = calls
+      .filter(({ startedAt }) => Date.now() - startedAt < LONGEST_CALL)
+      .slice(-MOST_OPEN_CALLS);
   }
 
   /** The files as they are. */
@@ -100,7 +102,8 @@ export class Ledger implements Means {
     const expected = call.writes?.get(path);
     if (expected === undefined || hasEnded || expected.to === text) {
       hold(this, run, path, { from, to: text }, call);
-      run.hasNews ||= expected?.to !== text;
+      // A write that the person refused may have been made by a command instead.
+      run.hasNews ||= expected?.to !== text || (call.asked !== undefined && !hasEnded);
     } else if (!run.hearsEnds) {
       // The write may have been made and then edited: the run answers for what it meant to write.
       hold(this, run, path, { from, to: expected.to }, call);
@@ -123,7 +126,8 @@ export class Ledger implements Means {
     const brought = [...carriedEdits(history.repository, last.tree, move.from, move.to)].filter(
       ([path]) => last.tree.read(path) !== this.now.read(path),
     );
-    for (const [path, text] of brought) if (run.files.has(path)) absorb(this, run, path, this.store.put(text));
+    for (const [path, text] of brought)
+      if (run.files.has(path)) absorb(this, run, path, this.store.put(text));
     return withEdits(last.tree, new Map(brought));
   }
 

@@ -33,7 +33,9 @@ export class Lookout {
     this.#store = store;
     this.#checkout = checkout;
     const repository = checkout.history?.repository;
-    this.#head = repository ? whileUnchanged(headFiles(repository), () => markHead(repository)) : () => undefined;
+    this.#head = repository
+      ? whileUnchanged(headFiles(repository), () => markHead(repository))
+      : () => undefined;
   }
 
   async look(thorough: boolean): Promise<View> {

@@ -13,10 +13,10 @@ import { LRUCache } from 'lru-cache';
 import { PrewriteError } from '../../../support/errors.js';
 import { remember } from '../../../support/memo.js';
 import { digest } from '../../../support/text.js';
+import { KEPT_FOR } from '../../resident/home.js';
 import type { TextId } from './state.js';
 
 const FORMAT = 'runs-1';
-const KEPT_FOR = 30 * 24 * 60 * 60 * 1000;
 const TEXT_ID = /\b[\da-f]{64}\b/g;
 
 /** Part of the store is missing or unreadable. */
