@@ -61,7 +61,7 @@ test('no approval of its own making counts for an agent', async () => {
   await stillBlocked();
   await agent.shell(`rm ${record}`);
   expect((await project.agent().write(record, text)).decision).toBe('deny');
-  expect((await agent.write(`${project.stateFiles('calls.json')[0]}`, '[]')).decision).toBe('deny');
+  expect((await agent.write(project.stateFile('calls.json'), '[]')).decision).toBe('deny');
 
   // The same command from the person's own terminal.
   expect(project.prewrite(['approve', `${id}`, '--reason', 'Wanted']).status).toBe(0);

@@ -113,8 +113,8 @@ test('damaged state is reported once, and the log stays within its bounds', asyn
   const project = hookedProject(SHOP);
   const agent = project.agent();
   await agent.edit('src/tax.ts', '0.2', '0.3');
-  writeFileSync(`${project.stateFiles('calls.json')[0]}`, '[{');
-  const [log = ''] = project.stateFiles('log.jsonl');
+  writeFileSync(project.stateFile('calls.json'), '[{');
+  const log = project.stateFile('log.jsonl');
   const oversized = readFileSync(log, 'utf8').repeat(3000);
 
   writeFileSync(log, `${oversized}{"version":1,"cut`);

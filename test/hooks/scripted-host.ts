@@ -44,6 +44,11 @@ export function hookedProject(files: Record<string, string>, { git = true } = {}
     ...project,
     home,
     stateFiles,
+    stateFile(suffix: string) {
+      const [path] = stateFiles(suffix);
+      if (path === undefined) throw new Error(`The state has no ${suffix}.`);
+      return path;
+    },
     residents,
     /** The id of the one resident process. */
     resident() {
