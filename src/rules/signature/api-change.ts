@@ -9,7 +9,7 @@ import type { Skipped } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
 import { Correspondence } from './api/correspondence.js';
 import { forgetSides, mapPair, type Pair, type Side, sideOf } from './api/side.js';
-import { entrySurface, type Export, type Surface } from './api/surface.js';
+import { entrySurface, type Export, keyOf, type Surface } from './api/surface.js';
 import { declarationOf } from './api/symbols.js';
 import { type Break, breaksIn, type Root } from './breaks.js';
 import { declaredNameOf } from './causes.js';
@@ -130,11 +130,11 @@ function comparePackage(context: RuleContext, all: readonly Entry[], touched: re
       const { before, after } = surfacesOf(entry);
       const unseen = newBlindStar(context, before, after);
       return released(before).flatMap((found) => {
-        if (unseen === undefined || after.has(found.name)) {
+        if (unseen === undefined || after.has(keyOf(found))) {
           return [
             {
               root: { entry, export: found },
-              notes: compareExports(comparison, found, after.get(found.name)),
+              notes: compareExports(comparison, found, after.get(keyOf(found))),
             },
           ];
         }
@@ -162,13 +162,13 @@ function comparePackage(context: RuleContext, all: readonly Entry[], touched: re
       for (const root of item.roots) remember(breaksByExport, root.export, () => []).push(item);
     const pairs = touched.flatMap((entry) => {
       const { before, after } = surfacesOf(entry);
-      const added = released(after).filter(({ name }) => before.get(name)?.unreleased ?? true);
+      const added = released(after).filter((now) => before.get(keyOf(now))?.unreleased ?? true);
       return [
         ...released(before).map((old) => ({
           entry,
           sides,
           before: old,
-          after: after.get(old.name),
+          after: after.get(keyOf(old)),
           breaks: breaksByExport.get(old) ?? [],
         })),
         ...added.map((now) => ({ entry, sides, after: now, breaks: [] })),

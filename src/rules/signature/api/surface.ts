@@ -1,5 +1,6 @@
 import { globalStatementsOf } from '../../../compiler/foreign-names.js';
 import { ownSymbolOf } from '../../../compiler/internals.js';
+import { hasModifier } from '../../../compiler/nodes.js';
 import { filesReachedFrom } from '../../../compiler/program-files.js';
 import { pathOf } from '../../../compiler/project.js';
 import { ts } from '../../../compiler/ts.js';
@@ -24,7 +25,13 @@ export interface Export {
   readonly ambient?: boolean;
 }
 
+/** By `keyOf`. */
 export type Surface = ReadonlyMap<string, Export>;
+
+/** A global and an export of one name are two things, and neither stands in for the other. */
+export function keyOf({ name, ambient }: Export): string {
+  return ambient ? `global ${name}` : name;
+}
 
 function exportOf(side: Side, name: string, written: ts.Symbol, typeOnly: boolean): Export | undefined {
   const symbol = resolveAlias(side.checker, written);
@@ -39,7 +46,7 @@ function exportOf(side: Side, name: string, written: ts.Symbol, typeOnly: boolea
 }
 
 function toSurface(exports: readonly (Export | undefined)[]): Map<string, Export> {
-  return new Map(exports.flatMap((found) => (found ? [[found.name, found] as const] : [])));
+  return new Map(exports.flatMap((found) => (found ? [[keyOf(found), found] as const] : [])));
 }
 
 const surfacesIn = perObject((_side: Side) => new Map<ts.Symbol | string, Surface>());
@@ -85,9 +92,13 @@ function ambientDeclarationsOf(file: ts.SourceFile): ts.Node[] {
     (node) =>
       ts.isModuleDeclaration(node) && ts.isStringLiteral(node.name) && !node.name.text.startsWith('.'),
   );
-  return [...new Set([...globalStatementsOf(file), ...forPackages])].flatMap(
-    (statement): readonly ts.Node[] =>
-      ts.isVariableStatement(statement) ? statement.declarationList.declarations : [statement],
+  // A script that exports nothing has no API, though the compiler makes globals of its top level.
+  const globals = globalStatementsOf(file).filter(
+    (node) =>
+      file.isDeclarationFile || node.parent !== file || hasModifier(node, ts.SyntaxKind.DeclareKeyword),
+  );
+  return [...new Set([...globals, ...forPackages])].flatMap((statement): readonly ts.Node[] =>
+    ts.isVariableStatement(statement) ? statement.declarationList.declarations : [statement],
   );
 }
 

@@ -62,7 +62,7 @@ function relateImplemented(
 ): Notes {
   if (!after || visibilityOf(after) === 'private') return FITS;
   const wasAbstract = before !== undefined && isAbstract(before);
-  if (extensible && isAbstract(after) && !isOptional(after) && !wasAbstract) {
+  if (extensible && isAbstract(after) && !wasAbstract) {
     return propertyMismatch(before ? 'made-abstract' : 'abstract-added', { before, after }, position);
   }
   if (!before || visibilityOf(before) === 'private') {

@@ -1,6 +1,7 @@
 import { ts } from '../../../compiler/ts.js';
 import type { Side } from '../api/side.js';
 import { isLibrarySymbol } from '../api/symbols.js';
+import { isList } from './lists.js';
 import { isGenericMapped } from './mapped.js';
 import { isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
@@ -15,11 +16,7 @@ function partsOf(type: ts.Type): readonly ts.Type[] {
 
 /** Whether a part is no more than its members, so that they can be pooled with those of other parts. */
 function isPlain(side: Side, part: ts.Type): boolean {
-  if (
-    !(part.flags & ts.TypeFlags.Object) ||
-    isGenericMapped(side, part) ||
-    side.checker.isArrayLikeType(part)
-  )
+  if (!(part.flags & ts.TypeFlags.Object) || isGenericMapped(side, part) || isList(side.checker, part))
     return false;
   const isLibraryInterface =
     isLibrarySymbol(part.symbol) &&

@@ -17,6 +17,10 @@ export interface Slots {
   readonly tail?: readonly { readonly type: ts.Type; readonly flags: ts.ElementFlags }[];
 }
 
+export function isList(checker: ts.TypeChecker, type: ts.Type): boolean {
+  return checker.isArrayType(type) || checker.isTupleType(type);
+}
+
 export function slotsOf({ checker }: Side, type: ts.Type): Slots | undefined {
   if (checker.isArrayType(type))
     return { fixed: [], required: 0, rest: checker.getTypeArguments(type as ts.TypeReference)[0] };

@@ -5,7 +5,7 @@ import { publicNamesIn } from '../api/surface.js';
 import { declarationOf, isLibrarySymbol, isTopLevel } from '../api/symbols.js';
 import { relateTypeArguments, typeParametersOf } from './arguments.js';
 import { requiredCount } from './generics.js';
-import { relateLists } from './lists.js';
+import { isList, relateLists } from './lists.js';
 import { isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
 import { FITS, fits, type Notes } from './note.js';
@@ -82,7 +82,7 @@ function relateByMembers(types: Types, position: Position): Notes {
   const { source, target } = roles(position);
   // Between different well-known types, what counts is assignability, and the reason is no help.
   const isForeign = (side: keyof Types): boolean =>
-    isLibrarySymbol(instanceSymbolOf(types[side])) || sides[side].checker.isArrayLikeType(types[side]);
+    isLibrarySymbol(instanceSymbolOf(types[side])) || isList(sides[side].checker, types[side]);
   if (isForeign(source) || isForeign(target) || isPrimitive(types[source])) {
     const notes = relateStructure(
       types,

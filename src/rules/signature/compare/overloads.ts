@@ -124,6 +124,7 @@ function twinsOf(overloads: Overloads, calling: Calling, position: Position): (t
       const counts = pair.argumentCounts;
       const most = counts.at(-1) ?? 0;
       return (
+        !pair.takesOtherCounts &&
         fits(pair.accepts(counts[0] ?? 0)) &&
         fits(pair.accepts(most)) &&
         fits(new SignaturePair({ before, after }, { ...calling, bivariant: false }, reversed()).accepts(most))

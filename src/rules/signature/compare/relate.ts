@@ -127,8 +127,18 @@ function relateExtremes(types: Types, position: Position): Notes | undefined {
     if (after.flags & TypeFlags.Any && !(before.flags & TypeFlags.Never)) return FITS;
     if (before.flags & TypeFlags.Void) return after.getProperty('then') ? differs(types, position) : FITS;
   }
+  if (losesContext(types, position)) return differs(types, position);
   if (source.flags & TypeFlags.Never || target.flags & (TypeFlags.Any | TypeFlags.Unknown)) return FITS;
   return source.flags & (TypeFlags.Any | TypeFlags.Unknown) ? relateTop(types, position) : undefined;
+}
+
+/** Where a callback's type gives way to `any` or `unknown`, its parameters are implicitly `any`. */
+function losesContext({ before, after }: Types, { flow, loose }: Position): boolean {
+  if (flow === 'out' || loose || !(after.flags & (TypeFlags.Any | TypeFlags.Unknown))) return false;
+  return before
+    .getNonNullableType()
+    .getCallSignatures()
+    .some(({ parameters }) => parameters.length > 0);
 }
 
 /** Only `{} | null | undefined` takes every value. */

@@ -56,6 +56,12 @@ export class SignaturePair {
     );
   }
 
+  /** Whether the after side takes a count of arguments that the before side refused. */
+  get takesOtherCounts(): boolean {
+    const { before, after } = this.#slots;
+    return after.required < before.required || capacityOf(after) > capacityOf(before);
+  }
+
   /** Everything, for every count of arguments. */
   relate(): Notes {
     const counts = this.argumentCounts;

@@ -2,6 +2,7 @@ import { hidden } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair } from '../api/side.js';
 import { declarationOf } from '../api/symbols.js';
+import { isList } from './lists.js';
 import { relateStructure } from './members.js';
 import { at, FITS, firstFit, fits, mismatch, type Notes } from './note.js';
 import { assign, byRole, type Position, roles, type Types, useIfReached } from './position.js';
@@ -112,8 +113,7 @@ function unmatched(member: ts.Type, types: Types, position: Position): Notes {
 /** The literal-typed properties that tell the members of a union apart. */
 function discriminants(type: ts.Type, checker: ts.TypeChecker): Map<string, string> {
   const found = new Map<string, string>();
-  if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection)) || checker.isArrayLikeType(type))
-    return found;
+  if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection)) || isList(checker, type)) return found;
   for (const property of type.getProperties()) {
     if (property.flags & ts.SymbolFlags.Method) continue;
     const value = checker.getTypeOfSymbol(property);
