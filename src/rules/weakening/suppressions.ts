@@ -1,4 +1,5 @@
 import { isJavaScript, positionAt } from '../../compiler/nodes.js';
+import { namesDeclaredBy } from '../../compiler/outline.js';
 import { ts } from '../../compiler/ts.js';
 import { perObject } from '../../support/memo.js';
 import { excerpt } from '../../support/text.js';
@@ -45,16 +46,18 @@ function lineAt({ text }: ts.SourceFile, offset: number): string {
   return text.slice(offset, end < 0 ? undefined : end);
 }
 
+function nameOfStatement(statement: ts.Statement): string {
+  const opening = lineAt(statement.getSourceFile(), statement.getStart()).split(/[=(:]/, 1);
+  return namesDeclaredBy(statement).join() || opening.join();
+}
+
 /** The function, or else the top-level statement, that a suppression belongs to. */
 function ownerOf(node: ts.Node): string {
   const statement = ts.findAncestor(
     node,
     (outer) => outer.parent !== undefined && ts.isSourceFile(outer.parent),
   );
-  return (
-    ownersOf(node).join('.') ||
-    (statement ? lineAt(statement.getSourceFile(), statement.getStart()).split(/[=(:]/, 1).join() : '')
-  );
+  return ownersOf(node).join('.') || (statement ? nameOfStatement(statement as ts.Statement) : '');
 }
 
 function commentAt(

@@ -1,0 +1,29 @@
+# yaml-language-server: $schema=dist/policy.schema.json
+complexity: { max: 20 }
+
+# Imports point one way; docs/adr/0002-imports-point-one-way.md says why.
+layers:
+  hosts:
+    paths: ['src/hosts/**']
+    mayImport: [gate, mutation, rules, compiler, agents, data, support]
+  gate:
+    paths: ['src/gate/**']
+    mayImport: [mutation, rules, compiler, agents, data, support]
+  mutation:
+    paths: ['src/mutation/**']
+    mayImport: [rules, compiler, data, support]
+  rules:
+    paths: ['src/rules/**']
+    mayImport: [compiler, agents, data, support]
+  compiler:
+    paths: ['src/compiler/**']
+    mayImport: [data, support]
+  agents:
+    paths: ['src/agents/**']
+    mayImport: [data, support]
+  data:
+    paths: ['src/policy/**', 'src/tree/**', 'src/verdict/**']
+    mayImport: [support]
+  support:
+    paths: ['src/support/**']
+    mayImport: []
