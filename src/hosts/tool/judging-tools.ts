@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { mutationSchema } from '../../mutation/index.js';
+import { ArgumentError } from '../../support/errors.js';
+import { validate } from '../../support/validate.js';
+import { toViolation } from '../../verdict/finding.js';
+import { formatBrief } from '../../verdict/output/brief.js';
+import { makeVerdict, type Verdict } from '../../verdict/verdict.js';
+import { jsonSchemaOf, type Tool } from './definition.js';
+import { explainedFailure } from './failure.js';
+import type { Session } from './session.js';
+
+const stepInput = z.strictObject({
+  mutations: z
+    .array(mutationSchema)
+    .describe('Applied in order, and judged together by their final state. Put a whole refactor in one list.'),
+  partial: z
+    .boolean()
+    .optional()
+    .describe('One step of a longer refactor: what a later step can mend only warns, until `finish`.'),
+});
+
+/** The gate reads the mutations itself, and says best what is wrong with one. */
+const stepEnvelope = stepInput.extend({
+  mutations: z.custom((value) => value !== undefined, 'expected a list of mutations'),
+  partial: z.boolean().nullish(),
+});
+
+const noInput = z.strictObject({});
+
+interface Judging<Input> extends Omit<Tool, 'handler'> {
+  readonly envelope: z.ZodType<Input>;
+  readonly judge: (input: Input) => Promise<Verdict>;
+  /** What a status means for the writer. */
+  readonly upshot: Record<Verdict['status'], string>;
+}
+
+type Step = Pick<Judging<z.output<typeof stepEnvelope>>, 'name' | 'inputSchema' | 'envelope' | 'judge'>;
+
+class MalformedCall extends ArgumentError {}
+
+function malformedVerdict({ message }: MalformedCall): Verdict {
+  const violation = toViolation(
+    { name: 'malformed-mutation', gate: 'MUTATION_INVALID' },
+    {
+      path: '.',
+      error: `The arguments are malformed: ${message}.`,
+      hint: "Send only what the tool's schema lists. A call can neither approve a violation nor name its writer.",
+    },
+  );
+  return makeVerdict({ violations: [violation] });
+}
+
+function judgingTool<Input>(
+  session: Session,
+  { envelope, judge, upshot, ...definition }: Judging<Input>,
+): Tool<Verdict> {
+  async function verdictOn(input: unknown): Promise<Verdict> {
+    try {
+      return await judge(validate(envelope, input ?? {}, (mistakes) => new MalformedCall(mistakes)));
+    } catch (error) {
+      return error instanceof MalformedCall ? malformedVerdict(error) : explainedFailure(session.root, error);
+    }
+  }
+  return {
+    ...definition,
+    async handler(input, options) {
+      const verdict = await session.inTurn(() => verdictOn(input), options?.signal);
+      const text = `${formatBrief(verdict)}\n${upshot[verdict.status]}`;
+      return { text, data: verdict, isError: verdict.status === 'REJECTED' };
+    },
+  };
+}
+
+export function judgingTools(session: Session): Record<'check' | 'apply' | 'finish', Tool<Verdict>> {
+  const { work, agent } = session;
+  const step = (call: 'check' | 'apply'): Step => ({
+    name: call,
+    inputSchema: jsonSchemaOf(stepInput),
+    envelope: stepEnvelope,
+    judge: async ({ mutations, partial }) =>
+      (await work[call](mutations, { partial: partial ?? false, agent })).verdict,
+  });
+  return {
+    check: judgingTool(session, {
+      ...step('check'),
+      description:
+        'Judge a change to the project without writing it. `apply` judges in the same way, so use this only to try something out.',
+      readOnly: true,
+      upshot: { ACCEPTED: 'Nothing was written. Call apply to write it.', REJECTED: 'Nothing was written.' },
+    }),
+    apply: judgingTool(session, {
+      ...step('apply'),
+      description:
+        "Create, edit, move or delete the project's files. The change is judged first, and written whole if it is ACCEPTED. " +
+        'If it is REJECTED nothing is written: make the fix that each violation gives, and send the whole change again.',
+      readOnly: false,
+      upshot: { ACCEPTED: 'The change is written.', REJECTED: 'Nothing was written.' },
+    }),
+    finish: judgingTool(session, {
+      name: 'finish',
+      description:
+        'Judge everything that has changed since the work began, including what `partial` steps left open. Call it before you report that you are done.',
+      inputSchema: jsonSchemaOf(noInput),
+      readOnly: true,
+      envelope: noInput,
+      judge: () => work.finish({ agent }),
+      upshot: { ACCEPTED: 'The work passes.', REJECTED: 'The work is not done until these are mended.' },
+    }),
+  };
+}

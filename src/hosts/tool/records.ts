@@ -1,0 +1,57 @@
+import { policyFor } from '../../policy/overrides.js';
+import { DEFAULT_LIMIT } from '../../rules/complexity/functions.js';
+import type { Check } from '../../rules/decisions/records/check.js';
+import { type DecisionRecord, governs, isAccepted } from '../../rules/decisions/records/record.js';
+import { shelfOf } from '../../rules/decisions/records/shelf.js';
+import { layerOf } from '../../rules/imports/layers.js';
+import { matchesScope } from '../../support/scope.js';
+import type { Standing } from './session.js';
+
+function isInScope(path: string, record: DecisionRecord, { files }: Check): boolean {
+  return files ? matchesScope(path, files) : record.scope.length === 0 || governs(record, path);
+}
+
+function bearsOn(path: string, record: DecisionRecord, check: Check): boolean {
+  const { imports, complexity, patterns, layers = {}, protect = [], api } = check;
+  if (matchesScope(path, protect) || matchesScope(path, api?.entryPoints ?? [])) return true;
+  return isInScope(path, record, check) && Boolean(imports ?? complexity ?? patterns ?? layerOf(path, layers));
+}
+
+function recordsOf({ base, policy }: Standing): DecisionRecord[] {
+  return shelfOf(base, policy).enforceable().filter(isAccepted);
+}
+
+/** The accepted records whose scope, or one of whose checks, takes in a file. */
+export function recordsFor(standing: Standing, path: string): DecisionRecord[] {
+  return recordsOf(standing).filter(
+    (record) =>
+      governs(record, path) ||
+      record.statements.some(({ checks }) => checks.some((check) => bearsOn(path, record, check))),
+  );
+}
+
+export interface Limit {
+  readonly max: number;
+  readonly severity: 'reject' | 'warn';
+}
+
+/** The lowest complexity limit that rejects or, if none does, that warns: the policy's or a record's. */
+export function limitFor(standing: Standing, path: string): Limit | undefined {
+  const { complexity, severity = {} } = policyFor(standing.policy, path);
+  const own = {
+    max: complexity?.max ?? DEFAULT_LIMIT,
+    severity: severity.complexity ?? (complexity?.max === undefined ? 'warn' : 'reject'),
+  };
+  const decided = recordsOf(standing).flatMap((record) =>
+    record.statements.flatMap((statement) =>
+      statement.checks.flatMap((check) =>
+        check.complexity && isInScope(path, record, check)
+          ? { max: check.complexity.max, severity: statement.severity }
+          : [],
+      ),
+    ),
+  );
+  const limits = [own, ...decided].filter((limit): limit is Limit => limit.severity !== 'off');
+  limits.sort((a, b) => a.max - b.max);
+  return limits.find((limit) => limit.severity === 'reject') ?? limits[0];
+}

@@ -1,0 +1,81 @@
+import { wasRecordedHere } from '../../gate/approvals/record.js';
+import { approvalsFor } from '../../gate/approvals/standing.js';
+import { Base } from '../../gate/base.js';
+import type { Checkout } from '../../gate/checkout.js';
+import { type Governance, governanceOf } from '../../gate/governance.js';
+import { historyOf, openCheckout } from '../../gate/open-checkout.js';
+import type { GateSettings } from '../../gate/open-gate.js';
+import { createQueue } from '../../gate/queue.js';
+import { ruleSet } from '../../gate/rule-set.js';
+import { Work } from '../../gate/work.js';
+import { parsePolicy } from '../../policy/load.js';
+import { ArgumentError } from '../../support/errors.js';
+import { GitError } from '../../tree/git.js';
+import { changeOf } from '../../tree/lineage.js';
+import type { Tree } from '../../tree/tree.js';
+
+/** What the next verdict would go by. */
+export interface Standing extends Governance {
+  readonly base: Tree;
+  readonly current: Tree;
+  readonly agent: string | undefined;
+}
+
+/** One writer's piece of work. Use `work` and `standing` only inside `inTurn`. */
+export interface Session {
+  readonly root: string;
+  readonly agent: string | undefined;
+  readonly work: Work;
+  /** Throws a `PolicyError` if the policy is broken. */
+  standing(): Promise<Standing>;
+  inTurn<Result>(job: () => Promise<Result>, signal: AbortSignal | undefined): Promise<Result>;
+  close(): Promise<void>;
+}
+
+async function baseOf(checkout: Checkout, revision: string | undefined): Promise<Base> {
+  try {
+    if (revision === undefined) return await Base.now(checkout, false);
+    const history = historyOf(checkout);
+    return Base.fixed(checkout, history.treeAt(history.repository.commit(revision)));
+  } catch (error) {
+    await checkout.close();
+    throw error instanceof GitError ? new ArgumentError(`base: ${error.message}`, { cause: error }) : error;
+  }
+}
+
+export async function openSession(settings: GateSettings, agent: string | undefined): Promise<Session> {
+  const checkout = await openCheckout(settings);
+  const { root, history } = checkout;
+  const start = await baseOf(checkout, settings.base);
+  const given = settings.policy === undefined ? undefined : parsePolicy(settings.policy);
+  const rules = ruleSet(settings.rules);
+  const queue = createQueue();
+  let isClosed = false;
+
+  return {
+    root,
+    agent,
+    work: new Work(checkout, start),
+    async standing() {
+      const { base, current } = await start.trees();
+      const change = changeOf(base, current);
+      const isApproved = approvalsFor(change, {
+        base,
+        proposed: current,
+        trusts: (path, text) => text !== null && wasRecordedHere(root, history?.repository, path, text),
+      });
+      return { base, current, agent, ...governanceOf(change, { given, rules, isApproved }) };
+    },
+    async inTurn(job, signal) {
+      if (isClosed) throw new ArgumentError('The tools are closed.');
+      return queue(() => {
+        signal?.throwIfAborted();
+        return job();
+      });
+    },
+    close() {
+      isClosed = true;
+      return queue(() => checkout.close());
+    },
+  };
+}
