@@ -1,4 +1,9 @@
-import { type Connection, MessageType, type PublishDiagnosticsParams, ShowMessageNotification } from 'vscode-languageserver';
+import {
+  type Connection,
+  MessageType,
+  type PublishDiagnosticsParams,
+  ShowMessageNotification,
+} from 'vscode-languageserver';
 import { describeSkipped } from '../../verdict/output/wording.js';
 import type { Verdict } from '../../verdict/verdict.js';
 
@@ -26,8 +31,12 @@ export class Board {
     const notes = skipped.map((entry) => `Not checked: ${describeSkipped(entry)}`);
     const old = this.#postings.get(root);
     for (const message of alarms.filter((alarm) => !old?.alarms.includes(alarm)))
-      void this.#connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Error, message });
-    for (const note of notes.filter((text) => !old?.notes.includes(text))) this.#connection.console.warn(note);
+      void this.#connection.sendNotification(ShowMessageNotification.type, {
+        type: MessageType.Error,
+        message,
+      });
+    for (const note of notes.filter((text) => !old?.notes.includes(text)))
+      this.#connection.console.warn(note);
     this.#postings.set(root, { files, alarms, notes });
     this.#send();
   }
@@ -45,10 +54,12 @@ export class Board {
     }
     // Cleared first: an editor may take an old and a new spelling of a URI for the same file.
     for (const [uri, { diagnostics }] of this.#sent) {
-      if (!next.has(uri) && diagnostics.length > 0) void this.#connection.sendDiagnostics({ uri, diagnostics: [] });
+      if (!next.has(uri) && diagnostics.length > 0)
+        void this.#connection.sendDiagnostics({ uri, diagnostics: [] });
     }
     for (const [uri, file] of next) {
-      if (JSON.stringify(file) !== JSON.stringify(this.#sent.get(uri))) void this.#connection.sendDiagnostics(file);
+      if (JSON.stringify(file) !== JSON.stringify(this.#sent.get(uri)))
+        void this.#connection.sendDiagnostics(file);
     }
     this.#sent = next;
   }

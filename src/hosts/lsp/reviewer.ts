@@ -29,16 +29,16 @@ interface Known extends Review {
 
 const NEVER_OURS = /(^|\/)(\.git|node_modules)\//;
 
-/** The buffers that would change one of the project's own files if they were saved. */
-function unsavedAmong(buffers: ReadonlyMap<string, string>, disk: Tree): Map<string, string> {
-  return new Map(
-    [...buffers].filter(([path, text]) => {
-      if (NEVER_OURS.test(path)) return false;
-      const saved = disk.read(path);
-      if (saved === undefined) return true;
-      return !opacityOf(saved) && plainText(saved) !== plainText(text) && disk.paths().includes(path);
-    }),
-  );
+/** Installed, git-ignored and binary files are not the project's own text. */
+function isOurs(path: string, disk: Tree): boolean {
+  if (NEVER_OURS.test(path)) return false;
+  const saved = disk.read(path);
+  return saved === undefined || (!opacityOf(saved) && disk.paths().includes(path));
+}
+
+function isOnDisk(path: string, text: string, disk: Tree): boolean {
+  const saved = disk.read(path);
+  return saved !== undefined && plainText(saved) === plainText(text);
 }
 
 /** The base that `prewrite check` would take; undefined before the first commit. */
@@ -59,6 +59,7 @@ export class Reviewer {
   #checkout: Checkout | undefined;
   #start: (() => Start) | undefined;
   #known: Known | undefined;
+  #saved: ReadonlyMap<string, string> = new Map();
 
   constructor(root: string, revision: string | undefined) {
     this.#root = root;
@@ -76,14 +77,15 @@ export class Reviewer {
       const verdict = await checkout
         .judge({
           base,
-          proposed: withEdits(disk, unsavedAmong(buffers, disk)),
+          proposed: withEdits(disk, this.#unsavedAmong(buffers, disk)),
           intent: start.intent,
           trusts: (path, text) =>
             text === null || wasRecordedHere(this.#root, checkout.history?.repository, path, text),
           mayAdopt: true,
         })
         .catch((error: unknown) => explainedFailure(this.#root, error));
-      return (this.#known = { verdict, disk, base, buffers });
+      this.#known = { verdict, disk, base, buffers };
+      return this.#known;
     } catch (error) {
       return { verdict: explainedFailure(this.#root, error) };
     }
@@ -91,6 +93,14 @@ export class Reviewer {
 
   async close(): Promise<void> {
     await this.#checkout?.close();
+  }
+
+  /** A buffer that was saved and not edited since holds no change, even after its file is rewritten or deleted. */
+  #unsavedAmong(buffers: ReadonlyMap<string, string>, disk: Tree): Map<string, string> {
+    this.#saved = new Map(
+      [...buffers].filter(([path, text]) => this.#saved.get(path) === text || isOnDisk(path, text, disk)),
+    );
+    return new Map([...buffers].filter(([path]) => !this.#saved.has(path) && isOurs(path, disk)));
   }
 
   async #startsOf(checkout: Checkout): Promise<() => Start> {

@@ -44,7 +44,8 @@ export class Workspace {
 
   update(document: TextDocument): void {
     const place = remember(this.#places, document.uri, () => this.#placeOf(document.uri));
-    if (place) remember(this.#projects, place.root, () => this.#openProject(place)).update(place.path, document);
+    if (place)
+      remember(this.#projects, place.root, () => this.#openProject(place)).update(place.path, document);
   }
 
   forget(uri: string): void {

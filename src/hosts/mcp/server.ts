@@ -37,10 +37,14 @@ function serverOf({ tools, instructions }: Toolbox): McpServer {
   for (const tool of Object.values<Tool>(tools)) {
     const { name, description, readOnly, handler } = tool;
     const annotations = { readOnlyHint: readOnly, destructiveHint: !readOnly, openWorldHint: false };
-    server.registerTool(name, { description, annotations, inputSchema: advertised(tool) }, async (input, call) => {
-      const { text, data, isError } = await handler(input, { signal: call.mcpReq.signal });
-      return { content: [{ type: 'text', text }], structuredContent: { ...data }, isError };
-    });
+    server.registerTool(
+      name,
+      { description, annotations, inputSchema: advertised(tool) },
+      async (input, call) => {
+        const { text, data, isError } = await handler(input, { signal: call.mcpReq.signal });
+        return { content: [{ type: 'text', text }], structuredContent: { ...data }, isError };
+      },
+    );
   }
   return server;
 }

@@ -76,7 +76,8 @@ export function askingTools(session: Session): { rules: Asking<FileRules>; symbo
         'The declarations of a TypeScript or JavaScript file: the names that `modify_symbol` takes, their signatures, ' +
         'whether they are public API, and the complexity of each function.',
       input: symbolsInput,
-      answer: (standing, { path, symbol }: z.output<typeof symbolsInput>) => symbolsIn(standing, path, symbol),
+      answer: (standing, { path, symbol }: z.output<typeof symbolsInput>) =>
+        symbolsIn(standing, path, symbol),
       describe: describeSymbols,
     }),
   };

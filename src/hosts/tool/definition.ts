@@ -26,7 +26,10 @@ export interface Tool<Data = object> {
    * Takes a model's arguments unchecked, and answers every mistake in them with a result. A call whose signal is
    * aborted before its turn does nothing, and rejects.
    */
-  readonly handler: (input: unknown, options?: { readonly signal?: AbortSignal }) => Promise<ToolResult<Data>>;
+  readonly handler: (
+    input: unknown,
+    options?: { readonly signal?: AbortSignal },
+  ) => Promise<ToolResult<Data>>;
 }
 
 /** @internal */

@@ -110,7 +110,9 @@ export function rulesOf(standing: Standing, path: string): FileRules {
     publicSymbols: publicSymbolsIn(standing, path),
     contracts: policy.contracts?.filter(
       (contract) =>
-        holdsData(contract, path) || isInMustRefuse(path, contract) || splitSpec(contract.schema).path === path,
+        holdsData(contract, path) ||
+        isInMustRefuse(path, contract) ||
+        splitSpec(contract.schema).path === path,
     ),
     dependencies: posix.basename(path) === 'package.json' ? policy.dependencies : undefined,
     decisions: recordsFor(standing, path).map((record) => ({

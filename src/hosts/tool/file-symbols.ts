@@ -1,19 +1,19 @@
 import { codebaseOf } from '../../compiler/codebase.js';
-import { checkerOf, ownSymbolOf } from '../../compiler/internals.js';
-import { positionOf } from '../../compiler/nodes.js';
+import { checkerOf } from '../../compiler/internals.js';
+import { hasModifier, positionOf } from '../../compiler/nodes.js';
 import { programOf } from '../../compiler/program.js';
 import { whyUnreadable } from '../../compiler/readable.js';
 import { findSymbol, parseSymbol, symbolsOf } from '../../compiler/symbols.js';
 import { ts } from '../../compiler/ts.js';
 import { listFunctions } from '../../rules/complexity/index.js';
-import type { Side } from '../../rules/signature/api/side.js';
-import { printSignature } from '../../rules/signature/compare/print.js';
-import { describeSymbol } from '../../rules/signature/describe.js';
 import { ArgumentError } from '../../support/errors.js';
+import { excerpt } from '../../support/text.js';
+import { opacityOf } from '../../tree/content.js';
 import { isSourcePath } from '../../tree/paths.js';
 import { publicSymbolsIn } from './public-names.js';
 import { limitFor } from './records.js';
 import type { Standing } from './session.js';
+import { signatureOf } from './signatures.js';
 
 export interface SymbolSummary {
   /** As `modify_symbol` takes it. */
@@ -21,7 +21,7 @@ export interface SymbolSummary {
   readonly line: number;
   readonly endLine: number;
   readonly signature: string;
-  /** An entry point exports it, so a breaking change is rejected. */
+  /** An entry point exports it or its owner, so a breaking change is rejected. */
   readonly public: boolean;
   readonly complexity?: number;
 }
@@ -31,8 +31,14 @@ export interface FileSymbols {
   readonly complexityLimit?: number;
   readonly symbols: readonly SymbolSummary[];
   /** The functions that are not a symbol by themselves, such as callbacks. */
-  readonly otherFunctions: readonly { readonly name: string; readonly line: number; readonly complexity: number }[];
-  /** How many symbols and functions did not fit. */
+  readonly otherFunctions: readonly {
+    readonly name: string;
+    readonly line: number;
+    readonly complexity: number;
+  }[];
+  /** Its `export { … }` and `export * from` statements, as written. */
+  readonly exportStatements: readonly string[];
+  /** How many entries of those three lists did not fit. */
   readonly omitted: number;
   /** The text of the symbol that was asked for. */
   readonly source?: string;
@@ -40,6 +46,8 @@ export interface FileSymbols {
 
 type Entry = readonly [name: string, nodes: readonly ts.Node[]];
 
+/** The parser recovers from a syntax error, and the symbols help to mend it. */
+const OBSTACLES = { size: 'too large', nesting: 'nested too deeply', syntax: undefined };
 const MOST_SYMBOLS = 200;
 const MOST_OTHER_FUNCTIONS = 50;
 
@@ -48,26 +56,26 @@ function fileAt({ current }: Standing, path: string): ts.SourceFile {
   const text = codebase.text(path);
   if (text === undefined) throw new ArgumentError(`There is no file '${path}'.`);
   const fault = isSourcePath(path) ? whyUnreadable(path, text) : undefined;
-  if (fault && fault.cause !== 'syntax') throw new ArgumentError(`'${path}' cannot be read. ${fault.error}`);
+  const obstacle = opacityOf(text) ?? (fault && OBSTACLES[fault.cause]);
+  if (obstacle) throw new ArgumentError(`'${path}' cannot be read: it is ${obstacle}.`);
   const file = codebase.syntax(path);
   if (!file) throw new ArgumentError(`'${path}' is neither TypeScript nor JavaScript.`);
   return file;
-}
-
-function signatureOf(side: Side, nodes: readonly ts.Node[]): string {
-  const forms = nodes.map((node) => {
-    const signature = ts.isConstructorDeclaration(node) && side.checker.getSignatureFromDeclaration(node);
-    if (signature) return printSignature(side, signature);
-    const symbol = ownSymbolOf(node);
-    return symbol ? describeSymbol(side, symbol) : '';
-  });
-  return [...new Set(forms)].join('; ');
 }
 
 /** The `count` best, in their own order. */
 function best<Item>(items: readonly Item[], count: number, scoreOf: (item: Item) => number): Item[] {
   const kept = new Set(items.toSorted((a, b) => scoreOf(b) - scoreOf(a)).slice(0, count));
   return items.filter((item) => kept.has(item));
+}
+
+function isPublic(name: string, nodes: readonly ts.Node[], published: ReadonlySet<string>): boolean {
+  const isOpenMember = (node: ts.Node): boolean =>
+    !ts.isModuleBlock(node.parent) &&
+    !ts.isVariableDeclaration(node) &&
+    !hasModifier(node, ts.SyntaxKind.PrivateKeyword);
+  const owner = /^(.+)\.(?!#)[^.]+$/.exec(name)?.[1];
+  return published.has(name) || (owner !== undefined && published.has(owner) && nodes.some(isOpenMember));
 }
 
 function linesOf(nodes: readonly ts.Node[]): { line: number; endLine: number } {
@@ -79,7 +87,9 @@ function linesOf(nodes: readonly ts.Node[]): { line: number; endLine: number } {
 function sourceOf(file: ts.SourceFile, path: string, symbol: string): string {
   const nodes = findSymbol(file, symbol);
   if (nodes.length === 0)
-    throw new ArgumentError(`'${path}' declares no '${symbol}'. Leave out \`symbol\` to list what it declares.`);
+    throw new ArgumentError(
+      `'${path}' declares no '${symbol}'. Leave out \`symbol\` to list what it declares.`,
+    );
   const whole = (node: ts.Node): ts.Node =>
     ts.isVariableDeclaration(node) || ts.isBindingElement(node)
       ? (ts.findAncestor(node, ts.isVariableStatement) ?? node)
@@ -98,7 +108,9 @@ export function symbolsIn(standing: Standing, path: string, symbol: string | und
   // The fields of a table of data would crowd out the rest.
   const isData = ([name, nodes]: Entry): boolean =>
     nodes.every(({ parent }) => ts.isObjectLiteralExpression(parent)) && !functions.has(name);
-  const entries = [...symbolsOf(file)].filter((entry) => isWanted(entry[0]) && (wanted !== '' || !isData(entry)));
+  const entries = [...symbolsOf(file)].filter(
+    (entry) => isWanted(entry[0]) && (wanted !== '' || !isData(entry)),
+  );
   const others = [...functions.values()].filter(({ name }) => isWanted(name) && !symbolsOf(file).has(name));
 
   const codebase = codebaseOf(standing.current);
@@ -108,18 +120,22 @@ export function symbolsIn(standing: Standing, path: string, symbol: string | und
     name,
     ...linesOf(nodes),
     signature: signatureOf(side, nodes),
-    public: published.has(name),
+    public: isPublic(name, nodes, published),
     complexity: functions.get(name)?.complexity,
   }));
   const otherFunctions = best(others, MOST_OTHER_FUNCTIONS, ({ complexity }) => complexity).map(
     ({ name, line, complexity }) => ({ name, line, complexity }),
   );
+  const exports = symbol === undefined ? file.statements.filter(ts.isExportDeclaration) : [];
+  const exportStatements = exports.slice(0, MOST_SYMBOLS).map((node) => excerpt(node.getText(file), 600));
   return {
     path,
     complexityLimit: limitFor(standing, path)?.max,
     symbols,
     otherFunctions,
-    omitted: entries.length - symbols.length + others.length - otherFunctions.length,
+    exportStatements,
+    omitted:
+      [entries, others, exports].flat().length - [symbols, otherFunctions, exportStatements].flat().length,
     source,
   };
 }

@@ -12,7 +12,9 @@ import type { Session } from './session.js';
 const stepInput = z.strictObject({
   mutations: z
     .array(mutationSchema)
-    .describe('Applied in order, and judged together by their final state. Put a whole refactor in one list.'),
+    .describe(
+      'Applied in order, and judged together by their final state. Put a whole refactor in one list.',
+    ),
   partial: z
     .boolean()
     .optional()

@@ -14,7 +14,9 @@ function isInScope(path: string, record: DecisionRecord, { files }: Check): bool
 function bearsOn(path: string, record: DecisionRecord, check: Check): boolean {
   const { imports, complexity, patterns, layers = {}, protect = [], api } = check;
   if (matchesScope(path, protect) || matchesScope(path, api?.entryPoints ?? [])) return true;
-  return isInScope(path, record, check) && Boolean(imports ?? complexity ?? patterns ?? layerOf(path, layers));
+  return (
+    isInScope(path, record, check) && Boolean(imports ?? complexity ?? patterns ?? layerOf(path, layers))
+  );
 }
 
 function recordsOf({ base, policy }: Standing): DecisionRecord[] {

@@ -5,7 +5,9 @@ import type { FileSymbols } from './file-symbols.js';
 type Line = string | false | undefined;
 
 function listed(heading: string, lines: readonly Line[]): string {
-  return [heading, ...lines.flatMap((line) => (line ? `- ${hanging(line.trimEnd(), '    ')}` : []))].join('\n');
+  return [heading, ...lines.flatMap((line) => (line ? `- ${hanging(line.trimEnd(), '    ')}` : []))].join(
+    '\n',
+  );
 }
 
 function joined(words: string | readonly string[]): string {
@@ -74,14 +76,19 @@ export function describeRules(rules: FileRules): string {
 }
 
 export function describeSymbols(file: FileSymbols): string {
-  const { path, complexityLimit, symbols, otherFunctions, omitted, source } = file;
+  const { path, complexityLimit, symbols, otherFunctions, exportStatements, omitted, source } = file;
   const limit = complexityLimit === undefined ? '' : ` (complexity limit ${complexityLimit})`;
   return listed(`Symbols of ${path}${limit}:`, [
     ...symbols.map(({ name, line, endLine, signature, public: isPublic, complexity }) => {
-      const facts = [`lines ${line}-${endLine}`, isPublic && 'public', complexity && `complexity ${complexity}`];
+      const facts = [
+        `lines ${line}-${endLine}`,
+        isPublic && 'public',
+        complexity && `complexity ${complexity}`,
+      ];
       return `${name} [${facts.filter(Boolean).join(', ')}] ${signature}`;
     }),
     ...otherFunctions.map(({ name, line, complexity }) => `${name} [line ${line}, complexity ${complexity}]`),
+    ...exportStatements,
     omitted > 0 && `… and ${omitted} more. Pass \`symbol\` to see one declaration and its members.`,
     source && `Source:\n${source}`,
   ]);
