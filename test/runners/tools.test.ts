@@ -162,7 +162,7 @@ test.each([CART, `\uFEFF${CART.replaceAll('\n', '\r\n')}`])(
       '- Id [lines 10-11, public] type Id = string; { parse: (text: string) => string; prefix: string; }',
       '- Id.parse [lines 11-11, public, complexity 1] (text: string) => string',
       '- pick [lines 12-16, complexity 2] (key: string): string; (key: number): number',
-      '- Cart.add.<filter callback> [line 7, complexity 2]',
+      '- Cart.add.<items.filter callback> [line 7, complexity 2]',
       "- export * from './domain/price.js';",
     ]);
     expect((await tools.symbols.handler({ path: 'src/index.ts', symbol: 'Cart.add' })).data).toMatchObject({

@@ -6,6 +6,7 @@ import type { Policy } from '../../policy/schema.js';
 import { protectedRegistry } from '../../rules/agents/registry.js';
 import { writeScope } from '../../rules/agents/write-scope.js';
 import { governs as holdsData, isInMustRefuse, splitSpec } from '../../rules/contracts/governed.js';
+import { needsPerson } from '../../rules/decisions/person.js';
 import { governs } from '../../rules/decisions/records/record.js';
 import { layerOf } from '../../rules/imports/layers.js';
 import { protectedPathRule } from '../../rules/protection/protected-path.js';
@@ -51,11 +52,12 @@ export interface FileRules extends Pick<
 
 /** Hears a trial edit, so that the answer is the rules' own. */
 function refusalsOf({ base, policy, occasion, agent }: Standing, path: string): FileRules['refusals'] {
-  const touched = withEdits(base, new Map([[path, `${base.read(path) ?? ''}\n`]]));
+  const touched = withEdits(base, new Map([[path, `${base.read(path) ?? ''}\nAn edit.\n`]]));
   const hearing = new Hearing(changeOf(base, touched), policy, { agent });
   hearing.run([
     protectedPathRule(() => (occasion === 'repair' ? occasion : undefined)),
     protectedRegistry,
+    needsPerson,
     writeScope,
   ]);
   return hearing.charges
