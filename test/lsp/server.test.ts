@@ -69,7 +69,7 @@ test('a saved buffer does not hide what happens to its file', async () => {
   await editor.answered(ROUND);
   project.write({ [ROUND]: null });
   await expect.poll(editor.problems, PATIENCE).toEqual([`${TOTAL} type-check`]);
-  await editor.type(ROUND, `${SHOP[ROUND]}\n`);
+  await editor.type(ROUND, `// Kept.\n${SHOP[ROUND]}`);
   await expect.poll(editor.problems, PATIENCE).toEqual([]);
 });
 
