@@ -13,6 +13,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/peers/**'],
+    globalSetup: 'test/support/state.ts',
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

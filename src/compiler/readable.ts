@@ -1,5 +1,6 @@
 import { perObject } from '../support/memo.js';
 import type { FileChange } from '../tree/change.js';
+import { opacityOf } from '../tree/content.js';
 import { isSourcePath } from '../tree/paths.js';
 import { isJavaScript } from './nodes.js';
 import { parse } from './project.js';
@@ -21,7 +22,7 @@ export type Unreadable =
 
 /** Why rules cannot read a source text, if they cannot. */
 export function whyUnreadable(path: string, text: string): Unreadable | undefined {
-  if (text.length > MAX_SOURCE_CHARACTERS) return { cause: 'size' };
+  if (text.length > MAX_SOURCE_CHARACTERS || opacityOf(text) === 'too large') return { cause: 'size' };
   try {
     return faultOf(parse(path, text));
   } catch (error) {

@@ -75,12 +75,18 @@ export function packageNameOf(specifier: string): string {
   return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
 }
 
-const DEPENDENCY_FIELDS = [
+export const DEPENDENCY_FIELDS = [
   'dependencies',
   'devDependencies',
   'optionalDependencies',
   'peerDependencies',
 ] as const;
+
+export function dependenciesOf(manifest: Manifest): string[] {
+  return DEPENDENCY_FIELDS.flatMap((field) =>
+    isRecord(manifest[field]) ? Object.keys(manifest[field]) : [],
+  );
+}
 
 /** Each field of a package.json that lists a dependency, with the version that it asks for. */
 export function declaredRanges(

@@ -26,6 +26,8 @@ export interface GateOptions {
   readonly approve?: readonly string[];
   /** The writer's name. */
   readonly agent?: string;
+  /** Attach a witness to each break, as `api.witnesses` does. */
+  readonly explain?: boolean;
 }
 
 /** A project on disk, kept warm. Calls may overlap, and are answered in turn. */
@@ -52,6 +54,7 @@ const optionsSchema = z.strictObject({
   partial: z.boolean().optional(),
   approve: z.array(z.string()).optional(),
   agent: z.string().min(1).optional(),
+  explain: z.boolean().optional(),
 });
 
 export async function openGate(settings: GateSettings): Promise<Gate> {

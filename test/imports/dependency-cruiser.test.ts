@@ -392,6 +392,16 @@ describe('with the change already on disk, the base gives the rules and no chang
   });
 });
 
+test('the configuration is protected like the policy', async () => {
+  const gate = await gateOn(projectWith(configured({ forbidden: [NO_FS] })));
+  const verdict = await gate.check({
+    operation: 'write_file',
+    target: CONFIG,
+    content: 'module.exports = {};',
+  });
+  expect(verdict.violations).toMatchObject([{ gate: 'PROTECTED_PATH', path: CONFIG }]);
+});
+
 test('a configuration runs once, and again when the base has a new one', async () => {
   const counting = (config: object) => ({
     [CONFIG]: `require('fs').appendFileSync('node_modules/runs', '.');\nmodule.exports = ${json(config)};`,

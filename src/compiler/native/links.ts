@@ -3,15 +3,9 @@ import { remember } from '../../support/memo.js';
 import { absolutePath, joinPath } from '../../tree/paths.js';
 import type { Codebase } from '../codebase.js';
 import type { LocalPackages } from '../local-packages.js';
-import { isRecord, type Manifest } from '../workspaces.js';
+import { dependenciesOf } from '../workspaces.js';
 
 export type Links = Readonly<Record<string, RequestSymlink>>;
-
-export function dependenciesOf(manifest: Manifest): string[] {
-  return Object.entries(manifest).flatMap(([field, ranges]) =>
-    /^(dev|peer|optional)?dependencies$/i.test(field) && isRecord(ranges) ? Object.keys(ranges) : [],
-  );
-}
 
 const known = new WeakMap<LocalPackages, Links>();
 

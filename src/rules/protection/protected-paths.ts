@@ -1,6 +1,7 @@
 import { POLICY_PATHS } from '../../policy/load.js';
 import type { Policy } from '../../policy/schema.js';
 import { matchesGlobs } from '../../support/globs.js';
+import { scopeGlobs } from '../../support/scope.js';
 import type { Tree } from '../../tree/tree.js';
 import { WRITE_DIRECTORY } from '../../tree/write-names.js';
 import { APPROVALS_DIRECTORY } from './approval-record.js';
@@ -45,12 +46,6 @@ function throughLinks(glob: string, tree: Tree): string[] {
   return real === lead ? [glob] : [glob, real + rest];
 }
 
-/** A folder's name stands for all that is in it. */
-function withContents(glob: string): string[] {
-  const bare = glob.replace(/^(!?)\//, '$1').replace(/\/$/, '');
-  return /[*?]/.test(bare.slice(bare.lastIndexOf('/') + 1)) ? [bare] : [bare, `${bare}/**`];
-}
-
 /** Says why a path is protected, if it is. */
 export function protectionsIn(base: Tree, policy: Policy): (path: string) => Protection | undefined {
   const builtIn = BUILT_IN.map(([protection, names]) => ({
@@ -58,8 +53,15 @@ export function protectionsIn(base: Tree, policy: Policy): (path: string) => Pro
     parts: names.map((name) => `/${name}/`),
     linked: protection === 'gate' ? [] : names.map((name) => `/${folded(base.realPath(name))}/`),
   }));
-  const globs = (policy.protect ?? [])
-    .flatMap(withContents)
+  // That file is part of the policy, and code that a later verdict would run.
+  const cruiser = policy.imports?.dependencyCruiser;
+  if (cruiser !== undefined)
+    builtIn.push({
+      protection: 'policy',
+      parts: [],
+      linked: [cruiser, base.realPath(cruiser)].map((name) => `/${folded(name)}/`),
+    });
+  const globs = scopeGlobs(policy.protect ?? [])
     .flatMap((glob) => throughLinks(glob, base))
     .map((glob) => glob.normalize('NFC').toLowerCase());
   return (path) => {

@@ -2,11 +2,10 @@ import { isBuiltin } from 'node:module';
 import type { Codebase } from '../../compiler/codebase.js';
 import { aliasesOf, lookupFolders } from '../../compiler/native/dialect.js';
 import type { Project } from '../../compiler/native/projects.js';
-import { dependenciesOf } from '../../compiler/native/links.js';
 import { mentionsIn } from '../../compiler/mentions.js';
 import { isRelative } from '../../compiler/resolver.js';
 import { starIn } from '../../compiler/subpaths.js';
-import { type Manifest, packageAt, packageNameOf } from '../../compiler/workspaces.js';
+import { dependenciesOf, type Manifest, packageAt, packageNameOf } from '../../compiler/workspaces.js';
 import { remember } from '../../support/memo.js';
 
 import { directoryOf, isInstalledPath, isSourcePath, joinPath, relativePath } from '../../tree/paths.js';

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { DEPENDENCY_FIELDS } from '../../../compiler/workspaces.js';
 import { plainText } from '../../../support/text.js';
 import { type DataPath, isRecord, membersOf, select } from '../formats/data-path.js';
 import { jsonc } from '../formats/json.js';
@@ -17,7 +18,6 @@ export interface Declaration {
   readonly dataPath: DataPath;
 }
 
-const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 const INSTALL_SCRIPTS = /^((pre|post)?(install|prepare)|prepublish|dependencies|pnpm:devPreinstall)$/;
 
 /** pnpm reads its settings under `pnpm` in package.json, and at the top of pnpm-workspace.yaml. */
