@@ -1,0 +1,91 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { codebaseOf } from '../../compiler/codebase.js';
+import { publishedEntries } from '../../compiler/entry-points.js';
+import { assertKnownRules, ruleSet } from '../../gate/rule-set.js';
+import { PolicyError } from '../../support/errors.js';
+import { printable } from '../../support/terminal.js';
+import { excerpt } from '../../support/text.js';
+import { findRepository } from '../../tree/git.js';
+import { hanging } from '../../verdict/output/wording.js';
+import { currentProject, type Project } from '../cli/audit.js';
+import { adapterFor, HOST_NAMES } from '../hooks/adapters/index.js';
+import { textAt, topOf, unowned } from './code-owners.js';
+import { type Health, hostHealth } from './host-health.js';
+
+const RUNS_CHECK = /^[^#\n]*\bprewrite\S* check\b/m;
+const NOT_A_SANDBOX = 'Hooks are not a sandbox. Against an agent with a shell, the required CI check is the barrier.';
+
+/** Fails if something that is installed does not work, or if nothing is. */
+export async function runDoctor(): Promise<void> {
+  const findings = await examine().catch((error: unknown): Health[] => {
+    if (!(error instanceof PolicyError)) throw error;
+    return [{ state: 'broken', subject: 'Policy', detail: `${error.message} Until then every edit is refused.` }];
+  });
+  for (const { state, subject, detail } of findings) {
+    process.stdout.write(`${state.padEnd(9)} ${subject.padEnd(15)} ${hanging(printable(detail), '    ')}\n`);
+  }
+  const isGuarded = findings.some(({ state, subject }) => state !== 'absent' && !/^(Rules|Code owners)$/.test(subject));
+  process.stdout.write(`\n${isGuarded ? NOT_A_SANDBOX : 'Nothing runs prewrite here.'}\n`);
+  process.exitCode = isGuarded && findings.every(({ state }) => state !== 'broken') ? 0 : 1;
+}
+
+async function examine(): Promise<Health[]> {
+  const project = await currentProject();
+  assertKnownRules(project.policy, ruleSet(undefined));
+  const adapters = await Promise.all(HOST_NAMES.map(adapterFor));
+  const settingsPaths = adapters.map(({ settingsPath }) => settingsPath).filter((path) => project.tree.isFile(path));
+  return [
+    ...adapters.map((adapter) => hostHealth(project, adapter)),
+    commitHook(project),
+    workflow(project),
+    codeOwners(project, settingsPaths),
+    ...idleRules(project).map((detail): Health => ({ state: 'absent', subject: 'Rules', detail })),
+  ];
+}
+
+function commitHook(project: Project): Health {
+  const subject = 'Commit hook';
+  const { root } = project.tree;
+  const path = findRepository(root)?.ask(['rev-parse', '--path-format=absolute', '--git-path', 'hooks/pre-commit']);
+  const script = path === undefined ? undefined : textAt('', path);
+  const read = (file: string): string => textAt(topOf(project), file) ?? '';
+  if (RUNS_CHECK.test(script ?? '')) return { state: 'found', subject, detail: "Git's pre-commit hook runs the check." };
+  const config = /^[^#\n]*\bid"?: *["']?prewrite\b/m.test(read('.pre-commit-config.yaml'))
+    ? '.pre-commit-config.yaml'
+    : ['.pre-commit-config.yaml', '.husky/pre-commit', 'lefthook.yml'].find((file) => RUNS_CHECK.test(read(file)));
+  if (config === undefined) return { state: 'absent', subject, detail: 'No commit hook runs `prewrite check --staged`.' };
+  return script === undefined
+    ? { state: 'absent', subject, detail: `${config} names prewrite, but its hook is not installed in this clone.` }
+    : { state: 'found', subject, detail: `${config} runs the check.` };
+}
+
+function workflow(project: Project): Health {
+  const folder = join(topOf(project), '.github/workflows');
+  const name = (existsSync(folder) ? readdirSync(folder) : []).find(
+    (file) => /\.ya?ml$/.test(file) && RUNS_CHECK.test(textAt(folder, file) ?? ''),
+  );
+  return name === undefined
+    ? { state: 'absent', subject: 'CI', detail: 'No GitHub workflow runs `prewrite check`.' }
+    : { state: 'found', subject: 'CI', detail: `${name} runs the check. It blocks a merge only if it is required.` };
+}
+
+function codeOwners(project: Project, settingsPaths: readonly string[]): Health {
+  const { file, patterns } = unowned(project, settingsPaths);
+  return patterns.length > 0
+    ? { state: 'absent', subject: 'Code owners', detail: `${file} names no owner for ${patterns.join(', ')}.` }
+    : { state: 'found', subject: 'Code owners', detail: `${file} covers what decides a verdict.` };
+}
+
+/** What a person might take to be checked, and is not. */
+function idleRules({ tree, policy }: Project): string[] {
+  const off = Object.keys(policy.severity ?? {}).filter((rule) => policy.severity?.[rule] === 'off');
+  const isPublic = policy.api?.entryPoints !== undefined || publishedEntries(codebaseOf(tree)).length > 0;
+  const isTyped = tree.paths().some((path) => /(^|\/)[tj]sconfig[^/]*\.json$/.test(path));
+  return [
+    !isPublic && 'Nothing is published or listed in api.entryPoints, so no signature is guarded.',
+    !isTyped && 'There is no tsconfig.json for the type check to follow.',
+    policy.complexity?.max === undefined && 'complexity.max is not set, so complexity only warns.',
+    off.length > 0 && `The policy turns off ${excerpt(off.join(', '), 400)}.`,
+  ].filter((detail) => detail !== false);
+}

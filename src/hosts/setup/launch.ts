@@ -1,0 +1,117 @@
+// The hooks of agent hosts start here. `prewrite init` writes this file: commit it, and do not edit it.
+// It hands each event to the installed prewrite. Where there is none, it refuses edits and lets all else through.
+
+type Fields = Readonly<Record<string, unknown>>;
+
+const fs = process.getBuiltinModule('node:fs');
+const path = process.getBuiltinModule('node:path');
+const url = process.getBuiltinModule('node:url');
+
+const WRITE =
+  /^(Write|(Multi|Notebook)?Edit|EditNotebook|Delete|StrReplace|ApplyPatch|apply_patch|create|edit|replace|str_replace(_editor)?|(write|create|edit_notebook|insert_edit_into|(multi_)?replace_string_in)_file)$/;
+const LOCKFILES = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' };
+
+const here = path.dirname(url.fileURLToPath(import.meta.url));
+const root = path.join(here, '../..');
+const host = process.argv.at(-1) ?? '';
+
+function textOf(file: string | number): string {
+  try {
+    return fs.readFileSync(file, 'utf8').trim();
+  } catch {
+    return '';
+  }
+}
+
+function fieldsOf(value: unknown): Fields {
+  try {
+    return Object(typeof value === 'string' ? JSON.parse(value) : value) as Fields;
+  } catch {
+    return {};
+  }
+}
+
+function foldersFrom(folder: string): string[] {
+  return path.dirname(folder) === folder ? [folder] : [folder, ...foldersFrom(path.dirname(folder))];
+}
+
+function isDependency(): boolean {
+  const { dependencies, devDependencies } = fieldsOf(textOf(path.join(root, 'package.json')));
+  return 'prewrite' in { ...fieldsOf(dependencies), ...fieldsOf(devDependencies) };
+}
+
+/** The project's own copy. A project that asks for none gets the one that ran `init`, or else a global one. */
+function* candidates(): Generator<string> {
+  for (const folder of foldersFrom(root)) yield path.join(folder, 'node_modules/prewrite/dist/bin.js');
+  if (isDependency()) return;
+  yield textOf(path.join(here, 'installed-at'));
+  for (const folder of (process.env.PATH ?? '').split(path.delimiter).filter((entry) => path.isAbsolute(entry))) {
+    yield path.join(folder, process.platform === 'win32' ? 'node_modules/prewrite/dist/bin.js' : 'prewrite');
+  }
+}
+
+async function handOver(): Promise<void> {
+  for (const bin of candidates()) {
+    if (!fs.existsSync(bin)) continue;
+    process.argv = [process.execPath, fs.realpathSync(bin), 'hook', host];
+    process.execArgv = [];
+    await import(url.pathToFileURL(bin).href);
+    return;
+  }
+  throw new Error('it is not installed');
+}
+
+function installCommand(): string {
+  const { packageManager } = fieldsOf(textOf(path.join(root, 'package.json')));
+  const [locked] = Object.entries(LOCKFILES).find(([, name]) =>
+    foldersFrom(root).some((folder) => fs.existsSync(path.join(folder, name))),
+  ) ?? ['npm'];
+  const manager = /^(npm|pnpm|yarn|bun)@/.exec(String(packageManager))?.[1] ?? locked;
+  if (isDependency()) return `${manager} install`;
+  return `${manager} ${manager === 'npm' ? 'install' : 'add'} -D prewrite`;
+}
+
+function realPathOf(file: string): string {
+  const existing = foldersFrom(file).find((folder) => fs.existsSync(folder)) ?? file;
+  return path.join(fs.realpathSync(existing), path.relative(existing, file));
+}
+
+function isEditOfProject(event: Fields): boolean {
+  const name = event.hook_event_name ?? event.hookEventName;
+  const isBefore =
+    typeof name === 'string' ? /^(PreToolUse|BeforeTool)$/i.test(name) : !('toolResult' in event || 'error' in event);
+  const input = fieldsOf(event.tool_input ?? event.toolArgs);
+  if (!isBefore || !WRITE.test(String(event.tool_name ?? event.toolName)) || input.command === 'view') return false;
+  const file = input.file_path ?? input.filePath ?? input.path ?? input.notebook_path;
+  if (typeof file !== 'string' || !path.isAbsolute(file)) return true;
+  return realPathOf(file).toLowerCase().startsWith(path.join(root, '/').toLowerCase());
+}
+
+function onlyObserves(): boolean {
+  const policy = ['yaml', 'yml', 'json'].map((type) => textOf(path.join(root, `prewrite.${type}`))).join('\n');
+  return /\bmode["']?\s*:\s*["']?observe\b/.test(policy.replace(/#.*/g, ''));
+}
+
+/** Cursor and Copilot also run the hooks in Claude Code's settings, and each reads a form of its own. */
+function replyTo(event: Fields, reason: string | undefined): Fields | undefined {
+  if (host === 'cursor' || 'conversation_id' in event) {
+    if (reason !== undefined) return { permission: 'deny', user_message: reason, agent_message: reason };
+    return event.hook_event_name === 'preToolUse' ? { permission: 'allow' } : { continue: true };
+  }
+  if (reason === undefined) return undefined;
+  if (host === 'gemini') return { decision: 'deny', reason };
+  const flat = { permissionDecision: 'deny', permissionDecisionReason: reason };
+  const nested = { hookSpecificOutput: { hookEventName: 'PreToolUse', ...flat } };
+  return host === 'copilot' || (host === 'claude' && 'timestamp' in event) ? { ...flat, ...nested } : nested;
+}
+
+try {
+  await handOver();
+} catch (error) {
+  const event = fieldsOf(textOf(0));
+  const isUnreadable = Object.keys(event).length === 0;
+  const refuses = (isUnreadable || isEditOfProject(event)) && !onlyObserves();
+  const reason = `prewrite refused this write, because it could not start: ${(error as Error).message}. Run \`${installCommand()}\` in ${root}, then try again.`;
+  const reply = replyTo(event, refuses ? reason : undefined);
+  if (reply !== undefined) process.stdout.write(`${JSON.stringify(reply)}\n`);
+}

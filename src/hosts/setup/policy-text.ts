@@ -1,0 +1,73 @@
+import { excerpt } from '../../support/text.js';
+import type { Survey } from './survey.js';
+
+const USUAL_LIMIT = 20;
+/** With more files than this above the usual limit, the limit is raised. */
+const MOST_EXCEPTIONS = 20;
+
+const quoted = (text: string): string => JSON.stringify(text);
+
+function apiPart({ published }: Survey): string {
+  const today = published.length > 0 ? excerpt(published.join(', '), 80) : 'nothing';
+  return `# A change may not break what package.json publishes: today, ${today}.
+# To name the public files yourself:
+# api:
+#   entryPoints: [src/index.ts]`;
+}
+
+function complexityPart({ peaks }: Survey): string {
+  const max = Math.max(USUAL_LIMIT, peaks[MOST_EXCEPTIONS]?.[1] ?? 0);
+  const exceptions = peaks
+    .filter(([, peak]) => peak > max)
+    .map(([path, peak]) => `  - { files: [${quoted(path)}], complexity: { max: ${peak} } }`);
+  const limit = `# The most branches that one function may have.\ncomplexity:\n  max: ${max}`;
+  if (exceptions.length === 0) return limit;
+  return `${limit}\n\n# Files that are above the limit today. Delete a line once its file is below it.\noverrides:\n${exceptions.join('\n')}`;
+}
+
+function layersPart({ sourceFolders }: Survey): string {
+  const [inner, outer] = sourceFolders.length > 1 ? sourceFolders : ['domain', 'infra'];
+  return `# Which folders may import which. A file in no layer is free.
+# layers:
+#   ${inner}: { paths: ["src/${inner}/**"], mayImport: [] }
+#   ${outer}: { paths: ["src/${outer}/**"], mayImport: [${inner}] }`;
+}
+
+function importsPart({ cruiserConfig }: Survey): string {
+  const imports = cruiserConfig ? `imports:\n  dependencyCruiser: ${cruiserConfig}\n  # ` : '# imports:\n#   ';
+  return `# What no file may start to import.\n${imports}forbidden: [some-package]`;
+}
+
+function generatedPart({ generated }: Survey): string {
+  const list = generated.map((glob) => `\n  - ${quoted(glob)}`).join('');
+  return `# Files that a program writes. They are type-checked, and held to no other rule.
+${list === '' ? '# generated: ["src/gen/**"]' : `generated:${list}`}`;
+}
+
+const FURTHER = `# Files that only a person may change. This one, the hooks and the approvals always are.
+# protect: ["migrations/**"]
+
+# Packages that a change may add.
+# dependencies:
+#   allow: ["@types/*"]
+
+# Data files, and the schema that each is held to.
+# contracts:
+#   - { files: [config/routes.json], schema: schemas/routes.json }
+
+# For any rule: reject, warn or off.
+# severity:
+#   cycle: warn`;
+
+export function policyText(survey: Survey, installedIn: string, observe: boolean): string {
+  const parts = [
+    `# yaml-language-server: $schema=${installedIn}/dist/policy.schema.json
+# The policy of prewrite. Every key is optional, and only what a change brings in is held against it.`,
+    `# With observe, the hooks of agents block nothing, and \`prewrite log\` shows what enforce would block.
+hooks:
+  mode: ${observe ? 'observe' : 'enforce'}`,
+    ...[apiPart, complexityPart, layersPart, importsPart, generatedPart].map((part) => part(survey)),
+    FURTHER,
+  ];
+  return `${parts.join('\n\n')}\n`;
+}

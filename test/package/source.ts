@@ -1,0 +1,25 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { REPOSITORY, tempProject } from '../support/project.js';
+
+/** The environment of a shell that no npm script started. */
+export const NPM_ENVIRONMENT = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/.test(name))),
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  npm_config_prefer_offline: 'true',
+};
+
+/** A git repository of this one's files as they are now, with nothing installed or built. */
+export function sourceRepository() {
+  const paths = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    cwd: REPOSITORY,
+    encoding: 'utf8',
+  })
+    .split('\0')
+    .filter((path) => path !== '' && existsSync(join(REPOSITORY, path)));
+  return tempProject(Object.fromEntries(paths.map((path) => [path, readFileSync(join(REPOSITORY, path))])), {
+    git: true,
+  });
+}
