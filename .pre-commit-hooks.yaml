@@ -5,8 +5,6 @@
   language: node
   pass_filenames: false
   always_run: true
-  stages: [pre-commit]
-  minimum_pre_commit_version: 3.2.0
 
 - id: prewrite-installed
   name: prewrite
@@ -15,5 +13,3 @@
   language: system
   pass_filenames: false
   always_run: true
-  stages: [pre-commit]
-  minimum_pre_commit_version: 3.2.0

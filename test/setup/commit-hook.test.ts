@@ -1,10 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { NPM_ENVIRONMENT, sourceRepository } from '../package/source.js';
-import { REPOSITORY, tempProject } from '../support/project.js';
+import { tempProject } from '../support/project.js';
 import { lacks } from './programs.js';
+import { linkPrewrite } from './support.js';
 
 const GOOD = 'export const rate: number = 2;\n';
 const BAD = "export const rate: number = 'two';\n";
@@ -18,7 +17,7 @@ test.skipIf(lacks('pre-commit')).each(['prewrite-installed', 'prewrite'])(
     const project = tempProject(
       {
         '.gitignore': 'node_modules\n',
-        '.pre-commit-config.yaml': JSON.stringify({ repos: [{ repo: source.root, rev, hooks: [{ id }] }] }),
+        '.pre-commit-config.yaml': JSON.stringify({ default_language_version: { node: 'system' }, repos: [{ repo: source.root, rev, hooks: [{ id }] }] }),
         'tsconfig.json': '{ "compilerOptions": { "strict": true, "lib": ["es2022"] } }',
         'migrations/1.sql': 'create table orders;\n',
         'prewrite.yaml': 'protect: [migrations]\n',
@@ -26,10 +25,7 @@ test.skipIf(lacks('pre-commit')).each(['prewrite-installed', 'prewrite'])(
       },
       { git: true },
     );
-    if (id === 'prewrite-installed') {
-      mkdirSync(join(project.root, 'node_modules'));
-      symlinkSync(REPOSITORY, join(project.root, 'node_modules/prewrite'));
-    }
+    if (id === 'prewrite-installed') linkPrewrite(project.root);
     const env = { ...NPM_ENVIRONMENT, GIT_CONFIG_GLOBAL: '/dev/null', PRE_COMMIT_HOME: tempProject().root };
     const run = (program: string, ...args: string[]) => {
       const { status, stdout, stderr } = spawnSync(program, args, { cwd: project.root, env, encoding: 'utf8' });

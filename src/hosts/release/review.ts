@@ -4,8 +4,9 @@ import { policyIn } from '../../policy/load.js';
 import type { Policy } from '../../policy/schema.js';
 import { createContext } from '../../rules/context.js';
 import { hasPolicy } from '../../rules/protection/protected-path.js';
-import { ArgumentError } from '../../support/errors.js';
+import { ArgumentError, messageOf } from '../../support/errors.js';
 import { sorted } from '../../support/order.js';
+import { plainText } from '../../support/text.js';
 import type { Change } from '../../tree/change.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Skipped, Verdict } from '../../verdict/verdict.js';
@@ -64,7 +65,19 @@ function statusOf(from: SemVer, to: SemVer, { bump }: PackageChange): PackageRel
   return bump === 'none' ? 'unchanged' : 'unreleased';
 }
 
+/** A damaged manifest would pass for a package that was removed. */
+function assertManifestsParse(tree: Tree): void {
+  for (const { manifestPath } of workspacePackages(tree)) {
+    try {
+      JSON.parse(plainText(tree.read(manifestPath) ?? ''));
+    } catch (error) {
+      throw new ArgumentError(`${manifestPath} does not parse: ${messageOf(error)}`, { cause: error });
+    }
+  }
+}
+
 export function reviewRelease(change: Change, explain: boolean): ReleaseReview {
+  assertManifestsParse(change.after);
   const [olds, news] = [publishedIn(change.before), publishedIn(change.after)];
   if (olds.size + news.size === 0)
     throw new ArgumentError('No package here is published: each is private, or lacks a name or a version.');

@@ -1,0 +1,84 @@
+# Copy to .github/workflows/prewrite.yml, and make the `prewrite` job a required check.
+name: prewrite
+
+on:
+  pull_request:
+  pull_request_review:
+    types: [submitted, dismissed]
+
+permissions:
+  contents: read
+  pull-requests: read
+  security-events: write
+
+jobs:
+  prewrite:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    # Whatever the author can name reaches the shell as a variable, never as script text.
+    env:
+      BASE: origin/${{ github.event.pull_request.base.ref }}
+      HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+      NUMBER: ${{ github.event.pull_request.number }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          ref: ${{ github.event.pull_request.head.sha }}
+          fetch-depth: 0
+          persist-credentials: false
+
+      - name: Ask whether a code owner approved this very commit
+        id: review
+        env:
+          GH_TOKEN: ${{ github.token }}
+          QUERY: |
+            query($owner: String!, $name: String!, $number: Int!) {
+              repository(owner: $owner, name: $name) {
+                pullRequest(number: $number) {
+                  latestOpinionatedReviews(first: 100, writersOnly: true) {
+                    nodes { state commit { oid } author { login } }
+                  }
+                }
+              }
+            }
+        # The owners come from the base, so that a change cannot name its own.
+        run: |
+          owners=$(
+            { git show "$BASE:.github/CODEOWNERS" || git show "$BASE:CODEOWNERS" || git show "$BASE:docs/CODEOWNERS"; } 2>/dev/null |
+              awk '{ sub(/#.*|\r/, "") } $1 ~ /^(\*|\/?\.prewrite(\/approvals)?(\/|\/\*\*)?)$/ { $1 = ""; owners = $0 } END { print owners }'
+          )
+          gh api graphql -f query="$QUERY" -f owner="${GITHUB_REPOSITORY%/*}" -f name="${GITHUB_REPOSITORY#*/}" -F number="$NUMBER" >"$RUNNER_TEMP/reviews.json"
+          jq -r --arg owners "$owners " '
+            any(
+              .data.repository.pullRequest.latestOpinionatedReviews.nodes[];
+              .state == "APPROVED" and .commit.oid == env.HEAD_SHA and .author != null
+                and (" @\(.author.login) " as $name | $owners | ascii_downcase | contains($name | ascii_downcase))
+            ) | "flag=\(if . then "--approvals-reviewed" else "" end)"
+          ' "$RUNNER_TEMP/reviews.json" >>"$GITHUB_OUTPUT"
+
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+
+      - run: npm ci --ignore-scripts
+
+      - name: Judge the change
+        id: check
+        env:
+          REVIEWED: ${{ steps.review.outputs.flag }}
+        run: |
+          judge() { node node_modules/prewrite/dist/bin.js check --base "$BASE" ${REVIEWED:+"$REVIEWED"} "$@"; }
+          judge --format markdown --explain >>"$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]
+          judge --format sarif >"$RUNNER_TEMP/prewrite.sarif" || [ $? -eq 1 ]
+          echo "sarif=$RUNNER_TEMP/prewrite.sarif" >>"$GITHUB_OUTPUT"
+          judge --format github
+
+      # A private repository may have no code scanning, which is no reason to hold up a merge.
+      - uses: github/codeql-action/upload-sarif@v4
+        if: ${{ !cancelled() && steps.check.outputs.sarif }}
+        continue-on-error: true
+        with:
+          sarif_file: ${{ steps.check.outputs.sarif }}
+          ref: refs/pull/${{ github.event.pull_request.number }}/head
+          sha: ${{ github.event.pull_request.head.sha }}
+          category: prewrite
