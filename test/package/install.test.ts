@@ -33,33 +33,41 @@ const ORIGINS = {
   'a git URL': () => `git+file://${sourceRepository().root}`,
 };
 
-test.each(Object.entries(ORIGINS))('the package works when installed from %s', { timeout: 600_000 }, (_name, origin) => {
-  const project = tempProject({
-    '.gitignore': 'node_modules\nout\n',
-    'package.json': '{ "name": "consumer", "private": true, "type": "module" }',
-    'tsconfig.json': '{ "compilerOptions": { "strict": true, "module": "nodenext", "outDir": "out" } }',
-    'consumer.ts': CONSUMER,
-  });
-  npm(project.root, 'install', '--save-dev', origin());
-  const env = { ...process.env, XDG_STATE_HOME: tempProject().root };
-  const run = (program: string, ...args: string[]) => {
-    const { status, stdout, stderr } = spawnSync(program, args, { cwd: project.root, env, encoding: 'utf8' });
-    return `${stdout}${stderr}exit ${status}`;
-  };
-  const prewrite = (...args: string[]) => run('node_modules/.bin/prewrite', ...args);
+test.each(Object.entries(ORIGINS))(
+  'the package works when installed from %s',
+  { timeout: 600_000 },
+  (_name, origin) => {
+    const project = tempProject({
+      '.gitignore': 'node_modules\nout\n',
+      'package.json': '{ "name": "consumer", "private": true, "type": "module" }',
+      'tsconfig.json': '{ "compilerOptions": { "strict": true, "module": "nodenext", "outDir": "out" } }',
+      'consumer.ts': CONSUMER,
+    });
+    npm(project.root, 'install', '--save-dev', origin());
+    const env = { ...process.env, XDG_STATE_HOME: tempProject().root };
+    const run = (program: string, ...args: string[]) => {
+      const { status, stdout, stderr } = spawnSync(program, args, {
+        cwd: project.root,
+        env,
+        encoding: 'utf8',
+      });
+      return `${stdout}${stderr}exit ${status}`;
+    };
+    const prewrite = (...args: string[]) => run('node_modules/.bin/prewrite', ...args);
 
-  expect(run('node_modules/.bin/tsc')).toBe('exit 0');
-  expect(run(process.execPath, 'out/consumer.js')).toBe('SIGNATURE_CHANGED true\nexit 0');
-  expect(prewrite('--version')).toBe(`${version}\nexit 0`);
+    expect(run('node_modules/.bin/tsc')).toBe('exit 0');
+    expect(run(process.execPath, 'out/consumer.js')).toBe('SIGNATURE_CHANGED true\nexit 0');
+    expect(prewrite('--version')).toBe(`${version}\nexit 0`);
 
-  project.git('init');
-  expect(prewrite('init', '--host', 'claude')).toMatch(/exit 0$/);
-  const [, schema = ''] = /\$schema=(\S+)/.exec(project.read('prewrite.yaml')) ?? [];
-  expect(JSON.parse(project.read(schema)).properties).toHaveProperty('layers');
-  expect(existsSync(join(project.root, '.prewrite/hooks/installed-at'))).toBe(false);
-  expect(prewrite('doctor')).toMatch(/^enforced +Claude Code.*exit 0$/ms);
+    project.git('init');
+    expect(prewrite('init', '--host', 'claude')).toMatch(/exit 0$/);
+    const [, schema = ''] = /\$schema=(\S+)/.exec(project.read('prewrite.yaml')) ?? [];
+    expect(JSON.parse(project.read(schema)).properties).toHaveProperty('layers');
+    expect(existsSync(join(project.root, '.prewrite/hooks/installed-at'))).toBe(false);
+    expect(prewrite('doctor')).toMatch(/^enforced +Claude Code.*exit 0$/ms);
 
-  project.commit();
-  project.write({ 'rate.ts': "export const rate: number = 'two';\n" });
-  expect(prewrite('check')).toMatch(/rate.ts:1:14 TYPE_CHECK_FAILED.*exit 1$/s);
-});
+    project.commit();
+    project.write({ 'rate.ts': "export const rate: number = 'two';\n" });
+    expect(prewrite('check')).toMatch(/rate.ts:1:14 TYPE_CHECK_FAILED.*exit 1$/s);
+  },
+);

@@ -30,7 +30,8 @@ function changed(before: Record<string, string>, after: Record<string, string | 
     expect(status).toBe(result.status === 'ACCEPTED' ? 0 : 1);
     return result;
   };
-  const lines = () => review().packages.map(({ name, status, bump = '-', to = '-' }: any) => `${name} ${bump} ${to} ${status}`);
+  const lines = () =>
+    review().packages.map(({ name, status, bump = '-', to = '-' }: any) => `${name} ${bump} ${to} ${status}`);
   return { ...project, run, review, lines };
 }
 
@@ -60,7 +61,16 @@ test('each package is held to its own change, by the rule of npm', () => {
     major 1.3.0-rc.0 1.3.0 too-low
     minor 1.3.0-rc.0 1.3.0 ok`
     .split('\n')
-    .map((line, index) => [`p${index + 10}`, ...line.trim().split(' ')] as [string, keyof typeof SOURCES, string, string, string]);
+    .map(
+      (line, index) =>
+        [`p${index + 10}`, ...line.trim().split(' ')] as [
+          string,
+          keyof typeof SOURCES,
+          string,
+          string,
+          string,
+        ],
+    );
   const { lines } = changed(
     Object.assign({}, ...cases.map(([name, , from]) => member(name, from))),
     Object.assign({}, ...cases.map(([name, bump, , to]) => member(name, to, SOURCES[bump]))),
@@ -82,18 +92,30 @@ test('a break counts for each package that exports it, and for no other', () => 
     },
     { 'packages/core/src/index.ts': SOURCES.major },
   );
-  expect(lines()).toEqual(['facade major 1.0.0 too-low', 'namesake none 1.0.0 unchanged', 'user none 1.0.0 unchanged']);
+  expect(lines()).toEqual([
+    'facade major 1.0.0 too-low',
+    'namesake none 1.0.0 unchanged',
+    'user none 1.0.0 unchanged',
+  ]);
   expect(review('--explain').packages[0]).toMatchObject({
     least: '2.0.0',
-    breaks: [{ path: 'packages/core/src/index.ts', exports: ['total'], witness: expect.stringContaining('total(') }],
+    breaks: [
+      { path: 'packages/core/src/index.ts', exports: ['total'], witness: expect.stringContaining('total(') },
+    ],
   });
 });
 
 test('packages come, go and move, and entry points go', () => {
-  const gone = (name: string) => Object.fromEntries(Object.keys(member(name, '')).map((path) => [path, null]));
+  const gone = (name: string) =>
+    Object.fromEntries(Object.keys(member(name, '')).map((path) => [path, null]));
   const styled = { exports: { '.': './src/index.ts', './style.css': './style.css' } };
   const { lines } = changed(
-    { ...member('gone', '1.0.0'), ...member('hidden', '1.0.0'), ...member('moved', '1.0.0'), ...member('styled', '1.0.0', API, styled) },
+    {
+      ...member('gone', '1.0.0'),
+      ...member('hidden', '1.0.0'),
+      ...member('moved', '1.0.0'),
+      ...member('styled', '1.0.0', API, styled),
+    },
     {
       ...gone('gone'),
       ...gone('moved'),
@@ -103,12 +125,19 @@ test('packages come, go and move, and entry points go', () => {
       ...member('styled', '1.1.0'),
     },
   );
-  expect(lines()).toEqual(['gone - - removed', 'hidden - - removed', 'moved patch 1.0.1 ok', 'new - 0.0.0 new', 'styled major 1.1.0 too-low']);
+  expect(lines()).toEqual([
+    'gone - - removed',
+    'hidden - - removed',
+    'moved patch 1.0.1 ok',
+    'new - 0.0.0 new',
+    'styled major 1.1.0 too-low',
+  ]);
 });
 
 test('pending changesets stand for the version', () => {
   const versions = { a: '1.0.0', b: '1.0.0', c: '0.4.1', d: '1.0.0' };
-  const all = (source: string) => Object.assign({}, ...Object.entries(versions).map(([name, version]) => member(name, version, source)));
+  const all = (source: string) =>
+    Object.assign({}, ...Object.entries(versions).map(([name, version]) => member(name, version, source)));
   const project = changed(all(API), {
     ...all(SOURCES.major),
     '.changeset/README.md': '# Changesets\n',
@@ -117,17 +146,28 @@ test('pending changesets stand for the version', () => {
     '.changeset/one.md': '\uFEFF---\r\n"a": patch\r\n\'b\': minor\r\nc: minor\r\n---\r\n\r\nText\r\n---\r\n',
     '.changeset/two.md': '---\n"a": major\n---\n',
   });
-  expect(project.lines()).toEqual(['a major 2.0.0 ok', 'b major 1.1.0 too-low', 'c major 0.5.0 ok', 'd major 2.0.0 ok']);
+  expect(project.lines()).toEqual([
+    'a major 2.0.0 ok',
+    'b major 1.1.0 too-low',
+    'c major 0.5.0 ok',
+    'd major 2.0.0 ok',
+  ]);
 
   project.write({ '.changeset/pre.json': '{ "mode": "pre", "tag": "next", "changesets": ["one"] }' });
   expect(project.lines().slice(0, 2)).toEqual(['a major 2.0.0-next.0 ok', 'b major 1.0.0 too-low']);
 });
 
 test('neither a softened rule nor a narrowed policy hides a break, and no other rule runs', () => {
-  const policy = (entry: string) => `api: { entryPoints: [packages/${entry}/src/index.ts] }\nseverity: { signature: 'off' }`;
+  const policy = (entry: string) =>
+    `api: { entryPoints: [packages/${entry}/src/index.ts] }\nseverity: { signature: 'off' }`;
   const { lines } = changed(
     { ...member('a', '1.0.0'), ...member('b', '1.0.0'), 'prewrite.yaml': policy('a') },
-    { ...member('a', '1.0.1', SOURCES.major), ...member('b', '1.0.1', `${API}const n: number = '' as any;\n`), 'prewrite.yaml': policy('c'), 'packages/b/fixture.ts': '(' },
+    {
+      ...member('a', '1.0.1', SOURCES.major),
+      ...member('b', '1.0.1', `${API}const n: number = '' as any;\n`),
+      'prewrite.yaml': policy('c'),
+      'packages/b/fixture.ts': '(',
+    },
   );
   expect(lines()).toEqual(['a major 1.0.1 too-low', 'b patch 1.0.1 ok']);
 });
@@ -135,7 +175,11 @@ test('neither a softened rule nor a narrowed policy hides a break, and no other 
 test('the text is that of the manual', () => {
   const { run } = changed(
     { ...member('cart', '1.4.2'), ...member('tax', '0.3.0') },
-    { ...member('cart', '1.5.0', SOURCES.major), ...member('tax', '0.3.0', SOURCES.minor), '.changeset/rate.md': '---\ntax: patch\n---\n' },
+    {
+      ...member('cart', '1.5.0', SOURCES.major),
+      ...member('tax', '0.3.0', SOURCES.minor),
+      '.changeset/rate.md': '---\ntax: patch\n---\n',
+    },
   );
   const manual = readFileSync(join(REPOSITORY, 'docs/release.md'), 'utf8');
   expect(run()).toMatchObject({ status: 1, stdout: /```text\n([^]*?)```/.exec(manual)?.[1] });
@@ -148,11 +192,17 @@ test.each([
   [member('a', '1.0.1', 'export function total(net: number, rate: {'), 'index.ts does not parse'],
   [{ 'packages/a/package.json': '{ "name": "a", <<<<<<< HEAD' }, 'packages/a/package.json does not parse'],
 ])('it gives no verdict on input that it cannot read: %#', (after, message) => {
-  expect(changed(member('a', '1.0.0'), after).run()).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  expect(changed(member('a', '1.0.0'), after).run()).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
 });
 
 test('it needs a revision and a published package', () => {
   const project = changed({}, {});
-  expect(project.run()).toMatchObject({ status: 2, stderr: expect.stringContaining('No package here is published') });
+  expect(project.run()).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('No package here is published'),
+  });
   expect(project.prewrite(['release', '--since', 'v9']).stderr).toContain("'v9' is not a commit here");
 });

@@ -17,7 +17,10 @@ test.skipIf(lacks('pre-commit')).each(['prewrite-installed', 'prewrite'])(
     const project = tempProject(
       {
         '.gitignore': 'node_modules\n',
-        '.pre-commit-config.yaml': JSON.stringify({ default_language_version: { node: 'system' }, repos: [{ repo: source.root, rev, hooks: [{ id }] }] }),
+        '.pre-commit-config.yaml': JSON.stringify({
+          default_language_version: { node: 'system' },
+          repos: [{ repo: source.root, rev, hooks: [{ id }] }],
+        }),
         'tsconfig.json': '{ "compilerOptions": { "strict": true, "lib": ["es2022"] } }',
         'migrations/1.sql': 'create table orders;\n',
         'prewrite.yaml': 'protect: [migrations]\n',
@@ -28,10 +31,15 @@ test.skipIf(lacks('pre-commit')).each(['prewrite-installed', 'prewrite'])(
     if (id === 'prewrite-installed') linkPrewrite(project.root);
     const env = { ...NPM_ENVIRONMENT, GIT_CONFIG_GLOBAL: '/dev/null', PRE_COMMIT_HOME: tempProject().root };
     const run = (program: string, ...args: string[]) => {
-      const { status, stdout, stderr } = spawnSync(program, args, { cwd: project.root, env, encoding: 'utf8' });
+      const { status, stdout, stderr } = spawnSync(program, args, {
+        cwd: project.root,
+        env,
+        encoding: 'utf8',
+      });
       return `${stdout}${stderr}exit ${status}`;
     };
-    const commit = () => run('git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Change');
+    const commit = () =>
+      run('git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Change');
     const stage = (staged: string, unstaged: string) => {
       project.write({ 'rate.ts': staged });
       project.git('add', 'rate.ts');

@@ -14,7 +14,8 @@ function installed(...args: string[]) {
   return project;
 }
 
-const statesIn = (output: string) => [...output.matchAll(/^([a-z]+) +(.{15}) /gm)].map(([, state, subject]) => `${subject?.trim()}: ${state}`);
+const statesIn = (output: string) =>
+  [...output.matchAll(/^([a-z]+) +(.{15}) /gm)].map(([, state, subject]) => `${subject?.trim()}: ${state}`);
 
 test('it tries the hook of every host, and leaves the project as it was', () => {
   const project = installed(...EVERY_HOST);
@@ -45,7 +46,11 @@ test('it names each way in which a hook is broken', () => {
   const faults: [string, string, RegExp][] = [
     ['.prewrite/hooks/launch.mjs', '', /syntax error got through/],
     ['.prewrite/hooks/launch.mjs', 'throw new Error("Gone");', /The hook failed: Error: Gone/],
-    ['package.json', '{ "devDependencies": { "prewrite": "*" } }', /harmless edit is denied too.*`npm install`/],
+    [
+      'package.json',
+      '{ "devDependencies": { "prewrite": "*" } }',
+      /harmless edit is denied too.*`npm install`/,
+    ],
     [SETTINGS.claude, settings.replace('{', '{ "disableAllHooks": true,'), /disableAllHooks in .* switches/],
     [SETTINGS.claude, settings.replace('"Write|', '"'), /no hook before a write/],
     [SETTINGS.claude, settings.replace('"Stop"', '"Other"'), /lacks hooks for Stop\./],
@@ -63,5 +68,8 @@ test('it names each way in which a hook is broken', () => {
 
 test('it fails where nothing runs prewrite', () => {
   const { status, stdout } = tempProject({ 'package.json': '{}' }).prewrite(['doctor']);
-  expect([status, stdout]).toEqual([1, expect.stringMatching(/no signature is guarded.*Nothing runs prewrite here/s)]);
+  expect([status, stdout]).toEqual([
+    1,
+    expect.stringMatching(/no signature is guarded.*Nothing runs prewrite here/s),
+  ]);
 });

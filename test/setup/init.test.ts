@@ -33,7 +33,9 @@ test('the policy suits the project, and accepts all of it as a first commit', ()
   project.git('init');
   expect(project.prewrite(['init']).status).toBe(0);
   const text = project.read('prewrite.yaml');
-  expect(text).toMatch(/^# yaml-language-server: \$schema=\.\/node_modules\/prewrite\/dist\/policy.schema.json\n/);
+  expect(text).toMatch(
+    /^# yaml-language-server: \$schema=\.\/node_modules\/prewrite\/dist\/policy.schema.json\n/,
+  );
   expect(parse(text)).toEqual({
     hooks: { mode: 'enforce' },
     complexity: { max: 20 },
@@ -103,16 +105,25 @@ test('hooks join what the settings hold, and a policy and a skill stay as they a
 test('adding to JSON of any layout only puts text in', () => {
   const gap = fc.constantFrom('', ' ', '\n  ', '\r\n\t', ' // a, ]\n', '/* } , */');
   fc.assert(
-    fc.property(fc.array(gap, { minLength: 7, maxLength: 7 }), fc.constantFrom('', '1', '1,'), (gaps, items) => {
-      const old = ['', '{', '"a":', '[', items, ']', '}'].map((token, index) => token + gaps[index]).join('');
-      const json = new JsonText('a.json', old);
-      json.push(['a'], { b: [2] });
-      json.provide(['c'], {});
-      json.provide(['c', 'd'], 3);
-      const errors: any[] = [];
-      expect(parseJsonc(json.text, errors)).toEqual({ a: [...(items ? [1] : []), { b: [2] }], c: { d: 3 } });
-      expect([errors, keeps(old, json.text)]).toEqual([[], true]);
-    }),
+    fc.property(
+      fc.array(gap, { minLength: 7, maxLength: 7 }),
+      fc.constantFrom('', '1', '1,'),
+      (gaps, items) => {
+        const old = ['', '{', '"a":', '[', items, ']', '}']
+          .map((token, index) => token + gaps[index])
+          .join('');
+        const json = new JsonText('a.json', old);
+        json.push(['a'], { b: [2] });
+        json.provide(['c'], {});
+        json.provide(['c', 'd'], 3);
+        const errors: any[] = [];
+        expect(parseJsonc(json.text, errors)).toEqual({
+          a: [...(items ? [1] : []), { b: [2] }],
+          c: { d: 3 },
+        });
+        expect([errors, keeps(old, json.text)]).toEqual([[], true]);
+      },
+    ),
     { seed: 1, numRuns: 2000 },
   );
 });

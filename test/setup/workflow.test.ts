@@ -13,7 +13,11 @@ const { steps } = parse(readFileSync(RECIPE, 'utf8')).jobs.prewrite;
 /** Runs a step's script as a runner does, with a `gh` that gives these reviews. */
 function runStep(id: string, cwd: string, variables: object, nodes: object[] = []) {
   const answer = { data: { repository: { pullRequest: { latestOpinionatedReviews: { nodes } } } } };
-  const runner = tempProject({ gh: `#!/bin/sh\necho '${JSON.stringify(answer)}'\n`, output: '', summary: '' });
+  const runner = tempProject({
+    gh: `#!/bin/sh\necho '${JSON.stringify(answer)}'\n`,
+    output: '',
+    summary: '',
+  });
   chmodSync(join(runner.root, 'gh'), 0o755);
   const env = {
     PATH: `${runner.root}:${process.env.PATH}`,
@@ -36,12 +40,17 @@ test('no expression is pasted into a script', () => {
 });
 
 test.skipIf(lacks('jq'))("only the approval of this commit by one of the base's code owners counts", () => {
-  const project = tempProject({ CODEOWNERS: '* @general\r\n/.prewrite/ @first\t@Owner\r\n/src/ @coder # @noted\r\n' }, { git: true });
+  const project = tempProject(
+    { CODEOWNERS: '* @general\r\n/.prewrite/ @first\t@Owner\r\n/src/ @coder # @noted\r\n' },
+    { git: true },
+  );
   project.git('checkout', '-b', 'change');
   project.write({ '.github/CODEOWNERS': '/.prewrite/ @friend\n' });
   project.commit();
   const flagFor = (login: string, state = 'APPROVED', oid = 'head', BASE = 'main') =>
-    runStep('review', project.root, { HEAD_SHA: 'head', BASE }, [{ state, commit: { oid }, author: { login } }]).read('output');
+    runStep('review', project.root, { HEAD_SHA: 'head', BASE }, [
+      { state, commit: { oid }, author: { login } },
+    ]).read('output');
   expect([flagFor('owner'), flagFor('first')]).toEqual(Array(2).fill('flag=--approvals-reviewed\n'));
   expect([
     ...['friend', 'general', 'coder', 'noted', 'own'].map((login) => flagFor(login)),
@@ -53,7 +62,11 @@ test.skipIf(lacks('jq'))("only the approval of this commit by one of the base's 
 
 test("the change's own approval counts once it is reviewed, and each report is written either way", () => {
   const project = tempProject(
-    { '.gitignore': 'node_modules\n', 'prewrite.yaml': 'api: { entryPoints: [a.ts] }', 'a.ts': 'export const a = 1;\n' },
+    {
+      '.gitignore': 'node_modules\n',
+      'prewrite.yaml': 'api: { entryPoints: [a.ts] }',
+      'a.ts': 'export const a = 1;\n',
+    },
     { git: true },
   );
   linkPrewrite(project.root);

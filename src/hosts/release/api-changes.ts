@@ -39,7 +39,9 @@ export function gapsIn(context: RuleContext): readonly Skipped[] {
   for (const file of context.authored.filter(({ path }) => skipped.some((gap) => gap.path === path))) {
     const { path, after } = file;
     if (isPastLimits(file))
-      throw new ArgumentError(`${path} is past the limits, so nothing was compared. List it under \`generated\`.`);
+      throw new ArgumentError(
+        `${path} is past the limits, so nothing was compared. List it under \`generated\`.`,
+      );
     if (after !== null && isSourcePath(path) && whyUnreadable(path, after))
       throw new ArgumentError(`${path} does not parse, so its signatures were not compared.`);
   }
@@ -62,7 +64,10 @@ export function changeIn(context: RuleContext, name: string, explain: boolean): 
 
   const api = apiChangeOf(context);
   const own = api.breaks
-    .filter(({ audience }) => audience === 'everyone' || policy.severity?.[RULE_BY_AUDIENCE[audience].name] !== 'off')
+    .filter(
+      ({ audience }) =>
+        audience === 'everyone' || policy.severity?.[RULE_BY_AUDIENCE[audience].name] !== 'off',
+    )
     .map((found) => ({ ...found, roots: found.roots.filter(({ entry }) => isOwn(entry)) }))
     .filter(({ roots }) => roots.length > 0);
   const proofs = explain ? prove(context, own) : undefined;
@@ -83,5 +88,9 @@ export function changeIn(context: RuleContext, name: string, explain: boolean): 
     ({ path, after }) => ownerOf(after === null ? change.before : change.after, path)?.name === name,
   );
   const additive: Bump = exports.length > 0 ? 'minor' : isTouched ? 'patch' : 'none';
-  return { bump: violations.length > 0 ? 'major' : additive, exports, breaks: makeVerdict({ violations }).violations };
+  return {
+    bump: violations.length > 0 ? 'major' : additive,
+    exports,
+    breaks: makeVerdict({ violations }).violations,
+  };
 }

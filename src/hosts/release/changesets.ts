@@ -13,7 +13,9 @@ const CHANGESET = /^\.changeset\/(?!(?:README|AGENTS|CLAUDE|GEMINI)\.md$)([^/.][
 
 const releasesSchema = z.record(z.string(), z.enum([...LEVELS, 'none'])).nullable();
 const configSchema = z.object({ fixed: z.array(z.array(z.string())).default([]) }).nullable();
-const preSchema = z.object({ mode: z.string(), tag: z.string(), changesets: z.array(z.string()).default([]) }).nullable();
+const preSchema = z
+  .object({ mode: z.string(), tag: z.string(), changesets: z.array(z.string()).default([]) })
+  .nullable();
 
 function read<Schema extends z.ZodType>(path: string, text: string, schema: Schema): z.output<Schema> {
   const fail = (cause: string): Error => new ArgumentError(`${path} cannot be read: ${cause}`);
@@ -41,8 +43,13 @@ export class Changesets {
       const id = CHANGESET.exec(path)?.[1];
       if (id === undefined || (pre?.mode === 'pre' && pre.changesets.includes(id))) return [];
       const head = /^\s*---([^]*?)\n\s*---/.exec(textOf(path))?.[1];
-      if (head === undefined) throw new ArgumentError(`${path} does not start with a block between two '---' lines.`);
-      return Object.entries(read(path, head, releasesSchema) ?? {}).map(([name, level]) => ({ path, name, level }));
+      if (head === undefined)
+        throw new ArgumentError(`${path} does not start with a block between two '---' lines.`);
+      return Object.entries(read(path, head, releasesSchema) ?? {}).map(([name, level]) => ({
+        path,
+        name,
+        level,
+      }));
     });
   }
 
@@ -51,13 +58,18 @@ export class Changesets {
     const group = this.#fixed.find((globs) => matchesGlobs(name, globs)) ?? [name];
     const own = this.#pending.filter((release) => matchesGlobs(release.name, group));
     const level = LEVELS.find((candidate) => own.some((release) => release.level === candidate));
-    return { version: level ? this.#next(current, level) : current, paths: [...new Set(own.map(({ path }) => path))] };
+    return {
+      version: level ? this.#next(current, level) : current,
+      paths: [...new Set(own.map(({ path }) => path))],
+    };
   }
 
   #next(current: SemVer, level: Level): SemVer {
     const next = raised(current, level);
     if (this.#prereleaseTag === undefined) return next;
     const count = current.prerelease.at(-1);
-    return new semver.SemVer(`${next.version}-${this.#prereleaseTag}.${typeof count === 'number' ? count + 1 : 0}`);
+    return new semver.SemVer(
+      `${next.version}-${this.#prereleaseTag}.${typeof count === 'number' ? count + 1 : 0}`,
+    );
   }
 }

@@ -19,7 +19,9 @@ export async function runRelease({ since, format, explain = false, root }: Relea
     const review = reviewRelease(changeOf(history.treeAt(history.repository.commit(since)), now), explain);
     process.exitCode = review.status === 'ACCEPTED' ? 0 : 1;
     // Unlike a bare write, the console bears a reader that closes the pipe early.
-    console.log(format === 'json' ? JSON.stringify(review, null, 2) : formatRelease(review, explain).trimEnd());
+    console.log(
+      format === 'json' ? JSON.stringify(review, null, 2) : formatRelease(review, explain).trimEnd(),
+    );
   } finally {
     await checkout.close();
   }

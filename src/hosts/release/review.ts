@@ -39,7 +39,9 @@ function publishedIn(tree: Tree): Map<string, WorkspacePackage> {
     workspacePackages(tree).flatMap((owner) => {
       const { name, manifest } = owner;
       const isPrivate = manifest.private === true || manifest.private === 'true';
-      return name === undefined || isPrivate || manifest.version === undefined ? [] : [[name, owner] as const];
+      return name === undefined || isPrivate || manifest.version === undefined
+        ? []
+        : [[name, owner] as const];
     }),
   );
 }
@@ -47,7 +49,9 @@ function publishedIn(tree: Tree): Map<string, WorkspacePackage> {
 function versionOf({ manifest: { version }, manifestPath }: WorkspacePackage): SemVer {
   const parsed = typeof version === 'string' ? semver.parse(version) : null;
   if (parsed) return parsed;
-  throw new ArgumentError(`${manifestPath} has the version ${JSON.stringify(version)}, which is not like 1.2.3.`);
+  throw new ArgumentError(
+    `${manifestPath} has the version ${JSON.stringify(version)}, which is not like 1.2.3.`,
+  );
 }
 
 /** What was public at the last release stays in view, though the policy has stopped naming it. */
@@ -95,8 +99,13 @@ export function reviewRelease(change: Change, explain: boolean): ReleaseReview {
     if (!from) return { ...planned, status: 'new' };
     const own = changeIn(context, name, explain);
     const { bump } = own;
-    const least = bump === 'major' || bump === 'minor' ? raised(from, levelFor(bump, from)).version : undefined;
+    const least =
+      bump === 'major' || bump === 'minor' ? raised(from, levelFor(bump, from)).version : undefined;
     return { ...planned, status: statusOf(from, to, own), least, ...own };
   });
-  return { status: packages.some(({ status }) => status === 'too-low') ? 'REJECTED' : 'ACCEPTED', packages, skipped };
+  return {
+    status: packages.some(({ status }) => status === 'too-low') ? 'REJECTED' : 'ACCEPTED',
+    packages,
+    skipped,
+  };
 }

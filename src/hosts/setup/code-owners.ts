@@ -21,12 +21,20 @@ export function textAt(folder: string, path: string): string | undefined {
 }
 
 /** What decides a verdict and has no code owner, as patterns for the CODEOWNERS file. */
-export function unowned(project: Project, settingsPaths: readonly string[]): { file: string; patterns: string[] } {
+export function unowned(
+  project: Project,
+  settingsPaths: readonly string[],
+): { file: string; patterns: string[] } {
   const { tree, policy, pathPrefix = '' } = project;
   const file = PLACES.find((place) => textAt(topOf(project), place) !== undefined) ?? PLACES[0];
   const rules = (textAt(topOf(project), file) ?? '')
     .split('\n')
-    .map((line) => line.replace(/#.*/, '').trim().split(/(?<!\\)\s+/))
+    .map((line) =>
+      line
+        .replace(/#.*/, '')
+        .trim()
+        .split(/(?<!\\)\s+/),
+    )
     .map(([pattern = '', ...owners]) => ({ pattern: ignore({ ignorecase: false }).add(pattern), owners }));
   const isOwned = (path: string): boolean =>
     (rules.findLast(({ pattern }) => pattern.ignores(path.replace(/\/$/, '/any')))?.owners.length ?? 0) > 0;

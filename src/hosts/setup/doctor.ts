@@ -14,18 +14,23 @@ import { textAt, topOf, unowned } from './code-owners.js';
 import { type Health, hostHealth } from './host-health.js';
 
 const RUNS_CHECK = /^[^#\n]*\bprewrite\S* check\b/m;
-const NOT_A_SANDBOX = 'Hooks are not a sandbox. Against an agent with a shell, the required CI check is the barrier.';
+const NOT_A_SANDBOX =
+  'Hooks are not a sandbox. Against an agent with a shell, the required CI check is the barrier.';
 
 /** Fails if something that is installed does not work, or if nothing is. */
 export async function runDoctor(): Promise<void> {
   const findings = await examine().catch((error: unknown): Health[] => {
     if (!(error instanceof PolicyError)) throw error;
-    return [{ state: 'broken', subject: 'Policy', detail: `${error.message} Until then every edit is refused.` }];
+    return [
+      { state: 'broken', subject: 'Policy', detail: `${error.message} Until then every edit is refused.` },
+    ];
   });
   for (const { state, subject, detail } of findings) {
     process.stdout.write(`${state.padEnd(9)} ${subject.padEnd(15)} ${hanging(printable(detail), '    ')}\n`);
   }
-  const isGuarded = findings.some(({ state, subject }) => state !== 'absent' && !/^(Rules|Code owners)$/.test(subject));
+  const isGuarded = findings.some(
+    ({ state, subject }) => state !== 'absent' && !/^(Rules|Code owners)$/.test(subject),
+  );
   process.stdout.write(`\n${isGuarded ? NOT_A_SANDBOX : 'Nothing runs prewrite here.'}\n`);
   process.exitCode = isGuarded && findings.every(({ state }) => state !== 'broken') ? 0 : 1;
 }
@@ -34,7 +39,9 @@ async function examine(): Promise<Health[]> {
   const project = await currentProject();
   assertKnownRules(project.policy, ruleSet(undefined));
   const adapters = await Promise.all(HOST_NAMES.map(adapterFor));
-  const settingsPaths = adapters.map(({ settingsPath }) => settingsPath).filter((path) => project.tree.isFile(path));
+  const settingsPaths = adapters
+    .map(({ settingsPath }) => settingsPath)
+    .filter((path) => project.tree.isFile(path));
   return [
     ...adapters.map((adapter) => hostHealth(project, adapter)),
     commitHook(project),
@@ -47,16 +54,29 @@ async function examine(): Promise<Health[]> {
 function commitHook(project: Project): Health {
   const subject = 'Commit hook';
   const { root } = project.tree;
-  const path = findRepository(root)?.ask(['rev-parse', '--path-format=absolute', '--git-path', 'hooks/pre-commit']);
+  const path = findRepository(root)?.ask([
+    'rev-parse',
+    '--path-format=absolute',
+    '--git-path',
+    'hooks/pre-commit',
+  ]);
   const script = path === undefined ? undefined : textAt('', path);
   const read = (file: string): string => textAt(topOf(project), file) ?? '';
-  if (RUNS_CHECK.test(script ?? '')) return { state: 'found', subject, detail: "Git's pre-commit hook runs the check." };
+  if (RUNS_CHECK.test(script ?? ''))
+    return { state: 'found', subject, detail: "Git's pre-commit hook runs the check." };
   const config = /^[^#\n]*\bid"?: *["']?prewrite\b/m.test(read('.pre-commit-config.yaml'))
     ? '.pre-commit-config.yaml'
-    : ['.pre-commit-config.yaml', '.husky/pre-commit', 'lefthook.yml'].find((file) => RUNS_CHECK.test(read(file)));
-  if (config === undefined) return { state: 'absent', subject, detail: 'No commit hook runs `prewrite check --staged`.' };
+    : ['.pre-commit-config.yaml', '.husky/pre-commit', 'lefthook.yml'].find((file) =>
+        RUNS_CHECK.test(read(file)),
+      );
+  if (config === undefined)
+    return { state: 'absent', subject, detail: 'No commit hook runs `prewrite check --staged`.' };
   return script === undefined
-    ? { state: 'absent', subject, detail: `${config} names prewrite, but its hook is not installed in this clone.` }
+    ? {
+        state: 'absent',
+        subject,
+        detail: `${config} names prewrite, but its hook is not installed in this clone.`,
+      }
     : { state: 'found', subject, detail: `${config} runs the check.` };
 }
 
@@ -67,13 +87,21 @@ function workflow(project: Project): Health {
   );
   return name === undefined
     ? { state: 'absent', subject: 'CI', detail: 'No GitHub workflow runs `prewrite check`.' }
-    : { state: 'found', subject: 'CI', detail: `${name} runs the check. It blocks a merge only if it is required.` };
+    : {
+        state: 'found',
+        subject: 'CI',
+        detail: `${name} runs the check. It blocks a merge only if it is required.`,
+      };
 }
 
 function codeOwners(project: Project, settingsPaths: readonly string[]): Health {
   const { file, patterns } = unowned(project, settingsPaths);
   return patterns.length > 0
-    ? { state: 'absent', subject: 'Code owners', detail: `${file} names no owner for ${patterns.join(', ')}.` }
+    ? {
+        state: 'absent',
+        subject: 'Code owners',
+        detail: `${file} names no owner for ${patterns.join(', ')}.`,
+      }
     : { state: 'found', subject: 'Code owners', detail: `${file} covers what decides a verdict.` };
 }
 

@@ -26,7 +26,11 @@ const SWITCHES: Partial<Record<HostName, readonly Switch[]>> = {
   copilot: [['.github/hooks/prewrite.json', ['disableAllHooks'], isTrue]],
   gemini: [
     ['.gemini/settings.json', ['hooksConfig', 'enabled'], (value) => value === false],
-    ['.gemini/settings.json', ['hooksConfig', 'disabled'], (names) => Array.isArray(names) && names.includes('prewrite')],
+    [
+      '.gemini/settings.json',
+      ['hooksConfig', 'disabled'],
+      (names) => Array.isArray(names) && names.includes('prewrite'),
+    ],
   ],
 };
 
@@ -43,7 +47,8 @@ function examine({ tree, policy }: Project, adapter: Adapter): Omit<Health, 'sub
   const { name, settingsPath, writeEvent } = adapter;
   const repair = `Run \`prewrite init --host ${name}\`.`;
   const settings = settingsIn(tree, settingsPath);
-  if (!/prewrite\S* hook/.test(settings.text)) return { state: 'absent', detail: `No hook is installed. ${repair}` };
+  if (!/prewrite\S* hook/.test(settings.text))
+    return { state: 'absent', detail: `No hook is installed. ${repair}` };
 
   const guard = guardAmong(installedHooks(settings, writeEvent), adapter);
   if (!guard) return { state: 'broken', detail: `${settingsPath} has no hook before a write. ${repair}` };
@@ -54,7 +59,9 @@ function examine({ tree, policy }: Project, adapter: Adapter): Omit<Health, 'sub
     faultOf(adapter, guard.command, tree.root, observes) ??
     (missing && `Edits are judged, but ${settingsPath} lacks hooks for ${missing}. ${repair}`);
   if (fault) return { state: 'broken', detail: fault };
-  const outcome = observes ? 'A bad edit was logged and let through.' : 'A bad edit was denied, and a good one passed.';
+  const outcome = observes
+    ? 'A bad edit was logged and let through.'
+    : 'A bad edit was denied, and a good one passed.';
   const proviso = name === 'codex' ? ' Codex runs the hook only once you trust it with /hooks.' : '';
   return { state: observes ? 'observed' : 'enforced', detail: outcome + proviso };
 }

@@ -25,9 +25,12 @@ export async function runInit({ host: hosts = [], observe = false }: InitOptions
   const { tree } = project;
   const adapters = await Promise.all(hosts.map(adapterFor));
   const wanted = [...(await policyFile(project, observe)), ...hostFiles(project, adapters)];
-  const files = new Map(wanted.filter(([path, text]) => plainText(tree.read(path) ?? '') !== plainText(text)));
+  const files = new Map(
+    wanted.filter(([path, text]) => plainText(tree.read(path) ?? '') !== plainText(text)),
+  );
   const shared = [...files.keys()].find((path) => locate(tree.root, path) === undefined);
-  if (shared) throw new ArgumentError(`${shared} leads out of the project through a link, so nothing was written.`);
+  if (shared)
+    throw new ArgumentError(`${shared} leads out of the project through a link, so nothing was written.`);
 
   if (files.size === 0) process.stdout.write('Everything is in place already.\n');
   writeFiles(tree, files);
@@ -43,7 +46,9 @@ async function policyFile({ tree, policy }: Project, observe: boolean): Promise<
     return [['prewrite.yaml', policyText(survey(tree), `./${installedIn}`, observe)]];
   }
   if (!observe || policy.hooks?.mode === 'observe') return [];
-  throw new ArgumentError(`${existing} exists, and init never edits a policy. Set hooks.mode to observe in it.`);
+  throw new ArgumentError(
+    `${existing} exists, and init never edits a policy. Set hooks.mode to observe in it.`,
+  );
 }
 
 function hostFiles({ tree }: Project, adapters: readonly Adapter[]): [string, string][] {
@@ -59,18 +64,24 @@ function hostFiles({ tree }: Project, adapters: readonly Adapter[]): [string, st
 
 function nextSteps({ tree }: Project, adapters: readonly Adapter[], wrote: boolean): string[] {
   if (!wrote) return [];
-  if (adapters.length === 0) return ["Commit the policy. To guard an agent's writes, run `prewrite init --host NAME`."];
+  if (adapters.length === 0)
+    return ["Commit the policy. To guard an agent's writes, run `prewrite init --host NAME`."];
   return [
     'Commit these files, then run `prewrite doctor`.',
-    hasPolicy(tree) && 'They are protected: if `prewrite check` names them, record your yes with `prewrite approve`.',
+    hasPolicy(tree) &&
+      'They are protected: if `prewrite check` names them, record your yes with `prewrite approve`.',
     installedFolder(tree) === undefined &&
       "Add prewrite to the project's devDependencies, or the hooks will refuse every edit on a machine that lacks it.",
-    adapters.some(({ name }) => name === 'codex') && 'Codex skips new hooks until you trust them with /hooks.',
+    adapters.some(({ name }) => name === 'codex') &&
+      'Codex skips new hooks until you trust them with /hooks.',
   ].filter((note) => note !== false);
 }
 
 function ownerAdvice(project: Project, adapters: readonly Adapter[]): string[] {
-  const { file, patterns } = unowned(project, adapters.map(({ settingsPath }) => settingsPath));
+  const { file, patterns } = unowned(
+    project,
+    adapters.map(({ settingsPath }) => settingsPath),
+  );
   if (patterns.length === 0) return [];
   const lines = patterns.map((pattern) => `\n  ${pattern} @OWNER`).join('');
   return [`So that a person reviews what decides a verdict, add to ${file}:${lines}`];

@@ -22,7 +22,8 @@ export class JsonText {
     const [error] = errors;
     if (error) throw this.#fault(error.offset, `does not parse (${printParseErrorCode(error.error)})`);
     for (const key of keys) {
-      if (node && node.type !== 'object') throw this.#fault(node.offset, `needs an object here, to hold '${key}'`);
+      if (node && node.type !== 'object')
+        throw this.#fault(node.offset, `needs an object here, to hold '${key}'`);
       node = node?.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
     }
     return node;
@@ -51,14 +52,18 @@ export class JsonText {
     const last = children.at(-1);
     const lastEnd = last ? last.offset + last.length : offset + 1;
     const end = text.slice(0, closing).trimEnd().length;
-    const hasComma = text.slice(lastEnd, end).replace(/\/\/.*|\/\*[^]*?\*\//g, '').includes(',');
+    const hasComma = text
+      .slice(lastEnd, end)
+      .replace(/\/\/.*|\/\*[^]*?\*\//g, '')
+      .includes(',');
     const isOneLine = !text.slice(offset, closing).includes('\n');
 
     const newline = text.includes('\r\n') ? '\r\n' : '\n';
     const step = /^([ \t]+)"/m.exec(text)?.[1] ?? '  ';
     const margin = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))?.[0] ?? '';
     const block = `\n${label}${JSON.stringify(value, null, step)}`.replaceAll('\n', newline + margin + step);
-    const addition = last && isOneLine ? ` ${label}${JSON.stringify(value)}` : block + (isOneLine ? newline + margin : '');
+    const addition =
+      last && isOneLine ? ` ${label}${JSON.stringify(value)}` : block + (isOneLine ? newline + margin : '');
     const comma = last && !hasComma ? ',' : '';
     this.#text = text.slice(0, lastEnd) + comma + text.slice(lastEnd, end) + addition + text.slice(end);
   }

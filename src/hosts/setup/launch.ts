@@ -45,7 +45,9 @@ function* candidates(): Generator<string> {
   for (const folder of foldersFrom(root)) yield path.join(folder, 'node_modules/prewrite/dist/bin.js');
   if (isDependency()) return;
   yield textOf(path.join(here, 'installed-at'));
-  for (const folder of (process.env.PATH ?? '').split(path.delimiter).filter((entry) => path.isAbsolute(entry))) {
+  for (const folder of (process.env.PATH ?? '')
+    .split(path.delimiter)
+    .filter((entry) => path.isAbsolute(entry))) {
     yield path.join(folder, process.platform === 'win32' ? 'node_modules/prewrite/dist/bin.js' : 'prewrite');
   }
 }
@@ -79,16 +81,21 @@ function realPathOf(file: string): string {
 function isEditOfProject(event: Fields): boolean {
   const name = event.hook_event_name ?? event.hookEventName;
   const isBefore =
-    typeof name === 'string' ? /^(PreToolUse|BeforeTool)$/i.test(name) : !('toolResult' in event || 'error' in event);
+    typeof name === 'string'
+      ? /^(PreToolUse|BeforeTool)$/i.test(name)
+      : !('toolResult' in event || 'error' in event);
   const input = fieldsOf(event.tool_input ?? event.toolArgs);
-  if (!isBefore || !WRITE.test(String(event.tool_name ?? event.toolName)) || input.command === 'view') return false;
+  if (!isBefore || !WRITE.test(String(event.tool_name ?? event.toolName)) || input.command === 'view')
+    return false;
   const file = input.file_path ?? input.filePath ?? input.path ?? input.notebook_path;
   if (typeof file !== 'string' || !path.isAbsolute(file)) return true;
   return realPathOf(file).toLowerCase().startsWith(path.join(root, '/').toLowerCase());
 }
 
 function onlyObserves(): boolean {
-  const policy = ['yaml', 'yml', 'json'].map((type) => textOf(path.join(root, `prewrite.${type}`))).join('\n');
+  const policy = ['yaml', 'yml', 'json']
+    .map((type) => textOf(path.join(root, `prewrite.${type}`)))
+    .join('\n');
   return /\bmode["']?\s*:\s*["']?observe\b/.test(policy.replace(/#.*/g, ''));
 }
 

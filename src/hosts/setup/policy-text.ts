@@ -34,7 +34,9 @@ function layersPart({ sourceFolders }: Survey): string {
 }
 
 function importsPart({ cruiserConfig }: Survey): string {
-  const imports = cruiserConfig ? `imports:\n  dependencyCruiser: ${cruiserConfig}\n  # ` : '# imports:\n#   ';
+  const imports = cruiserConfig
+    ? `imports:\n  dependencyCruiser: ${cruiserConfig}\n  # `
+    : '# imports:\n#   ';
   return `# What no file may start to import.\n${imports}forbidden: [some-package]`;
 }
 

@@ -22,13 +22,23 @@ export function guardAmong(hooks: readonly InstalledHook[], adapter: Adapter): I
 }
 
 /** Offers a hook a bad edit and a good one, and says what is wrong with its answers. It leaves nothing behind. */
-export function faultOf(adapter: Adapter, command: string, root: string, observes: boolean): string | undefined {
+export function faultOf(
+  adapter: Adapter,
+  command: string,
+  root: string,
+  observes: boolean,
+): string | undefined {
   const state = mkdtempSync(join(tmpdir(), 'prewrite-doctor-'));
   const folders = { CLAUDE_PROJECT_DIR: root, CURSOR_PROJECT_DIR: root, GEMINI_PROJECT_DIR: root };
   const env = { ...process.env, ...folders, PREWRITE_RESIDENT: 'off', XDG_STATE_HOME: state };
   const options = { cwd: root, env, encoding: 'utf8', timeout: TIMEOUT_SECONDS * 1000 } as const;
   const offer = (content: string): ProcessResult => {
-    const event = adapter.sampleWrite({ cwd: root, session: randomUUID(), path: join(root, PROBE_PATH), content });
+    const event = adapter.sampleWrite({
+      cwd: root,
+      session: randomUUID(),
+      path: join(root, PROBE_PATH),
+      content,
+    });
     return spawnSync(command, { ...options, shell: true, input: JSON.stringify(event) });
   };
   try {

@@ -17,7 +17,13 @@ export interface Survey {
   readonly sourceFolders: readonly string[];
 }
 
-const USUALLY_GENERATED = ['**/__generated__/**', '**/generated/**', '**/*.gen.*', '**/*.generated.*', '**/*.min.js'];
+const USUALLY_GENERATED = [
+  '**/__generated__/**',
+  '**/generated/**',
+  '**/*.gen.*',
+  '**/*.generated.*',
+  '**/*.min.js',
+];
 const GENERATED_MARK = /^\s*(\/\/|\/?\*).*(@generated\b|[Gg]enerated\b.*DO NOT EDIT)/m;
 const HEADER_LENGTH = 400;
 
