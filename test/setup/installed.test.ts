@@ -24,7 +24,7 @@ function adopted(...args: string[]) {
 /** A worktree with nothing installed, at a path that a shell would take apart. */
 function freshWorktree(project: ReturnType<typeof adopted>) {
   const root = join(tempProject().root, `my "new" $HOME's 100% café #1`);
-  project.git('worktree', 'add', root);
+  project.git('worktree', 'add', '--detach', root);
   return root;
 }
 

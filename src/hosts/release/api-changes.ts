@@ -15,7 +15,7 @@ import type { Tree } from '../../tree/tree.js';
 import { toViolation } from '../../verdict/finding.js';
 import { type ExportChange, makeVerdict, type Skipped } from '../../verdict/verdict.js';
 import type { Violation } from '../../verdict/violation.js';
-import type { Bump } from './versions.js';
+import { type Bump, LEVELS } from './versions.js';
 
 export interface PackageChange {
   readonly bump: Bump;
@@ -87,10 +87,7 @@ export function changeIn(context: RuleContext, name: string, explain: boolean): 
   const isTouched = change.files.some(
     ({ path, after }) => ownerOf(after === null ? change.before : change.after, path)?.name === name,
   );
-  const additive: Bump = exports.length > 0 ? 'minor' : isTouched ? 'patch' : 'none';
-  return {
-    bump: violations.length > 0 ? 'major' : additive,
-    exports,
-    breaks: makeVerdict({ violations }).violations,
-  };
+  const bumps = { major: violations.length > 0, minor: exports.length > 0, patch: isTouched };
+  const bump = LEVELS.find((level) => bumps[level]) ?? 'none';
+  return { bump, exports, breaks: makeVerdict({ violations }).violations };
 }

@@ -6,9 +6,8 @@ import { matchesGlobs } from '../../support/globs.js';
 import { plainText } from '../../support/text.js';
 import { validate } from '../../support/validate.js';
 import type { Tree } from '../../tree/tree.js';
-import { type Level, raised } from './versions.js';
+import { type Level, LEVELS, raised } from './versions.js';
 
-const LEVELS = ['major', 'minor', 'patch'] as const;
 const CHANGESET = /^\.changeset\/(?!(?:README|AGENTS|CLAUDE|GEMINI)\.md$)([^/.][^/]*)\.md$/i;
 
 const releasesSchema = z.record(z.string(), z.enum([...LEVELS, 'none'])).nullable();

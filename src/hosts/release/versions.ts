@@ -4,6 +4,8 @@ import type { Diff } from '../../verdict/verdict.js';
 export type Bump = Diff['bump'];
 export type Level = Exclude<Bump, 'none'>;
 
+export const LEVELS = ['major', 'minor', 'patch'] as const;
+
 const coreOf = ({ major, minor, patch }: SemVer): string => `${major}.${minor}.${patch}`;
 
 /** The part of the number that must rise. By npm's rule, a break raises the first part that is not zero. */
