@@ -91,6 +91,12 @@ test('a run is blamed rightly when its host sends only some events', async () =>
   expect(await blamed(agent), 'no end of a command').toEqual(['src/new.ts']);
 
   agent = freshAgent(project);
+  await agent.send('before', { tool: BASH, id: 'rewritten' });
+  await agent.send('after', { tool: ['Bash', { command: 'nice make' }], id: 'rewritten' });
+  project.write({ 'src/mine.ts': VM });
+  expect(await blamed(agent), 'the end of a command that was rewritten').toEqual([]);
+
+  agent = freshAgent(project);
   await agent.start();
   project.write({ 'src/mine.ts': VM });
   expect(await blamed(agent), 'no call at all').toEqual([]);

@@ -1,9 +1,12 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { checkPair } from 'prewrite';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { adapterFor } from '../../src/hosts/hooks/adapters/index.js';
-import { BIN, tempProject } from '../support/project.js';
+import { BIN, REPOSITORY, tempProject } from '../support/project.js';
 import { DIALECTS } from './dialects.js';
 import { hookedProject, HOSTS, SILENT } from './scripted-host.js';
 import { SHOP, VM } from './shop.js';
@@ -134,4 +137,18 @@ test('damaged state is reported once, and the log stays within its bounds', asyn
 test('an unknown host is an error that names the known ones', () => {
   const { status, stderr } = spawnSync(process.execPath, [BIN, 'hook', 'other'], { encoding: 'utf8' });
   expect([status, stderr]).toEqual([2, expect.stringContaining(HOSTS.join(', '))]);
+});
+
+test('input that never ends is refused at the deadline', async () => {
+  const options = { cwd: tempProject().root, env: { PREWRITE_DEADLINE_SECONDS: '0.2' } };
+  const { stdout } = await promisify(execFile)(process.execPath, [BIN, 'hook', 'gemini'], options);
+  expect(JSON.parse(stdout)).toEqual({ decision: 'deny', reason: expect.stringContaining('0.2 seconds') });
+});
+
+test("the manual's policy is valid", () => {
+  const [, example = ''] =
+    /```yaml policy\n([^`]+)/.exec(readFileSync(join(REPOSITORY, 'docs/hooks.md'), 'utf8')) ?? [];
+  const policy = parse(example);
+  expect(Object.keys(policy.hooks)).toEqual(['mode', 'ask', 'finishAttempts']);
+  expect(checkPair({ path: 'a.ts', before: '', after: '', policy }).status).toBe('ACCEPTED');
 });

@@ -52,10 +52,11 @@ async function answerIn(root: string, event: HookEvent): Promise<Answer> {
   }
 }
 
-/** Reads off the main thread, so that the deadline holds, and without `process.stdin`, which is slow to set up. */
 function readInput(): Promise<string> {
   return new Promise((resolve, reject) => {
-    fs.readFile(0, 'utf8', (error, text) => (error ? reject(error) : resolve(text)));
+    const chunks: Buffer[] = [];
+    process.stdin.on('data', (chunk) => chunks.push(chunk)).on('error', reject);
+    process.stdin.on('end', () => resolve(Buffer.concat(chunks).toString()));
   });
 }
 

@@ -7,7 +7,7 @@ import type { Answer, ToolCall, Write } from '../event.js';
 import { awaitsInstall, installCommand } from '../install.js';
 import { type Occasion, untold } from '../occasion.js';
 import { predict } from '../predict/index.js';
-import { describeCall, isSameCall } from '../runs/calls.js';
+import { describeCall, replaces } from '../runs/calls.js';
 import type { OpenCall } from '../runs/state.js';
 import { judgeRun, judgeScope, together } from '../trial.js';
 import { caution, denial, needsPerson, question } from '../wording.js';
@@ -15,7 +15,7 @@ import { caution, denial, needsPerson, question } from '../wording.js';
 export async function beforeCall(occasion: Occasion, call: ToolCall): Promise<Answer> {
   const { ledger, event, isObserved, log } = occasion;
   const opening = describeCall(event, call);
-  ledger.calls = ledger.calls.filter((open) => !isSameCall(open, opening));
+  ledger.calls = ledger.calls.filter((open) => !replaces(opening, open));
 
   const objection = whyNotGranted(occasion, call);
   if (objection !== undefined) log({ outcome: 'denied', cause: objection });

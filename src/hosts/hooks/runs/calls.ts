@@ -13,15 +13,24 @@ export function describeCall({ session, agentId, agentName }: HookEvent, { id, a
   return { session, agentId, agentName, id, signature, startedAt: Date.now() };
 }
 
-export function isSameCall(left: OpenCall, right: OpenCall): boolean {
-  if (!isSameWriter(left, right)) return false;
-  return left.id !== undefined && left.id === right.id
-    ? left.signature === right.signature
-    : isTwin(left, right);
+/** Whether a call that is about to be made takes the place of an open one: it was sent twice, or is a retry. */
+export function replaces(call: OpenCall, open: OpenCall): boolean {
+  const mayBeSame = call.id === undefined || open.id === undefined || call.id === open.id;
+  return mayBeSame && isSameWriter(call, open) && call.signature === open.signature;
 }
 
-function isTwin(left: OpenCall, right: OpenCall): boolean {
-  return (left.id === undefined || right.id === undefined) && left.signature === right.signature;
+/** The open call that has ended. An id may be missing, and another hook may have rewritten a command. */
+export function findEnded(
+  calls: readonly OpenCall[],
+  reported: OpenCall,
+  isWrite: boolean,
+): OpenCall | undefined {
+  const own = calls.filter((open) => isSameWriter(open, reported));
+  return (
+    own.find((open) => replaces(reported, open)) ??
+    own.find(({ id, writes }) => !isWrite && !writes && id !== undefined && id === reported.id) ??
+    own.findLast(({ signature }) => signature === reported.signature)
+  );
 }
 
 /** The call whose end is being reported. */

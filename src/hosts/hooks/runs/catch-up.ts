@@ -1,6 +1,6 @@
 import type { Locate } from '../../../mutation/draft.js';
 import type { HookEvent, ToolCall } from '../event.js';
-import { describeCall, isSameCall } from './calls.js';
+import { describeCall, findEnded } from './calls.js';
 import { hold, isSameWriter } from './holding.js';
 import type { Ledger } from './ledger.js';
 import type { OpenCall } from './state.js';
@@ -18,7 +18,7 @@ export function catchUp(ledger: Ledger, event: HookEvent, locate: Locate): OpenC
 
 function end(ledger: Ledger, event: HookEvent, call: ToolCall, locate: Locate): OpenCall {
   const reported = describeCall(event, call);
-  const ended = ledger.calls.find((open) => isSameCall(open, reported)) ?? reported;
+  const ended = findEnded(ledger.calls, reported, call.action.kind === 'write') ?? reported;
   const { action, ranFrom, failed } = call;
   const paths = action.kind === 'write' ? action.paths.flatMap((path) => locate(path) ?? []) : undefined;
   ledger.account({ call: ended, paths: failed && paths ? [] : paths, ranFrom });
