@@ -59,7 +59,11 @@ test('no approval of its own making counts for an agent', async () => {
   const record = project.git('ls-files', '--others').trim();
   const text = project.read(record);
   await stillBlocked();
-  await agent.shell(`rm ${record}`);
+  await agent.shell('git checkout src');
+  expect((await project.agent().edit(...BREAK)).decision, 'nor for a later run').toBe('deny');
+  await agent.call(['Bash', { command: 'tee' }], () =>
+    project.write({ 'src/index.ts': BROKEN, [record]: null }),
+  );
   expect((await project.agent().write(record, text)).decision).toBe('deny');
   expect((await agent.write(project.stateFile('calls.json'), '[]')).decision).toBe('deny');
 

@@ -52,7 +52,7 @@ export async function judgeWork(occasion: Occasion, partial: boolean): Promise<V
 }
 
 function ask({ checkout, base, ledger, run }: Occasion, question: Question): Promise<Verdict> {
-  const distrusted = [...run.distrusted].filter(
+  const distrusted = [...run.distrusted, ...ledger.planted].filter(
     ([path, text]) => base.read(path) === ledger.store.text(text),
   );
   const without = (tree: Tree): Tree => withEdits(tree, new Map(distrusted.map(([path]) => [path, null])));

@@ -1,4 +1,5 @@
 import { lstatSync } from 'node:fs';
+import { isApprovalPath } from '../../../rules/protection/approval-record.js';
 import { remember } from '../../../support/memo.js';
 import { differingPaths, withEdits } from '../../../tree/lineage.js';
 import type { Repository } from '../../../tree/git.js';
@@ -15,6 +16,7 @@ import { newRun, type OpenCall, type Run, type TextId } from './state.js';
 import type { Store } from './store.js';
 
 const CALLS = 'calls';
+const PLANTED = 'planted';
 /** Past these, an open call belongs to a host that has gone. */
 const MOST_OPEN_CALLS = 200;
 const LONGEST_CALL = 24 * 60 * 60 * 1000;
@@ -25,6 +27,8 @@ export class Ledger implements Means {
   readonly repository: Repository | undefined;
   /** Oldest first. */
   calls: OpenCall[];
+  /** The approval records that agents wrote. They count for no run, a later one included. */
+  readonly planted: Map<string, TextId>;
   readonly #lookout: Lookout;
   readonly #history: History | undefined;
   readonly #runs = new Map<string, Run>();
@@ -36,6 +40,8 @@ export class Ledger implements Means {
     this.#history = history;
     this.repository = history?.repository;
     this.#view = view;
+    const planted = store.load<Map<string, TextId>>(PLANTED) ?? [];
+    this.planted = new Map([...planted].filter(([path]) => view.tree.isFile(path)));
     const calls = store.load<OpenCall[]>(CALLS) ?? [];
     this.calls = calls
       .filter(({ startedAt }) => Date.now() - startedAt < LONGEST_CALL)
@@ -94,6 +100,7 @@ export class Ledger implements Means {
   /** Runs come first: after a kill in between, the same changes are found again, and held only once. */
   save(): void {
     for (const [session, run] of this.#runs) this.store.save(documentOf(session), run);
+    this.store.save(PLANTED, this.planted);
     this.store.save(CALLS, this.calls);
   }
 
@@ -109,6 +116,8 @@ export class Ledger implements Means {
       hold(this, run, path, { from, to: expected.to }, call);
     } else return;
     if (expected) expected.landed = true;
+    // One that is merely put back, as after a stash, is no longer held.
+    if (isApprovalPath(path) && run.files.get(path)?.original === null) this.planted.set(path, text);
   }
 
   /** The last view with what a pull, merge or switch of branch has brought since, which is no run's work. */
