@@ -152,3 +152,13 @@ test("the manual's policy is valid", () => {
   expect(Object.keys(policy.hooks)).toEqual(['mode', 'ask', 'finishAttempts']);
   expect(checkPair({ path: 'a.ts', before: '', after: '', policy }).status).toBe('ACCEPTED');
 });
+
+test('an unknown event is passed over, unless it carries a write', async () => {
+  const agent = hookedProject(SHOP).agent();
+  const unknown = { hook_event_name: 'BeforeWrite' };
+  expect(await agent.send('before', { tool: agent.writing('a.ts', '') }, unknown)).toMatchObject(
+    refusedFor('no hook event'),
+  );
+  expect(await agent.send('before', { tool: ['Bash', { command: 'ls' }] }, unknown)).toEqual(SILENT);
+  expect(await agent.send('start', {}, unknown)).toEqual(SILENT);
+});

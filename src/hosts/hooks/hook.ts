@@ -31,7 +31,7 @@ async function replyTo(progress: Progress): Promise<Payload | undefined> {
   const payload = parse(progress.input);
   progress.adapter = await adapterFor(senderOf(payload, progress.adapter.name));
   const event = progress.adapter.read(payload);
-  if (event === undefined) throw new Error('The input names no hook event.');
+  if (event === undefined) throw new Error('The input names no hook event that prewrite knows.');
   progress.event = event;
   if (event.moment === 'before' && writesState(event))
     return progress.adapter.reply(

@@ -37,7 +37,7 @@ export interface Adapter {
   sampleWrite(write: SampleWrite): Payload;
   /** The reason, if the host would take this result of a hook as the denial of a write. */
   denialIn(result: ProcessResult): string | undefined;
-  /** Undefined for a payload that names no event. */
+  /** Undefined for a payload that names no event, or an unknown one around a write. */
   read(payload: Payload): HookEvent | undefined;
   /** What to print as JSON before exiting with 0. Undefined prints nothing. */
   reply(answer: Answer, event: Pick<HookEvent, 'name' | 'moment'>): Payload | undefined;

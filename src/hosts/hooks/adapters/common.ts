@@ -19,6 +19,8 @@ const MOMENTS: Readonly<Record<string, Moment>> = {
   posttooluse: 'after',
   posttoolusefailure: 'after',
   aftertool: 'after',
+  permissionrequest: 'other',
+  permissiondenied: 'other',
   posttoolbatch: 'lull',
   stop: 'finish',
   subagentstop: 'finish',
@@ -28,9 +30,13 @@ const MOMENTS: Readonly<Record<string, Moment>> = {
 /** Reads the snake-case fields that Claude Code set and the other hosts took up. */
 export function readEvent(host: HostName, payload: Payload): HookEvent | undefined {
   const name = textIn(payload, 'hook_event_name');
-  if (name === undefined) return undefined;
-  const moment = MOMENTS[name.toLowerCase()] ?? 'other';
+  if (!name) return undefined;
   const cwd = textIn(payload, 'cwd') || process.cwd();
+  const known = MOMENTS[name.toLowerCase()];
+  // An unknown event that carries a write may be the one chance to stop it.
+  if (!known && 'tool_name' in payload && readCall(payload, name, cwd).action.kind === 'write')
+    return undefined;
+  const moment = known ?? 'other';
   const agentId = textIn(payload, 'agent_id');
   return {
     host,

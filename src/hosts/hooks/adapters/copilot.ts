@@ -63,7 +63,7 @@ export const adapter: Adapter = {
       hook_event_name: payload.hookEventName ?? eventNameOf(payload),
       session_id: payload.sessionId,
       transcript_path: payload.transcriptPath,
-      tool_name: payload.toolName,
+      ...('toolName' in payload && { tool_name: payload.toolName }),
       tool_input: payload.toolArgs,
       tool_result: payload.toolResult,
       ...payload,
