@@ -8,12 +8,13 @@ import { changeOf, withEdits } from '../../tree/lineage.js';
 import type { Tree } from '../../tree/tree.js';
 import { makeVerdict, type Verdict, type VerdictParts } from '../../verdict/verdict.js';
 import type { Violation } from '../../verdict/violation.js';
+import { explained } from '../explain.js';
 import { searchTranscript } from './consulted.js';
 import type { Occasion } from './occasion.js';
 import { isSameWriter } from './runs/holding.js';
 import type { TextId, Writer } from './runs/state.js';
 
-export type Question = Pick<Trial, 'proposed' | 'current' | 'partial'>;
+export type Question = Pick<Trial, 'proposed' | 'current' | 'partial' | 'explain'>;
 
 /** Judges a tree against the run's base, less what others brought and with what the run has consulted. */
 export async function judgeRun(occasion: Occasion, question: Question): Promise<Verdict> {
@@ -23,6 +24,8 @@ export async function judgeRun(occasion: Occasion, question: Question): Promise<
     ({ rule }) => rule === 'decision-not-consulted',
   );
   if (unread && searchTranscript(run, event, occasion)) verdict = await ask(occasion, question);
+  if (!occasion.isObserved)
+    verdict = await explained(verdict, () => ask(occasion, { ...question, explain: true }));
   if (verdict.violations.length + verdict.warnings.length > 0) await weighOverlaps(occasion);
   const isOwn = ({ id }: Violation): boolean => !run.excused.has(id);
   return makeVerdict({
@@ -61,6 +64,7 @@ function ask({ checkout, base, ledger, run }: Occasion, question: Question): Pro
     proposed: without(question.proposed),
     current: question.current && without(question.current),
     partial: question.partial,
+    explain: question.explain,
     intent: { consulted: sorted(run.consulted) },
   });
 }
