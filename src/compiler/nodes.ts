@@ -47,3 +47,15 @@ export function isJavaScript(node: ts.Node): boolean {
 export function docCommentsOf(node: ts.Node): readonly ts.JSDoc[] {
   return (node as ts.Node & { jsDoc?: ts.JSDoc[] }).jsDoc ?? [];
 }
+
+/** The tag names in the last doc comment before a node. Read from the text, as TypeScript files are parsed without their comments. */
+export function docTagsOf(node: ts.Node): string[] {
+  const { text } = node.getSourceFile();
+  const comments = [
+    ...(ts.getTrailingCommentRanges(text, node.pos) ?? []),
+    ...(ts.getLeadingCommentRanges(text, node.pos) ?? []),
+  ];
+  const last = comments.findLast(({ pos }) => text.startsWith('/**', pos));
+  const prose = last ? text.slice(last.pos, last.end).replace(/```[^]*?```|`[^`\n]*`/g, '') : '';
+  return Array.from(prose.matchAll(/[\s*]@(\w+)/g), ([, name = '']) => name);
+}

@@ -4,8 +4,9 @@ import { once } from '../support/memo.js';
 import { ts } from './ts.js';
 
 const VERSIONS_KEPT = 4;
-/** A syntax tree takes some thirty times the memory of its text. */
+/** A syntax tree takes some twenty times the memory of its text. */
 const CHARACTERS_KEPT = 24_000_000;
+const LATER_CHARACTERS_KEPT = 1_000_000;
 const FILES_KEPT = 20_000;
 const LIB_FOLDER = '/node_modules/typescript/lib';
 
@@ -14,24 +15,27 @@ const project = once(
   () => new Project({ useInMemoryFileSystem: true, compilerOptions: { target: ts.ScriptTarget.Latest } }),
 );
 
+/** Doc comments hold types only in JavaScript, and are half the work of parsing a well-documented file. */
+const CREATE_OPTIONS = {
+  overwrite: true,
+  sourceFileOptions: { jsDocParsingMode: ts.JSDocParsingMode.ParseAll },
+};
+
 interface Version {
+  readonly path: string;
   readonly slot: number;
   readonly text: string;
   readonly file: SourceFile;
 }
 
-/** Each path's versions, the most recently used first. */
-const versionsByPath = new LRUCache<string, readonly Version[]>({
+/** The versions that came after a path's first, which are mostly proposals. The least recently used comes first. */
+const laterVersions = new Set<Version>();
+
+const versionsByPath = new LRUCache<string, Version[]>({
   max: FILES_KEPT,
   maxSize: CHARACTERS_KEPT,
-  sizeCalculation: (versions) =>
-    Math.min(
-      CHARACTERS_KEPT,
-      versions.reduce((size, { text }) => size + text.length, 1),
-    ),
-  dispose: (versions, _path, reason) => {
-    if (reason === 'evict') for (const { file } of versions) file.forget();
-  },
+  sizeCalculation: ([first]) => Math.min(CHARACTERS_KEPT, (first?.text.length ?? 0) + 1),
+  dispose: (versions) => versions.forEach(release),
 });
 
 const treePaths = new WeakMap<ts.SourceFile, string>();
@@ -41,25 +45,42 @@ export function parse(path: string, text: string): ts.SourceFile {
   const versions = versionsByPath.get(path) ?? [];
   const version = versions.find((candidate) => candidate.text === text) ?? addVersion(path, text, versions);
   if (version !== versions[0]) {
-    versionsByPath.set(path, [version, ...versions.filter(({ slot }) => slot !== version.slot)]);
+    laterVersions.delete(version);
+    laterVersions.add(version);
   }
   return version.file.compilerNode;
 }
 
-function addVersion(path: string, text: string, versions: readonly Version[]): Version {
-  const oldest = versions[VERSIONS_KEPT - 1];
-  if (oldest) {
-    // Recorded first, as the parser may throw.
-    versionsByPath.set(path, versions.slice(0, -1));
-    oldest.file.forget();
-  }
+function addVersion(path: string, text: string, versions: Version[]): Version {
+  if (versions.length === VERSIONS_KEPT)
+    drop([...laterVersions].find((version) => version.path === path) as Version);
   let slot = 0;
-  while (versions.some((version) => version !== oldest && version.slot === slot)) slot++;
-  const file = project().createSourceFile(`/${slot}/${path.replaceAll('../', '^/')}`, text, {
-    overwrite: true,
-  });
+  while (versions.some((version) => version.slot === slot)) slot++;
+  const file = project().createSourceFile(`/${slot}/${path.replaceAll('../', '^/')}`, text, CREATE_OPTIONS);
+  const version = { path, slot, text, file };
   treePaths.set(file.compilerNode, path);
-  return { slot, text, file };
+  if (versions.push(version) === 1) versionsByPath.set(path, versions);
+  return version;
+}
+
+function release(version: Version): void {
+  laterVersions.delete(version);
+  version.file.forget();
+}
+
+function drop(version: Version): void {
+  const versions = versionsByPath.peek(version.path) ?? [];
+  versions.splice(versions.indexOf(version), 1);
+  release(version);
+}
+
+/** Keeps memory flat over a long run of proposals. Call it between two changes, so that none is parsed twice. */
+export function forgetOldProposals(): void {
+  let characters = 0;
+  for (const version of [...laterVersions].reverse()) {
+    if (characters > LATER_CHARACTERS_KEPT) drop(version);
+    characters += version.text.length;
+  }
 }
 
 /** The text of one of the compiler's own declaration files, such as `lib.es2022.d.ts`. */

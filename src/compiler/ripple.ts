@@ -27,13 +27,31 @@ function exportsBy(
 const exportsByLocalName = exportsBy((link) => (link.specifier === undefined ? link.name : undefined));
 const exportsBySpecifier = exportsBy((link) => link.specifier);
 
+/** A namespace inside a namespace is followed this far, which also ends a module that exports itself. */
+const MOST_SEGMENTS = 3;
+
+/* What changed is named by a dotted member, such as `util.clone` for a module that has `export * as util`. */
+
+function within(name: string, member: string): string {
+  return member === WHOLE ? name : `${name}.${member}`.split('.', MOST_SEGMENTS).join('.');
+}
+
+/** The part of what a link stands for that has changed, if any. */
+function seenThrough(link: Link, member: string): string | undefined {
+  if (link.name === WHOLE || member === WHOLE) return member;
+  if (member === link.name) return WHOLE;
+  return member.startsWith(`${link.name}.`) ? member.slice(link.name.length + 1) : undefined;
+}
+
 function uses(mentions: Mentions | undefined, name: string, member: string): boolean {
-  const members = mentions?.get(name);
-  // A default import of a module is the module itself under some settings.
-  return (
-    members !== undefined &&
-    (member === WHOLE || members.has(WHOLE) || members.has(member) || members.has('default'))
-  );
+  const overlaps = (taken: string): boolean =>
+    member === WHOLE ||
+    taken === WHOLE ||
+    `${member}.`.startsWith(`${taken}.`) ||
+    taken.startsWith(`${member}.`) ||
+    // The default export of a module is the module itself under some settings.
+    /^default\b/.test(taken);
+  return [...(mentions?.get(name) ?? [])].some(overlaps);
 }
 
 /** Spreads "this may have another type now" from declaration to declaration, through the after side. */
@@ -79,19 +97,20 @@ export class Ripple {
     const file = this.#sides.after.syntax(path);
     if (!file) return;
     const outline = outlineOf(file);
-    const takes = (link: Link): boolean => name === WHOLE || link.name === name || link.name === WHOLE;
+
     if (isJavaScript(file)) {
       this.touchWholeFile(path);
       return;
     }
     for (const [localName, link] of outline.imports) {
-      if (link.specifier !== specifier || !takes(link)) continue;
-      if (link.name === WHOLE && name !== WHOLE) this.#touchUsers(path, outline, localName, name);
-      else this.touchUnit(path, localName);
+      const member = link.specifier === specifier ? seenThrough(link, name) : undefined;
+      if (member === WHOLE) this.touchUnit(path, localName);
+      else if (member !== undefined) this.#touchUsers(path, outline, localName, member);
     }
     this.#touchUsers(path, outline, moduleMention(specifier), WHOLE);
     for (const [exported, link] of exportsBySpecifier(outline).get(specifier) ?? []) {
-      if (takes(link)) this.#passOn(path, exported);
+      const member = seenThrough(link, name);
+      if (member !== undefined) this.#passOn(path, within(exported, member));
     }
     if (outline.stars.some((star) => star.specifier === specifier)) this.#passOn(path, name);
     if (name === WHOLE || outline.units.has(augmentationKey(specifier))) this.files.add(path);
@@ -148,7 +167,8 @@ export class Ripple {
     for (const key of unitsByMention(outline).get(name) ?? []) {
       if (uses(outline.units.get(key)?.mentions(), name, member)) this.touchUnit(path, key);
     }
-    for (const [exported] of exportsByLocalName(outline).get(name) ?? []) this.#passOn(path, exported);
+    for (const [exported] of exportsByLocalName(outline).get(name) ?? [])
+      this.#passOn(path, exported === WHOLE ? WHOLE : within(exported, member));
   }
 
   /** The names by which a file knows a module. */
@@ -165,7 +185,8 @@ export class Ripple {
 }
 
 /** Spares the parsing of a file that neither spells out an export nor takes a module whole. */
-function mayUse(text: string | undefined, name: string): boolean {
+function mayUse(text: string | undefined, member: string): boolean {
+  const [name = WHOLE] = member.split('.');
   if (name === WHOLE || name === 'default') return true;
   return (
     text !== undefined && (text.includes(name) || /\*\s*(as|from)\b|\b(import|require)\s*\(|\\u/.test(text))

@@ -39,7 +39,7 @@ function isTypedByAssignment(member: ts.ClassElement): boolean {
   return ts.isPropertyDeclaration(member) && !member.type && !member.initializer;
 }
 
-/** For each name that code refers to, the members that it takes from it; `WHOLE` if it uses the thing itself. */
+/** For each name that code refers to, the dotted members that it takes from it; `WHOLE` if it uses the thing itself. */
 export type Mentions = ReadonlyMap<string, ReadonlySet<string>>;
 
 export const WHOLE = '*';
@@ -78,7 +78,18 @@ export function isReference(node: ts.Identifier): boolean {
   return ts.isShorthandPropertyAssignment(parent) || (parent.name !== node && parent.propertyName !== node);
 }
 
-function memberTakenFrom({ parent }: ts.Identifier): string {
-  if (ts.isQualifiedName(parent)) return parent.right.text;
-  return ts.isPropertyAccessExpression(parent) ? parent.name.text : WHOLE;
+function memberTakenFrom(root: ts.Identifier): string {
+  return dottedAfter(root).names.join('.') || WHOLE;
+}
+
+/** The names that follow an identifier after dots, and the node that spans them all. */
+export function dottedAfter(root: ts.Identifier): { names: string[]; whole: ts.Node } {
+  const names: string[] = [];
+  for (let whole: ts.Node = root; ; whole = whole.parent) {
+    const { parent } = whole;
+    if (ts.isQualifiedName(parent) && parent.left === whole) names.push(parent.right.text);
+    else if (ts.isPropertyAccessExpression(parent) && parent.expression === whole)
+      names.push(parent.name.text);
+    else return { names, whole };
+  }
 }

@@ -1,3 +1,4 @@
+import { forgetOldProposals } from '../compiler/project.js';
 import type { Policy } from '../policy/schema.js';
 import { INVARIANT_RULES, PROCESS_RULES } from '../rules/index.js';
 import type { Intent } from '../rules/intent.js';
@@ -40,6 +41,7 @@ export class Court {
   }
 
   async judge(trial: Trial): Promise<Verdict> {
+    forgetOldProposals();
     const change = changeOf(trial.base, trial.proposed);
     const isApproved = approvalsFor(change, trial);
     const { policy, occasion, breakage } = governanceOf(change, {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { forgetOldProposals } from '../compiler/project.js';
 import { governingPolicy, parsePolicy } from '../policy/load.js';
 import type { Policy } from '../policy/schema.js';
 import { PROCESS_RULES } from '../rules/index.js';
@@ -63,6 +64,7 @@ export function checkTrees(input: TreesInput): Verdict {
 function judge(change: Change, policy: Policy, { rules: own }: Settings): Verdict {
   const rules = ruleSet(own);
   assertKnownRules(policy, rules);
+  forgetOldProposals();
   const hearing = new Hearing(change, policy);
   hearing.run(rules);
   hearing.passOver(PROCESS_RULES);
