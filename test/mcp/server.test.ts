@@ -60,6 +60,7 @@ test('a whole run: ask, be refused, repair, refactor in steps, finish', async ()
   expect(refused.data).toEqual(await gate.check(BREAK_PRICE));
   expect(refused).toMatchObject({ isError: true, data: { gate: 'SIGNATURE_CHANGED' } });
   expect(refused.text).toContain(refused.data.violations[0]?.hint);
+  expect(refused.text).toContain('witness: ');
 
   expect(await call('check', { mutations: [WIDEN_PRICE] })).toEqual({
     isError: false,

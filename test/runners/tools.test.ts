@@ -129,6 +129,39 @@ test('`rules` goes by the base, as the verdicts do', async () => {
   });
 });
 
+test.each([
+  "export * from './middle.js';",
+  "export * as prices from './domain/price.js';",
+  "export { price as cost } from './middle.js';",
+  "import { price } from './middle.js'; export { price };",
+  "import * as all from './middle.js'; export { all };",
+  "import { price } from './middle.js'; export default price;",
+])('`rules` finds what is public through %s', async (index) => {
+  const files = { ...SHOP, 'src/index.ts': index, 'src/middle.ts': "export * from './domain/price.js';" };
+  const { rules } = await toolsOn(files);
+  expect(await rules('src/domain/price.ts')).toMatchObject({ publicSymbols: ['price'] });
+  expect(await rules('src/domain/round.ts')).not.toHaveProperty('publicSymbols');
+});
+
+test('the text of a break shows a witness, and the data stays the plain verdict', async () => {
+  const { project, tools } = await toolsOn(SHOP);
+  const refused = await tools.apply.handler({ mutations: [BREAK_PRICE] });
+  expect(project.read('src/domain/price.ts')).toBe(PRICE);
+  project.write({ 'src/domain/price.ts': PRICE.replace(BREAK_PRICE.old_string, BREAK_PRICE.new_string) });
+  for (const { text, data } of [refused, await tools.finish.handler({})]) {
+    expect(text).toMatch(/witness: [^]*price\([^]*fails with: /);
+    expect(data.violations).toEqual([expect.not.objectContaining({ witness: expect.anything() })]);
+  }
+});
+
+test('a policy that does not parse is pointed at', async () => {
+  const { tools } = await toolsOn({ 'prewrite.yml': 'protect: []\nprotect: []\n' });
+  const { violations } = (await tools.finish.handler({})).data;
+  expect(violations).toMatchObject([
+    { gate: 'GATE_ERROR', rule: 'invalid-policy', path: 'prewrite.yml', line: 2 },
+  ]);
+});
+
 const CART = `export class Cart<Item> {
   #items: Item[] = [];
   private clear() {}

@@ -5,7 +5,8 @@ import { validate } from '../../support/validate.js';
 import { toViolation } from '../../verdict/finding.js';
 import { formatBrief } from '../../verdict/output/brief.js';
 import { makeVerdict, type Verdict } from '../../verdict/verdict.js';
-import { jsonSchemaOf, type Tool } from './definition.js';
+import { explained } from '../explain.js';
+import { jsonSchemaOf, type Tool, type ToolResult } from './definition.js';
 import { explainedFailure } from './failure.js';
 import type { Session } from './session.js';
 
@@ -32,11 +33,16 @@ const noInput = z.strictObject({});
 interface Judging<Input> extends Omit<Tool, 'handler'> {
   readonly envelope: z.ZodType<Input>;
   readonly judge: (input: Input) => Promise<Verdict>;
+  /** The same question with witnesses. It never writes. */
+  readonly explain: (input: Input) => Promise<Verdict>;
   /** What a status means for the writer. */
   readonly upshot: Record<Verdict['status'], string>;
 }
 
-type Step = Pick<Judging<z.output<typeof stepEnvelope>>, 'name' | 'inputSchema' | 'envelope' | 'judge'>;
+type Step = Pick<
+  Judging<z.output<typeof stepEnvelope>>,
+  'name' | 'inputSchema' | 'envelope' | 'judge' | 'explain'
+>;
 
 class MalformedCall extends ArgumentError {}
 
@@ -54,23 +60,26 @@ function malformedVerdict({ message }: MalformedCall): Verdict {
 
 function judgingTool<Input>(
   session: Session,
-  { envelope, judge, upshot, ...definition }: Judging<Input>,
+  { envelope, judge, explain, upshot, ...definition }: Judging<Input>,
 ): Tool<Verdict> {
-  async function verdictOn(input: unknown): Promise<Verdict> {
+  function resultOf(verdict: Verdict, told: Verdict = verdict): ToolResult<Verdict> {
+    const text = `${formatBrief(told)}\n${upshot[verdict.status]}`;
+    return { text, data: verdict, isError: verdict.status === 'REJECTED' };
+  }
+
+  async function answer(given: unknown): Promise<ToolResult<Verdict>> {
     try {
-      return await judge(validate(envelope, input ?? {}, (mistakes) => new MalformedCall(mistakes)));
+      const input = validate(envelope, given ?? {}, (mistakes) => new MalformedCall(mistakes));
+      const verdict = await judge(input);
+      return resultOf(verdict, await explained(verdict, () => explain(input).catch(() => verdict)));
     } catch (error) {
-      return error instanceof MalformedCall ? malformedVerdict(error) : explainedFailure(session.root, error);
+      return resultOf(
+        error instanceof MalformedCall ? malformedVerdict(error) : explainedFailure(session.root, error),
+      );
     }
   }
-  return {
-    ...definition,
-    async handler(input, options) {
-      const verdict = await session.inTurn(() => verdictOn(input), options?.signal);
-      const text = `${formatBrief(verdict)}\n${upshot[verdict.status]}`;
-      return { text, data: verdict, isError: verdict.status === 'REJECTED' };
-    },
-  };
+
+  return { ...definition, handler: (given, options) => session.inTurn(() => answer(given), options?.signal) };
 }
 
 export function judgingTools(session: Session): Record<'check' | 'apply' | 'finish', Tool<Verdict>> {
@@ -81,6 +90,8 @@ export function judgingTools(session: Session): Record<'check' | 'apply' | 'fini
     envelope: stepEnvelope,
     judge: async ({ mutations, partial }) =>
       (await work[call](mutations, { partial: partial ?? false, agent })).verdict,
+    explain: async ({ mutations, partial }) =>
+      (await work.check(mutations, { partial: partial ?? false, agent, explain: true })).verdict,
   });
   return {
     check: judgingTool(session, {
@@ -106,6 +117,7 @@ export function judgingTools(session: Session): Record<'check' | 'apply' | 'fini
       readOnly: true,
       envelope: noInput,
       judge: () => work.finish({ agent }),
+      explain: () => work.finish({ agent, explain: true }),
       upshot: { ACCEPTED: 'The work passes.', REJECTED: 'The work is not done until these are mended.' },
     }),
   };

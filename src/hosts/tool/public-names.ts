@@ -1,13 +1,38 @@
-import { codebaseOf } from '../../compiler/codebase.js';
+import { type Codebase, codebaseOf } from '../../compiler/codebase.js';
 import { publishedEntries } from '../../compiler/entry-points.js';
+import { outlineOf } from '../../compiler/outline.js';
 import { pathOf } from '../../compiler/project.js';
+import { WHOLE } from '../../compiler/shape.js';
 import { symbolsOf } from '../../compiler/symbols.js';
+import { ts } from '../../compiler/ts.js';
 import { sideOf } from '../../rules/signature/api/side.js';
 import { publicNamesIn } from '../../rules/signature/api/surface.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { sorted } from '../../support/order.js';
-import { isSourcePath } from '../../tree/paths.js';
+import { isInstalledPath, isSourcePath } from '../../tree/paths.js';
 import type { Standing } from './session.js';
+
+/** The project's files that a module takes exports from. Where it exports an expression, that may be any. */
+function passedOnBy(codebase: Codebase, path: string): string[] {
+  const file = codebase.syntax(path);
+  if (!file) return [];
+  const { exports, imports, stars } = outlineOf(file);
+  const specifiers = new Set(
+    [...exports.values(), ...stars].map(({ specifier, name }) => specifier ?? imports.get(name)?.specifier),
+  );
+  const mayBeAny = exports.has(WHOLE) || file.statements.some(ts.isExportAssignment);
+  return codebase
+    .imports(path)
+    .filter(({ specifier }) => mayBeAny || specifiers.has(specifier))
+    .flatMap(({ resolved }) => (resolved === undefined || isInstalledPath(resolved) ? [] : resolved));
+}
+
+/** From syntax alone, which spares most files a checker. */
+function leadsTo(codebase: Codebase, entry: string, path: string): boolean {
+  const reached = new Set([entry]);
+  for (const module of reached) for (const next of passedOnBy(codebase, module)) reached.add(next);
+  return reached.has(path);
+}
 
 /** The declarations of a file that an entry point exports. The base decides, since a newer export is still free. */
 export function publicSymbolsIn({ base, policy }: Standing, path: string): string[] {
@@ -15,9 +40,10 @@ export function publicSymbolsIn({ base, policy }: Standing, path: string): strin
   const file = codebase.syntax(path);
   if (!file) return [];
   const globs = policy.api?.entryPoints;
-  const entries = globs
+  const allEntries = globs
     ? base.paths().filter((entry) => isSourcePath(entry) && matchesGlobs(entry, globs))
     : sorted(new Set(publishedEntries(codebase).flatMap(({ sources }) => sources)));
+  const entries = allEntries.filter((entry) => leadsTo(codebase, entry, path));
   if (entries.length === 0) return [];
   const exported = new Set(
     [...publicNamesIn(sideOf(codebase, entries)).keys()]
