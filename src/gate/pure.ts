@@ -3,6 +3,7 @@ import { forgetOldProposals } from '../compiler/project.js';
 import { governingPolicy, parsePolicy } from '../policy/load.js';
 import type { Policy } from '../policy/schema.js';
 import { PROCESS_RULES } from '../rules/index.js';
+import { whitespace } from '../rules/protection/lines.js';
 import type { Rule } from '../rules/rule.js';
 import { ArgumentError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
@@ -66,7 +67,8 @@ function judge(change: Change, policy: Policy, { rules: own }: Settings): Verdic
   assertKnownRules(policy, rules);
   forgetOldProposals();
   const hearing = new Hearing(change, policy);
-  hearing.run(rules);
+  // Like `git diff --check`, it is about files that are going to be committed.
+  hearing.run(rules.filter((rule) => rule !== whitespace));
   hearing.passOver(PROCESS_RULES);
   const diff = hearing.diff();
   return makeVerdict({ ...weigh(hearing.charges), skipped: hearing.skipped, diff });

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { ArgumentError, checkTrees, type Mutation, PolicyError } from 'prewrite';
+import { ArgumentError, type Mutation, openGate, PolicyError } from 'prewrite';
 import { expect, test } from 'vitest';
 import { readCases, summarise } from '../support/cases.js';
 import { REPOSITORY, tempProject } from '../support/project.js';
@@ -193,7 +193,11 @@ test('the example runner is rejected, repairs its patch and lands it', () => {
 
 test.each([...readCases('docs/git.md'), ...readCases('docs/approvals.md')])(
   'docs: $title',
-  ({ before, after, policy, blocks }) => {
-    expect(summarise(checkTrees({ before, after, policy }))).toBe(blocks.verdict);
+  async ({ before, after, policy, blocks }) => {
+    const project = tempProject(before);
+    const gate = await openGate({ root: project.root, policy });
+    project.write({ ...Object.fromEntries(Object.keys(before).map((path) => [path, null])), ...after });
+    expect(summarise(await gate.finish())).toBe(blocks.verdict);
+    await gate.close();
   },
 );

@@ -1,6 +1,11 @@
 export interface SignatureDetails {
   readonly gate: 'SIGNATURE_CHANGED';
-  readonly rule: 'signature' | 'exhaustive-switch' | 'class-implementer' | 'preserves-signature' | 'field-order';
+  readonly rule:
+    | 'signature'
+    | 'exhaustive-switch'
+    | 'class-implementer'
+    | 'preserves-signature'
+    | 'field-order';
   /** The declaration that changed. */
   readonly symbol: string;
   /** The public names that it breaks; `default` for a default export. */

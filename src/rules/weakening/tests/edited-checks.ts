@@ -17,8 +17,21 @@ import { flawReport, newlyConditional } from './unable.js';
 /** Matching assertions by their parts compares each with each, and stops at this many comparisons. */
 const MOST_COMPARISONS = 100_000;
 
+/** That `list[2]` is missing, beside an assertion that the list has two items. */
+function isPastKnownEnd({ subjects, demand }: Check, staying: readonly Check[]): boolean {
+  const [, list, index] = /^(.+) #(\d+)$/.exec(subjects[0]) ?? [];
+  if (list === undefined || !/^(not truthy |same undefined)$/.test(demand)) return false;
+  return staying.some(
+    (other) =>
+      !other.flaw &&
+      other.subjects[0] === `${list} .length` &&
+      Number(/^same #(\d+)$/.exec(other.demand)?.[1]) <= Number(index),
+  );
+}
+
 /** Whether an assertion that stays says the same in passing: that a value exists, or that a mock was called. */
 function isImplied(check: Check, staying: readonly Check[]): boolean {
+  if (isPastKnownEnd(check, staying)) return true;
   if (strength(check) > 1 && check.demand !== 'calledTimes #1') return false;
   const others = staying.filter((other) => !other.flaw && isWithin(other, check));
   if (/^(not same (undefined|null)|truthy )$/.test(check.demand)) {
