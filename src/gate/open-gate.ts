@@ -43,7 +43,7 @@ export interface Gate {
   close(): Promise<void>;
 }
 
-const settingsSchema = z.strictObject({
+export const settingsSchema = z.strictObject({
   root: z.string().min(1),
   policy: z.unknown().optional(),
   rules: z.unknown().optional(),
@@ -60,22 +60,19 @@ const optionsSchema = z.strictObject({
 export async function openGate(settings: GateSettings): Promise<Gate> {
   validate(settingsSchema, settings, (mistakes) => new ArgumentError(`openGate: ${mistakes}.`));
   const checkout = await openCheckout(settings);
-  try {
-    return gateOver(
-      checkout,
-      settings.base === undefined ? await Base.now(checkout, false) : baseAt(checkout, settings.base),
-    );
-  } catch (error) {
-    await checkout.close();
-    throw error instanceof GitError
-      ? new ArgumentError(`openGate: base: ${error.message}`, { cause: error })
-      : error;
-  }
+  return gateOver(checkout, await startingBase(checkout, settings.base));
 }
 
-function baseAt(checkout: Checkout, revision: string): Base {
-  const history = historyOf(checkout);
-  return Base.fixed(checkout, history.treeAt(history.repository.commit(revision)));
+/** The base that a piece of work starts from. It closes the checkout if there is none. */
+export async function startingBase(checkout: Checkout, revision: string | undefined): Promise<Base> {
+  try {
+    if (revision === undefined) return await Base.now(checkout, false);
+    const history = historyOf(checkout);
+    return Base.fixed(checkout, history.treeAt(history.repository.commit(revision)));
+  } catch (error) {
+    await checkout.close();
+    throw error instanceof GitError ? new ArgumentError(`base: ${error.message}`, { cause: error }) : error;
+  }
 }
 
 function gateOver(checkout: Checkout, base: Base): Gate {

@@ -1,16 +1,13 @@
 import { wasRecordedHere } from '../../gate/approvals/record.js';
 import { approvalsFor } from '../../gate/approvals/standing.js';
-import { Base } from '../../gate/base.js';
-import type { Checkout } from '../../gate/checkout.js';
 import { type Governance, governanceOf } from '../../gate/governance.js';
-import { historyOf, openCheckout } from '../../gate/open-checkout.js';
-import type { GateSettings } from '../../gate/open-gate.js';
+import { openCheckout } from '../../gate/open-checkout.js';
+import { type GateSettings, startingBase } from '../../gate/open-gate.js';
 import { createQueue } from '../../gate/queue.js';
 import { ruleSet } from '../../gate/rule-set.js';
 import { Work } from '../../gate/work.js';
 import { parsePolicy } from '../../policy/load.js';
 import { ArgumentError } from '../../support/errors.js';
-import { GitError } from '../../tree/git.js';
 import { changeOf } from '../../tree/lineage.js';
 import type { Tree } from '../../tree/tree.js';
 
@@ -32,21 +29,10 @@ export interface Session {
   close(): Promise<void>;
 }
 
-async function baseOf(checkout: Checkout, revision: string | undefined): Promise<Base> {
-  try {
-    if (revision === undefined) return await Base.now(checkout, false);
-    const history = historyOf(checkout);
-    return Base.fixed(checkout, history.treeAt(history.repository.commit(revision)));
-  } catch (error) {
-    await checkout.close();
-    throw error instanceof GitError ? new ArgumentError(`base: ${error.message}`, { cause: error }) : error;
-  }
-}
-
 export async function openSession(settings: GateSettings, agent: string | undefined): Promise<Session> {
   const checkout = await openCheckout(settings);
   const { root, history } = checkout;
-  const start = await baseOf(checkout, settings.base);
+  const start = await startingBase(checkout, settings.base);
   const given = settings.policy === undefined ? undefined : parsePolicy(settings.policy);
   const rules = ruleSet(settings.rules);
   const queue = createQueue();

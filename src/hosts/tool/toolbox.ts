@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { GateSettings } from '../../gate/open-gate.js';
+import { type GateSettings, settingsSchema } from '../../gate/open-gate.js';
 import { ArgumentError } from '../../support/errors.js';
 import { validate } from '../../support/validate.js';
 import type { Verdict } from '../../verdict/verdict.js';
@@ -38,16 +38,10 @@ const INSTRUCTIONS =
   'tell them its id: only a person can approve it, with `prewrite approve ID --reason TEXT`. ' +
   'Call `finish` before you report that you are done.';
 
-const settingsSchema = z.strictObject({
-  root: z.string().min(1),
-  policy: z.unknown().optional(),
-  rules: z.unknown().optional(),
-  base: z.string().min(1).optional(),
-  agent: z.string().min(1).optional(),
-});
+const toolSettingsSchema = settingsSchema.extend({ agent: z.string().min(1).optional() });
 
 export async function openTools(settings: ToolSettings): Promise<Toolbox> {
-  validate(settingsSchema, settings, (mistakes) => new ArgumentError(`openTools: ${mistakes}.`));
+  validate(toolSettingsSchema, settings, (mistakes) => new ArgumentError(`openTools: ${mistakes}.`));
   const session = await openSession(settings, settings.agent);
   return {
     tools: { ...judgingTools(session), ...askingTools(session) },
