@@ -1,9 +1,9 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { REPOSITORY, tempProject } from '../support/project.js';
-import { NPM_ENVIRONMENT, sourceRepository } from './source.js';
+import { NPM_ENVIRONMENT, runnerIn, sourceRepository } from './source.js';
 
 const { exports, version } = JSON.parse(readFileSync(join(REPOSITORY, 'package.json'), 'utf8'));
 const SPECIFIERS = Object.keys(exports)
@@ -45,17 +45,10 @@ test.each(Object.entries(ORIGINS))(
     });
     npm(project.root, 'install', '--save-dev', origin());
     const env = { ...process.env, XDG_STATE_HOME: tempProject().root };
-    const run = (program: string, ...args: string[]) => {
-      const { status, stdout, stderr } = spawnSync(program, args, {
-        cwd: project.root,
-        env,
-        encoding: 'utf8',
-      });
-      return `${stdout}${stderr}exit ${status}`;
-    };
+    const run = runnerIn(project.root, env);
     const prewrite = (...args: string[]) => run('node_modules/.bin/prewrite', ...args);
 
-    expect(run('node_modules/.bin/tsc')).toBe('exit 0');
+    expect.soft(run('node_modules/.bin/tsc')).toBe('exit 0');
     expect(run(process.execPath, 'out/consumer.js')).toBe('SIGNATURE_CHANGED true\nexit 0');
     expect(prewrite('--version')).toBe(`${version}\nexit 0`);
 

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { REPOSITORY, tempProject } from '../support/project.js';
@@ -26,4 +26,12 @@ export function sourceRepository() {
   return tempProject(Object.fromEntries(paths.map((path) => [path, readFileSync(join(REPOSITORY, path))])), {
     git: true,
   });
+}
+
+/** Runs programs in a folder, and gives each one's output followed by `exit STATUS`. */
+export function runnerIn(cwd: string, env: NodeJS.ProcessEnv) {
+  return (program: string, ...args: string[]) => {
+    const { status, stdout, stderr } = spawnSync(program, args, { cwd, env, encoding: 'utf8' });
+    return `${stdout}${stderr}exit ${status}`;
+  };
 }

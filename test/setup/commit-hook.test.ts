@@ -1,6 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { NPM_ENVIRONMENT, sourceRepository } from '../package/source.js';
+import { NPM_ENVIRONMENT, runnerIn, sourceRepository } from '../package/source.js';
 import { tempProject } from '../support/project.js';
 import { lacks } from './programs.js';
 import { linkPrewrite } from './support.js';
@@ -30,14 +29,7 @@ test.skipIf(lacks('pre-commit')).each(['prewrite-installed', 'prewrite'])(
     );
     if (id === 'prewrite-installed') linkPrewrite(project.root);
     const env = { ...NPM_ENVIRONMENT, GIT_CONFIG_GLOBAL: '/dev/null', PRE_COMMIT_HOME: tempProject().root };
-    const run = (program: string, ...args: string[]) => {
-      const { status, stdout, stderr } = spawnSync(program, args, {
-        cwd: project.root,
-        env,
-        encoding: 'utf8',
-      });
-      return `${stdout}${stderr}exit ${status}`;
-    };
+    const run = runnerIn(project.root, env);
     const commit = () =>
       run('git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Change');
     const stage = (staged: string, unstaged: string) => {
