@@ -15,7 +15,7 @@ const DECLARED = [
   ['zod-3.22.5', 'index', 'zod-3.23.0', 'index'],
   ['yaml-2.3.4', 'dist/index', 'yaml-2.4.0', 'dist/index'],
   ['superstruct-0.16.7', 'lib/index', 'superstruct-1.0.0', 'lib/index'],
-  ['neverthrow-6.2.2', 'dist/index', 'neverthrow-7.0.0', 'dist/index'],
+  ['neverthrow-4.4.2', 'dist/index', 'neverthrow-5.0.0', 'dist/index'],
   ['kysely-0.26.3', 'dist/esm/index', 'kysely-0.27.0', 'dist/esm/index'],
 ] as const;
 

@@ -50,10 +50,20 @@ export function reversed(comparison: Comparison): Comparison {
 
 const results = perObject((_change: Change) => new Map<string, ApiChange>());
 
+const failed = new WeakSet<RuleContext>();
+
+/** A failure is thrown at the first to ask. That rejects the change, and the other rules have nothing to add. */
 export function apiChangeOf(context: RuleContext): ApiChange {
-  return remember(results(context.change), JSON.stringify(context.policy.api?.entryPoints ?? null), () =>
-    compareApis(context),
-  );
+  if (failed.has(context)) return NOTHING;
+  const key = JSON.stringify(context.policy.api?.entryPoints ?? null);
+  try {
+    return remember(results(context.change), key, () => compareApis(context));
+  } catch (error) {
+    failed.add(context);
+    forgetSides(context.before);
+    forgetSides(context.after);
+    throw error;
+  }
 }
 
 function compareApis(context: RuleContext): ApiChange {
@@ -80,26 +90,13 @@ function compareApis(context: RuleContext): ApiChange {
     before !== after || before === undefined || impact.reachesExportsOf(before);
   const parts = (entries.some(mayDiffer) ? packagesOf(context, entries) : [])
     .filter((group) => group.some(mayDiffer))
-    .map((group) =>
-      withSoundCheckers(context, () => comparePackage(context, group, group.filter(mayDiffer))),
-    );
+    .map((group) => comparePackage(context, group, group.filter(mayDiffer)));
   return {
     breaks: parts.flatMap((part) => part.breaks),
     removedEntries: parts.flatMap((part) => part.removedEntries),
     names: once(() => parts.flatMap((part) => part.names())),
     skipped: [...explained, ...parts.flatMap((part) => part.skipped)],
   };
-}
-
-/** A checker that threw, as on a stack overflow, is left half-way through its work and must not be asked again. */
-function withSoundCheckers(context: RuleContext, compare: () => ApiChange): ApiChange {
-  try {
-    return compare();
-  } catch (error) {
-    forgetSides(context.before);
-    forgetSides(context.after);
-    throw error;
-  }
 }
 
 /** The entries that share a program. */

@@ -22,6 +22,7 @@ interface Facts {
 }
 
 const FORM_LENGTH = 200;
+const LEAD_IN = 40;
 
 function appended(path: string, step: Step): string {
   switch (step.kind) {
@@ -193,16 +194,25 @@ const WORDING: Record<MismatchKind, (facts: Facts) => [error: string, hint: stri
   ],
 };
 
+/** How much of their common start two long forms lose, so that what differs is in sight. */
+function skippedIn(before: string = '', after: string = ''): number {
+  if (Math.max(before.length, after.length) <= FORM_LENGTH) return 0;
+  const common = before.split('').findIndex((character, index) => character !== after[index]);
+  const start = (common < 0 ? before.length : common) - LEAD_IN;
+  return start > LEAD_IN ? before.lastIndexOf(' ', start) + 1 : 0;
+}
+
 export function tell(name: string, { kind, steps, flow, forms }: Mismatch): Told {
   const { before, after, variant } = forms();
-  const quoted = (form: string | undefined): string =>
-    form === undefined ? '' : `\`${excerpt(form, FORM_LENGTH)}\``;
+  const quoted = (form: string | undefined, start: number = 0): string =>
+    form === undefined ? '' : `\`${start > 0 ? '…' : ''}${excerpt(form.slice(start), FORM_LENGTH)}\``;
+  const skipped = skippedIn(before, after);
   const typePath = typePathOf(name, steps);
   const facts = {
     it: subjectOf(name, steps),
     path: typePath,
-    from: quoted(before),
-    to: quoted(after),
+    from: quoted(before, skipped),
+    to: quoted(after, skipped),
     variant: quoted(variant),
     supplied: flow === 'in',
   };

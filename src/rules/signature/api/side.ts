@@ -36,6 +36,7 @@ export function sideOf(codebase: Codebase, entryPaths: readonly string[]): Side 
   }));
 }
 
+/** A checker that threw, as on a stack overflow, is left half-way through its work and must not be asked again. */
 export function forgetSides(codebase: Codebase): void {
   sidesOf(codebase).clear();
 }

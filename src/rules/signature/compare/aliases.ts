@@ -1,4 +1,4 @@
-import type { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../compiler/ts.js';
 import { mapPair, type Pair, type Side } from '../api/side.js';
 import { declarationOf, isTopLevel } from '../api/symbols.js';
 import { relateTypeArguments } from './arguments.js';
@@ -21,6 +21,19 @@ function isStillGeneric(side: Side, type: ts.Type): boolean {
     : isDeferred(side, type);
 }
 
+/** Whether an argument can differ in a way that fits in both directions, with no declaration to show for it. */
+function isWrittenOut(type: ts.Type): boolean {
+  if (type.aliasSymbol) return false;
+  if (type.isUnionOrIntersection()) return type.types.some(isWrittenOut);
+  return (type.symbol?.flags & (ts.SymbolFlags.TypeLiteral | ts.SymbolFlags.ObjectLiteral)) !== 0;
+}
+
+function mayHideDifference({ before, after }: Pair<readonly ts.Type[]>): boolean {
+  return before.some(
+    (type, index) => isWrittenOut(type) || (type.flags ^ (after[index] ?? type).flags) & ts.TypeFlags.Any,
+  );
+}
+
 /** Two uses of one alias need no look inside it, unless their arguments can make it come out differently. */
 export function relateThroughAliases(types: Types, position: Position, lookInside: () => Notes): Notes {
   const symbols = sharedAlias(types, position);
@@ -28,7 +41,8 @@ export function relateThroughAliases(types: Types, position: Position, lookInsid
   const { comparison } = position;
   const given = mapPair(types, (type) => type.aliasTypeArguments ?? []);
   const equality = relateTypeArguments(symbols, given, position, 'equal');
-  if (equality?.length === 0) return useIfReached(comparison, symbols, position.flow);
+  if (equality?.length === 0 && !mayHideDifference(given))
+    return useIfReached(comparison, symbols, position.flow);
   // `Required<T>` breaks when `T` gains an optional property, which is no break of `T`. So a result that is known is compared.
   if (equality && fits(equality) && isStillGeneric(comparison.sides.before, types.before)) {
     return [

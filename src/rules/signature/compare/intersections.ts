@@ -66,8 +66,13 @@ export function relateIntersections(types: Types, position: Position): Notes {
         (side === target ? plain.includes(part) : isPlain(sides[side], part) && !isNamedOnBothSides(part)) &&
         part.getProperties().some(({ escapedName }) => escapedName === member.escapedName),
     );
+  // Consumers wrote the members of a literal part in literals of their own, where they would now be in excess.
+  const mayLoseMembers =
+    position.flow === 'in' &&
+    targets.every(({ flags }) => flags & ts.TypeFlags.Object) &&
+    sources.some((part) => !part.aliasSymbol && part.symbol?.flags & ts.SymbolFlags.TypeLiteral);
   const members =
-    plain.length > 0
+    plain.length > 0 || mayLoseMembers
       ? relateStructure(types, position, { before: isPooled('before'), after: isPooled('after') })
       : FITS;
   // A brand is no property that anyone could add.

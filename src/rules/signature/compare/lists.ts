@@ -88,7 +88,8 @@ export function relateLists(types: Types, position: Position): Notes | undefined
   const [from, to] = [slots[source], slots[target]];
   const inside = { ...position, writable: false };
   const tails = relateTails(slots, inside);
-  const losesPlace = position.flow === 'out' && !position.loose && capacityOf(after) < before.fixed.length;
+  const placesRead = before.fixed.length + (before.rest ? 1 : 0);
+  const losesPlace = position.flow === 'out' && !position.loose && capacityOf(after) < placesRead;
   const losesWrites =
     isReadonlyList(sides[source], types[source]) && !isReadonlyList(sides[target], types[target]);
   if (!tails || losesPlace || losesWrites || from.required < to.required || capacityOf(from) > capacityOf(to))

@@ -1,11 +1,11 @@
-import { hasLiteralParameter, ownSymbolOf } from '../../../compiler/internals.js';
+import { hasLiteralParameter, instantiate, ownSymbolOf } from '../../../compiler/internals.js';
 import type { ts } from '../../../compiler/ts.js';
 import { once } from '../../../support/memo.js';
 import { mapPair, type Pair } from '../api/side.js';
 import { at, FITS, firstFit, fits, mismatch, type Notes } from './note.js';
 import { type Position, turned } from './position.js';
 import { printSignature } from './print.js';
-import { type Calling, SignaturePair } from './signatures.js';
+import { type Calling, SignaturePair, type Signatures } from './signatures.js';
 
 type Overloads = Pair<readonly ts.Signature[]>;
 
@@ -66,6 +66,7 @@ function relateCalls(overloads: Overloads, calling: Calling, position: Position)
     if (twin && rivals[0] === twin) return pairOf(before, twin).relate();
 
     const counts = new Set(overloads.after.flatMap((after) => pairOf(before, after).argumentCounts));
+    const earlier = overloads.before.slice(0, index);
     const notes = [...counts].map((count) => {
       const diverted: Notes[] = [];
       for (const after of rivals) {
@@ -73,9 +74,10 @@ function relateCalls(overloads: Overloads, calling: Calling, position: Position)
         const accepted = pair.accepts(count);
         if (fits(accepted)) return [...diverted.flat(), ...accepted, ...pair.result(count)];
         const inferring = pairOf(before, after, true);
-        const cameFirst = twins.slice(0, index).includes(after);
-        if (!position.loose && !cameFirst && inferring.overlaps(count))
-          diverted.push(takenBy(after, inferring, count, position));
+        const cameFirst = (old: ts.Signature, place: number): boolean =>
+          twins[place] === after || pairOf(old, after).covers(count);
+        if (!position.loose && inferring.overlaps(count) && !earlier.some(cameFirst))
+          diverted.push(takenBy({ before, after }, inferring, count, position));
       }
       return undefined;
     });
@@ -98,9 +100,9 @@ function relateCalls(overloads: Overloads, calling: Calling, position: Position)
 }
 
 /** A narrower overload in front changes the result of the calls that it takes. */
-function takenBy(after: ts.Signature, pair: SignaturePair, count: number, position: Position): Notes {
-  // Its type parameters follow arguments that are not known here.
-  if (after.typeParameters) return FITS;
+function takenBy(signatures: Signatures, pair: SignaturePair, count: number, position: Position): Notes {
+  const { before, after } = signatures;
+  if ((before.typeParameters ?? after.typeParameters) && mayAgree(signatures, position)) return FITS;
   const notes = pair.result(count);
   return fits(notes)
     ? FITS
@@ -111,6 +113,17 @@ function takenBy(after: ts.Signature, pair: SignaturePair, count: number, positi
         },
         notes,
       );
+}
+
+/** Type parameters follow arguments that are not known here, so they may stand for anything. */
+function mayAgree(signatures: Signatures, position: Position): boolean {
+  const results = mapPair(signatures, (signature, side) => {
+    const { checker } = position.comparison.sides[side];
+    const parameters = signature.typeParameters ?? [];
+    const anything = parameters.map(() => checker.getAnyType());
+    return instantiate(checker, signature.getReturnType(), parameters, anything);
+  });
+  return fits(position.relate(results, { ...position, loose: true }));
 }
 
 /** For each old overload, the new one that takes the same calls. */

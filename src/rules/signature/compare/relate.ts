@@ -40,6 +40,10 @@ export function rootPosition(comparison: Comparison, flow: Flow): Position {
 class Walk {
   readonly #open = new Set<string>();
   readonly #unfoldings = new Map<object, number>();
+  /** The open pairs that were met again, and taken to fit. */
+  readonly #assumed = new Set<string>();
+  /** The results that fit on the strength of such an assumption, oldest first. */
+  readonly #provisional: { memo: Map<string, Notes>; key: string }[] = [];
   #steps = 0;
 
   relate(written: Types, position: Position): Notes {
@@ -55,12 +59,22 @@ class Walk {
     if (settled) return settled;
 
     const key = `${hidden(types.before).id} ${hidden(types.after).id} ${position.flow} ${position.loose} ${position.writable}`;
+    if (!this.#open.has(key)) return position.scope.memo.get(key) ?? this.#settle(key, types, position);
+    this.#assumed.add(key);
+    return FITS;
+  }
+
+  #settle(key: string, types: Types, position: Position): Notes {
     const { memo } = position.scope;
-    const known = this.#open.has(key) ? FITS : memo.get(key);
-    if (known) return known;
+    const start = this.#provisional.length;
     this.#open.add(key);
     const notes = withoutRepeatedUses(this.#unfold(types, position));
     this.#open.delete(key);
+    const isFitting = fits(notes);
+    // The mismatch may only rule out a guess, and what rested on this pair must not hide it from the next.
+    if (this.#assumed.delete(key) && !isFitting)
+      for (const wrong of this.#provisional.splice(start)) wrong.memo.delete(wrong.key);
+    if (isFitting && this.#assumed.size > 0) this.#provisional.push({ memo, key });
     memo.set(key, notes);
     return notes;
   }

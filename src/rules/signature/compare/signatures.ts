@@ -88,13 +88,25 @@ export class SignaturePair {
     return fits(arity) ? [...this.#typeParameterList(), ...this.#parameters(count)] : arity;
   }
 
-  /** Whether the after side takes some of those calls. */
+  /** Whether the before side accepted every call with this many arguments that the after side accepts. */
+  covers(count: number): boolean {
+    const { before } = this.#slots;
+    if (count < before.required || count > capacityOf(before)) return false;
+    const position = { ...turned(this.#position, 'out'), loose: true };
+    return Array.from({ length: count }).every((_, index) => {
+      const { before: old, after } = mapPair(this.#slots, (slots) => slotAt(slots, index));
+      return old && after && fits(position.relate({ before: old, after }, position));
+    });
+  }
+
+  /** Whether the after side takes some of the calls with this many arguments. */
   overlaps(count: number): boolean {
     if (!fits(this.#arity(count))) return false;
     const position = { ...this.#position, loose: true };
     return Array.from({ length: count }).every((_, index) => {
-      const { before, after } = mapPair(this.#slots, (slots) => slotAt(slots, index));
-      if (!before || !after) return false;
+      const { before: declared, after } = mapPair(this.#slots, (slots) => slotAt(slots, index));
+      if (!declared || !after) return false;
+      const before = this.#widest(declared);
       const present = (type: ts.Type): readonly ts.Type[] =>
         (type.isUnion() ? type.types : [type]).filter(({ flags }) => !(flags & TypeFlags.Undefined));
       return (
@@ -137,6 +149,13 @@ export class SignaturePair {
     const isIgnored =
       position.flow === 'in' && results.after.flags & TypeFlags.Void && !position.comparison.exact;
     return isIgnored ? FITS : at(step, position.relate(this.#erased(results), position));
+  }
+
+  /** All that a parameter of the before side can be given. */
+  #widest(type: ts.Type): ts.Type {
+    const { checker } = this.#position.comparison.sides.before;
+    const isOwn = this.#signatures.before.typeParameters?.includes(type);
+    return isOwn ? (checker.getBaseConstraintOfType(type) ?? checker.getUnknownType()) : type;
   }
 
   #call(argumentCount: number): Call {

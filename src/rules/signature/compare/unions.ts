@@ -184,8 +184,10 @@ function byLikeness(
   const inSamePlace = tagged.filter((candidate) => candidate === candidates[index]);
   const isUnnamedPair =
     name === undefined && tagged[0] !== undefined && declaredName(tagged[0]) === undefined;
+  const names = mapPair(byRole(position, member, tagged[0]), (type) => type?.aliasSymbol ?? type?.symbol);
+  const isRenamed = position.comparison.correspondence.sameOrRenamed(names.before, names.after);
   return {
     all: new Set([...inSamePlace, ...tagged, ...all]),
-    twin: tagged.length === 1 && (isUnnamedPair || tags.length > 0) ? tagged[0] : undefined,
+    twin: tagged.length === 1 && (isUnnamedPair || isRenamed || tags.length > 0) ? tagged[0] : undefined,
   };
 }

@@ -6,7 +6,7 @@ import type { Root } from '../breaks.js';
 import { typeParametersOf } from '../compare/arguments.js';
 import { isClass } from '../compare/classes.js';
 import { requiredCount } from '../compare/generics.js';
-import type { Aspect, Mismatch, Step } from '../compare/note.js';
+import { type Aspect, BOTH_WAYS, type Mismatch, type Step } from '../compare/note.js';
 import type { Trail } from '../graph.js';
 import { invocationsOf } from './calls.js';
 import { block, Draft, quoted, specifierFor } from './draft.js';
@@ -99,6 +99,17 @@ function usesOfType(
   );
 }
 
+/** A type parameter's constraint or default shows in the type as a whole, or where that parameter is used. */
+function usesOfParameters(draft: Draft, usage: Usage, start: Start): string[] {
+  const ways = typeParametersOf(draft.side, start.symbol).map((_, index): Step[] => [
+    { kind: 'argument', index, of: start.name },
+  ]);
+  return interleaved(
+    [[], ...ways].flatMap((steps) => BOTH_WAYS.map((flow) => usesOfType(draft, usage, start, flow, steps))),
+    MOST_DRAFTS - 8,
+  );
+}
+
 /** Uses of a name that went, or changed what kind of thing it is. */
 function usesOfName(draft: Draft, usage: Usage, start: Start, { kind }: Mismatch): string[] {
   const { name, symbol } = start;
@@ -111,9 +122,7 @@ function usesOfName(draft: Draft, usage: Usage, start: Start, { kind }: Mismatch
   const [firstMember] = symbol.flags & SymbolFlags.Module ? surfaceOf(draft.side, symbol).keys() : [];
   const merged = `declare module ${quoted(specifierFor(draft.entryPath))} ${block(`interface ${name} ${block('extra?: string;')}`)}`;
   return [
-    ...(isType && start.steps.length > 0
-      ? [...usesOfType(draft, usage, start, 'in', []), ...usesOfType(draft, usage, start, 'out', [])]
-      : []),
+    ...(isType && start.steps.length > 0 ? usesOfParameters(draft, usage, start) : []),
     ...(kind === 'value-removed' ? [...asValues, ...asTypes] : [...asTypes.slice(0, 4), ...asValues]),
     ...(kind === 'meaning-added' && isType ? usesOfType(draft, usage, start, 'in', []).slice(0, 2) : []),
     ...(kind === 'meaning-added' ? [isValue ? `type ${name} = string;` : `const ${name} = 'mine';`] : []),

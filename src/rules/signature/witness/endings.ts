@@ -6,11 +6,20 @@ import { literalKey } from '../compare/primitives.js';
 import { printType } from '../compare/print.js';
 import { type Invocation, invocationsOf } from './calls.js';
 import { block, type Draft } from './draft.js';
-import { givenValue, isAbsent, literalOf, objectLiteral, sample, variantsOf } from './samples.js';
+import {
+  bodyReturning,
+  givenValue,
+  isAbsent,
+  literalOf,
+  objectLiteral,
+  sample,
+  variantsOf,
+} from './samples.js';
 import { keyText, typeText } from './type-text.js';
 
 const { TypeFlags } = ts;
 const MOST_VARIANTS = 3;
+const MOST_CASES = 80;
 
 function present<Item>(items: readonly (Item | undefined | false)[]): Item[] {
   return items.filter((item): item is Item => Boolean(item));
@@ -29,14 +38,26 @@ function withoutEnum({ side: { checker } }: Draft, { value }: ts.LiteralType): t
     : checker.getNumberLiteralType(Number(value));
 }
 
-function exhaustiveSwitch(draft: Draft, expression: string, type: ts.Type): string | undefined {
+function casesOf(draft: Draft, type: ts.Type): string[] | undefined {
   const cases = variantsOf(type).map((variant) =>
     variant.flags & TypeFlags.Unit ? literalOf(draft, variant) : undefined,
   );
-  if (cases.includes(undefined) || cases.length > 12) return undefined;
+  return cases.includes(undefined) || cases.length > MOST_CASES ? undefined : [...new Set(present(cases))];
+}
+
+/** A switch over the values of a union, or over the tag of its members. */
+function exhaustiveSwitch(draft: Draft, expression: string, type: ts.Type): string | undefined {
+  const { checker } = draft.side;
+  const tags = type.flags & TypeFlags.Union ? type.getProperties() : [];
+  const [found] = [undefined, ...tags].flatMap((tag) => {
+    const cases = casesOf(draft, tag ? checker.getTypeOfSymbol(tag) : type);
+    return cases ? [{ cases, access: tag ? accessOf(draft, tag) : '' }] : [];
+  });
+  if (!found) return undefined;
   const subject = draft.local('current');
-  const body = `${cases.map((text) => `case ${text}:`).join('\n')}\n  break;\ndefault: ${block(`const ${draft.local('unhandled')}: never = ${subject};`)}`;
-  return `const ${subject} = ${expression};\nswitch (${subject}) ${block(body)}`;
+  const fallback = block(`const ${draft.local('unhandled')}: never = ${subject};`);
+  const body = `${found.cases.map((text) => `case ${text}:`).join('\n')}\n  break;\ndefault: ${fallback}`;
+  return `const ${subject} = ${expression};\nswitch (${subject}${found.access}) ${block(body)}`;
 }
 
 /** Statements that rely on a received value being of its old type. */
@@ -57,7 +78,7 @@ export function relyingOn(draft: Draft, expression: string, type: ts.Type, misma
     mismatch.kind === 'made-readonly' && `${expression} = ${sample(draft, type, 'replacement')};`,
     mismatch.kind === 'made-const' && `const ${name} = Object.values(${expression});`,
     (mismatch.kind === 'removed' || mismatch.kind === 'less-visible') && `const ${name} = ${expression};`,
-    mismatch.audience === 'switches' && exhaustiveSwitch(draft, expression, type),
+    mismatch.kind === 'variant-added' && exhaustiveSwitch(draft, expression, type),
     ...[value, ...new Set(annotations)].map(
       (text) => text !== undefined && text !== 'unknown' && annotated(draft, expression, text),
     ),
@@ -94,12 +115,19 @@ export function valuesOf(draft: Draft, type: ts.Type, name: string, { variant, f
   return present([
     ...tried.map((candidate) => literalOf(draft, candidate) ?? givenValue(draft, candidate, name)),
     isTop && '42',
+    ...tried.map((candidate) => withInferredParameter(draft, candidate)),
     givenValue(draft, type, name),
     !type.isUnion() &&
       typeText(draft, type, true) !== undefined &&
       draft.given(name, typeText(draft, type, true) ?? ''),
     ...tried.map((candidate) => withEveryMember(draft, candidate)),
   ]);
+}
+
+function withInferredParameter(draft: Draft, type: ts.Type): string | undefined {
+  const [signature] = type.getCallSignatures();
+  if (!signature?.parameters.length) return undefined;
+  return `(${draft.local(parameterName(signature, 0))}) => ${bodyReturning(draft, signature)}`;
 }
 
 function withEveryMember(draft: Draft, type: ts.Type): string | undefined {
@@ -177,5 +205,20 @@ function narrowingBy(
   const asserts =
     predicate.kind === ts.TypePredicateKind.AssertsIdentifier ||
     predicate.kind === ts.TypePredicateKind.AssertsThis;
-  return asserts ? `${test};\n${use}` : `if (${test}) ${block(use)}`;
+  if (asserts) return `${test};\n${use}`;
+  const remaining =
+    index === undefined || !predicate.type
+      ? undefined
+      : without(draft, parameter(index), filled(predicate.type));
+  const otherwise = remaining
+    ? ` else ${block(`const ${draft.local('other')}: ${remaining} = ${subject};`)}`
+    : '';
+  return `if (${test}) ${block(use)}${otherwise}`;
+}
+
+/** What is left of a union where a guard said no. */
+function without(draft: Draft, type: ts.Type, guarded: ts.Type): string | undefined {
+  const { checker } = draft.side;
+  const left = variantsOf(type).filter((variant) => !checker.isTypeAssignableTo(variant, guarded));
+  return type.isUnion() ? typeText(draft, checker.getUnionType(left)) : undefined;
 }

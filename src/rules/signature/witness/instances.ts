@@ -1,9 +1,16 @@
 import { instantiate, objectType } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
+import { perObject, remember } from '../../../support/memo.js';
 import type { Side } from '../api/side.js';
+import { publicNamesIn } from '../api/surface.js';
+import { typeParametersOf } from '../compare/arguments.js';
 import { declaredConstraint, isConst, type TypeParameters } from '../compare/generics.js';
 import { isGenericMapped } from '../compare/mapped.js';
+import { isOptional } from '../compare/member-traits.js';
+import { instanceSymbolOf } from '../compare/objects.js';
 import { variantsOf } from './samples.js';
+
+const TOP = ts.TypeFlags.Any | ts.TypeFlags.Unknown;
 
 /** Choices of type arguments that a consumer might make, the plainest first. */
 export function argumentChoices(side: Side, parameters: TypeParameters, subject?: ts.Type): ts.Type[][] {
@@ -23,6 +30,7 @@ export function argumentChoices(side: Side, parameters: TypeParameters, subject?
     [objectType(checker, { inner: record }), text],
     [checker.getUnionType([text, number]), text],
     [checker.getStringLiteralType('name'), number],
+    [checker.getUnionType([text, checker.getNullType()]), text],
   ];
   return seeds.map((preferred, round) => {
     const chosen: ts.Type[] = [];
@@ -34,7 +42,7 @@ export function argumentChoices(side: Side, parameters: TypeParameters, subject?
         isConst(parameter) && round === 0
           ? literalWithin(side, constraint ?? record)
           : (preferred[index % 2] ?? number);
-      const fallbacks = constraint ? variantsOf(constraint) : [];
+      const fallbacks = constraint ? [...examplesWithin(side, constraint), ...variantsOf(constraint)] : [];
       chosen.push(
         !constraint || checker.isTypeAssignableTo(wanted, constraint)
           ? wanted
@@ -43,6 +51,39 @@ export function argumentChoices(side: Side, parameters: TypeParameters, subject?
     }
     return chosen;
   });
+}
+
+const examplesIn = perObject((_side: Side) => new Map<ts.Type, ts.Type[]>());
+
+/** Types that meet a constraint and say more than it does, since a constraint that is full of `any` hides a break. */
+function examplesWithin(side: Side, constraint: ts.Type): ts.Type[] {
+  return remember(examplesIn(side), constraint, () => {
+    const { checker } = side;
+    const values = constraint.getStringIndexType();
+    if (values && !constraint.isUnion()) {
+      const [value = values.flags & TOP ? checker.getNumberType() : values] = subtypesOf(side, values);
+      return [objectType(checker, { id: value, name: value })];
+    }
+    const members = constraint.flags & ts.TypeFlags.Object ? constraint.getProperties() : [];
+    const [first] = members;
+    if (first && members.every(isOptional))
+      return [objectType(checker, { [first.name]: checker.getTypeOfSymbol(first).getNonNullableType() })];
+    return subtypesOf(side, constraint);
+  });
+}
+
+/** The first few exported classes and interfaces that extend a type. */
+function subtypesOf(side: Side, base: ts.Type): ts.Type[] {
+  const wanted = instanceSymbolOf(base);
+  if (!wanted) return [];
+  const extendsIt = (type: ts.Type): boolean =>
+    type.getBaseTypes()?.some(({ symbol }) => symbol === wanted) ?? false;
+  return [...publicNamesIn(side).keys()]
+    .filter(({ flags }) => flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface))
+    .filter((symbol) => typeParametersOf(side, symbol).length === 0)
+    .map((symbol) => side.checker.getDeclaredTypeOfSymbol(symbol))
+    .filter(extendsIt)
+    .slice(0, 2);
 }
 
 /** What a `const` type parameter infers from a literal. */

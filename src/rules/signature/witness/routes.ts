@@ -1,5 +1,7 @@
 import { ts } from '../../../compiler/ts.js';
+import { perObject, remember } from '../../../support/memo.js';
 import type { Side } from '../api/side.js';
+import { declarationOf } from '../api/symbols.js';
 import { typeParametersOf } from '../compare/arguments.js';
 import { slotsOf } from '../compare/lists.js';
 import { isSymbolKeyed, visibilityOf } from '../compare/member-traits.js';
@@ -7,16 +9,36 @@ import { flipped, type Flow, type Step } from '../compare/note.js';
 import { instanceSymbolOf } from '../compare/objects.js';
 import { parameterName, parameterSlots } from '../compare/parameters.js';
 import { stepInto } from '../compare/properties.js';
+import { varianceOf } from '../compare/variance.js';
 
 const LONGEST = 5;
+
+type Steps = readonly Step[];
+
+const routesIn = perObject((_side: Side) => new Map<ts.Type, Steps[]>());
 
 interface Way {
   readonly type: ts.Type;
   readonly flow: Flow;
-  readonly steps: readonly Step[];
+  readonly steps: Steps;
 }
 
-function waysOn(side: Side, { type, flow, steps }: Way): Way[] {
+/** A witness must compile for consumers whose `lib` is no later than ES2022. */
+function isRecent(member: ts.Symbol): boolean {
+  return /\/lib\.es(next|202[3-9])\./.test(declarationOf(member)?.getSourceFile().fileName ?? '');
+}
+
+function waysIntoArguments(side: Side, symbol: ts.Symbol, { type, flow, steps }: Way): Way[] {
+  return typeParametersOf(side, symbol).flatMap((_, index) =>
+    varianceOf(side, symbol, index).map((variance) => ({
+      type: side.checker.getTypeArguments(type as ts.TypeReference)[index] ?? type,
+      flow: variance === 'out' ? flow : flipped(flow),
+      steps: [...steps, { kind: 'argument', index, of: symbol.name } as const],
+    })),
+  );
+}
+
+function waysOn(side: Side, owner: ts.Symbol, { type, flow, steps }: Way): Way[] {
   const { checker } = side;
   const way = (next: ts.Type, step: Step, direction: Flow = flow): Way => ({
     type: next,
@@ -30,6 +52,9 @@ function waysOn(side: Side, { type, flow, steps }: Way): Way[] {
     return slots.fixed
       .map((element, index) => way(element, { kind: 'element', index }))
       .concat(slots.rest ? [way(slots.rest, { kind: 'element' })] : []);
+  // The members of another generic type are many, and have routes of their own.
+  const other = steps.length > 0 ? instanceSymbolOf(type) : undefined;
+  if (other) return other === owner ? [] : waysIntoArguments(side, other, { type, flow, steps });
   const calls = type.getCallSignatures().flatMap((signature) => {
     const { fixed, required } = parameterSlots(side, signature);
     const call = (
@@ -57,16 +82,22 @@ function waysOn(side: Side, { type, flow, steps }: Way): Way[] {
   });
   const members = type
     .getProperties()
+    .filter((member) => !isRecent(member))
     .filter((member) => visibilityOf(member) === 'public' && (!isSymbolKeyed(member) || steps.length === 0));
   return [...calls, ...members.map((member) => way(checker.getTypeOfSymbol(member), stepInto(member)))];
 }
 
 /** The shortest way through a generic type's members to one of its arguments, for each direction that there is one in. */
-export function routesToArgument(side: Side, type: ts.Type, index: number): (readonly Step[])[] {
+export function routesToArgument(side: Side, type: ts.Type, index: number): Steps[] {
   const symbol = instanceSymbolOf(type) ?? type.aliasSymbol;
   const parameter = symbol && typeParametersOf(side, symbol)[index];
-  if (!symbol || !parameter) return [];
-  const found = new Map<Flow, readonly Step[]>();
+  return symbol && parameter
+    ? remember(routesIn(side), parameter, () => search(side, symbol, parameter))
+    : [];
+}
+
+function search(side: Side, symbol: ts.Symbol, parameter: ts.Type): Steps[] {
+  const found = new Map<Flow, Steps>();
   const visited = new Set<ts.Type>();
   const queue: Way[] = [{ type: side.checker.getDeclaredTypeOfSymbol(symbol), flow: 'out', steps: [] }];
   for (const way of queue) {
@@ -74,7 +105,7 @@ export function routesToArgument(side: Side, type: ts.Type, index: number): (rea
     if (way.type === parameter && !found.has(way.flow)) found.set(way.flow, way.steps);
     if (way.steps.length >= LONGEST || visited.has(way.type)) continue;
     visited.add(way.type);
-    queue.push(...waysOn(side, way));
+    queue.push(...waysOn(side, symbol, way));
   }
   return [...found.values()];
 }

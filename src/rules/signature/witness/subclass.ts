@@ -65,5 +65,7 @@ export function subclassesOf(draft: Draft, usage: Usage, base: Base, steps: read
     ...(isHidden(shared) ? usage.receive('this', base.statics, steps).map(method('static ')) : []),
     declare(),
     ...(own && !(own.flags & ts.SymbolFlags.Accessor) ? [declare(restated(draft, own))] : []),
+    // An imitation of a large class would be too long to read. A subclass may have taken the name.
+    ...((own ?? shared) ? [] : [declare(`${step.name} = 'mine';`), declare(`${step.name} = 42;`)]),
   ];
 }

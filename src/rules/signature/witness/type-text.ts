@@ -87,7 +87,13 @@ function byName(draft: Draft, type: ts.Type, inner: Writer): string | undefined 
   ] as const;
   for (const [symbol, typeArguments] of uses) {
     const name = symbol && (globalName(symbol) ?? draft.reference(symbol));
-    const list = name && allOrNone(typeArguments.map(inner), ', ');
+    const parameters = symbol ? typeParametersOf(side, symbol) : [];
+    // A witness has no `any`, and `unknown` would not meet the constraint.
+    const written = (argument: ts.Type, index: number): string | undefined => {
+      const parameter = argument.flags & TypeFlags.Any ? parameters[index] : undefined;
+      return inner(parameter?.getConstraint() ?? argument);
+    };
+    const list = name && allOrNone(typeArguments.map(written), ', ');
     if (name && list !== undefined) return list ? `${name}<${list}>` : name;
   }
   return undefined;

@@ -13,6 +13,10 @@ import { keyText, typeText } from './type-text.js';
 
 /** The most drafts that one step passes on. */
 const BREADTH = 12;
+/** The route to a type argument can lead through another generic type, and from there back. */
+const MOST_ROUTES = 5;
+
+const SEQUENCES: ReadonlySet<string | undefined> = new Set(['Generator', 'Iterable', 'IterableIterator']);
 
 type Steps = readonly Step[];
 
@@ -43,6 +47,7 @@ function variantIn(type: ts.Type, wanted: ts.Type): ts.Type | undefined {
 export class Usage {
   readonly #draft: Draft;
   readonly #mismatch: Mismatch;
+  #routes = 0;
 
   constructor(draft: Draft, mismatch: Mismatch) {
     this.#draft = draft;
@@ -104,11 +109,7 @@ export class Usage {
           : this.#receiveEach(expression, type, rest);
       }
       case 'argument':
-        return interleaved(
-          routesToArgument(side, type, step.index).map((route) =>
-            this.receive(expression, type, [...route, ...rest]),
-          ),
-        );
+        return this.#receiveArgument(expression, type, step.index, rest);
       case 'variant':
         return this.#narrow(expression, type, step.type, rest);
       case 'part':
@@ -130,6 +131,14 @@ export class Usage {
     return this.supply(writeTypeOf(this.#draft.side, member), member.name, rest).map(
       (value) => `${access} = ${value};`,
     );
+  }
+
+  #receiveArgument(expression: string, type: ts.Type, index: number, rest: Steps): string[] {
+    const isSequence = index === 0 && SEQUENCES.has(instanceSymbolOf(type)?.name);
+    const [item] = isSequence ? this.#draft.side.checker.getTypeArguments(type as ts.TypeReference) : [];
+    return item
+      ? this.receive(`[...${expression}][0]`, item, rest)
+      : this.#alongRoutes(type, index, (route) => this.receive(expression, type, [...route, ...rest]));
   }
 
   /** A mapped type has become an object of known members. */
@@ -254,9 +263,15 @@ export class Usage {
     };
     const wrap = wrappers[type.symbol?.name];
     if (inner && wrap) return this.supply(inner, name, rest).map(wrap);
-    return interleaved(
-      routesToArgument(side, type, index).map((route) => this.supply(type, name, [...route, ...rest])),
-    );
+    return this.#alongRoutes(type, index, (route) => this.supply(type, name, [...route, ...rest]));
+  }
+
+  #alongRoutes(type: ts.Type, index: number, follow: (route: Steps) => string[]): string[] {
+    if (this.#routes === MOST_ROUTES) return [];
+    this.#routes++;
+    const drafts = routesToArgument(this.#draft.side, type, index).map(follow);
+    this.#routes--;
+    return interleaved(drafts);
   }
 
   #supplyFunction(type: ts.Type, step: Extract<Step, { call: Call }>, rest: Steps): string[] {
