@@ -23,7 +23,7 @@ describe.each(casesIn('fixtures/signatures'))('$title', ({ before, after, policy
   it('is silent when each side is compared with itself in full', () => {
     for (const tree of [before, after]) {
       // A new tsconfig can reach anything, so no declaration is skipped.
-      const touched = { ...mapTexts(tree, (text) => `${text}\n`), 'tsconfig.json': '{}' };
+      const touched = { ...mapTexts(tree, (text) => `\n${text}`), 'tsconfig.json': '{}' };
       const { violations, warnings, diff } = checkTrees({ before: tree, after: touched, policy });
       expect([...violations, ...warnings, ...diff.exports]).toEqual([]);
     }
