@@ -1,5 +1,5 @@
 import { type Checker, hiddenOn } from '../../../compiler/internals.js';
-import { docCommentsOf } from '../../../compiler/nodes.js';
+import { docTagsOf } from '../../../compiler/nodes.js';
 import { pathOf } from '../../../compiler/project.js';
 import { ts } from '../../../compiler/ts.js';
 import { isInstalledPath } from '../../../tree/paths.js';
@@ -73,11 +73,12 @@ function commented(declaration: ts.Node): ts.Node[] {
 }
 
 function hasTag(declaration: ts.Node, names: readonly string[]): boolean {
-  const isWanted = (comment: ts.JSDoc | undefined): boolean =>
-    comment?.tags?.some(({ tagName }) => names.includes(tagName.text)) ?? false;
-  if (ts.isJSDoc(declaration.parent ?? declaration)) return isWanted(declaration.parent as ts.JSDoc);
-  // An earlier comment may be the file's header, or the end of something that was commented out.
-  return commented(declaration).some((node) => isWanted(docCommentsOf(node).at(-1)));
+  const { parent } = declaration;
+  const tags =
+    parent && ts.isJSDoc(parent)
+      ? (parent.tags ?? []).map(({ tagName }) => tagName.text)
+      : commented(declaration).flatMap(docTagsOf);
+  return tags.some((tag) => names.includes(tag));
 }
 
 export function isUnreleasedNode(declaration: ts.Node | undefined): boolean {
