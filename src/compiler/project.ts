@@ -18,7 +18,7 @@ const project = once(
 /** Doc comments hold types only in JavaScript, and are half the work of parsing a well-documented file. */
 const CREATE_OPTIONS = {
   overwrite: true,
-  sourceFileOptions: { jsDocParsingMode: ts.JSDocParsingMode.ParseAll },
+  sourceFileOptions: { jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo },
 };
 
 interface Version {

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import type { Mutation } from '../mutation/index.js';
 import { ArgumentError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
-import { GitError } from '../tree/git.js';
 import { Base } from './base.js';
 import type { Checkout } from './checkout.js';
 import { failedVerdict } from './failure.js';
-import { historyOf, openCheckout } from './open-checkout.js';
+import { openCheckout } from './open-checkout.js';
 import type { Settings } from './pure.js';
 import { createQueue } from './queue.js';
+import { startingBase } from './starting-base.js';
 import { Work } from './work.js';
 import type { Verdict } from '../verdict/verdict.js';
 
@@ -61,18 +61,6 @@ export async function openGate(settings: GateSettings): Promise<Gate> {
   validate(settingsSchema, settings, (mistakes) => new ArgumentError(`openGate: ${mistakes}.`));
   const checkout = await openCheckout(settings);
   return gateOver(checkout, await startingBase(checkout, settings.base));
-}
-
-/** The base that a piece of work starts from. It closes the checkout if there is none. */
-export async function startingBase(checkout: Checkout, revision: string | undefined): Promise<Base> {
-  try {
-    if (revision === undefined) return await Base.now(checkout, false);
-    const history = historyOf(checkout);
-    return Base.fixed(checkout, history.treeAt(history.repository.commit(revision)));
-  } catch (error) {
-    await checkout.close();
-    throw error instanceof GitError ? new ArgumentError(`base: ${error.message}`, { cause: error }) : error;
-  }
 }
 
 function gateOver(checkout: Checkout, base: Base): Gate {

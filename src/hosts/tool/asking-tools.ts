@@ -6,7 +6,8 @@ import { locate } from '../../tree/locate.js';
 import { jsonSchemaOf, type Tool } from './definition.js';
 import { type FileRules, rulesOf } from './file-rules.js';
 import { type FileSymbols, symbolsIn } from './file-symbols.js';
-import type { Session, Standing } from './session.js';
+import type { Session } from './session.js';
+import type { Standing } from './standing.js';
 import { describeRules, describeSymbols } from './wording.js';
 
 type Asking<Data> = Tool<Data | { readonly error: string }>;

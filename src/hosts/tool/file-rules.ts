@@ -15,7 +15,7 @@ import { changeOf, withEdits } from '../../tree/lineage.js';
 import { isSourcePath } from '../../tree/paths.js';
 import { publicSymbolsIn } from './public-names.js';
 import { limitFor, recordsFor } from './records.js';
-import type { Standing } from './session.js';
+import type { Standing } from './standing.js';
 
 export interface GoverningRecord {
   readonly id: string;

@@ -12,7 +12,7 @@ import { opacityOf } from '../../tree/content.js';
 import { isSourcePath } from '../../tree/paths.js';
 import { publicSymbolsIn } from './public-names.js';
 import { limitFor } from './records.js';
-import type { Standing } from './session.js';
+import type { Standing } from './standing.js';
 import { signatureOf } from './signatures.js';
 
 export interface SymbolSummary {

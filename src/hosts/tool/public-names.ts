@@ -10,7 +10,7 @@ import { publicNamesIn } from '../../rules/signature/api/surface.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { sorted } from '../../support/order.js';
 import { isInstalledPath, isSourcePath } from '../../tree/paths.js';
-import type { Standing } from './session.js';
+import type { Standing } from './standing.js';
 
 /** The project's files that a module takes exports from. Where it exports an expression, that may be any. */
 function passedOnBy(codebase: Codebase, path: string): string[] {

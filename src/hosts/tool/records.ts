@@ -5,7 +5,7 @@ import { type DecisionRecord, governs, isAccepted } from '../../rules/decisions/
 import { shelfOf } from '../../rules/decisions/records/shelf.js';
 import { layerOf } from '../../rules/imports/layers.js';
 import { matchesScope } from '../../support/scope.js';
-import type { Standing } from './session.js';
+import type { Standing } from './standing.js';
 
 function isInScope(path: string, record: DecisionRecord, { files }: Check): boolean {
   return files ? matchesScope(path, files) : record.scope.length === 0 || governs(record, path);

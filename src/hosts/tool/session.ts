@@ -1,22 +1,16 @@
 import { wasRecordedHere } from '../../gate/approvals/record.js';
 import { approvalsFor } from '../../gate/approvals/standing.js';
-import { type Governance, governanceOf } from '../../gate/governance.js';
+import { governanceOf } from '../../gate/governance.js';
 import { openCheckout } from '../../gate/open-checkout.js';
-import { type GateSettings, startingBase } from '../../gate/open-gate.js';
+import type { GateSettings } from '../../gate/open-gate.js';
 import { createQueue } from '../../gate/queue.js';
 import { ruleSet } from '../../gate/rule-set.js';
+import { startingBase } from '../../gate/starting-base.js';
 import { Work } from '../../gate/work.js';
 import { parsePolicy } from '../../policy/load.js';
 import { ArgumentError } from '../../support/errors.js';
 import { changeOf } from '../../tree/lineage.js';
-import type { Tree } from '../../tree/tree.js';
-
-/** What the next verdict would go by. */
-export interface Standing extends Governance {
-  readonly base: Tree;
-  readonly current: Tree;
-  readonly agent: string | undefined;
-}
+import type { Standing } from './standing.js';
 
 /** One writer's piece of work. Use `work` and `standing` only inside `inTurn`. */
 export interface Session {
