@@ -43,19 +43,30 @@ export function isJavaScript(node: ts.Node): boolean {
   return (node.flags & ts.NodeFlags.JavaScriptFile) !== 0;
 }
 
-/** The comments that the compiler attached to this very node, without those it inherits. */
+/** The parsed doc comments of this very node. Only JavaScript has them. */
 export function docCommentsOf(node: ts.Node): readonly ts.JSDoc[] {
   return (node as ts.Node & { jsDoc?: ts.JSDoc[] }).jsDoc ?? [];
 }
 
-/** The tag names in the last doc comment before a node. Read from the text, as TypeScript files are parsed without their comments. */
-export function docTagsOf(node: ts.Node): string[] {
+/** Read from the text, as TypeScript files are parsed without their doc comments. */
+function docRangesOf(node: ts.Node): ts.CommentRange[] {
   const { text } = node.getSourceFile();
   const comments = [
     ...(ts.getTrailingCommentRanges(text, node.pos) ?? []),
     ...(ts.getLeadingCommentRanges(text, node.pos) ?? []),
   ];
-  const last = comments.findLast(({ pos }) => text.startsWith('/**', pos));
-  const prose = last ? text.slice(last.pos, last.end).replace(/```[^]*?```|`[^`\n]*`/g, '') : '';
+  return comments.filter(({ pos }) => text.startsWith('/**', pos));
+}
+
+/** Where a node starts, counting its doc comments. */
+export function startWithDocs(node: ts.Node): number {
+  return docRangesOf(node)[0]?.pos ?? node.getStart();
+}
+
+/** The tag names in the last doc comment before a node. */
+export function docTagsOf(node: ts.Node): string[] {
+  const last = docRangesOf(node).at(-1);
+  const comment = last ? node.getSourceFile().text.slice(last.pos, last.end) : '';
+  const prose = comment.replace(/```[^]*?```|`[^`\n]*`/g, '');
   return Array.from(prose.matchAll(/[\s*]@(\w+)/g), ([, name = '']) => name);
 }

@@ -1,6 +1,6 @@
 import { codebaseOf } from '../../compiler/codebase.js';
 import { checkerOf } from '../../compiler/internals.js';
-import { hasModifier, positionOf } from '../../compiler/nodes.js';
+import { hasModifier, positionOf, startWithDocs } from '../../compiler/nodes.js';
 import { programOf } from '../../compiler/program.js';
 import { whyUnreadable } from '../../compiler/readable.js';
 import { findSymbol, parseSymbol, symbolsOf } from '../../compiler/symbols.js';
@@ -94,7 +94,7 @@ function sourceOf(file: ts.SourceFile, path: string, symbol: string): string {
     ts.isVariableDeclaration(node) || ts.isBindingElement(node)
       ? (ts.findAncestor(node, ts.isVariableStatement) ?? node)
       : node;
-  return nodes.map((node) => file.text.slice(whole(node).getStart(file, true), whole(node).end)).join('\n');
+  return nodes.map((node) => file.text.slice(startWithDocs(whole(node)), whole(node).end)).join('\n');
 }
 
 export function symbolsIn(standing: Standing, path: string, symbol: string | undefined): FileSymbols {

@@ -1,3 +1,4 @@
+import { startWithDocs } from '../../compiler/nodes.js';
 import { ts } from '../../compiler/ts.js';
 import type { Splice } from '../splice.js';
 import { commit } from './commit.js';
@@ -25,7 +26,7 @@ function declaratorRemoval(node: ts.VariableDeclaration & { parent: ts.VariableD
   const { declarations } = node.parent;
   const index = declarations.indexOf(node);
   const next = declarations[index + 1];
-  if (next) return { start: node.getStart(), end: next.getStart(undefined, true), text: '' };
+  if (next) return { start: node.getStart(), end: startWithDocs(next), text: '' };
   return { start: declarations[index - 1]?.end ?? node.pos, end: node.end, text: '' };
 }
 
