@@ -1,0 +1,70 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+
+export interface Timing {
+  readonly median: number;
+  readonly p95: number;
+}
+
+/** With this variable set, every Node start reads a certificate bundle, which would hide what is compared. */
+const { NODE_EXTRA_CA_CERTS: _certificates, ...environment } = process.env;
+export const ENVIRONMENT: NodeJS.ProcessEnv = environment;
+
+export function timingOf(samples: readonly number[]): Timing {
+  const ordered = samples.toSorted((a, b) => a - b);
+  const at = (share: number): number =>
+    ordered[Math.min(ordered.length - 1, Math.floor(ordered.length * share))] ?? NaN;
+  return { median: at(0.5), p95: at(0.95) };
+}
+
+export async function milliseconds(action: () => unknown): Promise<number> {
+  const start = performance.now();
+  await action();
+  return performance.now() - start;
+}
+
+export interface Run {
+  readonly milliseconds: number;
+  readonly status: number | null;
+  readonly output: string;
+}
+
+export function run(
+  command: readonly string[],
+  cwd: string,
+  input: string = '',
+  env: NodeJS.ProcessEnv = {},
+): Run {
+  const [program = '', ...args] = command;
+  const start = performance.now();
+  const result = spawnSync(program, args, {
+    cwd,
+    input,
+    env: { ...ENVIRONMENT, ...env },
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+  });
+  if (result.error) throw result.error;
+  return {
+    milliseconds: performance.now() - start,
+    status: result.status,
+    output: result.stdout + result.stderr,
+  };
+}
+
+/** The resident memory of a process and all that it started. Linux only. */
+export function megabytesOf(pid: number): number {
+  const resident =
+    Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+  return children.reduce((sum, child) => sum + megabytesOf(Number(child)), resident);
+}
+
+/** A seeded source of numbers from 0 up to 1. */
+export function randomFrom(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
