@@ -16,4 +16,4 @@ node dist/bin.js pair "$scratch/before" "$scratch/after" --format json |
     const { violations } = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
     for (const { path, line, rule, error } of violations) console.log(`${path}:${line} ${rule}: ${error}`);
   '
-node dist/bin.js adr check
+node dist/bin.js adr check --strict
