@@ -16,6 +16,6 @@ for (let done = 0; done < count; done += BATCH) {
     console.log(`${show(outcome)}\n`);
     process.exitCode = 1;
   }
-  console.error(`${done + seeds.length} of ${count}`);
+  console.error(`${done + seeds.length} of ${count}`, JSON.stringify(tally));
 }
 console.table(tally);

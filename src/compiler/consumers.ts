@@ -4,12 +4,18 @@ import { type Codebase, codebasesOf } from './codebase.js';
 import { programOf } from './program.js';
 import { ts } from './ts.js';
 
-/** Gives the first compile error of each text, as a module at the root of the tree. A text is checked when asked about. */
+export interface Consumers {
+  readonly firstErrorIn: (text: string) => string | undefined;
+  /** How much the checker has done so far. Unlike time, it is the same on every run. */
+  readonly work: () => number;
+}
+
+/** Makes each text a module at the root of the tree. It is checked only when asked about. */
 export function compileConsumers(
   codebase: Codebase,
   entryPaths: readonly string[],
   texts: readonly string[],
-): (text: string) => string | undefined {
+): Consumers {
   const paths = new Map(texts.map((text, index) => [text, `consumer-of-the-api-${index}.ts`]));
   const tree = overlayTree(codebase.tree, new Map([...paths].map(([text, path]) => [path, text])));
   const { after } = codebasesOf(changeBetween(codebase.tree, tree, paths.values()));
@@ -17,7 +23,7 @@ export function compileConsumers(
     declarationsOnly: true,
     withoutStandIns: true,
   });
-  return (text) => {
+  const firstErrorIn = (text: string): string | undefined => {
     const file = after.syntax(paths.get(text) ?? '');
     if (!file) throw new Error('The consumer is not part of the program.');
     const [error] = [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
@@ -29,4 +35,5 @@ export function compileConsumers(
       .replace(/\s+/g, ' ');
     return `TS${error.code}: ${message}`;
   };
+  return { firstErrorIn, work: () => program.getInstantiationCount() };
 }

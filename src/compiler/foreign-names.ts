@@ -1,7 +1,7 @@
 import { perObject } from '../support/memo.js';
 import { docCommentsOf, isJavaScript, walk } from './nodes.js';
 import { namesDeclaredBy, outlineOf } from './outline.js';
-import { isHiddenByAnnotation, isReference, WHOLE } from './shape.js';
+import { dottedAfter, isHiddenByAnnotation, isReference, WHOLE } from './shape.js';
 import { ts } from './ts.js';
 
 /** A use of something that a file does not declare, such as `Router.Options<T>`. */
@@ -28,20 +28,8 @@ function keysTakenFrom(type: ts.Node): string[] {
   );
 }
 
-function dottedFrom(root: ts.Node): Omit<ForeignName, 'specifier'> {
-  const names: string[] = [];
-  let node = root;
-  for (; ; node = node.parent) {
-    const { parent } = node;
-    if (ts.isQualifiedName(parent) && parent.left === node) names.push(parent.right.text);
-    else if (
-      ts.isPropertyAccessExpression(parent) &&
-      parent.expression === node &&
-      ts.isIdentifier(parent.name)
-    )
-      names.push(parent.name.text);
-    else break;
-  }
+function dottedFrom(root: ts.Identifier): Omit<ForeignName, 'specifier'> {
+  const { names, whole: node } = dottedAfter(root);
   return {
     names,
     typeArguments: (node.parent as ts.NodeWithTypeArguments).typeArguments?.length ?? 0,

@@ -56,6 +56,7 @@ interface HiddenOnSymbol {
   readonly links?: {
     readonly checkFlags?: number;
     readonly nameType?: ts.Type;
+    readonly mapper?: object;
   };
 }
 
@@ -129,6 +130,11 @@ export function instantiate(
 /** A part of a conditional or mapped type's declaration, as it is in this instance of that type. */
 export function partOf(checker: Checker, owner: ts.Type, part: ts.TypeNode): ts.Type {
   return applyMapper(checker, checker.getTypeFromTypeNode(part), hidden(owner).mapper);
+}
+
+/** A type from a member's declaration, with the type arguments of the member's owner filled in. */
+export function asInMember(checker: Checker, member: ts.Symbol, type: ts.Type): ts.Type {
+  return applyMapper(checker, type, hiddenOn(member).links?.mapper);
 }
 
 export function objectType(checker: Checker, members: Readonly<Record<string, ts.Type>>): ts.Type {

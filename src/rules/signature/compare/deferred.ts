@@ -1,9 +1,9 @@
-import { partOf } from '../../../compiler/internals.js';
+import { hidden, ownSymbolOf, partOf } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair, type Side } from '../api/side.js';
 import { binding } from './generics.js';
 import { isGenericMapped, relateMapped } from './mapped.js';
-import { at, fits, type Notes } from './note.js';
+import { at, fits, type Notes, within } from './note.js';
 import { assign, bothWays, type Position, roles, type Types } from './position.js';
 import { isPrimitive, relatePrimitives } from './primitives.js';
 import { asWhole, differs } from './print.js';
@@ -35,7 +35,22 @@ export function simplified(side: Side, type: ts.Type): ts.Type {
   return alwaysHolds ? simplified(side, branchesOf(side, type as ts.ConditionalType)[0]) : type;
 }
 
+/** The alias in which a conditional or mapped type is written. Its uses often lose that name, or have another. */
+function homeOf(type: ts.Type): ts.TypeAliasDeclaration | undefined {
+  const node =
+    type.flags & TypeFlags.Conditional ? (type as ts.ConditionalType).root.node : hidden(type).declaration;
+  return ts.findAncestor(node, ts.isTypeAliasDeclaration);
+}
+
 export function relateDeferred(types: Types, position: Position): Notes {
+  const notes = relateParts(types, position);
+  if (fits(notes)) return notes;
+  const homes = mapPair(types, homeOf);
+  const { before, after } = mapPair(homes, (home) => home && ownSymbolOf(home));
+  return position.comparison.correspondence.same(before, after) ? within(homes, notes) : notes;
+}
+
+function relateParts(types: Types, position: Position): Notes {
   const { sides } = position.comparison;
   const shared = types.before.flags & types.after.flags;
   const inner = (pick: (type: never) => ts.Type): Types => mapPair(types, (type) => pick(type as never));

@@ -2,7 +2,7 @@ import { hasLiteralParameter, instantiate, ownSymbolOf } from '../../../compiler
 import type { ts } from '../../../compiler/ts.js';
 import { once } from '../../../support/memo.js';
 import { mapPair, type Pair } from '../api/side.js';
-import { at, FITS, firstFit, fits, mismatch, type Notes } from './note.js';
+import { at, FITS, firstFit, fits, mismatch, type Notes, within } from './note.js';
 import { type Position, turned } from './position.js';
 import { printSignature } from './print.js';
 import { type Calling, SignaturePair, type Signatures } from './signatures.js';
@@ -57,7 +57,7 @@ function relateCalls(overloads: Overloads, calling: Calling, position: Position)
     new SignaturePair({ before, after }, calling, position, inferring);
   const twins = twinsOf(overloads, calling, position);
 
-  return overloads.before.flatMap((before, index) => {
+  const relateOverload = (before: ts.Signature, index: number): Notes => {
     const twin = twins[index];
     // An overload that came first before, too, takes no call away from this one.
     const rivals = overloads.after.filter(
@@ -96,6 +96,11 @@ function relateCalls(overloads: Overloads, calling: Calling, position: Position)
       calling,
       position,
     );
+  };
+  return overloads.before.flatMap((before, index) => {
+    const after = twins[index]?.declaration;
+    const isEdited = after && after.getText() !== before.declaration?.getText();
+    return within(isEdited ? { before: before.declaration, after } : {}, relateOverload(before, index));
   });
 }
 

@@ -1,4 +1,4 @@
-import { hidden } from '../../../compiler/internals.js';
+import { asInMember, hidden } from '../../../compiler/internals.js';
 import { standInOrigin } from '../../../compiler/stand-ins.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair, type Pair, type Side } from '../api/side.js';
@@ -76,9 +76,8 @@ export function writeTypeOf({ checker }: Side, member: ts.Symbol): ts.Type {
   const setter = setterOf(member);
   const declared = setter && checker.getSymbolAtLocation(setter.name);
   const written = declared && checker.getTypeOfSymbolAtLocation(declared, setter.name);
-  // The member's own type has its class's type arguments filled in.
   return declared && written && written !== checker.getTypeOfSymbol(declared)
-    ? written
+    ? asInMember(checker, member, written)
     : checker.getTypeOfSymbol(member);
 }
 

@@ -12,6 +12,8 @@ import { typeText } from './type-text.js';
 export interface Invocation {
   readonly signature: ts.Signature;
   readonly result: ts.Type;
+  /** Whether the call writes its type arguments. */
+  readonly isExplicit: boolean;
   /** The fewest arguments that it takes. */
   readonly required: number;
   /** A type of the signature, with the chosen type arguments filled in. */
@@ -44,6 +46,7 @@ export function invocationsOf(draft: Draft, type: ts.Type, call: Call): Invocati
       signature,
       filled,
       parameter,
+      isExplicit: list !== '',
       required: slots.required,
       result: filled(signature.getReturnType()),
       text(callee: string, count: number, fixed: ReadonlyMap<number, string> = new Map()): string {

@@ -17,6 +17,7 @@ import { interleaved, Usage } from './usage.js';
 
 const { SymbolFlags } = ts;
 const MOST_DRAFTS = 40;
+const FEW_DRAFTS = 8;
 
 /** The public declaration that a witness starts from. */
 interface Start {
@@ -140,8 +141,11 @@ function statementsFor(draft: Draft, start: Start, mismatch: Mismatch): string[]
     aspect === 'value'
       ? usage.receive(name, checker.getTypeOfSymbol(symbol), steps)
       : usesOfType(draft, usage, start, aspect, steps);
-  const [instance] = isClass(symbol) ? instancesOf(draft, start) : [];
+  const [instance] =
+    symbol.flags & (SymbolFlags.Class | SymbolFlags.Interface) ? instancesOf(draft, start) : [];
   if (!instance) return direct;
+  if (!isClass(symbol))
+    return direct.toSpliced(FEW_DRAFTS, 0, ...extensionsOf(draft, instance.text, steps, mismatch));
   const extended = subclassesOf(
     draft,
     usage,
@@ -150,6 +154,17 @@ function statementsFor(draft: Draft, start: Start, mismatch: Mismatch): string[]
   );
   const chained = chainedUse(draft, instance, steps);
   return [...interleaved(aspect === 'in' ? [extended, direct] : [direct, extended], MOST_DRAFTS), ...chained];
+}
+
+/** Where no literal can have all of an interface's members, an extension may have taken the new one's name. */
+function extensionsOf(
+  draft: Draft,
+  base: string,
+  [step, ...rest]: readonly Step[],
+  { kind }: Mismatch,
+): string[] {
+  if (kind !== 'required-added' || step?.kind !== 'property' || rest.length > 0) return [];
+  return [`interface ${draft.local('Custom')} extends ${base} ${block(`${step.name}?: string;`)}`];
 }
 
 /** A method that returns `this` keeps a subclass's own members in reach. */

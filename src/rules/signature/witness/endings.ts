@@ -157,7 +157,12 @@ export function callsOf(
   call: Call,
   mismatch: Mismatch,
 ): string[] {
-  const rounds = invocationsOf(draft, type, call).map((invocation) => {
+  const isAboutTypeArguments =
+    mismatch.kind === 'type-parameters' || mismatch.kind === 'type-arguments-refused';
+  const invocations = invocationsOf(draft, type, call).toSorted(
+    (a, b) => Number(isAboutTypeArguments && b.isExplicit) - Number(isAboutTypeArguments && a.isExplicit),
+  );
+  const rounds = invocations.map((invocation) => {
     const { signature, parameter, result, text } = invocation;
     const { fixed } = parameterSlots(draft.side, signature);
     const count = Math.max(call.argumentCount, invocation.required);

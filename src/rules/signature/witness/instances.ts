@@ -18,16 +18,22 @@ export function argumentChoices(side: Side, parameters: TypeParameters, subject?
   const { checker } = side;
   const [number, text] = [checker.getNumberType(), checker.getStringType()];
   const record = objectType(checker, { id: number, name: text });
+  const nested = objectType(checker, { inner: record });
   const takesKeys =
     (subject && isGenericMapped(side, subject)) ||
     parameters.some((parameter) => declaredConstraint(side, parameter)?.isIndexType());
   const seeds = [
-    ...(takesKeys ? [[record, number]] : []),
+    ...(takesKeys
+      ? [
+          [record, number],
+          [nested, text],
+        ]
+      : []),
     [number, text],
     [record, number],
     [text, number],
     ...matchesOf(side, subject).map((type) => [type, number]),
-    [objectType(checker, { inner: record }), text],
+    [nested, text],
     [checker.getUnionType([text, number]), text],
     [checker.getStringLiteralType('name'), number],
     [checker.getUnionType([text, checker.getNullType()]), text],

@@ -1,8 +1,9 @@
-import { compileConsumers } from '../../../compiler/consumers.js';
-import { remember } from '../../../support/memo.js';
+import { compileConsumers, type Consumers } from '../../../compiler/consumers.js';
+import { once } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
 import type { SignatureDetails } from '../../../verdict/details/signature.js';
 import type { RuleContext } from '../../context.js';
+import { mapPair, type Pair } from '../api/side.js';
 import type { Break } from '../breaks.js';
 import type { Entry } from '../entries.js';
 import { quoted, specifierFor } from './draft.js';
@@ -16,6 +17,8 @@ const MOST_SYMPTOMS = 4;
 const MOST_TRAILS = 3;
 const MOST_DRAFTS = 120;
 const MOST_LINES = 150;
+/** Type instantiations for one break. Real code that takes more has heavy types and no witness in sight. */
+const MOST_WORK = 300_000;
 const ERROR_LENGTH = 400;
 /** What would make a witness a trick of the type system, and not code that someone might have written. */
 const UNNATURAL = /\b(any|typeof|keyof|infer)\b/;
@@ -42,33 +45,32 @@ function draftsOf({ symptoms, comparison }: Break): Candidates {
   return { drafts: interleaved(natural, MOST_DRAFTS), isAboutName: symptoms[0].mismatch.kind === 'removed' };
 }
 
-/** For each list of drafts, the first that the compiler accepts before the change and refuses after it. */
+/** The first draft that the compiler accepts before the change and refuses after it. */
+function firstConfirmed(
+  { drafts, isAboutName }: Candidates,
+  compile: (text: string) => Pair<Consumers>,
+): Proof {
+  let work = 0;
+  for (const witness of drafts) {
+    const { before, after } = compile(witness);
+    const start = before.work() + after.work();
+    const error = before.firstErrorIn(witness) === undefined ? after.firstErrorIn(witness) : undefined;
+    if (error !== undefined && (isAboutName || !MISSING_EXPORT.test(error)))
+      return { witness, witnessError: excerpt(error, ERROR_LENGTH) };
+    work += before.work() + after.work() - start;
+    if (work > MOST_WORK) break;
+  }
+  return {};
+}
+
 function confirm(context: RuleContext, entryPaths: readonly string[], lists: readonly Candidates[]): Proof[] {
-  const compilers = new Map<
-    string,
-    { before: (text: string) => string | undefined; after: (text: string) => string | undefined }
-  >();
+  const together = (texts: readonly string[]): Pair<Consumers> =>
+    mapPair(context, (codebase) => compileConsumers(codebase, entryPaths, texts));
   // An augmentation changes the API for every other file of its program.
-  const batchOf = (text: string): string => (text.includes('declare module') ? text : '');
-  const compilerFor = (text: string): ReturnType<typeof compilers.get> & object =>
-    remember(compilers, batchOf(text), () => {
-      const texts = [...new Set(lists.flatMap(({ drafts }) => drafts))].filter(
-        (other) => batchOf(other) === batchOf(text),
-      );
-      return {
-        before: compileConsumers(context.before, entryPaths, texts),
-        after: compileConsumers(context.after, entryPaths, texts),
-      };
-    });
-  return lists.map(({ drafts, isAboutName }) => {
-    for (const witness of drafts) {
-      const { before, after } = compilerFor(witness);
-      const error = before(witness) === undefined ? after(witness) : undefined;
-      if (error !== undefined && MISSING_EXPORT.test(error) && !isAboutName) continue;
-      if (error !== undefined) return { witness, witnessError: excerpt(error, ERROR_LENGTH) };
-    }
-    return {};
-  });
+  const isAlone = (text: string): boolean => text.includes('declare module');
+  const others = new Set(lists.flatMap(({ drafts }) => drafts).filter((text) => !isAlone(text)));
+  const shared = once(() => together([...others]));
+  return lists.map((list) => firstConfirmed(list, (text) => (isAlone(text) ? together([text]) : shared())));
 }
 
 export function prove(context: RuleContext, breaks: readonly Break[]): Map<Break, Proof> {

@@ -12,6 +12,7 @@ const { TypeFlags } = ts;
 const DEPTH = 3;
 const LINE_LENGTH = 70;
 const FEW_MEMBERS = 6;
+const MANY_MEMBERS = 16;
 
 const BY_FLAG: readonly (readonly [ts.TypeFlags, string])[] = [
   [TypeFlags.String | TypeFlags.Any | TypeFlags.Unknown | TypeFlags.TypeParameter, "'text'"],
@@ -101,8 +102,14 @@ export function objectLiteral(
   chosen: ReadonlyMap<string, string>,
   depth: number = DEPTH - 1,
 ): string | undefined {
+  const required = type.getProperties().filter((member) => !isOptional(member));
+  if (required.length > MANY_MEMBERS && chosen.size > 0) {
+    const changes = [...chosen].map(([key, value]) => `${key}: ${value}`);
+    return braced([`...${givenValue(draft, type, 'base')}`, ...changes]);
+  }
+  if (required.length > MANY_MEMBERS) return namesOnly(draft, required);
   const entries = new Map<string, string>();
-  for (const member of type.getProperties().filter((candidate) => !isOptional(candidate))) {
+  for (const member of required) {
     const key = keyText(draft, member);
     if (key === undefined) return undefined;
     entries.set(
@@ -110,9 +117,18 @@ export function objectLiteral(
       chosen.get(key) ?? sample(draft, draft.side.checker.getTypeOfSymbol(member), member.name, depth),
     );
   }
-  const parts = [...new Map([...entries, ...chosen])].map(([key, value]) =>
-    key === value ? key : `${key}: ${value}`,
+  return braced(
+    [...new Map([...entries, ...chosen])].map(([key, value]) => (key === value ? key : `${key}: ${value}`)),
   );
+}
+
+/** Too many members to sample. A stub that fits anywhere shows which ones the type has. */
+function namesOnly(draft: Draft, members: readonly ts.Symbol[]): string {
+  const stub = draft.given('unsupported', 'never');
+  return braced(members.map((member) => `${keyText(draft, member)}: ${stub}`));
+}
+
+function braced(parts: readonly string[]): string {
   const line = parts.length > 0 ? `{ ${parts.join(', ')} }` : '{}';
   return line.length <= LINE_LENGTH && !line.includes('\n')
     ? line

@@ -16,7 +16,7 @@ function restated(draft: Draft, member: ts.Symbol): string {
     return `${name}: ${typeText(draft, type) ?? 'never'} = ${sample(draft, type, member.name)};`;
   const result = signature.typeParameters ? undefined : typeText(draft, signature.getReturnType());
   const parameters = signature.typeParameters ? undefined : parametersText(draft, signature);
-  return `${name}${parameters ?? '()'}: ${result ?? 'never'} ${block("throw new Error('unsupported');")}`;
+  return `${name}${parameters ?? '()'}: ${result ?? 'never'} { throw new Error('unsupported'); }`;
 }
 
 export interface Base {
