@@ -21,12 +21,12 @@ export interface Checker extends ts.TypeChecker {
     indexes: [],
   ): ts.Type;
   createSignature(
-    declaration: undefined,
-    typeParameters: undefined,
-    thisParameter: undefined,
+    declaration: ts.Signature['declaration'],
+    typeParameters: ts.Signature['typeParameters'],
+    thisParameter: ts.Symbol | undefined,
     parameters: readonly ts.Symbol[],
     returnType: ts.Type | undefined,
-    predicate: undefined,
+    predicate: ts.TypePredicate | undefined,
     minArgumentCount: number,
     flags: number,
   ): ts.Signature;
@@ -137,11 +137,30 @@ export function asInMember(checker: Checker, member: ts.Symbol, type: ts.Type): 
   return applyMapper(checker, type, hiddenOn(member).links?.mapper);
 }
 
+function typedSymbol(checker: Checker, flags: ts.SymbolFlags, name: string, type: ts.Type): ts.Symbol {
+  const symbol = checker.createSymbol(flags, ts.escapeLeadingUnderscores(name));
+  symbol.links.type = type;
+  return symbol;
+}
+
+/** A copy of a signature whose rest parameter has another type. */
+export function withRestType(checker: Checker, signature: ts.Signature, type: ts.Type): ts.Signature {
+  return checker.createSignature(
+    signature.declaration,
+    signature.typeParameters,
+    signature.thisParameter,
+    signature.parameters.with(-1, typedSymbol(checker, ts.SymbolFlags.FunctionScopedVariable, 'rest', type)),
+    signature.getReturnType(),
+    checker.getTypePredicateOfSignature(signature),
+    requiredArgumentCount(signature),
+    HAS_REST_PARAMETER,
+  );
+}
+
 export function objectType(checker: Checker, members: Readonly<Record<string, ts.Type>>): ts.Type {
   const table: ts.SymbolTable = new Map();
   for (const [name, type] of Object.entries(members)) {
-    const member = checker.createSymbol(ts.SymbolFlags.Property, ts.escapeLeadingUnderscores(name));
-    member.links.type = type;
+    const member = typedSymbol(checker, ts.SymbolFlags.Property, name, type);
     table.set(member.escapedName, member);
   }
   return checker.createAnonymousType(undefined, table, [], [], []);

@@ -5,6 +5,7 @@ import { ts } from '../../compiler/ts.js';
 import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
 import { excerpt } from '../../support/text.js';
+import { directoryOf } from '../../tree/paths.js';
 import type { SignatureDetails } from '../../verdict/details/signature.js';
 import type { Position } from '../../verdict/violation.js';
 import type { RuleContext } from '../context.js';
@@ -48,6 +49,20 @@ function locate(
   }
   const route = routeOf(before, entry?.before ?? '', roots[0]?.export.name ?? '')?.paths ?? [];
   return { path: [beforePath, ...route.toReversed(), afterPath].find(isChanged) ?? entry?.after ?? '' };
+}
+
+/** Packages that pass on one declaration share its break, which is told as its own package has it. */
+export function acrossPackages(context: RuleContext, breaks: readonly Break[]): Break[] {
+  const merged = new Map<string, Break>();
+  for (const found of breaks) {
+    const { path } = locate(context, found);
+    const key = `${found.cause.key}\0${path}`;
+    const known = merged.get(key);
+    const isHome = path.startsWith(`${directoryOf(found.roots[0]?.entry.manifest ?? '')}/`);
+    const [first, second] = known && !isHome ? [known, found] : [found, known];
+    merged.set(key, { ...first, roots: [...first.roots, ...(second?.roots ?? [])] });
+  }
+  return [...merged.values()];
 }
 
 /** An import of a file that is not there yet is a step on the way to it. */

@@ -3,7 +3,7 @@ import type { Severity } from '../../verdict/finding.js';
 import type { Rule } from '../rule.js';
 import { apiChangeOf } from './api-change.js';
 import type { Audience } from './compare/note.js';
-import { removedEntryFinding, toFinding } from './findings.js';
+import { acrossPackages, removedEntryFinding, toFinding } from './findings.js';
 import { prove, proveRemoval } from './witness/prove.js';
 
 function ruleFor(
@@ -17,7 +17,10 @@ function ruleFor(
     severity,
     *check(context) {
       const { breaks, removedEntries, skipped } = apiChangeOf(context);
-      const own = breaks.filter((found) => found.audience === audience);
+      const own = acrossPackages(
+        context,
+        breaks.filter((found) => found.audience === audience),
+      );
       const proofs = context.policy.api?.witnesses ? prove(context, own) : undefined;
       for (const found of own) yield { ...toFinding(context, found), ...proofs?.get(found) };
       if (audience !== 'everyone') return;

@@ -60,7 +60,9 @@ function relateImplemented(
   { extensible, imitable }: { extensible: boolean; imitable: boolean },
   position: Position,
 ): Notes {
-  if (!after || visibilityOf(after) === 'private') return FITS;
+  if (!after)
+    return imitable ? onlyFor('class-implementers', propertyMismatch('removed', { before }, position)) : FITS;
+  if (visibilityOf(after) === 'private') return FITS;
   const wasAbstract = before !== undefined && isAbstract(before);
   if (extensible && isAbstract(after) && !wasAbstract) {
     return propertyMismatch(before ? 'made-abstract' : 'abstract-added', { before, after }, position);

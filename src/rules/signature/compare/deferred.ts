@@ -122,7 +122,7 @@ function relateTemplates(
   return fits(notes) ? notes : undefined;
 }
 
-function branchesOf({ checker }: Side, type: ts.ConditionalType): [ts.Type, ts.Type] {
+export function branchesOf({ checker }: Side, type: ts.ConditionalType): [ts.Type, ts.Type] {
   return [partOf(checker, type, type.root.node.trueType), partOf(checker, type, type.root.node.falseType)];
 }
 

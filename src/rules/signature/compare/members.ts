@@ -50,11 +50,10 @@ export function relateStructure(written: Types, position: Position, counts?: Pai
   const members = mapPair(types, (type) => type.getProperties());
   const pairs = pairMembers(members, position);
   const sharesNone = members[source].length > 0 && !pairs.some(({ before, after }) => before && after);
-  if (position.loose && sharesNone && isWeak(types[target])) return differs(written, position);
-  const isFunctionTarget =
-    types[target].symbol?.name === 'Function' &&
-    types[source].getCallSignatures().length + types[source].getConstructSignatures().length > 0;
-  if (isFunctionTarget) return FITS;
+  const isRefused =
+    (position.loose && sharesNone) || (isCallable(types[source]) && members[source].length === 0);
+  if (isRefused && isWeak(types[target])) return differs(written, position);
+  if (isCallable(types[source]) && types[target].symbol?.name === 'Function') return FITS;
 
   const notes = [
     ...relateCallables(types, SignatureKind.Call, position),
@@ -69,10 +68,14 @@ export function relateStructure(written: Types, position: Position, counts?: Pai
   return [...notes, ...relateIndexes(types, position, counts !== undefined)];
 }
 
+function isCallable(type: ts.Type): boolean {
+  return type.getCallSignatures().length + type.getConstructSignatures().length > 0;
+}
+
 /** A type whose properties are all optional takes only values that share one. */
 function isWeak(type: ts.Type): boolean {
   const members = type.getProperties();
-  return members.length > 0 && members.every(isOptional) && !type.getStringIndexType();
+  return members.length > 0 && members.every(isOptional) && !type.getStringIndexType() && !isCallable(type);
 }
 
 function relateMember({ before, after }: Partial<Pair<ts.Symbol>>, owners: Types, position: Position): Notes {

@@ -5,6 +5,7 @@ import { mapPair, type Pair } from '../api/side.js';
 import { at, FITS, firstFit, fits, mismatch, type Notes, within } from './note.js';
 import { type Position, turned } from './position.js';
 import { printSignature } from './print.js';
+import { relateSignatures } from './rests.js';
 import { type Calling, SignaturePair, type Signatures } from './signatures.js';
 
 type Overloads = Pair<readonly ts.Signature[]>;
@@ -13,7 +14,7 @@ type Overloads = Pair<readonly ts.Signature[]>;
 export function relateOverloads(overloads: Overloads, calling: Calling, position: Position): Notes {
   const [before, after] = [overloads.before[0], overloads.after[0]];
   if (before && after && overloads.before.length === 1 && overloads.after.length === 1) {
-    return new SignaturePair({ before, after }, calling, position).relate();
+    return relateSignatures({ before, after }, calling, position);
   }
   return position.flow === 'in'
     ? relateImplementations(overloads, calling, position)
