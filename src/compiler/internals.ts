@@ -132,6 +132,10 @@ export function partOf(checker: Checker, owner: ts.Type, part: ts.TypeNode): ts.
   return applyMapper(checker, checker.getTypeFromTypeNode(part), hidden(owner).mapper);
 }
 
+export function branchesOf(checker: Checker, type: ts.ConditionalType): [ts.Type, ts.Type] {
+  return [partOf(checker, type, type.root.node.trueType), partOf(checker, type, type.root.node.falseType)];
+}
+
 /** A type from a member's declaration, with the type arguments of the member's owner filled in. */
 export function asInMember(checker: Checker, member: ts.Symbol, type: ts.Type): ts.Type {
   return applyMapper(checker, type, hiddenOn(member).links?.mapper);

@@ -1,4 +1,4 @@
-import { hidden, ownSymbolOf, partOf } from '../../../compiler/internals.js';
+import { branchesOf, hidden, ownSymbolOf, partOf } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair, type Side } from '../api/side.js';
 import { binding } from './generics.js';
@@ -32,7 +32,7 @@ export function simplified(side: Side, type: ts.Type): ts.Type {
   );
   const alwaysHolds =
     checked?.length === 1 && wanted?.length === 1 && wanted.every(({ flags }) => flags & TypeFlags.Unknown);
-  return alwaysHolds ? simplified(side, branchesOf(side, type as ts.ConditionalType)[0]) : type;
+  return alwaysHolds ? simplified(side, branchesOf(side.checker, type as ts.ConditionalType)[0]) : type;
 }
 
 /** The alias in which a conditional or mapped type is written. Its uses often lose that name, or have another. */
@@ -122,10 +122,6 @@ function relateTemplates(
   return fits(notes) ? notes : undefined;
 }
 
-export function branchesOf({ checker }: Side, type: ts.ConditionalType): [ts.Type, ts.Type] {
-  return [partOf(checker, type, type.root.node.trueType), partOf(checker, type, type.root.node.falseType)];
-}
-
 function relateConditionals(
   types: { before: ts.ConditionalType; after: ts.ConditionalType },
   outer: Position,
@@ -153,7 +149,7 @@ function relateConditionals(
   ];
   if (!fits(tests)) return asWhole(tests, types, position);
   if (types.before.root.isDistributive !== types.after.root.isDistributive) return differs(types, position);
-  const branches = mapPair(types, (type, side) => branchesOf(sides[side], type));
+  const branches = mapPair(types, (type, side) => branchesOf(sides[side].checker, type));
   return [
     ...at({ kind: 'part', label: 'condition' }, tests),
     ...at(
@@ -184,7 +180,7 @@ function relateToOtherKind(types: Types, position: Position): Notes {
   const { source, target } = roles(position);
   // Whichever branch is taken must do.
   if (types[source].flags & TypeFlags.Conditional && !exact) {
-    const branches = branchesOf(sides[source], types[source] as ts.ConditionalType);
+    const branches = branchesOf(sides[source].checker, types[source] as ts.ConditionalType);
     return asWhole(
       branches.flatMap((branch) => assign(branch, types[target], position)),
       types,
@@ -192,7 +188,7 @@ function relateToOtherKind(types: Types, position: Position): Notes {
     );
   }
   if (types[target].flags & TypeFlags.Conditional && !exact) {
-    const branches = branchesOf(sides[target], types[target] as ts.ConditionalType);
+    const branches = branchesOf(sides[target].checker, types[target] as ts.ConditionalType);
     return asWhole(
       branches.flatMap((branch) => assign(types[source], branch, position)),
       types,

@@ -1,7 +1,6 @@
-import { hasRestParameter, withRestType } from '../../../compiler/internals.js';
+import { branchesOf, hasRestParameter, withRestType } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
 import type { Side } from '../api/side.js';
-import { branchesOf } from './deferred.js';
 import { firstFit, fits, type Note, type Notes } from './note.js';
 import { type Position, roles } from './position.js';
 import { type Calling, SignaturePair, type Signatures } from './signatures.js';
@@ -43,7 +42,7 @@ function relateEachList(
     return key === roles(position).source ? firstFit(rest.types, attempt) : rest.types.flatMap(attempt);
   if (!rest || !(rest.flags & TypeFlags.Conditional)) return undefined;
   const conditional = rest as ts.ConditionalType;
-  const [yes, no] = branchesOf(side, conditional);
+  const [yes, no] = branchesOf(side.checker, conditional);
   return [...attempt(yes).filter((note) => !followsFrom(conditional, note)), ...attempt(no)];
 }
 
