@@ -7,25 +7,17 @@ import type { Change } from '../../tree/change.js';
 import { isSourcePath } from '../../tree/paths.js';
 import type { Skipped } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
-import { Correspondence } from './api/correspondence.js';
-import { forgetSides, mapPair, type Pair, type Side, sideOf } from './api/side.js';
-import { entrySurface, type Export, keyOf, type Surface } from './api/surface.js';
+import { forgetSides, mapPair, sideOf } from './api/side.js';
+import { keyOf, type Surface } from './api/surface.js';
 import { declarationOf } from './api/symbols.js';
 import { type Break, breaksIn, type Root } from './breaks.js';
 import { declaredNameOf } from './causes.js';
 import { compareExports } from './compare/exports.js';
-import { fits } from './compare/note.js';
-import type { Comparison } from './compare/position.js';
+import { type Comparison, comparisonOf } from './compare/position.js';
 import { entriesOf, type Entry } from './entries.js';
-import { compareFrom, trailsTo, type Vertex } from './graph.js';
+import { compareFrom, type Vertex } from './graph.js';
+import { changedNames, type NameChange, released, surfacesOf } from './names.js';
 import { isUnparsed } from './unparsed.js';
-
-/** One public name on both sides. */
-export interface NameChange extends Partial<Pair<Export>> {
-  readonly entry: Entry;
-  readonly sides: Pair<Side>;
-  readonly breaks: readonly Break[];
-}
 
 /** What a change does to the entry points. */
 export interface ApiChange {
@@ -38,15 +30,6 @@ export interface ApiChange {
 }
 
 const NOTHING: ApiChange = { breaks: [], removedEntries: [], names: () => [], skipped: [] };
-
-export function comparisonOf(change: Change, sides: Pair<Side>, exact: boolean = false): Comparison {
-  return { sides, exact, correspondence: new Correspondence(sides), impact: impactOf(change) };
-}
-
-export function reversed(comparison: Comparison): Comparison {
-  const sides = { before: comparison.sides.after, after: comparison.sides.before };
-  return { ...comparison, sides, correspondence: new Correspondence(sides) };
-}
 
 const results = perObject((_change: Change) => new Map<string, ApiChange>());
 
@@ -115,16 +98,12 @@ function comparePackage(context: RuleContext, all: readonly Entry[], touched: re
     sideOf(codebase, [...new Set(all.flatMap((entry) => entry[side] ?? []))]),
   );
   const comparison = comparisonOf(context.change, sides);
-  const surfacesOf = (entry: Entry): Pair<Surface> =>
-    mapPair(sides, (side, key) => (entry[key] === undefined ? new Map() : entrySurface(side, entry[key])));
-  const released = (surface: Surface): Export[] =>
-    [...surface.values()].filter(({ unreleased }) => !unreleased);
 
   const skipped: Skipped[] = [];
   const roots = touched
     .filter((entry) => !entry.removed)
     .flatMap((entry) => {
-      const { before, after } = surfacesOf(entry);
+      const { before, after } = surfacesOf(comparison, entry);
       const unseen = newBlindStar(context, before, after);
       return released(before).flatMap((found) => {
         if (unseen === undefined || after.has(keyOf(found))) {
@@ -153,35 +132,13 @@ function comparePackage(context: RuleContext, all: readonly Entry[], touched: re
     });
   }
 
-  const names = once(() => {
-    const breaksByExport = new Map<Export, Break[]>();
-    for (const item of breaks)
-      for (const root of item.roots) remember(breaksByExport, root.export, () => []).push(item);
-    const pairs = touched.flatMap((entry) => {
-      const { before, after } = surfacesOf(entry);
-      const added = released(after).filter((now) => before.get(keyOf(now))?.unreleased ?? true);
-      return [
-        ...released(before).map((old) => ({
-          entry,
-          sides,
-          before: old,
-          after: after.get(keyOf(old)),
-          breaks: breaksByExport.get(old) ?? [],
-        })),
-        ...added.map((now) => ({ entry, sides, after: now, breaks: [] })),
-      ] as NameChange[];
-    });
-    const isPlain = (name: NameChange): boolean =>
-      name.breaks.length > 0 || !name.before || name.entry.removed;
-    const extended = extendedAmong(
-      comparison,
-      pairs.filter((name) => !isPlain(name)),
-    );
-    return pairs.filter((name) => isPlain(name) || extended.has(name));
-  });
+  const names = once(() => changedNames(comparison, touched, breaks));
   const removedEntries = touched
     .filter((entry) => entry.removed)
-    .map((entry) => ({ entry, exports: released(surfacesOf(entry).before).map(({ name }) => name) }));
+    .map((entry) => ({
+      entry,
+      exports: released(surfacesOf(comparison, entry).before).map(({ name }) => name),
+    }));
   return { breaks, removedEntries, names, skipped: [...skipped, ...unknownsIn(comparison, vertices)] };
 }
 
@@ -195,16 +152,6 @@ function newBlindStar({ change }: RuleContext, before: Surface, after: Surface):
     (origin) =>
       !change.files.some(({ path, after: text }) => text === null && `./${path}`.startsWith(origin)),
   );
-}
-
-/** The names that offer more than before: going back would be a break. */
-function extendedAmong(comparison: Comparison, names: readonly NameChange[]): Set<NameChange> {
-  const back = reversed(comparison);
-  const roots = names.flatMap((root) =>
-    root.before && root.after ? [{ root, notes: compareExports(back, root.after, root.before) }] : [],
-  );
-  const differing = compareFrom(back, roots).filter(({ notes }) => !fits(notes));
-  return new Set(trailsTo(differing).map(({ root }) => root));
 }
 
 function unknownsIn({ impact }: Comparison, vertices: readonly Vertex<Root>[]): Skipped[] {

@@ -1,9 +1,10 @@
 import { compareText } from '../../support/order.js';
 import type { ExportChange } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
-import { apiChangeOf, type NameChange } from './api-change.js';
+import { apiChangeOf } from './api-change.js';
 import type { Break } from './breaks.js';
 import { describeSymbol } from './describe.js';
+import type { NameChange } from './names.js';
 import { RULE_BY_AUDIENCE } from './rules.js';
 
 function kindOf({ before, after }: NameChange): ExportChange['change'] {

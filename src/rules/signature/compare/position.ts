@@ -1,7 +1,8 @@
-import type { Impact } from '../../../compiler/impact.js';
+import { type Impact, impactOf } from '../../../compiler/impact.js';
 import { pathOf } from '../../../compiler/project.js';
 import type { ts } from '../../../compiler/ts.js';
-import type { Correspondence } from '../api/correspondence.js';
+import type { Change } from '../../../tree/change.js';
+import { Correspondence } from '../api/correspondence.js';
 import type { Pair, Side } from '../api/side.js';
 import { type Aspect, FITS, type Flow, flipped, type Notes, use } from './note.js';
 
@@ -12,6 +13,15 @@ export interface Comparison {
   readonly impact: Impact;
   /** Tell apart even what no consumer could: `any` from `unknown`, and `void` from a value. */
   readonly exact: boolean;
+}
+
+export function comparisonOf(change: Change, sides: Pair<Side>, exact: boolean = false): Comparison {
+  return { sides, exact, correspondence: new Correspondence(sides), impact: impactOf(change) };
+}
+
+export function reversed(comparison: Comparison): Comparison {
+  const sides = { before: comparison.sides.after, after: comparison.sides.before };
+  return { ...comparison, sides, correspondence: new Correspondence(sides) };
 }
 
 export type Types = Pair<ts.Type>;

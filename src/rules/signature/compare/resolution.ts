@@ -1,0 +1,140 @@
+import { instantiate } from '../../../compiler/internals.js';
+import type { ts } from '../../../compiler/ts.js';
+import { mapPair, type Pair } from '../api/side.js';
+import { at, FITS, fits, mismatch, type Notes, within } from './note.js';
+import { type Position, turned } from './position.js';
+import { printSignature } from './print.js';
+import { type Calling, SignaturePair, type Signatures } from './signatures.js';
+
+export type Overloads = Pair<readonly ts.Signature[]>;
+
+export function startingAt<Item>(items: readonly Item[], index: number): Set<Item> {
+  return new Set([...items.slice(index, index + 1), ...items]);
+}
+
+/** Each call that an old overload took goes to the first new one that accepts it, whose result must do. */
+export class Resolution {
+  readonly #overloads: Overloads;
+  readonly #calling: Calling;
+  readonly #position: Position;
+  /** For each old overload, the new one that takes the same calls. */
+  readonly #twins: (ts.Signature | undefined)[] = [];
+
+  /** The overloads are in the order in which the compiler tries them. */
+  constructor(overloads: Overloads, calling: Calling, position: Position) {
+    this.#overloads = overloads;
+    this.#calling = calling;
+    this.#position = position;
+    for (const [index, before] of overloads.before.entries()) {
+      const free = [...startingAt(overloads.after, index)].filter((after) => !this.#twins.includes(after));
+      this.#twins.push(free.find((after) => this.#takeSameCalls({ before, after })));
+    }
+  }
+
+  relate(): Notes {
+    return this.#overloads.before.flatMap((before, index) => {
+      const after = this.#twins[index]?.declaration;
+      const isEdited = after && after.getText() !== before.declaration?.getText();
+      return within(isEdited ? { before: before.declaration, after } : {}, this.#relateOne(before, index));
+    });
+  }
+
+  #pair(signatures: Signatures, inferring: boolean = false): SignaturePair {
+    return new SignaturePair(signatures, this.#calling, this.#position, inferring);
+  }
+
+  #takeSameCalls(signatures: Signatures): boolean {
+    if (signatures.after.parameters.length !== signatures.before.parameters.length) return false;
+    const pair = this.#pair(signatures);
+    const counts = pair.argumentCounts;
+    const [fewest = 0, most = 0] = [counts[0], counts.at(-1)];
+    if (pair.takesOtherCounts || !fits(pair.accepts(fewest)) || !fits(pair.accepts(most))) return false;
+    const reversed = { ...turned(this.#position), loose: true };
+    return fits(
+      new SignaturePair(signatures, { ...this.#calling, bivariant: false }, reversed).accepts(most),
+    );
+  }
+
+  #relateOne(before: ts.Signature, index: number): Notes {
+    const twin = this.#twins[index];
+    // An overload that came first before, too, takes no call away from this one.
+    const settled = twin ? this.#twins.slice(0, index) : [];
+    const rivals = this.#overloads.after.filter((after) => !settled.includes(after));
+    if (twin && rivals[0] === twin) return this.#pair({ before, after: twin }).relate();
+
+    const counts = new Set(
+      this.#overloads.after.flatMap((after) => this.#pair({ before, after }).argumentCounts),
+    );
+    const results: Notes[] = [];
+    for (const count of counts) {
+      const notes = this.#resolve(before, index, rivals, count);
+      if (!notes) return this.#whyLost(before, index, count);
+      results.push(notes);
+    }
+    return results.find((notes) => !fits(notes)) ?? results.flat();
+  }
+
+  /** Undefined if no rival accepts all the calls with this many arguments. */
+  #resolve(
+    before: ts.Signature,
+    index: number,
+    rivals: readonly ts.Signature[],
+    count: number,
+  ): Notes | undefined {
+    const diverted: Notes[] = [];
+    for (const after of rivals) {
+      const pair = this.#pair({ before, after });
+      const accepted = pair.accepts(count);
+      if (fits(accepted)) return [...diverted.flat(), ...accepted, ...pair.result(count)];
+      if (!this.#position.loose) diverted.push(this.#diverted({ before, after }, index, count));
+    }
+    return undefined;
+  }
+
+  /** A narrower overload in front changes the result of the calls that it takes, unless an old one took them. */
+  #diverted(signatures: Signatures, index: number, count: number): Notes {
+    const { after } = signatures;
+    const pair = this.#pair(signatures, true);
+    const cameFirst = (before: ts.Signature, place: number): boolean =>
+      this.#twins[place] === after || this.#pair({ before, after }).covers(count);
+    if (!pair.overlaps(count) || this.#overloads.before.slice(0, index).some(cameFirst)) return FITS;
+    if ((signatures.before.typeParameters ?? after.typeParameters) && this.#mayAgree(signatures)) return FITS;
+    const notes = pair.result(count);
+    if (fits(notes)) return FITS;
+    const label = `calls that ${printSignature(this.#position.comparison.sides.after, after)} now takes`;
+    return at({ kind: 'part', label }, notes);
+  }
+
+  /** Type parameters follow arguments that are not known here, so they may stand for anything. */
+  #mayAgree(signatures: Signatures): boolean {
+    const position = { ...this.#position, loose: true };
+    const results = mapPair(signatures, (signature, side) => {
+      const { checker } = position.comparison.sides[side];
+      const parameters = signature.typeParameters ?? [];
+      const anything = parameters.map(() => checker.getAnyType());
+      return instantiate(checker, signature.getReturnType(), parameters, anything);
+    });
+    return fits(position.relate(results, position));
+  }
+
+  #whyLost(before: ts.Signature, index: number, argumentCount: number): Notes {
+    const { after: candidates } = this.#overloads;
+    // Only an overload that kept its place among unchanged ones is plainly this one, edited.
+    const isOnlyEdit =
+      this.#twins.length === candidates.length &&
+      this.#twins.every((twin, place) => place === index || twin === candidates[place]);
+    const successor = isOnlyEdit ? candidates[index] : undefined;
+    const notes = successor ? this.#pair({ before, after: successor }).relate() : FITS;
+    if (!fits(notes)) return notes;
+
+    const takesInferred = (after: ts.Signature): boolean =>
+      fits(this.#pair({ before, after }, true).accepts(argumentCount));
+    const kind =
+      before.typeParameters && candidates.some(takesInferred) ? 'type-arguments-refused' : 'overload-removed';
+    const forms = (): { before: string } => ({
+      before: printSignature(this.#position.comparison.sides.before, before),
+    });
+    const call = { signature: before, argumentCount, construct: this.#calling.construct };
+    return at({ kind: 'call', call }, mismatch(kind, 'out', { forms }));
+  }
+}
