@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
@@ -52,6 +53,10 @@ export function coldCommand(
   results.compare({ what: 'Cold `prewrite check` / four tools in turn', input, ours, theirs, target: 0.33 });
 }
 
+interface HookSettings {
+  readonly hooks: { readonly PreToolUse: [{ readonly hooks: [{ readonly command: string }] }] };
+}
+
 /** The allowance for a hook's own work, beside starting Node and the check itself. */
 const HOOK_ALLOWANCE = 25;
 
@@ -64,14 +69,13 @@ export async function hook(
   const { name: input, root } = project;
   const env = { XDG_STATE_HOME: join(root, 'temp/state') };
   const edits = new Edits(project.files, seed + 2);
+  // The command that `init` installs, through a shell, as a host runs it. It finds the copy that ran `init`.
+  run([NODE, BIN, 'init', '--host', 'claude'], root, '', env);
+  const settings = JSON.parse(readFileSync(join(root, '.claude/settings.json'), 'utf8')) as HookSettings;
+  const command = settings.hooks.PreToolUse[0].hooks[0].command;
   let calls = 0;
   const send = (event: object): ReturnType<typeof run> =>
-    run(
-      [NODE, BIN, 'hook', 'claude'],
-      root,
-      JSON.stringify({ session_id: 'bench', cwd: root, ...event }),
-      env,
-    );
+    run(['sh', '-c', command], root, JSON.stringify({ session_id: 'bench', cwd: root, ...event }), env);
   const write = ([path, content]: [string, string]): ReturnType<typeof run> =>
     send({
       hook_event_name: 'PreToolUse',
@@ -89,6 +93,7 @@ export async function hook(
     (edit) => [write(only(edit)).milliseconds, run([NODE, '-e', ''], root).milliseconds] as const,
   );
   run([NODE, BIN, 'stop'], root, '', env);
+  for (const folder of ['.claude', '.prewrite']) rmSync(join(root, folder), { recursive: true });
   const ours = results.time(input, 'hook process, body', timingOf(pairs.map(([time]) => time)));
   const bare = results.time(input, 'node -e ""', timingOf(pairs.map(([, time]) => time)));
 

@@ -88,7 +88,8 @@ describe.each(['rxjs', 'zod', 'effect'])('the source of %s', (name) => {
 
   it('finds and names a seeded break', () => {
     let tried = 0;
-    for (const [path, before] of drawn(files, EVERY_FILE ? Infinity : 25)) {
+    const breakable = files.filter(([, text]) => breaksOf(text).length > 0);
+    for (const [path, before] of drawn(breakable, EVERY_FILE ? Infinity : 25)) {
       for (const { name: symbol, after } of drawn(breaksOf(before), 3)) {
         const { violations } = checkPair({ path, before, after });
         expect(violations, `${path} ${symbol}`).toContainEqual(
