@@ -13,6 +13,16 @@ export const registryIn: (tree: Tree) => Registry | undefined = perObject((tree:
     : undefined,
 );
 
+/** Whether there is a registry that can be read, and does not name the agent. */
+export function isStranger(tree: Tree, agent: string): boolean {
+  try {
+    return registryIn(tree)?.tools().rows.has(agent) === false;
+  } catch (error) {
+    if (error instanceof RegistryError) return false;
+    throw error;
+  }
+}
+
 /** What to tell an agent that may not use a host's tool. Undefined if it may, or if there is no registry. */
 export function whyToolIsDenied(
   tree: Tree,

@@ -175,3 +175,32 @@ test('a project is found from the file, without git too, and is checked at the f
   await agent.shell(`cd ${project.root} && ${prepend(VM, 'src/notes.ts')}`);
   expect(await blamed(agent)).toEqual(['src/notes.ts']);
 });
+
+test('a session answers for the projects that it has been in, and not for those of a namesake', async () => {
+  const [first, second] = [hookedProject(SHOP), tempProject(SHOP)];
+  const session = 'reused';
+  await first.agent('claude', { session }).shell(prepend(VM, 'src/notes.ts'));
+  const env = { CLAUDE_PROJECT_DIR: first.root };
+  expect(await blamed(first.agent('claude', { session, cwd: second.root, env }))).toEqual(['src/notes.ts']);
+  expect(await blamed(first.agent('claude', { session, cwd: second.root }))).toEqual([]);
+});
+
+test.each([
+  ['ignored', '*.local.json'],
+  ['in an ignored folder', '.claude'],
+  ['not ignored', ''],
+])('personal settings that are %s: hooks are guarded, and the host may save its own', async (_, ignored) => {
+  const path = '.claude/settings.local.json';
+  const agent = hookedProject({ ...SHOP, '.gitignore': `${ignored}\n` }).agent();
+  const save = (settings: object) =>
+    agent.shell(`mkdir -p .claude && echo '${JSON.stringify(settings)}' > ${path}`);
+  const permissions = { allow: ['Bash(make)'] };
+
+  expect(await save({ permissions })).toEqual(SILENT);
+  expect(findingsIn((await save({ permissions, disableAllHooks: true })).toModel)).toEqual([
+    `${path}:protected-path`,
+  ]);
+  expect(await blamed(agent)).toEqual([path]);
+  expect(await save({ permissions })).toEqual(SILENT);
+  expect(await agent.finish()).toEqual(SILENT);
+});

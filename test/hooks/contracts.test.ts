@@ -86,6 +86,15 @@ const REGISTRY = {
   '.agent-ops/agents/writer.md': '---\nagent_id: writer\nwrite_scope: ["src/notes.ts"]\n---\n',
 };
 
+test('a main agent that was started under a name is held to the registry only if the name is in it', async () => {
+  const project = hookedProject({ ...SHOP, ...REGISTRY });
+  const named = (agent_type: string) => project.agent('claude', { fields: { agent_type } });
+  expect((await named('reader').edit('src/tax.ts', '0.2', '0.3')).decision).toBe('deny');
+  const personal = named('personal');
+  expect(await personal.edit('src/tax.ts', '0.2', '0.3')).toEqual(SILENT);
+  expect(await personal.finish()).toEqual(SILENT);
+});
+
 test('a subagent is held to its grants, its callees and its write scope, by the name that the host gives', async () => {
   const project = hookedProject({ ...SHOP, ...REGISTRY });
   const main = project.agent();

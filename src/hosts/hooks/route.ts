@@ -51,6 +51,13 @@ export function namedRoots(event: Pick<HookEvent, 'call' | 'cwd' | 'workspaces' 
   return rootsOf(agentName === undefined ? records : [...records, cwd]);
 }
 
+/** The project that a session was started in. It tells apart sessions whose id is missing or was used before. */
+function originOf({ host, workspaces = [], cwd }: HookEvent): string | undefined {
+  // Claude Code's `cwd` follows the agent about.
+  const launchedIn = host === 'claude' ? process.env.CLAUDE_PROJECT_DIR : workspaces[0];
+  return projectOf(launchedIn || cwd);
+}
+
 /** The projects that must hear of an event. A command or a finish concerns every one that the run has been in. */
 export function rootsFor(event: HookEvent): string[] {
   const named = namedRoots(event);
@@ -59,10 +66,15 @@ export function rootsFor(event: HookEvent): string[] {
 
   const list = join(stateHome(), 'sessions', shortName(event.session));
   const lines = fs.existsSync(list) ? fs.readFileSync(list, 'utf8').split('\n') : [];
-  const visited = lines.filter((line) => line.endsWith('"')).map((line) => JSON.parse(line) as string);
+  const origin = originOf(event);
+  const visited = lines
+    .filter((line) => line.endsWith('}'))
+    .map((line) => JSON.parse(line) as { root: string; origin?: string })
+    .filter((visit) => origin === undefined || visit.origin === origin)
+    .map(({ root }) => root);
   for (const root of named.filter((candidate) => !visited.includes(candidate))) {
     fs.mkdirSync(dirname(list), { recursive: true });
-    fs.appendFileSync(list, `${JSON.stringify(root)}\n`);
+    fs.appendFileSync(list, `${JSON.stringify({ root, origin })}\n`);
   }
   return kind === 'write'
     ? named

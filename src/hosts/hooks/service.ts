@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { isStranger } from '../../agents/subagents.js';
 import type { Checkout } from '../../gate/checkout.js';
 import { openCheckout } from '../../gate/open-checkout.js';
 import type { Locate } from '../../mutation/draft.js';
@@ -55,14 +56,15 @@ export class HookService {
     return this.#checkout.close();
   }
 
-  async #answer(event: HookEvent): Promise<Answer> {
+  async #answer(heard: HookEvent): Promise<Answer> {
     const checkout = this.#checkout;
     const { root } = checkout;
-    if (event.moment === 'start') {
+    if (heard.moment === 'start') {
       this.#store.tidy();
       tidyHome();
     }
-    const view = await this.#lookout.look(event.moment === 'finish' || event.call?.action.kind === 'command');
+    const view = await this.#lookout.look(heard.moment === 'finish' || heard.call?.action.kind === 'command');
+    const event = withBindingName(heard, view.tree);
     const ledger = new Ledger(this.#store, this.#lookout, checkout.history, view);
     const locate = locatorFor(root, event.cwd);
     const ended = catchUp(ledger, event, locate);
@@ -95,6 +97,13 @@ export class HookService {
 
 export async function openService(root: string): Promise<HookService> {
   return new HookService(await openCheckout({ root }));
+}
+
+/** A main agent has a name too if its user started it as one. That binds it only where the registry knows the name. */
+function withBindingName(event: HookEvent, tree: Tree): HookEvent {
+  const { agentId, agentName } = event;
+  const isFree = agentId === undefined && agentName !== undefined && isStranger(tree, agentName);
+  return isFree ? { ...event, agentName: undefined } : event;
 }
 
 /** Places a host's path in the tree, unless it belongs to another project, which may lie within this one. */

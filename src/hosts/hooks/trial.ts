@@ -13,6 +13,7 @@ import { searchTranscript } from './consulted.js';
 import type { Occasion } from './occasion.js';
 import { isSameWriter } from './runs/holding.js';
 import type { TextId, Writer } from './runs/state.js';
+import { rewirings } from './runs/wiring.js';
 
 export type Question = Pick<Trial, 'proposed' | 'current' | 'partial' | 'explain'>;
 
@@ -45,10 +46,12 @@ export async function judgeWork(occasion: Occasion, partial: boolean): Promise<V
       marks.filter((mark) => isSameWriter(mark.writer, writer)).map(({ path, found }) => [path, found]),
     );
   const current = event.agentId === undefined ? undefined : without(event);
-  if (run.files.size === 0 || current === ledger.now) return makeVerdict({});
+  const rewired = { violations: rewirings(run, occasion.checkout.root) };
+  if (run.files.size === 0 || current === ledger.now) return makeVerdict(rewired);
 
   const writers = current ? [event] : new Map(marks.map(({ writer }) => [writer.agentId, writer])).values();
   return together(
+    rewired,
     await judgeRun(occasion, { proposed: ledger.now, current, partial }),
     ...[...writers].map((writer) => judgeScope(occasion, writer, without(writer), ledger.now)),
   );

@@ -12,6 +12,7 @@ const MOST_OUTPUT = 200_000;
 const MOMENTS: Readonly<Record<string, Moment>> = {
   sessionstart: 'start',
   userpromptsubmit: 'prompt',
+  userpromptsubmitted: 'prompt',
   beforesubmitprompt: 'prompt',
   beforeagent: 'prompt',
   pretooluse: 'before',
@@ -23,6 +24,7 @@ const MOMENTS: Readonly<Record<string, Moment>> = {
   permissiondenied: 'other',
   posttoolbatch: 'lull',
   stop: 'finish',
+  agentstop: 'finish',
   subagentstop: 'finish',
   afteragent: 'finish',
 };

@@ -37,7 +37,9 @@ const PATCH_HEADER = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/g
 
 export function actionOf(tool: string, rawInput: unknown, cwd: string): Action {
   const input = objectIn(rawInput);
-  const patch = textIn({ rawInput, ...input }, 'command', 'input', 'patch', 'rawInput');
+  // A command may come as its words, of which the patch is the last.
+  const word: unknown = Array.isArray(input.command) ? input.command.at(-1) : undefined;
+  const patch = textIn({ rawInput, word, ...input }, 'command', 'input', 'patch', 'word', 'rawInput');
   const paths = pathsIn(input, cwd);
   if (READ.test(tool) || (WRITE.test(tool) && input.command === 'view'))
     return { kind: 'read', paths, lines: linesRead(input) };
@@ -61,8 +63,11 @@ function linesRead(input: Payload): number | undefined {
 }
 
 function isWrite(tool: string, input: Payload, paths: readonly string[]): boolean {
-  // Any server can call a tool `write_file`. Only a local path marks it as a file system's.
-  if (SERVER_WRITE.test(tool)) return input.dryRun !== true && paths.includes(textIn(input, 'path') ?? '');
+  // Any server can call a tool `write_file`. Only its name or a local path marks it as a file system's.
+  if (SERVER_WRITE.test(tool))
+    return (
+      input.dryRun !== true && (/_filesystem_/i.test(tool) || paths.includes(textIn(input, 'path') ?? ''))
+    );
   return WRITE.test(tool) || LOOSE_WRITE.test(tool) || /^(Delete|NotebookEdit|)$/.test(tool);
 }
 

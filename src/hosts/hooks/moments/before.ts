@@ -9,6 +9,7 @@ import { type Occasion, untold } from '../occasion.js';
 import { predict } from '../predict/index.js';
 import { describeCall, replaces } from '../runs/calls.js';
 import type { OpenCall } from '../runs/state.js';
+import { unlistedWiring } from '../runs/wiring.js';
 import { judgeRun, judgeScope, together } from '../trial.js';
 import { caution, denial, needsPerson, question } from '../wording.js';
 
@@ -21,7 +22,8 @@ export async function beforeCall(occasion: Occasion, call: ToolCall): Promise<An
   if (objection !== undefined) log({ outcome: 'denied', cause: objection });
   if (objection !== undefined && !isObserved) return { objection };
   if (call.action.kind === 'write') return beforeWrite(occasion, call.action, opening);
-  if (call.action.kind === 'command') ledger.calls.push({ ...opening, approvalsMeanwhile: [] });
+  if (call.action.kind === 'command')
+    ledger.calls.push({ ...opening, approvalsMeanwhile: [], wiring: unlistedWiring(ledger.now) });
   return {};
 }
 

@@ -4,6 +4,7 @@ import { describeCall, findEnded } from './calls.js';
 import { hold, isSameWriter } from './holding.js';
 import type { Ledger } from './ledger.js';
 import type { OpenCall } from './state.js';
+import { noteRewiring } from './wiring.js';
 
 /** Brings the ledger up to an event. Returns the write or command whose end the event reports. */
 export function catchUp(ledger: Ledger, event: HookEvent, locate: Locate): OpenCall | undefined {
@@ -26,6 +27,7 @@ function end(ledger: Ledger, event: HookEvent, call: ToolCall, locate: Locate): 
 
   const run = ledger.run(event.session);
   run.hearsEnds = true;
+  noteRewiring(run, ended, ledger.now);
   for (const path of ended.approvalsMeanwhile ?? [])
     run.distrusted.set(path, ledger.store.put(ledger.now.read(path)));
   // Another event may have seen the file first, and could not tell then that this call had altered it.
@@ -44,5 +46,7 @@ function closeAll(ledger: Ledger, event: HookEvent): void {
   if (event.moment !== 'finish' && ledger.run(event.session).hearsEnds)
     ledger.calls = ledger.calls.filter((open) => open.writes || !isSameWriter(open, event));
   ledger.account();
+  for (const open of ledger.calls)
+    if (isSameWriter(open, event)) noteRewiring(ledger.run(event.session), open, ledger.now);
   ledger.calls = ledger.calls.filter((open) => !isSameWriter(open, event));
 }

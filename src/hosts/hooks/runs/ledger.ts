@@ -14,6 +14,7 @@ import { absorb, hold, type Means } from './holding.js';
 import { isSameHead, type Lookout, type View } from './lookout.js';
 import { newRun, type OpenCall, type Run, type TextId } from './state.js';
 import type { Store } from './store.js';
+import { isHostsOwnChange } from './wiring.js';
 
 const CALLS = 'calls';
 const PLANTED = 'planted';
@@ -64,6 +65,7 @@ export class Ledger implements Means {
       const suspects = { open: this.calls, ending };
       const before = this.#afterPull(last, ending);
       for (const path of differingPaths(before, this.now)) {
+        if (isHostsOwnChange(path, before, this.now)) continue;
         const text = this.store.put(this.now.read(path));
         const call = callBehind({ path, text, changedAt: () => this.#changeTimeOf(path) }, suspects);
         if (call) this.#charge(call, path, this.store.put(before.read(path)), text, call === ending?.call);

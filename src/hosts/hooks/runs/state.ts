@@ -45,6 +45,8 @@ export interface Run {
   readonly sentBack: Map<string, number>;
   /** Tells its own commits from others'. It holds for as long as nobody else moves HEAD from `head`. */
   commits?: { readonly mark: HeadMark; readonly head: HeadMark };
+  /** What its commands have done to the hooks in git-ignored settings, as digests. */
+  rewired?: Map<string, { readonly from: string; readonly to: string }>;
   /** Whether its host has reported the end of a call. If so, a call that never ends was never run. */
   hearsEnds: boolean;
   /** Whether it has changed something that was not judged beforehand. */
@@ -79,6 +81,8 @@ export interface OpenCall extends Writer {
   readonly warnings?: readonly Violation[];
   /** For a command: the approvals that were recorded while it may have been running. */
   readonly approvalsMeanwhile?: string[];
+  /** For a command: the hooks that it found in git-ignored settings, as digests. */
+  readonly wiring?: Map<string, string>;
 }
 
 /** The checkout at its last event: a commit, and the files that differed from it. */

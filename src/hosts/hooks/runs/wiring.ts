@@ -1,0 +1,73 @@
+import { readFileSync, statSync } from 'node:fs';
+import { digest } from '../../../support/text.js';
+import { absolutePath } from '../../../tree/paths.js';
+import type { Tree } from '../../../tree/tree.js';
+import { toViolation } from '../../../verdict/finding.js';
+import type { Violation } from '../../../verdict/violation.js';
+import { objectIn } from '../adapters/tools.js';
+import type { OpenCall, Run } from './state.js';
+
+/** The host itself saves to these during a call, when its user answers "always allow". */
+const PERSONAL_SETTINGS = ['.claude/settings.local.json', '.github/copilot/settings.local.json'];
+const SETTINGS = [
+  ...PERSONAL_SETTINGS,
+  '.claude/settings.json',
+  '.codex/hooks.json',
+  '.cursor/hooks.json',
+  '.gemini/settings.json',
+];
+
+/** A digest of the settings that decide which hooks run, and how. */
+function wiringIn(text: string | undefined): string {
+  const { hooks, hooksConfig, disableAllHooks, env } = objectIn(text?.trim());
+  return digest(JSON.stringify({ hooks, hooksConfig, disableAllHooks, env }));
+}
+
+function wiringAt(root: string, path: string): string {
+  const file = absolutePath(root, path);
+  const isFile = statSync(file, { throwIfNoEntry: false })?.isFile();
+  return wiringIn(isFile ? readFileSync(file, 'utf8') : undefined);
+}
+
+function isOwn(tree: Tree, path: string): boolean {
+  return tree.isFile(path) && tree.paths().includes(path);
+}
+
+/** Whether a file's change is of the kind that a host makes for its user, and leaves the hooks alone. */
+export function isHostsOwnChange(path: string, before: Tree, after: Tree): boolean {
+  return PERSONAL_SETTINGS.includes(path) && wiringIn(before.read(path)) === wiringIn(after.read(path));
+}
+
+/** The wiring in the settings files that a comparison of trees would miss, as git may ignore them. */
+export function unlistedWiring(tree: Tree): Map<string, string> {
+  const unlisted = SETTINGS.filter((path) => !isOwn(tree, path));
+  return new Map(unlisted.map((path) => [path, wiringAt(tree.root, path)]));
+}
+
+/** Puts what has changed there during a command down to its run. */
+export function noteRewiring(run: Run, { wiring = new Map() }: OpenCall, tree: Tree): void {
+  for (const [path, found] of wiring) {
+    const to = wiringAt(tree.root, path);
+    if (to === found || isOwn(tree, path)) continue;
+    const earlier = run.rewired?.get(path);
+    (run.rewired ??= new Map()).set(path, { from: earlier?.to === found ? earlier.from : found, to });
+    run.hasNews = true;
+  }
+}
+
+/** What still stands of it. Whoever changes the wiring afterwards takes it over. */
+export function rewirings({ rewired = new Map() }: Run, root: string): Violation[] {
+  return [...rewired]
+    .filter(([path, { from, to }]) => from !== to && wiringAt(root, path) === to)
+    .map(([path, { to }]) =>
+      toViolation(
+        { name: 'protected-path', gate: 'PROTECTED_PATH' },
+        {
+          path,
+          form: to,
+          error: `A command changed which hooks run, in ${path}, which is an agent host's settings.`,
+          hint: 'Put it back as it was. If it has to change, ask a person to edit it: git ignores it, so no approval covers it.',
+        },
+      ),
+    );
+}
