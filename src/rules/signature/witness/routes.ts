@@ -1,7 +1,6 @@
 import { ts } from '../../../compiler/ts.js';
 import { perObject, remember } from '../../../support/memo.js';
 import type { Side } from '../api/side.js';
-import { declarationOf } from '../api/symbols.js';
 import { typeParametersOf } from '../compare/arguments.js';
 import { slotsOf } from '../compare/lists.js';
 import { isSymbolKeyed, visibilityOf } from '../compare/member-traits.js';
@@ -10,6 +9,7 @@ import { instanceSymbolOf } from '../compare/objects.js';
 import { parameterName, parameterSlots } from '../compare/parameters.js';
 import { stepInto } from '../compare/properties.js';
 import { varianceOf } from '../compare/variance.js';
+import { isEstablished } from './type-text.js';
 
 const LONGEST = 5;
 
@@ -21,11 +21,6 @@ interface Way {
   readonly type: ts.Type;
   readonly flow: Flow;
   readonly steps: Steps;
-}
-
-/** A witness must compile for consumers whose `lib` is no later than ES2022. */
-function isRecent(member: ts.Symbol): boolean {
-  return /\/lib\.es(next|202[3-9])\./.test(declarationOf(member)?.getSourceFile().fileName ?? '');
 }
 
 function waysIntoArguments(side: Side, symbol: ts.Symbol, { type, flow, steps }: Way): Way[] {
@@ -82,7 +77,7 @@ function waysOn(side: Side, owner: ts.Symbol, { type, flow, steps }: Way): Way[]
   });
   const members = type
     .getProperties()
-    .filter((member) => !isRecent(member))
+    .filter(isEstablished)
     .filter((member) => visibilityOf(member) === 'public' && (!isSymbolKeyed(member) || steps.length === 0));
   return [...calls, ...members.map((member) => way(checker.getTypeOfSymbol(member), stepInto(member)))];
 }

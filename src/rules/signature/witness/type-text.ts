@@ -23,8 +23,23 @@ function allOrNone(texts: readonly (string | undefined)[], separator: string): s
   return texts.includes(undefined) ? undefined : texts.join(separator);
 }
 
+const ESTABLISHED: ReadonlySet<string> = new Set(
+  'add deref done forEach get has length message name next set then value'.split(' '),
+);
+
+/** prewrite knows the newest ECMAScript, and a consumer may not. So of its members, a witness uses only a few old ones. */
+export function isEstablished(member: ts.Symbol): boolean {
+  const isBuiltIn = declarationOf(member)?.getSourceFile().fileName.startsWith('/lib/lib.es');
+  return (
+    !isBuiltIn ||
+    ESTABLISHED.has(member.name) ||
+    /^__@(iterator|asyncIterator)@/.test(member.escapedName as string)
+  );
+}
+
 /** How a consumer writes the key of a member, if it can. */
 export function keyText(draft: Draft, member: ts.Symbol): string | undefined {
+  if (!isEstablished(member)) return undefined;
   if (!isSymbolKeyed(member)) return isIdentifier(member.name) ? member.name : quoted(member.name);
   const key = hiddenOn(member).links?.nameType?.symbol;
   const declaration = declarationOf(key);

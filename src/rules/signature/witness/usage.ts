@@ -259,6 +259,7 @@ export class Usage {
       Promise: (value) => `Promise.resolve(${value})`,
       PromiseLike: (value) => `Promise.resolve(${value})`,
       Iterable: (value) => `[${value}]`,
+      Map: (value) => `new Map([${index === 0 ? `[${value}, 42]` : `['key', ${value}]`}])`,
       Set: (value) => `new Set([${value}])`,
     };
     const wrap = wrappers[type.symbol?.name];
