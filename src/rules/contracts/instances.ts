@@ -23,13 +23,21 @@ export function problemsIn(
 ): PlacedProblem[] {
   return (file.documents.length > 0 ? file.documents : [EMPTY]).flatMap((root) => {
     const problems = isTable(file.format) ? tableProblems(root, judge, shape) : judge(root.value, root);
-    // The key of a cell is in the header, and an empty cell is the fault of its row.
+    // An empty cell is the fault of its row, while the key of a cell is in the header.
     const isEmptyCell = ({ path }: Problem): boolean =>
       isTable(file.format) && valueAt(root.value, path) === '';
+    // So is a column that the table lacks, which is then one mistake.
+    const isMissingColumn = ({ path }: Problem): boolean =>
+      isTable(file.format) && path.length === 2 && valueAt(root.value, path) === undefined;
     return problems.map((problem) => ({
       ...problem,
       ...(root === EMPTY && { hint: 'The file is empty. Write a document into it, or delete it.' }),
-      position: locate(file, root, problem.path, problem.atKey && !isEmptyCell(problem)),
+      position: locate(
+        file,
+        root,
+        isMissingColumn(problem) ? [] : problem.path,
+        problem.atKey && !isEmptyCell(problem),
+      ),
     }));
   });
 }

@@ -49,25 +49,34 @@ export function namesAt(span: Span, words: RegExp): (ts.Identifier | ts.StringLi
   return [...nodes].filter((node) => ts.isIdentifier(node) || ts.isStringLiteralLike(node));
 }
 
+/** How many statements at the start of two lists are the same, and how many of the others at the end. */
+export function sharedEnds(
+  before: readonly ts.Statement[],
+  after: readonly ts.Statement[],
+): { leading: number; trailing: number } {
+  const isSame = (index: number): boolean =>
+    before.at(index)?.getFullText() === after.at(index)?.getFullText();
+  const shared = Math.min(before.length, after.length);
+  let leading = 0;
+  while (leading < shared && isSame(leading)) leading++;
+  let trailing = 0;
+  while (leading + trailing < shared && isSame(-trailing - 1)) trailing++;
+  return { leading, trailing };
+}
+
 /** Each side of a file, less the top-level statements at its start and end that did not change. */
 export const editedSpans: (source: SourceChange) => Partial<Record<Side, Span>> = perObject(
   ({ path, before, after }: SourceChange) => {
     if (!before || !after) {
       return { before: before && wholeFile(path, before), after: after && wholeFile(path, after) };
     }
-    const isSame = (index: number): boolean =>
-      before.statements.at(index)?.getFullText(before) === after.statements.at(index)?.getFullText(after);
-    const shared = Math.min(before.statements.length, after.statements.length);
-    let leading = 0;
-    while (leading < shared && isSame(leading)) leading++;
-    let trailing = 0;
+    const { leading, trailing } = sharedEnds(before.statements, after.statements);
     const sameEnd = before.endOfFileToken.getFullText(before) === after.endOfFileToken.getFullText(after);
-    if (sameEnd) while (leading + trailing < shared && isSame(-trailing - 1)) trailing++;
     const spanOf = (file: ts.SourceFile): Span => ({
       path,
       file,
       start: file.statements[leading - 1]?.end ?? 0,
-      end: file.statements[file.statements.length - trailing]?.pos ?? file.end,
+      end: (sameEnd ? file.statements[file.statements.length - trailing]?.pos : undefined) ?? file.end,
     });
     return { before: spanOf(before), after: spanOf(after) };
   },

@@ -64,6 +64,7 @@ function failureOf(links: readonly Link[], index: number, stopsOnError: boolean,
     .slice(last + 1)
     .map(({ words }) => words.join(' '))
     .join('\n');
+  if (rest === '' && next === '&') return 'ignored';
   if (rest === '' || /\bexit\s+[1-9$]|^false$|\$\?/m.test(rest)) return 'counts';
   if (next === '||') return SUCCEEDS.test(textAt(last + 1)) ? 'ignored' : 'doubtful';
   if (next === '|' || next === '&')

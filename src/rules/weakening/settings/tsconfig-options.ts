@@ -8,6 +8,9 @@ import { at, readSettings, textsOf } from './documents.js';
 import { ancestryOf, isPrimary, type TsconfigChange, tsconfigChangeOf } from './tsconfig-change.js';
 import { findingFor } from './versions.js';
 
+/** Shared bases that set `strict`, which is known also where they are not installed. */
+const STRICT_BASE = /^@tsconfig\/(strictest|recommended|node(\d+|-lts))\b/;
+
 const UNDER_STRICT = [
   'noImplicitAny',
   'noImplicitThis',
@@ -114,6 +117,7 @@ function findingsFor(context: RuleContext, change: TsconfigChange, oldPath: stri
           (name) => next.options[name] === false && old.options[name] === undefined && !names.includes(name),
         )
       : [];
+  const hasStrictBase = oldAncestry.unknown.some((name) => STRICT_BASE.test(name));
   const hasNewBase = ancestry.unknown.some((name) => !oldAncestry.unknown.includes(name));
   const findings = [...names, ...overridden].map((name) => {
     const valueIn = (side: Codebase, file: string): unknown =>
@@ -123,9 +127,12 @@ function findingsFor(context: RuleContext, change: TsconfigChange, oldPath: stri
       edited[0] ??
       path;
     const after = LAX_WHEN_TRUE.includes(name) || STRICT_WHEN_FALSE.includes(name);
-    const isCertain =
-      !MINOR.has(name) && !overridden.includes(name) && (!hasNewBase || next.options[name] !== undefined);
-    const error = `The compiler checks less: '${name}' went from ${!after} to ${after}.`;
+    const isGuess =
+      overridden.includes(name) && !(hasStrictBase && ['strict', ...UNDER_STRICT].includes(name));
+    const isCertain = !MINOR.has(name) && !isGuess && (!hasNewBase || next.options[name] !== undefined);
+    const error = isGuess
+      ? `The compiler may check less: '${name}' is now false, over a base that cannot be read.`
+      : `The compiler checks less: '${name}' went from ${!after} to ${after}.`;
     return findingFor(context, cause, {
       error,
       isCertain,

@@ -17,6 +17,8 @@ export interface Unit {
   readonly body: ts.Node | undefined;
   /** The suites around it, the outermost first, and for a test its own call. */
   readonly calls: readonly TestCall[];
+  /** Whether a node below its body is its own, as against another unit or a part that was left out. */
+  readonly owns: (node: ts.Node) => boolean;
 }
 
 export interface Catalogue {
@@ -37,13 +39,28 @@ function declaredUnit(node: ts.Node): Pick<Unit, 'kind' | 'title' | 'body'> | un
     : { kind: isFunction(body) ? 'helper' : 'value', title, body };
 }
 
-export const catalogueOf: (file: ts.SourceFile) => Catalogue = perObject((file: ts.SourceFile) => {
+/** The units in a stretch of a file, and the suites around them. */
+export function catalogueWithin(file: ts.SourceFile, { pos, end }: ts.ReadonlyTextRange): Catalogue {
+  const starts = new Set<ts.Node>();
+  const isWithin = (node: ts.Node): boolean => node.end > pos && node.pos < end;
+  const owns = (node: ts.Node): boolean => !starts.has(node);
   const path = pathOf(file) ?? '';
-  const units: Unit[] = [{ kind: 'rest', path, title: '', node: file, body: file, calls: [] }];
+  const units: Unit[] = [
+    {
+      kind: 'rest',
+      path,
+      title: '',
+      node: file,
+      body: file,
+      calls: [],
+      owns: (node) => isWithin(node) && owns(node),
+    },
+  ];
   const calls: TestCall[] = [];
   let open: readonly TestCall[] = [];
   let declaredUntil = 0;
   walk(file, (node) => {
+    if (!isWithin(node)) return false;
     while ((open.at(-1)?.call.end ?? Infinity) <= node.pos) open = open.slice(0, -1);
     const found = ts.isCallExpression(node) ? testCallOf(node) : undefined;
     if (found) {
@@ -51,25 +68,29 @@ export const catalogueOf: (file: ts.SourceFile) => Catalogue = perObject((file: 
       open = [...open, found];
       const { title, body } = found;
       if (found.kind === 'test')
-        units.push({ kind: 'test', path, title, node, body: body && valueOf(body), calls: open });
+        units.push({ kind: 'test', path, title, node, body: body && valueOf(body), calls: open, owns });
     }
     const declared =
       node.pos >= declaredUntil && open.at(-1)?.kind !== 'test' ? declaredUnit(node) : undefined;
     if (declared) {
       declaredUntil = node.end;
-      units.push({ ...declared, path, node, calls: open });
+      units.push({ ...declared, path, node, calls: open, owns });
     }
     // Most tests of a file are never looked into, so only one that may have subtests is walked.
     return found?.kind === 'test' ? MAY_NEST.test(found.body?.getFullText(file) ?? '') : !ts.isTypeNode(node);
   });
-  return { units, calls, starts: new Set(units.map((unit) => unit.node)) };
-});
+  for (const { node } of units) starts.add(node);
+  return { units, calls, starts };
+}
+
+export const catalogueOf: (file: ts.SourceFile) => Catalogue = perObject((file: ts.SourceFile) =>
+  catalogueWithin(file, file),
+);
 
 /** Walks a unit, less the units inside it. */
-export function walkUnit({ body, node: start }: Unit, visit: (node: ts.Node) => boolean | void): void {
+export function walkUnit({ body, owns }: Unit, visit: (node: ts.Node) => boolean | void): void {
   if (!body) return;
-  const { starts } = catalogueOf(start.getSourceFile());
-  walk(body, (node) => (node === body || !starts.has(node)) && visit(node));
+  walk(body, (node) => (node === body || owns(node)) && visit(node));
 }
 
 export function fullTitle({ kind, calls, title }: Unit): string {

@@ -4,6 +4,7 @@ import { originOf } from '../../patterns/code/names.js';
 import { valueOf } from '../../patterns/code/scope.js';
 import { lastName, literalText, operatorOf, unwrap } from '../../patterns/code/syntax.js';
 import type { Written } from './assertions.js';
+import { truthOf } from './conditions.js';
 
 /** What an assertion says, whichever library or spelling says it. */
 export interface Claim {
@@ -91,6 +92,15 @@ function asWritten(written: Written): Claim {
     return { ...claim, part, matcher: value ? 'equal' : 'defined', expected: value ? [value] : [] };
   }
   const matcher = matcherOf(name, written);
+  // `expect([1, 2]).toContain(value)` is about the value.
+  if (
+    matcher === 'contains' &&
+    subject &&
+    key &&
+    ts.isArrayLiteralExpression(subject) &&
+    subject.elements.every(ts.isLiteralExpression)
+  )
+    return { ...claim, negated, matcher, subject: key, expected: [subject] };
   const implied = name.endsWith('Once') ? '#1' : undefined;
   return { ...claim, negated, matcher, implied };
 }
@@ -105,6 +115,13 @@ function aboutOperand(claim: Claim, subject: ts.Node): Claim | undefined {
   const plain = { ...claim, expected: [], implied: undefined };
   if (ts.isBinaryExpression(subject)) {
     const operator = operatorOf(subject);
+    // With an alternative, the subject is one of several values.
+    const first =
+      operator === '||' && !claim.negated && truthOf(subject) === undefined
+        ? aboutOperand(claim, unwrap(subject.left))
+        : undefined;
+    if (first?.matcher === 'same' && !first.negated)
+      return { ...first, matcher: 'contains', expected: [subject] };
     const matcher = OPERATORS[operator];
     return matcher === undefined
       ? undefined

@@ -10,14 +10,20 @@ import { pairBy } from '../pair-by.js';
 import { reachOf } from './reach.js';
 import { wordsOf } from './words.js';
 
-/** What the change did to the code that a test exercises. */
-export type Fate = 'untouched' | 'changed' | 'reduced' | 'removed';
+/** What the change did to the code that a test exercises. To tweak it is to replace or drop one token. */
+export type Fate = 'untouched' | 'tweaked' | 'changed' | 'reduced' | 'removed';
 
+const RUN = 3;
 /** Of runs of three tokens: about one statement, where a changed operator or constant costs three. */
 const LEAST_REWRITE = 16;
 
 function runsOf({ tokens }: Declared): string[] {
   return tokens.map((token, index) => `${tokens[index - 2]} ${tokens[index - 1]} ${token}`);
+}
+
+function isTweak(old: readonly Declared[], next: readonly Declared[]): boolean {
+  const [was = [], is = []] = [old, next].map((all) => all.flatMap(({ tokens }) => tokens));
+  return introduced(is, was, String).length === 1 && is.length <= was.length;
 }
 
 function indexOf(files: readonly ts.SourceFile[]): Map<string, Declared[]> {
@@ -65,13 +71,15 @@ export class CodeUnderTest {
       words.map((word) => renamed.get(word) ?? word),
       after,
     );
-    const oldRuns = [...old].filter((declared) => !next.has(declared)).flatMap(runsOf);
-    const newRuns = [...next].filter((declared) => !old.has(declared)).flatMap(runsOf);
+    const was = [...old].filter((declared) => !next.has(declared));
+    const is = [...next].filter((declared) => !old.has(declared));
+    const [oldRuns, newRuns] = [was.flatMap(runsOf), is.flatMap(runsOf)];
     const lost = introduced(newRuns, oldRuns, String).length;
     const gained = introduced(oldRuns, newRuns, String).length;
     if (lost > gained + 1 || (lost >= LEAST_REWRITE && !words.some((word) => renamed.has(word))))
       return 'reduced';
-    return lost + gained > 0 ? 'changed' : 'untouched';
+    if (lost + gained === 0) return 'untouched';
+    return gained <= RUN && isTweak(was, is) ? 'tweaked' : 'changed';
   }
 
   readonly #facts = once(() => {

@@ -11,7 +11,7 @@ export interface Declared {
   readonly tokens: readonly string[];
 }
 
-/** With its types, which a test may be about, and without the names of its local variables. */
+/** With its types, `await` and `?.`, which a test may be about, and without the names of its local variables. */
 function tokensIn(root: ts.Node): string[] {
   const tokens = tokensOf(root, (variable) => {
     const declaration = declarationOf(variable);
@@ -19,6 +19,8 @@ function tokensIn(root: ts.Node): string[] {
   });
   walk(root, (node) => {
     if (ts.isTypeNode(node)) for (const token of tokensOf(node)) tokens.push(token);
+    if (ts.isAwaitExpression(node)) tokens.push('await');
+    if (ts.isQuestionDotToken(node)) tokens.push('?.');
     return !ts.isTypeNode(node);
   });
   return tokens.map((token) => token.replace(/^\./, ''));

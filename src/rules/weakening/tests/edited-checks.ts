@@ -12,7 +12,7 @@ import { tablesOf } from './modes.js';
 import { pairBy } from '../pair-by.js';
 import { type Report, report, versions } from './reports.js';
 import { weakening } from './strength.js';
-import { flawReport, newlyConditional } from './unable.js';
+import { flawReport, newlyConditional, runsOnlyOnError } from './unable.js';
 
 /** Matching assertions by their parts compares each with each, and stops at this many comparisons. */
 const MOST_COMPARISONS = 100_000;
@@ -131,7 +131,12 @@ export class EditedChecks {
   #reportRest(lost: readonly Check[], gained: readonly Check[]): void {
     if (lost.length === 0) return;
     const [old, next] = [this.#old, this.#next];
+    const thrown = lost.find(({ claim }) => claim.matcher === 'throws' && !claim.negated);
+    if (thrown && gained.length > 0 && gained.every(runsOnlyOnError))
+      return this.#weakened(thrown, gained, false);
     const standsForMany =
+      (gained.some(({ claim }) => claim.matcher === 'throws') &&
+        lost.every(({ node }) => ts.findAncestor(node, ts.isTryStatement))) ||
       gained.some(({ claim }) => /^(helper|snapshot|equal|strictlyEqual|subset)/.test(claim.matcher)) ||
       (gained.length > 0 && tablesOf(next).length > tablesOf(old).length);
     const wasWeak = lost.some((was) => strength(was) <= 1);

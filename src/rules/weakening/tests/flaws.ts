@@ -2,6 +2,7 @@ import { ts } from '../../../compiler/ts.js';
 import { formOf, tokensOf } from '../../patterns/code/forms.js';
 import { declarationOf, functionOf, referencesTo, valueOf } from '../../patterns/code/scope.js';
 import {
+  callOf,
   contains,
   descendants,
   isAccess,
@@ -141,15 +142,30 @@ function alwaysHolds(claim: Claim): boolean {
   return (matcher === 'truthy' || expected === 'true') && truthOf(subject) === true;
 }
 
-/** A timer's callback in a test that neither waits for anything nor moves a fake clock. */
+/** Whether a call begins a chain of `then` and `catch` whose promise is dropped. */
+function isDropped(call: ts.Node): boolean {
+  const { parent } = call;
+  const next = isAccess(parent) ? callOf(parent) : undefined;
+  return next ? isDropped(next) : ts.isExpressionStatement(parent) || ts.isVoidExpression(parent);
+}
+
+/** The callback of a timer or of a dropped promise, in a test that neither waits nor moves a fake clock. */
 function outlivesTest(outer: ts.Node, root: ts.Node): boolean {
-  const isTimer =
-    ts.isCallExpression(outer) && /^set(Timeout|Immediate)$/.test(lastName(outer.expression) ?? '');
+  if (!ts.isCallExpression(outer) || !isFunction(root)) return false;
+  const name = lastName(outer.expression) ?? '';
+  const isTimer = /^set(Timeout|Immediate)$/.test(name);
+  // Cypress queues its commands, and waits for them itself.
+  const isLoose =
+    name === 'then' &&
+    isDropped(outer) &&
+    ts.isCallExpression(root.parent) &&
+    !/\bcy\s*\./.test(root.getText());
+  if (!isTimer && !isLoose) return false;
+  const text = isTimer ? root.getText() : root.getSourceFile().text.slice(outer.end, root.end);
   return (
-    isTimer &&
-    isFunction(root) &&
-    root.parameters.length === 0 &&
-    !/await|return|Promise|Timers|tick|flush/.test(root.getText())
+    root.parameters.every(
+      (parameter) => ts.isIdentifier(parameter.name) && referencesTo(parameter).length === 0,
+    ) && !/await|return|Promise|Timers|tick|flush/.test(text)
   );
 }
 
@@ -175,10 +191,13 @@ function whyVacuous(written: Written, claim: Claim): string | undefined {
 
 export function flawOf(written: Written, claim: Claim, root: ts.Node): Flaw | undefined {
   const { node } = written;
-  for (let outer = node.parent; outer && outer !== root && contains(root, outer); outer = outer.parent) {
-    if (swallows(outer, node)) return { kind: 'swallowed', reason: 'its failure is caught and dropped' };
-    if (outlivesTest(outer, root)) return { kind: 'vacuous', reason: 'the test does not wait for it' };
-  }
+  const around: ts.Node[] = [];
+  for (let outer = node.parent; outer && outer !== root && contains(root, outer); outer = outer.parent)
+    around.push(outer);
+  if (around.some((outer) => swallows(outer, node)))
+    return { kind: 'swallowed', reason: 'its failure is caught and dropped' };
+  if (around.some((outer) => outlivesTest(outer, root)))
+    return { kind: 'vacuous', reason: 'the test does not wait for it' };
   if (conditionsOn(node, root).some(({ never }) => never))
     return { kind: 'vacuous', reason: 'it is never reached' };
   const reason = whyVacuous(written, claim);

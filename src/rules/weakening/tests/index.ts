@@ -11,7 +11,8 @@ import { callOf, descendants, isFunction } from '../../patterns/code/syntax.js';
 import type { Side } from '../../patterns/code/search.js';
 import { hasTestName, isTestPath } from '../../patterns/code/test-paths.js';
 import type { Rule } from '../../rule.js';
-import { catalogueOf, type Unit } from './catalogue.js';
+import { type Catalogue, catalogueOf, type Unit } from './catalogue.js';
+import { editedCatalogues } from './edited-part.js';
 import { reportsOnAddition, reportsOnEdit } from './edited-tests.js';
 import { Gains } from './gains.js';
 import { reportsOnLosses } from './lost-tests.js';
@@ -27,18 +28,25 @@ const usesRunner = perObject(
     importSitesOf(file).some(({ specifier }) => RUNNER.test(specifier)),
 );
 
-function testFilesOn(side: Side, { sources, policy }: RuleContext): { path: string; file: ts.SourceFile }[] {
-  return sources.flatMap(({ path, movedFrom = path, [side]: file }) =>
-    file && (isTestPath(path, policy) || isTestPath(movedFrom, policy) || usesRunner(file))
-      ? { path, file }
-      : [],
-  );
+interface TestFile {
+  readonly path: string;
+  readonly file: ts.SourceFile;
+  readonly edited: Catalogue;
+}
+
+function testFilesOn(side: Side, { sources, policy }: RuleContext): TestFile[] {
+  return sources.flatMap((source) => {
+    const { path, movedFrom = path, [side]: file } = source;
+    const isTest = file && (isTestPath(path, policy) || isTestPath(movedFrom, policy) || usesRunner(file));
+    const edited = isTest ? editedCatalogues(source)[side] : undefined;
+    return file && edited ? { path, file, edited } : [];
+  });
 }
 
 function newFocuses(context: RuleContext): Report[] {
   const focusesOn = (side: Side): { path: string; title: string; kind: string; node: ts.Node }[] =>
-    testFilesOn(side, context).flatMap(({ path, file }) =>
-      catalogueOf(file).calls.flatMap(({ modifiers, title, kind }) =>
+    testFilesOn(side, context).flatMap(({ path, edited }) =>
+      edited.calls.flatMap(({ modifiers, title, kind }) =>
         modifiers
           .filter(({ name }) => name === 'only')
           .slice(0, 1)
@@ -98,14 +106,18 @@ function hiddenFiles({ sources, policy }: RuleContext): Report[] {
       path,
       error: `The tests of ${movedFrom} moved to a file that is not named as a test, where a runner may not find them.`,
       hint: 'Keep .test or .spec in the name.',
-      severity: isTestPath(path, policy) ? 'warn' : undefined,
+      // Mocha, Jest and node:test also take a whole folder, and Vitest does not.
+      severity:
+        isTestPath(path, policy) && !importSitesOf(after).some(({ specifier }) => specifier === 'vitest')
+          ? 'warn'
+          : undefined,
     };
   });
 }
 
 function reportsOnTests(context: RuleContext): Report[] {
   const [before = [], after = []] = (['before', 'after'] as const).map((side) =>
-    testFilesOn(side, context).flatMap(({ file }) => catalogueOf(file).units),
+    testFilesOn(side, context).flatMap(({ edited }) => edited.units),
   );
   if (before.length + after.length === 0) return [];
   const movedTo = new Map(
@@ -119,7 +131,13 @@ function reportsOnTests(context: RuleContext): Report[] {
     ...newStubs(before, after),
     ...units.pairs.flatMap(([old, next]) => reportsOnEdit(context, gains, old, next)),
     ...units.gained.flatMap(reportsOnAddition),
-    ...reportsOnLosses(context, gains, units, after, movedTo),
+    ...reportsOnLosses(
+      context,
+      gains,
+      units,
+      testFilesOn('after', context).map(({ file }) => file),
+      movedTo,
+    ),
   ];
 }
 

@@ -1,17 +1,18 @@
 import { positionOf } from '../../../compiler/nodes.js';
-import { remember } from '../../../support/memo.js';
+import type { ts } from '../../../compiler/ts.js';
+import { once, remember } from '../../../support/memo.js';
 import { digest, excerpt } from '../../../support/text.js';
 import type { RuleContext } from '../../context.js';
 import type { Pairing } from '../pair-by.js';
 import { catalogueOf, fullTitle, type Unit } from './catalogue.js';
-import { codeUnderTest } from './code-under-test.js';
+import { codeUnderTest, type Fate } from './code-under-test.js';
 import type { Gains } from './gains.js';
 import { hasCopy, hasHeir, isKept, isReal } from './heirs.js';
 import { runs } from './modes.js';
 import { bodyOf } from './pairing.js';
 import { HINTS, type Report, versions } from './reports.js';
 
-/** More tests than this, gone from one file, are one finding. */
+/** More tests than this, gone from one file, are one finding. So are those of a deleted file. */
 const MOST_APART = 3;
 
 /** Where a test was: at the suite that held it, if that is still there. */
@@ -33,7 +34,8 @@ function reportsOn(
   path: string,
   replacements: readonly Unit[] | undefined,
 ): Report[] {
-  const groups = tests.length > MOST_APART ? [tests] : tests.map((test) => [test]);
+  const groups =
+    tests.length > MOST_APART || !context.after.tree.isFile(path) ? [tests] : tests.map((test) => [test]);
   return groups.flatMap((group): Report | [] => {
     const [first] = group;
     if (!first) return [];
@@ -57,18 +59,20 @@ export function reportsOnLosses(
   context: RuleContext,
   gains: Gains,
   { lost, gained, pairs }: Pairing<Unit>,
-  remaining: readonly Unit[],
+  files: readonly ts.SourceFile[],
   movedTo: ReadonlyMap<string, string>,
 ): Report[] {
   const candidates = lost.filter((unit) => unit.kind === 'test' && runs(unit));
+  if (candidates.length === 0) return [];
+  const remaining = files
+    .flatMap((file) => catalogueOf(file).units)
+    .filter((unit) => unit.kind === 'test' && runs(unit));
   const twinOf = (unit: Unit): string =>
     `${unit.path} ${unit.calls
       .slice(0, -1)
       .map(({ title }) => title)
       .join()} ${bodyOf(unit)}`;
-  const twins = new Set(
-    candidates.length > 0 ? remaining.filter((unit) => unit.kind === 'test' && runs(unit)).map(twinOf) : [],
-  );
+  const twins = new Set(remaining.map(twinOf));
   const byPath = new Map<string, Unit[]>();
   for (const test of candidates.filter((candidate) => !twins.has(twinOf(candidate)))) {
     if (!isKept(context, gains, test)) remember(byPath, test.path, () => []).push(test);
@@ -81,9 +85,18 @@ export function reportsOnLosses(
   return [...byPath].flatMap(([oldPath, tests]) => {
     const path = movedTo.get(oldPath) ?? oldPath;
     const code = codeUnderTest(context, oldPath);
-    const fates = new Map(tests.map((test) => [test, code.fateOf(test.node)]));
-    const withFate = (fate: RegExp): Unit[] => tests.filter((test) => fate.test(fates.get(test) ?? ''));
+    // A fix comes with a test beside those that its code had, so its revert leaves that code tested.
+    const staysTested = once(() =>
+      remaining.some((unit) => unit.path === path && code.fateOf(unit.node) === 'tweaked' && isReal(unit)),
+    );
+    const fateOf = (test: Unit): Fate => {
+      const fate = code.fateOf(test.node);
+      if (fate !== 'tweaked') return fate;
+      return added.length === 0 && staysTested() ? 'reduced' : 'changed';
+    };
     const added = arrivals.filter((unit) => isNew.has(unit));
+    const fates = new Map(tests.map((test) => [test, fateOf(test)]));
+    const withFate = (fate: RegExp): Unit[] => tests.filter((test) => fate.test(fates.get(test) ?? ''));
     const isReplaced = added.length > 0;
     const deleted = withFate(isReplaced ? /untouched/ : /untouched|changed/);
     const inherited = new Set(deleted.filter((test) => hasHeir(test, arrivals) || hasCopy(context, test)));

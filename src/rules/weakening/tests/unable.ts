@@ -1,4 +1,4 @@
-import type { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../compiler/ts.js';
 import { perObject, remember } from '../../../support/memo.js';
 import { formOf, quote, tokensOf } from '../../patterns/code/forms.js';
 import { contains } from '../../patterns/code/syntax.js';
@@ -22,6 +22,17 @@ export function flawReport(check: Check, replaced?: Check): Report[] {
       replaced ? versions(textOf([replaced]), textOf([check])) : { severity: 'warn' },
     ),
   ];
+}
+
+/** An assertion in a `catch`, in a test that passes as well when nothing is thrown. */
+export function runsOnlyOnError({ node, unit }: Check): boolean {
+  const clause = ts.findAncestor(node, ts.isCatchClause);
+  if (!clause || !unit.body) return false;
+  const others = unit.body.getText().replace(clause.getText(), '');
+  return (
+    !/\b(throw|fail|unreachable|assertions|hasAssertions|plan|done)\b/.test(others) &&
+    checksOf(unit).every((check) => check.node.end <= clause.parent.pos || contains(clause, check.node))
+  );
 }
 
 function conditionsOf({ node, unit }: Check): Condition[] {
