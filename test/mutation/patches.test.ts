@@ -89,6 +89,15 @@ describe('a written unified diff', () => {
     ['to a file saved on Windows', windows('one\ntwo\n'), patch, windows('one\n2\n2.5\n')],
     ['when it was saved on Windows', 'one\ntwo\n', windows(patch), 'one\n2\n2.5\n'],
     ['to mixed line endings', 'one\r\ntwo\nthree\n', patch, 'one\r\n2\r\n2.5\r\nthree\n'],
+    ['with counts that are too low', 'one\ntwo\n', patch.replace('-1,2 +1,3', '-1 +1'), 'one\n2\n2.5\n'],
+    ['with counts that are too high', 'a\nb\n', `${header}@@ -1,7 +1,9 @@\n-a\n+1\n b\n\n`, '1\nb\n'],
+    ['with no numbers', 'a\nb\n\nc\nd\n', `${header}@@ ... @@\n-a\n+1\n@@\n\n-c\n+3\n`, '1\nb\n\n3\nd\n'],
+    [
+      'with wrong counts in each part',
+      'a\nb\n',
+      `${header}@@ -1,3 +1,3 @@\n-a\n+1\n b\n${header}@@\n-b\n+2\n`,
+      '1\n2\n',
+    ],
     ['inside a fence', 'one\ntwo\n', `\`\`\`diff\n${patch}\`\`\``, 'one\n2\n2.5\n'],
     [
       'from a backup',
@@ -105,10 +114,11 @@ describe('a written unified diff', () => {
       patch.replace('-two', '-too'),
       'Hunk 1 does not match the file. Near matches: line 2 has "two" in place of "too".',
     ],
-    [patch.replace('+1,3', '+1,9'), 'cannot be read'],
+    [patch.replace('+1,3', '+1,9'), 'may be cut off'],
     [`${patch}\n-three\n`, 'Line 9 of the diff is in no hunk'],
-    [`${patch}@@\n three\n`, 'Line 8 of the diff is in no hunk'],
-    [patch.replace('-1,2 +1,3', '...'), 'The diff'],
+    [`${patch}@@\n`, 'no lines under it'],
+    [`${header}@@\n+new\n`, 'fits in several places'],
+    [`${header}@@\n one\nlost its space\n-two\n`, 'in no hunk'],
     [patch.replace(header, ''), 'file names'],
     [header, 'has no hunk'],
     [`${patch}@@ -1 +1 @@\n-one\n+1\n`, 'Hunk 2 overlaps'],
@@ -122,6 +132,11 @@ describe('a written unified diff', () => {
       gate: 'MUTATION_INVALID',
       error: expect.stringContaining(error),
     });
+  });
+
+  test('with wrong counts is not applied to the nearest of several places', () => {
+    const written = `${header}@@ -1,5 +1,5 @@\n-x\n+1\n y\n`;
+    expect(refusal({ 'a.ts': 'x\ny\nx\ny\n' }, patching(written)).error).toContain('several places');
   });
 
   test('cannot leave the root', () => {

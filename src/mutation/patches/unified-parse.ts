@@ -4,6 +4,7 @@ import { lazyLibrary } from '../../support/lazy.js';
 import { excerpt, plainText } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import { markOf } from '../splice.js';
+import { recount } from './recount.js';
 
 export const loadDiff = lazyLibrary<typeof Diff>('diff');
 
@@ -14,6 +15,9 @@ const FORMAT =
   "Send a diff as git prints it: '--- a/PATH', '+++ b/PATH', then hunks under '@@ -START,COUNT +START,COUNT @@' " +
   "with exact counts. A Codex patch ('*** Begin Patch') needs no counts.";
 
+/** Hunks whose header was wrong, so that only their lines can tell where they go. */
+export const unnumberedHunks: WeakSet<Diff.StructuredPatchHunk> = new WeakSet();
+
 /** What a diff does to each file, in the order in which to do it. Throws a `Refusal`. */
 export function parseUnifiedDiff(patch: string): Diff.StructuredPatch[] {
   // Where even the headers end in CRLF, the diff was saved that way and its files were not.
@@ -23,17 +27,21 @@ export function parseUnifiedDiff(patch: string): Diff.StructuredPatch[] {
   return files;
 }
 
-function parseCommit(text: string): Diff.StructuredPatch[] {
+function parseCommit(written: string): Diff.StructuredPatch[] {
+  const { text, guessed, mayBeCutOff } = recount(written);
+  if (mayBeCutOff)
+    throw malformed(
+      'The diff may be cut off: its last hunk is shorter than its counts and ends in no context.',
+    );
   let files: Diff.StructuredPatch[];
   try {
     files = loadDiff().parsePatch(withPrefixes(text));
   } catch (error) {
     throw malformed(`The diff cannot be read: ${excerpt(messageOf(error))}.`);
   }
-  assertNothingPassedOver(
-    text,
-    files.flatMap(({ hunks }) => hunks),
-  );
+  const hunks = files.flatMap((file) => file.hunks);
+  assertNothingPassedOver(text, hunks);
+  for (const [index, hunk] of hunks.entries()) if (guessed.has(index)) unnumberedHunks.add(hunk);
   // A copy starts from its source as it was before the commit.
   return files
     .filter((file) => file.isGit || file.oldFileName !== undefined || file.hunks.length > 0)
@@ -55,8 +63,8 @@ function withPrefixes(text: string): string {
 
 /** The parser takes what it does not know for commentary, and the rest of the diff would apply without it. */
 function assertNothingPassedOver(text: string, hunks: readonly Diff.StructuredPatchHunk[]): void {
-  if (hunks.some(({ oldStart }) => Number.isNaN(oldStart)))
-    throw malformed("The diff has an '@@' line without line numbers.");
+  if (hunks.some((hunk) => hunk.lines.length === 0))
+    throw malformed("The diff has an '@@' line with no lines under it.");
   const lines = text.split('\n');
   let hunksSeen = 0;
   for (let index = 0; index < lines.length; index++) {

@@ -5,7 +5,7 @@ import type { Draft } from '../draft.js';
 import { nearestPassages } from '../near.js';
 import { Refusal } from '../refusal.js';
 import { BYTE_ORDER_MARK, lineEndingAt, markOf } from '../splice.js';
-import { loadDiff, malformed, namesOf, notText, parseUnifiedDiff } from './unified-parse.js';
+import { loadDiff, malformed, namesOf, notText, parseUnifiedDiff, unnumberedHunks } from './unified-parse.js';
 
 export function applyUnifiedDiff(draft: Draft, patch: string): void {
   for (const file of parseUnifiedDiff(patch)) {
@@ -55,10 +55,29 @@ function applyHunks(saved: string, file: Diff.StructuredPatch): string {
   const spellsMark = file.hunks.some(({ lines }) => lines.some((line) => line[1] === BYTE_ORDER_MARK));
   const mark = spellsMark ? '' : markOf(saved);
   const text = saved.slice(mark.length);
+  assertOnePlaceEach(text, file);
   const exact = loadDiff().applyPatch(text, file);
   const patched = exact === false ? applyIgnoringEndings(text, file) : exact;
   if (patched === false) throw mismatch(text, file);
   return mark + patched;
+}
+
+function oldLinesOf({ lines }: Diff.StructuredPatchHunk): string[] {
+  return lines.filter((line) => !/^[+\\]/.test(line)).map((line) => bare(line.slice(1)));
+}
+
+function assertOnePlaceEach(text: string, { hunks }: Diff.StructuredPatch): void {
+  if (text === '' || !hunks.some((hunk) => unnumberedHunks.has(hunk))) return;
+  const whole = `\n${plainText(text)}\n`;
+  const index = hunks.findIndex((hunk) => {
+    const passage = ['', ...oldLinesOf(hunk), ''].join('\n');
+    return unnumberedHunks.has(hunk) && whole.indexOf(passage) !== whole.lastIndexOf(passage);
+  });
+  if (index < 0) return;
+  throw new Refusal('edit-mismatch', {
+    error: `Hunk ${index + 1} fits in several places, and the numbers of its '@@' line are wrong or missing.`,
+    hint: 'Add lines of context until it fits in one place, or give exact numbers.',
+  });
 }
 
 function applyIgnoringEndings(text: string, file: Diff.StructuredPatch): string | false {
@@ -90,8 +109,7 @@ function mismatch(text: string, file: Diff.StructuredPatch): Refusal {
   const hunk = file.hunks[index];
   if (!hunk || applies([hunk]))
     return malformed(`Hunk ${index + 1} overlaps an earlier one, or is out of order.`);
-  const wanted = hunk.lines.filter((line) => !/^[+\\]/.test(line)).map((line) => bare(line.slice(1)));
-  const { line, description } = nearestPassages(plainText(text).split('\n'), wanted);
+  const { line, description } = nearestPassages(plainText(text).split('\n'), oldLinesOf(hunk));
   return new Refusal('edit-mismatch', {
     line,
     error: `Hunk ${index + 1} does not match the file.${description}`,
