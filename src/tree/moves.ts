@@ -12,8 +12,15 @@ const LEAST_SIMILARITY = 0.5;
 /** A line in more deleted files than this says nothing about which of them moved, and would cost the square. */
 const MOST_OWNERS = 20;
 
+/** Leaves out the folders of relative imports, which a move rewrites. */
+export function withoutFolders(text: string): string {
+  return text.replace(/(?<=['"])\.\.?\/[^'"\n]*/g, (specifier) => posix.basename(specifier));
+}
+
 function distinctLines(text: string): Set<string> {
-  const lines = text.split('\n').map((line) => line.trim());
+  const lines = withoutFolders(text)
+    .split('\n')
+    .map((line) => line.trim());
   return new Set(lines.filter((line) => /\w/.test(line)));
 }
 

@@ -4,6 +4,7 @@ import { perObject } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
 import type { Change } from '../../tree/change.js';
 import type { RuleContext } from '../context.js';
+import { isCarriedAlong } from './carried.js';
 import { destinationsOf, type Link, linksOf, moduleIdOf } from './links.js';
 
 /** A file whose imports may differ between the two sides. */
@@ -63,7 +64,7 @@ export interface Offence {
 
 /**
  * The offences of a file against targets that it did not offend against before, one for each target.
- * Respelling an import, repeating it, or moving either of its ends is nothing new.
+ * Respelling an import, repeating it, or moving either of its ends or the code that uses it is nothing new.
  */
 export function newOffences<Found extends Offence>(
   context: RuleContext,
@@ -75,14 +76,16 @@ export function newOffences<Found extends Offence>(
   const { newOf } = pathsOf(context.change);
   const idOf = ({ link }: Offence, target: string): string =>
     destinationsOf(link).includes(target) ? moduleIdOf(target) : target;
-  const known = new Set(
-    linksOf(context.before, oldPath)
+  const oldTargetsOf = (importer: string): string[] =>
+    linksOf(context.before, importer)
       .flatMap((link) => offenceOf(link, 'before') ?? [])
-      .flatMap((old) => [idOf(old, old.target), moduleIdOf(newOf(old.target))]),
-  );
+      .flatMap((old) => [idOf(old, old.target), moduleIdOf(newOf(old.target))]);
+  const known = new Set(oldTargetsOf(oldPath));
   return found.filter((offence) => {
     const id = idOf(offence, offence.target);
-    return !known.has(id) && known.add(id);
+    if (known.has(id)) return false;
+    const isCarried = isCarriedAlong(context, offence.link, (donor) => oldTargetsOf(donor).includes(id));
+    return !isCarried && known.add(id);
   });
 }
 
