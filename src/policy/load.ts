@@ -19,11 +19,20 @@ export function parsePolicy(value: unknown, source: string = 'The policy'): Poli
 export function parsePolicyText(text: string, path: string): Policy {
   let value: unknown;
   try {
-    value = yaml().parse(text, { logLevel: 'error', merge: true });
+    // YAML counts a lone CR as a line break, and the parser does not: one comment would swallow the policy.
+    value = yaml().parse(text.replace(/\r\n?/g, '\n'), { logLevel: 'error', merge: true });
   } catch (error) {
     throw new PolicyError(`${path} does not parse: ${messageOf(error)}`, { cause: error });
   }
-  return parsePolicy(value ?? {}, path);
+  return parsePolicy(withoutEmptySections(value ?? {}), path);
+}
+
+/** YAML reads a section whose lines are all commented out as null. */
+function withoutEmptySections(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).filter(([key, section]) => section !== null || !(key in policySchema.shape)),
+  );
 }
 
 /** The policy that a tree holds, or the defaults. Throws a `PolicyError` if it is broken. */

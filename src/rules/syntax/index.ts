@@ -13,6 +13,7 @@ import type { Finding } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
 import { introduced } from '../introduced.js';
 import type { Rule, RuleFamily } from '../rule.js';
+import { skipUnreadableWorkspace } from './workspace-file.js';
 
 type SyntaxFault = Extract<Unreadable, { cause: 'syntax' }>;
 
@@ -55,6 +56,7 @@ const syntax: Rule = {
   name: 'syntax',
   gate: 'SYNTAX_INVALID',
   *check(context) {
+    skipUnreadableWorkspace(context);
     for (const file of context.authored) {
       const { path } = file;
       if (file.after !== null && OTHER_COMPONENT_FORMATS.test(path)) {
