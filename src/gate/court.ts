@@ -5,7 +5,8 @@ import type { Intent } from '../rules/intent.js';
 import { protectedPathRule } from '../rules/protection/protected-path.js';
 import type { Rule, RuleIdentity, Workshop } from '../rules/rule.js';
 import type { Change } from '../tree/change.js';
-import { changeOf, differingPaths } from '../tree/lineage.js';
+import { changeOf, differingPaths, withEdits } from '../tree/lineage.js';
+import type { Edits } from '../tree/overlay-tree.js';
 import type { Tree } from '../tree/tree.js';
 import { makeVerdict, type Verdict } from '../verdict/verdict.js';
 import type { Details, Violation } from '../verdict/violation.js';
@@ -67,6 +68,12 @@ export class Court {
     const { violations, warnings, approved } = weigh(hearing.charges, { partial: trial.partial, isApproved });
     const charged = breakage ? [breakage, ...violations] : violations;
     const strays = await this.#straysAmong(charged, trial, terms);
+    const unreadable = unreadableAmong(strays, trial);
+    if (unreadable.edits.size > 0) {
+      // A newly unreadable file stops the type check. As part of the base it hides nothing else.
+      const verdict = await this.judge({ ...trial, base: withEdits(trial.base, unreadable.edits) });
+      return makeVerdict({ ...verdict, warnings: [...verdict.warnings, ...unreadable.strays] });
+    }
     const promises = hearInvariants(change, trial, terms.policy);
     return makeVerdict({
       violations: [
@@ -117,6 +124,17 @@ export class Court {
     if (found.every(({ gate }) => gate !== 'GATE_ERROR')) this.#lastStrays = { base, current, key, ids };
     return ids;
   }
+}
+
+/** The strays that say a file cannot be read, and the edits that bring those files into the base. */
+function unreadableAmong(
+  all: ReadonlySet<Violation>,
+  { base, current = base }: Trial,
+): { strays: Violation[]; edits: Edits } {
+  const strays = [...all].filter(
+    ({ rule, path }) => (rule === 'syntax' || rule === 'limits') && base.read(path) !== current.read(path),
+  );
+  return { strays, edits: new Map(strays.map(({ path }) => [path, current.read(path) ?? null])) };
 }
 
 /** Holds a step to its own promises, under a policy that has lost all that could soften them. */

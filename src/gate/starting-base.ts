@@ -1,5 +1,8 @@
 import { ArgumentError } from '../support/errors.js';
 import { GitError } from '../tree/git.js';
+import { differingPaths, withEdits } from '../tree/lineage.js';
+import { isSourcePath } from '../tree/paths.js';
+import type { Tree } from '../tree/tree.js';
 import { Base } from './base.js';
 import type { Checkout } from './checkout.js';
 import { historyOf } from './open-checkout.js';
@@ -14,4 +17,18 @@ export async function startingBase(checkout: Checkout, revision: string | undefi
     await checkout.close();
     throw error instanceof GitError ? new ArgumentError(`base: ${error.message}`, { cause: error }) : error;
   }
+}
+
+/**
+ * The base of a command that keeps nothing between steps: committed code as it was committed, so that an earlier
+ * step can be undone. Settings and new files count as they stand, so an uncommitted policy or package is upheld.
+ */
+export function committedBase(checkout: Checkout, current: Tree): Base {
+  const { history } = checkout;
+  const head = history ? history.treeAt(...history.repository.heads()) : current;
+  const edited = differingPaths(head, current).filter((path) => isSourcePath(path) && head.isFile(path));
+  return Base.fixed(
+    checkout,
+    withEdits(current, new Map(edited.map((path) => [path, head.read(path) ?? null]))),
+  );
 }

@@ -1,11 +1,11 @@
 import { buffer } from 'node:stream/consumers';
 import { findApprovable } from '../../gate/approvals/find.js';
 import { recordApprovals } from '../../gate/approvals/record.js';
-import { Base } from '../../gate/base.js';
 import type { Checkout } from '../../gate/checkout.js';
 import { failedVerdict } from '../../gate/failure.js';
 import { checkAgainstGit, type GitCheck } from '../../gate/git-check.js';
 import { openCheckout, realRoot } from '../../gate/open-checkout.js';
+import { committedBase } from '../../gate/starting-base.js';
 import { type Outcome, Work } from '../../gate/work.js';
 import { ArgumentError, messageOf } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
@@ -61,7 +61,7 @@ export async function runApply(options: ApplyOptions): Promise<void> {
   const { partial, agent, explain } = options;
   await judgeAndReport(options, async (checkout, onRule) => {
     const before = await checkout.snapshot();
-    const work = new Work(checkout, Base.fixed(checkout, before));
+    const work = new Work(checkout, committedBase(checkout, before));
     return work[options.dryRun ? 'check' : 'apply'](payload, { partial, agent, explain, onRule }).catch(
       (error: unknown) => ({
         verdict: failedVerdict(checkout.root, error),

@@ -1,0 +1,87 @@
+import { checkTrees } from 'prewrite';
+import { describe, expect, test } from 'vitest';
+import { tempProject } from '../support/project.js';
+import { BREAK, faults, LIBRARY, open, write } from './support.js';
+
+const INDEX = LIBRARY['src/index.ts'];
+
+test('a file that somebody else left unparsable does not stop the type check', async () => {
+  const project = tempProject(LIBRARY);
+  const gate = await open({ root: project.root });
+  project.write({ 'src/draft.ts': 'export const draft = (;\n' });
+  const wrong = await gate.check(write('src/tax.ts', 'export const tax: string = 1;\n'));
+  expect(faults(wrong)).toEqual(['TYPE_CHECK_FAILED src/tax.ts']);
+  const right = await gate.check(write('src/tax.ts', 'export const tax = 1;\n'));
+  expect(right).toMatchObject({ status: 'ACCEPTED', warnings: [{ rule: 'syntax', path: 'src/draft.ts' }] });
+  expect(faults(await gate.finish())).toEqual(['SYNTAX_INVALID src/draft.ts']);
+});
+
+describe('runs of prewrite apply', () => {
+  const applier =
+    (project: ReturnType<typeof tempProject>) =>
+    (content: string, ...flags: string[]) =>
+      project.prewrite(['apply', ...flags], JSON.stringify(write('src/index.ts', content))).status;
+
+  test('can undo each other, and cannot break an export in two steps', () => {
+    const apply = applier(tempProject(LIBRARY, { git: true }));
+    expect(apply(`${INDEX}export const fresh = 1;\n`)).toBe(0);
+    expect(apply(INDEX)).toBe(0);
+    expect(apply('export {};\n', '--partial')).toBe(0);
+    expect(apply(BREAK['src/index.ts'])).toBe(1);
+  });
+
+  test('uphold a package that is not committed yet', () => {
+    const project = tempProject({ 'README.md': 'Shop\n' }, { git: true });
+    project.write(LIBRARY);
+    expect(applier(project)(BREAK['src/index.ts'])).toBe(1);
+  });
+});
+
+describe('an old import across layers', () => {
+  const policy = { layers: { domain: { paths: ['domain/**'] }, infra: { paths: ['infra/**'] } } };
+  const IMPORT = "import { db } from '../infra/db.js';\n";
+  const LOAD = 'export function load() {\n  return db + 1;\n}\n';
+  const REST = 'export const rest = 1;\n';
+  const judge = (before: object, after: object) => {
+    const infra = { 'infra/db.ts': 'export const db = 1;\n' };
+    return faults(checkTrees({ before: { ...infra, ...before }, after: { ...infra, ...after }, policy }));
+  };
+  const before = { 'domain/a.ts': IMPORT + LOAD + REST };
+
+  test('moves with a small file whose path to it changes', () => {
+    const after = { 'domain/deep/b.ts': "import '../../infra/db.js';\n" };
+    expect(judge({ 'domain/a.ts': "import '../infra/db.js';\n" }, after)).toEqual([]);
+  });
+
+  test.each([LOAD, LOAD.replace('load', 'fetchOne')])('moves with its function: %j', (moved) => {
+    expect(judge(before, { 'domain/a.ts': REST, 'domain/b.ts': IMPORT + moved })).toEqual([]);
+  });
+
+  test.each([
+    ['a copy', { ...before, 'domain/b.ts': IMPORT + LOAD }],
+    ['a new use', { 'domain/a.ts': REST, 'domain/b.ts': `${IMPORT}${LOAD}export const more = db;\n` }],
+    ['other code', { 'domain/a.ts': REST, 'domain/b.ts': `${IMPORT}export const more = db;\n` }],
+  ])('does not excuse %s', (_title, after) => {
+    expect(judge(before, after)).toEqual(['BOUNDARY_VIOLATED domain/b.ts']);
+  });
+});
+
+describe('settings as people leave them', () => {
+  const edit = (settings: Record<string, string>) =>
+    checkTrees({ before: { ...settings, 'a.ts': '' }, after: { ...settings, 'a.ts': INDEX } });
+
+  test('a pnpm-workspace.yaml that does not parse is named', () => {
+    const note = expect.objectContaining({ path: 'pnpm-workspace.yaml' });
+    expect(edit({ 'pnpm-workspace.yaml': 'packages:\n  - "p/*\n' }).skipped).toContainEqual(note);
+    expect(edit({ 'pnpm-workspace.yaml': 'packages:\n  - "p/*"\n' }).skipped).not.toContainEqual(note);
+  });
+
+  test('a policy whose lines end in CR is read', () => {
+    expect(edit({ 'prewrite.yaml': '# Ours\rprotect: [a.ts]\r' }).gate).toBe('PROTECTED_PATH');
+  });
+
+  test('a section of the policy may be commented out, but not misspelled', () => {
+    expect(edit({ 'prewrite.yaml': 'complexity:\n  # max: 5\n' }).status).toBe('ACCEPTED');
+    expect(() => edit({ 'prewrite.yaml': 'complexty:\n' })).toThrow("unknown key 'complexty'");
+  });
+});
