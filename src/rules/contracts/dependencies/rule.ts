@@ -1,6 +1,8 @@
+import { POLICY_PATHS } from '../../../policy/load.js';
 import type { Policy } from '../../../policy/schema.js';
 import { matchesGlobs } from '../../../support/globs.js';
 import { excerpt } from '../../../support/text.js';
+import type { Tree } from '../../../tree/tree.js';
 import type { DependencyDetails } from '../../../verdict/details/contracts.js';
 import type { Rule } from '../../rule.js';
 import { type NewDependency, newDependencies, typedPackage } from './new-dependencies.js';
@@ -14,6 +16,12 @@ function isAllowed({ kind, name, value, origin }: NewDependency, { dependencies 
   if (origin.from === 'url' || origin.from === 'folder') return allows(origin.target) || allows(value);
   if (origin.from === 'alias') return allows(origin.target);
   return allows(name) || allows(typedPackage(name));
+}
+
+/** The commit that adopts prewrite passes, as there is no policy yet that could allow it. */
+function isAdoption({ kind, name, replaces }: NewDependency, before: Tree): boolean {
+  const isInstalled = (kind === 'dependency' || kind === 'catalog') && replaces === undefined;
+  return name === 'prewrite' && isInstalled && !POLICY_PATHS.some((path) => before.isFile(path));
 }
 
 function describe({ kind, name, value, origin, replaces, dataPath }: NewDependency): string {
@@ -46,6 +54,7 @@ export const newDependency: Rule<DependencyDetails> = {
   check: ({ change, authored, policy }) =>
     newDependencies(change)
       .filter((entry) => authored.some(({ path }) => path === entry.path) && !isAllowed(entry, policy))
+      .filter((entry) => !isAdoption(entry, change.before))
       .map((entry) => ({
         path: entry.path,
         ...entry.position,
