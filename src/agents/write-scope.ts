@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { matchesScope } from '../support/scope.js';
 import type { Tree } from '../tree/tree.js';
 
@@ -19,8 +20,8 @@ const LABEL = /^[^/.*]*[_ -][^/.*]*$/;
 /** Whether a scope has no bound: a word for everything, a glob that takes any file, or a path out of the project. */
 export function isUnbounded(scope: string): boolean {
   if (scope.startsWith('!')) return false;
-  if (UNBOUNDED.test(scope) || /^(~|\.\.)(\/|$)/.test(scope)) return true;
-  return matchesScope(UNHEARD_OF_PATH, [scope]);
+  const glob = posix.normalize(scope);
+  return UNBOUNDED.test(glob) || /^(~|\.\.)(\/|$)/.test(glob) || matchesScope(UNHEARD_OF_PATH, [glob]);
 }
 
 export function writeScopeOf(written: readonly string[], labels: ScopeLabels, tree: Tree): WriteScope {

@@ -73,6 +73,8 @@ test('a record also counts from a command, a mention and a transcript, for that 
   const recorded = project.agent('claude', {
     fields: { transcript_path: join(transcripts.root, 'run.jsonl') },
   });
+  const noFile = project.agent('claude', { fields: { transcript_path: transcripts.root } });
+  expect((await noFile.edit('src/tax.ts', '0.2', '0.3')).toModel).toContain(RECORD);
   transcripts.write({ 'run.jsonl': `not JSON\n${failedRead}${read('two').slice(0, 40)}` });
   expect(await attempt(recorded)).toBe('deny');
   transcripts.write({ 'run.jsonl': `not JSON\n${failedRead}${read('two')}` });

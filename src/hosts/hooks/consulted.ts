@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Locate } from '../../mutation/draft.js';
@@ -54,7 +54,7 @@ export function noteConsulted(run: Run, { call, prompt = '', cwd }: HookEvent, l
 /** Notes the records that the host's transcript shows were read, and says whether there were new ones. */
 export function searchTranscript(run: Run, { transcript, cwd }: HookEvent, library: Library): boolean {
   const path = transcript && resolve(cwd, transcript.replace(/^~(?=\/)/, homedir()));
-  if (!path || !existsSync(path)) return false;
+  if (!path || !statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
   const { text, end } = tailOf(path, run.transcripts.get(path) ?? 0);
   run.transcripts.set(path, end);
   const entries = text.split('\n').map(objectIn);

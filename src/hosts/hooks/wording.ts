@@ -44,7 +44,8 @@ export function caution(warnings: readonly Violation[]): string | undefined {
   if (warnings.length === 0) return undefined;
   const closing =
     'A step of a refactor may leave such things open. What is still broken will block the finish.';
-  return message('prewrite let this change through with warnings.', { warnings }, closing);
+  // The person may yet refuse the write, so this does not say that it is made.
+  return message('prewrite has warnings about this change, which do not block it.', { warnings }, closing);
 }
 
 export function report(violations: readonly Violation[], warnings: readonly Violation[]): string {
