@@ -19,6 +19,7 @@ import { rootPosition } from './compare/relate.js';
 import { describeSymbol } from './describe.js';
 import { placeOf, type SignatureFinding } from './findings.js';
 import { compareFrom } from './graph.js';
+import { listed } from './wording.js';
 
 const { SymbolFlags } = ts;
 
@@ -60,6 +61,23 @@ function isSameType(comparison: Comparison, symbols: Pair<ts.Symbol>, isConstruc
   );
 }
 
+/** The names under which its file exports a declaration, or the class that it is a member of. */
+function exportsOf(side: Side, node: ts.Node): string[] {
+  const owner = symbolAt(side, ts.isClassElement(node) ? node.parent : node);
+  return ((owner && publicNamesIn(side).get(owner)) ?? []).map(({ names: [first = ''] }) => first);
+}
+
+function lostExport(name: string, node: ts.Node, lost: readonly string[]): SignatureFinding | undefined {
+  if (lost.length === 0) return undefined;
+  return {
+    ...placeOf(node),
+    error: `The mutation promises to preserve the signature of ${name}, but it is no longer exported as ${listed(lost)}.`,
+    hint: 'Keep the `export` or `export default` that the declaration had.',
+    symbol: name,
+    exports: lost,
+  };
+}
+
 function check(context: RuleContext, path: string, name: string): SignatureFinding | undefined {
   const oldPath = context.change.files.find((file) => file.path === path)?.movedFrom ?? path;
   const [before] = findIn(context.before.syntax(oldPath), name);
@@ -69,11 +87,18 @@ function check(context: RuleContext, path: string, name: string): SignatureFindi
   const sides = { before: sideOf(context.before, [oldPath]), after: sideOf(context.after, [path]) };
   const [old, now] = [symbolAt(sides.before, before), after && symbolAt(sides.after, after)];
   const isConstructor = ts.isConstructorDeclaration(before);
-  if (
-    !old ||
-    (now && isSameType(comparisonOf(context.change, sides, true), { before: old, after: now }, isConstructor))
-  )
-    return undefined;
+  if (!old) return undefined;
+  const exports = exportsOf(sides.before, before);
+  const isKept =
+    now && isSameType(comparisonOf(context.change, sides, true), { before: old, after: now }, isConstructor);
+  if (after && isKept) {
+    const kept = exportsOf(sides.after, after);
+    return lostExport(
+      name,
+      after,
+      exports.filter((exported) => !kept.includes(exported)),
+    );
+  }
 
   const describe = (side: Side, symbol: ts.Symbol, node: ts.Node): string =>
     ts.isConstructorDeclaration(node)
@@ -85,16 +110,13 @@ function check(context: RuleContext, path: string, name: string): SignatureFindi
   };
   const how =
     forms.after === undefined ? 'it is gone' : `it changed from \`${forms.before}\` to \`${forms.after}\``;
-  const owner = ts.isClassElement(before) ? symbolAt(sides.before, before.parent) : old;
   return {
     ...(after ? placeOf(after) : { path }),
     ...forms,
     error: `The mutation promises to preserve the signature of ${name}, but ${forms.before === forms.after ? 'a modifier or a type that it uses changed' : how}.`,
     hint: `Keep the type \`${forms.before}\` exactly, or drop \`preserves_signature\` if the change is meant.`,
     symbol: name,
-    exports: ((owner && publicNamesIn(sides.before).get(owner)) ?? []).map(
-      ({ names: [first = ''] }) => first,
-    ),
+    exports,
   };
 }
 

@@ -32,10 +32,17 @@ function originOf({ symbol }: Export): string | undefined {
   return origin === undefined ? undefined : `${symbol.name.replace('$', '')} from '${origin}'`;
 }
 
+/** As after a file was moved, and before the re-export follows it. */
+function leadsToNoFile({ symbol }: Export): boolean {
+  const declaration = declarationOf(symbol);
+  return (declaration && standInOrigin(declaration)?.startsWith('.')) ?? false;
+}
+
 /** Compares what one public name stands for on the two sides. */
 export function compareExports(comparison: Comparison, before: Export, after: Export | undefined): Notes {
   const declarations = { before: declarationOf(before.symbol), after: declarationOf(after?.symbol) };
-  if (!after) return within(declarations, mismatch('removed', 'out'));
+  if (!after || (leadsToNoFile(after) && originOf(before) === undefined))
+    return within({ before: declarations.before }, mismatch('removed', 'out'));
   const origins = mapPair({ before, after }, originOf);
   if (origins.before !== origins.after) {
     const forms = (): Pair<string> =>
