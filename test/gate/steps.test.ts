@@ -16,6 +16,18 @@ test('a file that somebody else left unparsable does not stop the type check', a
   expect(faults(await gate.finish())).toEqual(['SYNTAX_INVALID src/draft.ts']);
 });
 
+test('a patch inside a Markdown fence is told so', async () => {
+  const gate = await open({ root: tempProject(LIBRARY).root });
+  const patch = '```ts\nexport function formatPrice() {}\n```';
+  const verdict = await gate.check({
+    operation: 'modify_symbol',
+    target: 'src/index.ts',
+    symbol: 'formatPrice',
+    patch,
+  });
+  expect(verdict.error).toBe("The patch for 'formatPrice' is inside a Markdown fence.");
+});
+
 describe('runs of prewrite apply', () => {
   const applier =
     (project: ReturnType<typeof tempProject>) =>

@@ -133,6 +133,12 @@ function assertDeclaresOnly(entries: readonly ts.Node[], { symbol, names }: Dest
     !ts.isBindingElement(node) && namesOf(node).some((name) => names.includes(name));
   const others = declarations.filter((node) => !isWanted(node));
   const listed = others.slice(0, 5).map((node) => `'${namesOf(node)[0] ?? excerpt(node.getText(), 60)}'`);
+  if (others.some((node) => node.getText().startsWith('```'))) {
+    throw new Refusal('invalid-patch', {
+      error: `The patch for '${symbol}' is inside a Markdown fence.`,
+      hint: 'Send the code alone, without the ``` lines.',
+    });
+  }
   if (others.length === declarations.length) {
     throw new Refusal('invalid-patch', {
       error: `The patch does not declare '${symbol}'${listed.length > 0 ? `, but holds ${listed.join(', ')}` : ''}.`,
