@@ -97,3 +97,13 @@ describe('settings as people leave them', () => {
     expect(() => edit({ 'prewrite.yaml': 'complexty:\n' })).toThrow("unknown key 'complexty'");
   });
 });
+
+test('a public file can be moved one step at a time', async () => {
+  const files = { ...LIBRARY, 'src/index.ts': "export { formatPrice } from './a.js';\n", 'src/a.ts': INDEX };
+  const gate = await open({ root: tempProject(files).root });
+  const move = { operation: 'move_file', target: 'src/a.ts', to: 'src/b.ts' } as const;
+  expect(faults(await gate.apply(move, { partial: true }))).toEqual([]);
+  expect((await gate.finish()).status).toBe('REJECTED');
+  await gate.apply(write('src/index.ts', "export { formatPrice } from './b.js';\n"));
+  expect(await gate.finish()).toMatchObject({ status: 'ACCEPTED', warnings: [] });
+});
