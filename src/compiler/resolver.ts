@@ -209,7 +209,10 @@ export class Resolver {
     return remember(this.#caches, options, () => {
       const cache = ts.createModuleResolutionCache(this.#tree.root, (name) => name, options);
       // Only its package.json files are kept: an answer from a cache would hide its probes.
-      return Object.assign(cache, { getFromDirectoryCache: () => undefined });
+      return Object.assign(cache, {
+        getFromDirectoryCache: () => undefined,
+        getFromNonRelativeNameCache: () => undefined,
+      });
     });
   }
 }
