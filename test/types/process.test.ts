@@ -151,13 +151,35 @@ test('a byte-order mark, CRLF and wide characters leave positions alone', async 
   ).toEqual(plain);
 });
 
-test('an error only warns in one step of a refactor', async () => {
+test.each([
+  [
+    'a caller that waits for its callee',
+    'export const f = (a: number) => a;\nexport const g = () => f(1, 2);',
+    'warnings',
+  ],
+  [
+    'a local that takes an outside type',
+    'interface A { a: 1 }\nexport function f(x: A): string { const { a } = x; return a; }',
+    'warnings',
+  ],
+  [
+    'a callback',
+    'declare function each(f: (a: number) => void): void;\nexport function f() { each((a) => { a.trim(); }); }',
+    'warnings',
+  ],
+  ['a member', 'export class A { a = 1; f(): string { return this.a; } }', 'warnings'],
+  ['a name that is still to come', 'export const f = () => missing();', 'warnings'],
+  ['a result against its annotation', "export function f(): number { return 'x'; }", 'violations'],
+  [
+    'a local against its annotation',
+    'interface A { a: 1 }\nexport function f(x: A, y: string) { const n: number = y; return [x, n]; }',
+    'violations',
+  ],
+] as const)('in one step of a refactor, %s', async (_title, text, list) => {
   const { gate } = await gateOn(PROJECT);
-  expect(await gate.apply(WRONG, { partial: true })).toMatchObject({
-    status: 'ACCEPTED',
-    warnings: [{ code: 2322 }],
-  });
-  expect(codesOf(await gate.finish())).toEqual([2322]);
+  const verdict = await gate.apply(write('step.ts', `${text}\n`), { partial: true });
+  expect(verdict).toMatchObject({ violations: [], warnings: [], [list]: [{ rule: 'type-check' }] });
+  expect(codesOf(await gate.finish())).toHaveLength(list === 'warnings' ? 1 : 0);
 });
 
 test('of two clashing declarations the later file has the error, whichever came first', async () => {

@@ -74,7 +74,7 @@ function certainErrors(context: RuleContext, errors: ComparedErrors, blind: Blin
 const typeCheck: ProcessRule<TypeErrorDetails> = {
   name: rule,
   gate: 'TYPE_CHECK_FAILED',
-  unfinished: true,
+
   needs: 'the native compiler',
   appliesTo: ({ change }) => change.files.some(bearsOnTypes),
   async check(context, workshop) {
@@ -87,7 +87,7 @@ const typeCheck: ProcessRule<TypeErrorDetails> = {
     const errors = await workshop.resource(openChecker).compare(context.change, timeout);
     const blind = new BlindSpots(context.after);
     noteGaps(context, errors, blind);
-    return findingsFor(certainErrors(context, errors, blind), context.change);
+    return findingsFor(certainErrors(context, errors, blind), context);
   },
 };
 

@@ -1,9 +1,11 @@
 import { excerpt } from '../../support/text.js';
-import type { Change } from '../../tree/change.js';
+
 import { isInstalledPath, isSourcePath } from '../../tree/paths.js';
 import type { TypeErrorDetails } from '../../verdict/details/types.js';
+import type { RuleContext } from '../context.js';
 import type { FindingOf } from '../rule.js';
 import type { Sighting } from './old-errors.js';
+import { isSelfContained } from './self-contained.js';
 
 const SENTENCE_LENGTH = 400;
 
@@ -26,7 +28,10 @@ function hintFor({ error, line }: Sighting, changed: ReadonlySet<string>): strin
   return [advice, ...notes].join(' ');
 }
 
-export function findingsFor(sightings: readonly Sighting[], change: Change): FindingOf<TypeErrorDetails>[] {
+export function findingsFor(
+  sightings: readonly Sighting[],
+  { change, after }: RuleContext,
+): FindingOf<TypeErrorDetails>[] {
   const changed = new Set(change.files.map(({ path }) => path));
   return sightings.map((sighting) => {
     const { path, position, code, message, reasons } = sighting.error;
@@ -39,6 +44,7 @@ export function findingsFor(sightings: readonly Sighting[], change: Change): Fin
       error: `TS${code}: ${explanation}`,
       hint: hintFor(sighting, changed),
       form: `${code} ${message} ${sighting.line}`,
+      unfinished: !(changed.has(path) && isSelfContained(after, sighting)),
       code,
     };
   });

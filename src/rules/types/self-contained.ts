@@ -1,0 +1,76 @@
+import type { Codebase } from '../../compiler/codebase.js';
+import { walk } from '../../compiler/nodes.js';
+import { outlineOf } from '../../compiler/outline.js';
+import { isReference } from '../../compiler/shape.js';
+import { ts } from '../../compiler/ts.js';
+import { remember } from '../../support/memo.js';
+import type { Sighting } from './old-errors.js';
+
+/** A value that is used against its type. Missing, unused and clashing names are what a refactor passes through. */
+const MISUSES: ReadonlySet<number> = new Set([
+  2322, 2339, 2345, 2349, 2353, 2355, 2362, 2363, 2365, 2366, 2367, 2531, 2532, 2533, 2551, 2554, 2555, 2561,
+  2588, 2739, 2740, 2741, 2769, 2820, 18046, 18047, 18048, 18049,
+]);
+
+/** The statement or member at an offset or, in a callback, the one that gives the callback its types. */
+function statementAt(file: ts.SourceFile, offset: number): ts.Node | undefined {
+  let found: ts.Node | undefined;
+  walk(file, (node) => {
+    const isCallback =
+      ts.isArrowFunction(node) || ts.isFunctionExpression(node) || ts.isObjectLiteralExpression(node);
+    if (offset < node.pos || offset >= node.end || isCallback) return false;
+    if ((ts.isStatement(node) && !ts.isBlock(node)) || ts.isClassElement(node)) found = node;
+    return true;
+  });
+  return found;
+}
+
+/** By name, the code that gives each local of a statement its type. */
+function localsOf(statement: ts.Node): Map<string, ts.Node[]> {
+  const locals = new Map<string, ts.Node[]>();
+  walk(statement, (node) => {
+    const isLocal =
+      ts.isVariableDeclaration(node) ||
+      ts.isParameter(node) ||
+      ts.isBindingElement(node) ||
+      ts.isTypeParameterDeclaration(node) ||
+      ts.isDeclarationStatement(node);
+    if (!isLocal || !node.name || !ts.isIdentifier(node.name)) return;
+    const source = ts.findAncestor(
+      node,
+      (outer) => ts.isParameter(outer) || ts.isTypeParameterDeclaration(outer) || ts.isStatement(outer),
+    );
+    remember(locals, node.name.text, () => []).push(source ?? node);
+  });
+  return locals;
+}
+
+/** Whether an error rests on nothing but its own code, so that no edit elsewhere could mend it. */
+export function isSelfContained(codebase: Codebase, { error }: Sighting): boolean {
+  const file = MISUSES.has(error.code) ? codebase.syntax(error.path) : undefined;
+  const statement =
+    file &&
+    statementAt(file, file.getPositionOfLineAndCharacter(error.position.line - 1, error.position.column - 1));
+  if (!file || !statement) return false;
+  const { units, imports } = outlineOf(file);
+  const locals = localsOf(ts.findAncestor(statement, ({ parent }) => ts.isSourceFile(parent)) ?? statement);
+  const owner = ts.findAncestor(statement.parent, ts.isFunctionLike);
+  const parts = new Set<ts.Node>([
+    statement,
+    ...(ts.isReturnStatement(statement) && owner?.type ? [owner.type] : []),
+  ]);
+
+  let reachesOut =
+    ts.isClassElement(statement) && (statement.parent as ts.ClassDeclaration).heritageClauses !== undefined;
+  for (const part of parts) {
+    walk(part, (node) => {
+      const { ThisKeyword, SuperKeyword, ImportKeyword, ImportType } = ts.SyntaxKind;
+      reachesOut ||= [ThisKeyword, SuperKeyword, ImportKeyword, ImportType].includes(node.kind);
+      if (!ts.isIdentifier(node) || !isReference(node)) return;
+      reachesOut ||= units.has(node.text) || imports.has(node.text) || node.text === 'require';
+      for (const local of locals.get(node.text) ?? []) parts.add(local);
+    });
+  }
+  // In a script, any name may be another file's global.
+  return !reachesOut && ts.isExternalModule(file);
+}
