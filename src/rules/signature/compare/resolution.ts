@@ -48,7 +48,7 @@ export class Resolution {
     const pair = this.#pair(signatures);
     const counts = pair.argumentCounts;
     const [fewest = 0, most = 0] = [counts[0], counts.at(-1)];
-    if (pair.takesOtherCounts || !fits(pair.accepts(fewest)) || !fits(pair.accepts(most))) return false;
+    if (pair.takesMore || !fits(pair.accepts(fewest)) || !fits(pair.accepts(most))) return false;
     const reversed = { ...turned(this.#position), loose: true };
     return fits(
       new SignaturePair(signatures, { ...this.#calling, bivariant: false }, reversed).accepts(most),

@@ -56,10 +56,14 @@ export class SignaturePair {
     );
   }
 
-  /** Whether the after side takes a count of arguments that the before side refused. */
-  get takesOtherCounts(): boolean {
+  /** Whether the after side plainly takes more: another count of arguments, or an `any`, which fits both ways. */
+  get takesMore(): boolean {
     const { before, after } = this.#slots;
-    return after.required < before.required || capacityOf(after) > capacityOf(before);
+    const gainsAny = before.fixed.some(
+      ({ flags }, index) =>
+        (after.fixed[index]?.flags ?? 0) & TypeFlags.Any && !(flags & (TypeFlags.Any | TypeFlags.Unknown)),
+    );
+    return gainsAny || after.required < before.required || capacityOf(after) > capacityOf(before);
   }
 
   /** Everything, for every count of arguments. */
