@@ -1,10 +1,10 @@
 import { ts } from '../../../compiler/ts.js';
 import { mapPair, type Pair, type Side } from '../api/side.js';
 import { declarationOf, isTopLevel } from '../api/symbols.js';
-import { relateTypeArguments } from './arguments.js';
+import { relateTypeArguments, typeParametersOf } from './arguments.js';
 import { isDeferred } from './deferred.js';
 import { fits, type Notes, within } from './note.js';
-import { type Position, type Types, useIfReached } from './position.js';
+import { isReached, type Position, type Types, useIfReached } from './position.js';
 
 function sharedAlias(types: Types, position: Position): Pair<ts.Symbol> | undefined {
   const { before, after } = mapPair(types, ({ aliasSymbol }) => aliasSymbol);
@@ -41,8 +41,10 @@ export function relateThroughAliases(types: Types, position: Position, lookInsid
   const { comparison } = position;
   const given = mapPair(types, (type) => type.aliasTypeArguments ?? []);
   const equality = relateTypeArguments(symbols, given, position, 'equal');
-  if (equality?.length === 0 && !mayHideDifference(given))
-    return useIfReached(comparison, symbols, position.flow);
+  // The compiler does not list the arguments that are left to their defaults, which may have changed.
+  const hasDefaults = typeParametersOf(comparison.sides.before, symbols.before).length > given.before.length;
+  const mayDiffer = mayHideDifference(given) || (hasDefaults && isReached(comparison, symbols));
+  if (equality?.length === 0 && !mayDiffer) return useIfReached(comparison, symbols, position.flow);
   // `Required<T>` breaks when `T` gains an optional property, which is no break of `T`. So a result that is known is compared.
   if (equality && fits(equality) && isStillGeneric(comparison.sides.before, types.before)) {
     return [
