@@ -1,3 +1,4 @@
+import { perObject } from '../support/memo.js';
 import { isJavaScript, docCommentsOf, walk } from './nodes.js';
 import { ts } from './ts.js';
 
@@ -19,6 +20,59 @@ export function shapeOf(statement: ts.Statement): string {
 }
 
 export function isHiddenByAnnotation(node: ts.Node): boolean {
+  const variable = annotatedTopLevelVariableOf(node);
+  return variable === undefined
+    ? isHiddenWhereverItStands(node)
+    : !narrowedNamesIn(node.getSourceFile()).has(variable);
+}
+
+/** The name of the variable, if the node is its initializer and its annotation could be a union. */
+function annotatedTopLevelVariableOf(node: ts.Node): string | undefined {
+  const { parent } = node;
+  if (!ts.isVariableDeclaration(parent) || node !== parent.initializer || !parent.type) return undefined;
+  const isTopLevel = ts.isSourceFile(parent.parent.parent.parent);
+  return isTopLevel && ts.isIdentifier(parent.name) && !isHiddenWhereverItStands(node)
+    ? parent.name.text
+    : undefined;
+}
+
+/** An initializer narrows a union only for its own file, so it shows only where a shape there uses the variable's value. */
+const narrowedNamesIn = perObject((file: ts.SourceFile): ReadonlySet<string> => {
+  const used = new Set<string>();
+  const initializers = new Map<string, ts.Node>();
+  const collect = (root: ts.Node): void =>
+    walk(root, (node) => {
+      if (node === root) return true;
+      const variable = annotatedTopLevelVariableOf(node);
+      if (variable !== undefined) initializers.set(variable, node);
+      if (variable !== undefined || isHiddenWhereverItStands(node)) return false;
+      if (
+        ts.isIdentifier(node) &&
+        isReference(node) &&
+        !ts.isTypeReferenceNode(node.parent) &&
+        !isExtendedInterface(node)
+      )
+        used.add(node.text);
+      return true;
+    });
+  collect(file);
+  for (const name of used) {
+    const initializer = initializers.get(name);
+    if (initializer && ts.isIdentifier(initializer)) used.add(initializer.text);
+    else if (initializer) collect(initializer);
+  }
+  return used;
+});
+
+function isExtendedInterface({ parent }: ts.Identifier): boolean {
+  return (
+    ts.isExpressionWithTypeArguments(parent) &&
+    ts.isHeritageClause(parent.parent) &&
+    ts.isInterfaceDeclaration(parent.parent.parent)
+  );
+}
+
+function isHiddenWhereverItStands(node: ts.Node): boolean {
   const { parent } = node;
   if (ts.isFunctionLike(parent)) {
     if (node !== (parent as ts.FunctionLikeDeclaration).body) return false;

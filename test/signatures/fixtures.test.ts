@@ -20,6 +20,16 @@ describe.each(casesIn('fixtures/signatures'))('$title', ({ before, after, policy
     ).toEqual(verdict);
   });
 
+  it('gets the same verdict when no declaration is skipped', () => {
+    const { violations, warnings, diff } = checkTrees({ before, after, policy });
+    const inFull = checkTrees({ before, after: { ...after, 'tsconfig.json': '{}' }, policy });
+    expect([inFull.violations, inFull.warnings, inFull.diff.exports]).toEqual([
+      violations,
+      warnings,
+      diff.exports,
+    ]);
+  });
+
   it('is silent when each side is compared with itself in full', () => {
     for (const tree of [before, after]) {
       // A new tsconfig can reach anything, so no declaration is skipped.

@@ -3,6 +3,7 @@ import type { Codebase } from '../../compiler/codebase.js';
 import { entriesOfPackage, type PublishedEntry, publishedEntries } from '../../compiler/entry-points.js';
 import type { Resolver } from '../../compiler/resolver.js';
 import { exportMapOf, leavesOf, lookUpSubpath } from '../../compiler/subpaths.js';
+import { isRecord } from '../../compiler/workspaces.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { perObject, remember } from '../../support/memo.js';
 import { isSourcePath } from '../../tree/paths.js';
@@ -62,18 +63,46 @@ function pairSources(old: PublishedEntry, now: PublishedEntry | undefined): Entr
   }));
 }
 
-/** The `exports` that lead to something other than code, such as a style sheet, and that are gone. */
-function removedAssets(before: Codebase, after: Codebase): Entry[] {
+/** Each subpath of each published `exports`, with what it leads to on the two sides. */
+function exportedSubpaths(before: Codebase, after: Codebase): { entry: Entry; old: unknown; now: unknown }[] {
   if (before.resolver === after.resolver) return [];
   return before.resolver.packages().flatMap(({ manifest, manifestPath, name = '' }) => {
     const successor = after.resolver.packages().find((owner) => owner.name === name);
     const kept = successor && exportMapOf(successor.manifest);
     if (manifest.private || !kept) return [];
-    return Object.entries(exportMapOf(manifest) ?? {})
-      .filter(([, target]) => leavesOf(target).length > 0 && !leavesOf(target).some(isCodeTarget))
-      .filter(([subpath]) => leavesOf(kept[subpath] ?? lookUpSubpath(kept, subpath)).length === 0)
-      .map(([subpath]) => ({ name: name + subpath.slice(1), manifest: manifestPath, removed: true }));
+    return Object.entries(exportMapOf(manifest) ?? {}).map(([subpath, old]) => ({
+      entry: { name: name + subpath.slice(1), manifest: manifestPath, removed: true },
+      old,
+      now: lookUpSubpath(kept, subpath),
+    }));
   });
+}
+
+/** The `exports` that lead to something other than code, such as a style sheet, and that are gone. */
+function removedAssets(before: Codebase, after: Codebase): Entry[] {
+  return exportedSubpaths(before, after)
+    .filter(
+      ({ old, now }) =>
+        leavesOf(old).length > 0 && !leavesOf(old).some(isCodeTarget) && leavesOf(now).length === 0,
+    )
+    .map(({ entry }) => entry);
+}
+
+function serves(target: unknown, format: string): boolean {
+  if (Array.isArray(target)) return target.some((option) => serves(option, format));
+  if (!isRecord(target)) return typeof target === 'string';
+  return [format, 'node', 'module-sync', 'default'].some((condition) => serves(target[condition], format));
+}
+
+/** The `exports` that are still there, but no longer for `import` or no longer for `require`. */
+function removedFormats(before: Codebase, after: Codebase): Entry[] {
+  return exportedSubpaths(before, after).flatMap(({ entry, old, now }) =>
+    ['import', 'require']
+      .filter((format) => leavesOf(now).length > 0 && serves(old, format) && !serves(now, format))
+      // A bare path serves `require` only in name where the package is an ES module.
+      .filter((format) => JSON.stringify(old).includes(`"${format}":`))
+      .map((format) => ({ ...entry, name: `${entry.name} (${format})` })),
+  );
 }
 
 function fromManifests(before: Codebase, after: Codebase): Entries {
@@ -109,6 +138,7 @@ function fromManifests(before: Codebase, after: Codebase): Entries {
       ...old.flatMap((entry) => pairSources(entry, now.get(entry.specifier))),
       ...added,
       ...removedAssets(before, after),
+      ...removedFormats(before, after),
     ],
     skipped,
   };
