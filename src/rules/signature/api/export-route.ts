@@ -1,6 +1,7 @@
 import type { Codebase } from '../../../compiler/codebase.js';
-import { type Link, outlineOf } from '../../../compiler/outline.js';
+import { type Link, type Outline, outlineOf } from '../../../compiler/outline.js';
 import { WHOLE } from '../../../compiler/shape.js';
+import { perObject, remember } from '../../../support/memo.js';
 
 /** How an export gets from its declaration to a module. */
 export interface Route {
@@ -39,10 +40,36 @@ export function routeOf(
     const source = (isImported ? outline.imports.get(exported.name) : undefined) ?? exported;
     return through(onward(source, source.name), exported, source);
   }
-  // Stars that keep the value come first, and win.
-  for (const star of outline.stars.toSorted((a, b) => Number(a.typeOnly) - Number(b.typeOnly))) {
+  for (const star of starsByName(codebase, path).get(name) ?? []) {
     const rest = onward(star, name);
     if (rest) return through(rest, star);
   }
   return undefined;
+}
+
+const starIndexes = perObject((_codebase: Codebase) => new Map<string, Map<string, Link[]>>());
+
+/** For each name, the `export *` of a file that can supply it, so that a large barrel is not searched once for each. */
+function starsByName(codebase: Codebase, path: string): ReadonlyMap<string, readonly Link[]> {
+  return remember(starIndexes(codebase), path, () => {
+    const index = new Map<string, Link[]>();
+    const starsOf = (from: string): readonly Link[] => outlineAt(codebase, from)?.stars ?? [];
+    const targetOf = (from: string, { specifier = '' }: Link): string =>
+      codebase.resolver.resolve(from, specifier) ?? '';
+    // Stars that keep the value come first, and win.
+    for (const star of starsOf(path).toSorted((a, b) => Number(a.typeOnly) - Number(b.typeOnly))) {
+      const reached = new Set([targetOf(path, star)]);
+      for (const file of reached) {
+        for (const name of outlineAt(codebase, file)?.exports.keys() ?? [])
+          remember(index, name, () => []).push(star);
+        for (const next of starsOf(file)) reached.add(targetOf(file, next));
+      }
+    }
+    return index;
+  });
+}
+
+function outlineAt(codebase: Codebase, path: string): Outline | undefined {
+  const file = codebase.syntax(path);
+  return file && outlineOf(file);
 }
