@@ -38,7 +38,7 @@ for (const name of packages) {
   const tools = new PeerTools(project);
   try {
     if (suites.includes('gate')) await warmGate(project, tools, settings, results);
-    if (suites.includes('hook')) hook(project, tools, settings, results);
+    if (suites.includes('hook')) await hook(project, tools, settings, results);
     if (suites.includes('cold')) coldCommand(project, tools, settings, results);
     if (suites.includes('servers')) for (const server of [mcp, lsp]) await server(project, settings, results);
     if (suites.includes('rules')) await patternRules(project, settings, results);

@@ -4,15 +4,14 @@ import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import type { Verdict } from 'prewrite';
+import { openGate, type Verdict } from 'prewrite';
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-jsonrpc/node';
 import { asMutations, Edits } from './edits.js';
 import { ENVIRONMENT, megabytesOf, milliseconds, run, timingOf } from './measure.js';
 import type { PeerTools } from './peer-tools.js';
 import type { Files, Project } from './projects.js';
 import type { Results, Settings } from './results.js';
-import { session } from './scale.js';
-import { assertJudged, onDisk } from './warm-gate.js';
+import { assertJudged, onDisk, timeCheck } from './warm-gate.js';
 
 const NODE = process.execPath;
 export const BIN = fileURLToPath(new URL('../dist/bin.js', import.meta.url));
@@ -61,7 +60,12 @@ interface HookSettings {
 /** The allowance for a hook's own work, beside starting Node and the check itself. */
 const HOOK_ALLOWANCE = 25;
 
-export function hook(project: Project, tools: PeerTools, { seed, rounds }: Settings, results: Results): void {
+export async function hook(
+  project: Project,
+  tools: PeerTools,
+  { seed, rounds }: Settings,
+  results: Results,
+): Promise<void> {
   const { name: input, root } = project;
   const env = { XDG_STATE_HOME: join(root, 'temp/state') };
   const edits = new Edits(project.files, seed + 2);
@@ -83,8 +87,7 @@ export function hook(project: Project, tools: PeerTools, { seed, rounds }: Setti
   send({ hook_event_name: 'SessionStart', source: 'startup' });
   if (!write(['src/unparsed.ts', 'const = ;']).output.includes('deny'))
     throw new Error('The hook let a bad write through.');
-  const warmUp = draw(edits, WARM_UP);
-  for (const edit of warmUp) write(only(edit));
+  for (const edit of draw(edits, WARM_UP)) write(only(edit));
   const drawn = draw(edits, rounds);
   const pairs = drawn.map(
     (edit) => [write(only(edit)).milliseconds, run([NODE, '-e', ''], root).milliseconds] as const,
@@ -94,8 +97,11 @@ export function hook(project: Project, tools: PeerTools, { seed, rounds }: Setti
   const ours = results.time(input, 'hook process, body', timingOf(pairs.map(([time]) => time)));
   const bare = results.time(input, 'node -e ""', timingOf(pairs.map(([, time]) => time)));
 
-  // In a new process and after the same edits, so that the gate is exactly as warm as the resident one was.
-  const checks = session(project, [...warmUp, ...drawn]).milliseconds.slice(WARM_UP);
+  const gate = await openGate({ root });
+  for (const edit of draw(edits, WARM_UP)) await timeCheck(gate, edit, 'body');
+  const checks: number[] = [];
+  for (const edit of drawn) checks.push(await timeCheck(gate, edit, 'body'));
+  await gate.close();
   const peers = drawn.map((edit) =>
     onDisk(project, edit, tools, () => tools.incrementalTsc().milliseconds + tools.oxlint().milliseconds),
   );

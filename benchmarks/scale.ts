@@ -19,14 +19,12 @@ function stepOf({ files }: Project, edit: Files): SessionPlan['steps'][number] {
   });
 }
 
-function* drawn({ files }: Project, seed: number, kinds: readonly EditKind[]): Generator<Files> {
-  const edits = new Edits(files, seed);
-  for (const kind of kinds) yield edits.next(kind);
-}
-
-/** Checks the edits in turn, in a new process. */
-export function session(project: Project, edits: Iterable<Files>): SessionReport {
-  const plan: SessionPlan = { root: project.root, steps: Array.from(edits, (edit) => stepOf(project, edit)) };
+function session(project: Project, seed: number, kinds: readonly EditKind[]): SessionReport {
+  const edits = new Edits(project.files, seed);
+  const plan: SessionPlan = {
+    root: project.root,
+    steps: kinds.map((kind) => stepOf(project, edits.next(kind))),
+  };
   const { status, output } = run(
     [process.execPath, '--import', 'tsx', 'session.ts'],
     HERE,
@@ -49,11 +47,7 @@ export function scale({ seed, rounds }: Settings, results: Results): void {
         repeated(kind, Math.ceil(rounds / 2)),
       );
       const kinds = [...repeated('body', WARM_UP + rounds), ...others.flat()];
-      const {
-        coldMilliseconds: cold,
-        milliseconds,
-        megabytes,
-      } = session(project, drawn(project, seed, kinds));
+      const { coldMilliseconds: cold, milliseconds, megabytes } = session(project, seed, kinds);
       project.remove();
       results.time(project.name, 'openGate and the first check', { median: cold, p95: cold }, megabytes[0]);
       const medians = [...new Set(kinds)].map((kind) => {
@@ -105,7 +99,7 @@ const MIX: readonly EditKind[] = [
 
 export function memory(project: Project, { seed }: Settings, checks: number, results: Results): void {
   const kinds = Array.from({ length: checks }, (_, index) => MIX[(index * 7) % MIX.length] ?? 'body');
-  const { milliseconds, megabytes } = session(project, drawn(project, seed, kinds));
+  const { milliseconds, megabytes } = session(project, seed, kinds);
   // Memory saws up and down between collections, so each figure is the median of the forty checks before it.
   const around = (count: number): number => timingOf(megabytes.slice(count - 40, count)).median;
   results.time(project.name, `${checks} mixed checks`, timingOf(milliseconds), around(checks));
