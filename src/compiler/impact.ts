@@ -1,6 +1,6 @@
 import { once, perObject } from '../support/memo.js';
 import type { Change, FileChange } from '../tree/change.js';
-import { isInstalledPath, isSourcePath } from '../tree/paths.js';
+import { declaresPackages, isInstalledPath, isSourcePath } from '../tree/paths.js';
 import { type Codebase, type Codebases, codebasesOf } from './codebase.js';
 import { changesGlobals } from './globals.js';
 import { isJavaScript } from './nodes.js';
@@ -29,15 +29,13 @@ export interface Impact {
   reaches(declaration: ts.Node): boolean;
 }
 
-function isManifest({ path }: FileChange): boolean {
-  return /(^|\/)(package\.json|pnpm-workspace\.yaml)$/.test(path);
-}
-
 function isCompilerSettings(file: FileChange): boolean {
   const { path, before, after } = file;
   if (/(^|\/)[tj]sconfig[^/]*\.json$/.test(path) || isInstalledPath(path)) return true;
   return (
-    !isManifest(file) && /\.jsonc?$/.test(path) && /"(compilerOptions|extends)"/.test(`${before}${after}`)
+    !declaresPackages(path) &&
+    /\.jsonc?$/.test(path) &&
+    /"(compilerOptions|extends)"/.test(`${before}${after}`)
   );
 }
 
@@ -47,7 +45,7 @@ export const impactOf: (change: Change) => Impact = perObject((change: Change) =
   /** Undefined where the change can reach every declaration. */
   const bounded = once(() => spread(change, sides));
   // A manifest decides module formats and which packages bring globals, which matters to errors alone.
-  const everything = change.files.some(isManifest) || !bounded();
+  const everything = change.files.some(({ path }) => declaresPackages(path)) || !bounded();
   return {
     everything,
     files: new Set(

@@ -49,3 +49,8 @@ export function relativePath(root: string, absolute: string): string {
     ? absolute.slice(root.length + 1).replace(/\/$/, '')
     : posix.relative(root, absolute);
 }
+
+/** A `package.json` or a `pnpm-workspace.yaml`. */
+export function declaresPackages(path: string): boolean {
+  return /(^|\/)(package\.json|pnpm-workspace\.yaml)$/.test(path);
+}

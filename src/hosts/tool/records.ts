@@ -1,22 +1,16 @@
 import { policyFor } from '../../policy/overrides.js';
 import { DEFAULT_LIMIT } from '../../rules/complexity/functions.js';
 import type { Check } from '../../rules/decisions/records/check.js';
-import { type DecisionRecord, governs, isAccepted } from '../../rules/decisions/records/record.js';
+import { type DecisionRecord, governs, inScope, isAccepted } from '../../rules/decisions/records/record.js';
 import { shelfOf } from '../../rules/decisions/records/shelf.js';
 import { layerOf } from '../../rules/imports/layers.js';
 import { matchesScope } from '../../support/scope.js';
 import type { Standing } from './standing.js';
 
-function isInScope(path: string, record: DecisionRecord, { files }: Check): boolean {
-  return files ? matchesScope(path, files) : record.scope.length === 0 || governs(record, path);
-}
-
 function bearsOn(path: string, record: DecisionRecord, check: Check): boolean {
   const { imports, complexity, patterns, layers = {}, protect = [], api } = check;
   if (matchesScope(path, protect) || matchesScope(path, api?.entryPoints ?? [])) return true;
-  return (
-    isInScope(path, record, check) && Boolean(imports ?? complexity ?? patterns ?? layerOf(path, layers))
-  );
+  return inScope(path, record, check) && Boolean(imports ?? complexity ?? patterns ?? layerOf(path, layers));
 }
 
 function recordsOf({ base, policy }: Standing): DecisionRecord[] {
@@ -47,7 +41,7 @@ export function limitFor(standing: Standing, path: string): Limit | undefined {
   const decided = recordsOf(standing).flatMap((record) =>
     record.statements.flatMap((statement) =>
       statement.checks.flatMap((check) =>
-        check.complexity && isInScope(path, record, check)
+        check.complexity && inScope(path, record, check)
           ? { max: check.complexity.max, severity: statement.severity }
           : [],
       ),

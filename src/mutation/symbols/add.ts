@@ -1,6 +1,7 @@
 import { positionOf } from '../../compiler/nodes.js';
 import { entriesOf, findSymbol, parseSymbol, type Scope, scopeOf } from '../../compiler/symbols.js';
 import { ts } from '../../compiler/ts.js';
+import { restOfLine } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import type { Splice } from '../splice.js';
 import { commit } from './commit.js';
@@ -10,7 +11,6 @@ import {
   indentationAt,
   pastComma,
   pastTrailingComments,
-  restOfLine,
   separatesWithCommas,
   startsLine,
 } from './layout.js';

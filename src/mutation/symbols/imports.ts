@@ -1,10 +1,10 @@
 import { positionOf } from '../../compiler/nodes.js';
 import { ts } from '../../compiler/ts.js';
 import { remember } from '../../support/memo.js';
-import { excerpt } from '../../support/text.js';
+import { excerpt, restOfLine } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import type { Splice } from '../splice.js';
-import { endOf, indentationAt, ownComments, pastTrailingComments, restOfLine, startsLine } from './layout.js';
+import { endOf, indentationAt, ownComments, pastTrailingComments, startsLine } from './layout.js';
 import { type Import, isImport } from './patch.js';
 
 /** One name that an import brings into a file. */

@@ -1,5 +1,6 @@
 import type { Scope } from '../../compiler/symbols.js';
 import { ts } from '../../compiler/ts.js';
+import { restOfLine } from '../../support/text.js';
 
 export interface Span {
   readonly start: number;
@@ -18,11 +19,6 @@ const FILE_DIRECTIVE =
 
 export function lineStartAt(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
-}
-
-export function restOfLine(text: string, offset: number): string {
-  const end = text.indexOf('\n', offset);
-  return text.slice(offset, end < 0 ? undefined : end);
 }
 
 /** The white space that starts the line of an offset. */

@@ -4,17 +4,10 @@ import { parse } from '../../compiler/project.js';
 import { whyUnreadable } from '../../compiler/readable.js';
 import { declarationsIn, entriesOf, namesOf, type Scope, scopeOf } from '../../compiler/symbols.js';
 import { ts } from '../../compiler/ts.js';
-import { excerpt, plainText } from '../../support/text.js';
+import { excerpt, plainText, restOfLine } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import { indenter } from './indent.js';
-import {
-  type Comment,
-  commentsBetween,
-  lineStartAt,
-  pastTrailingComments,
-  restOfLine,
-  type Span,
-} from './layout.js';
+import { type Comment, commentsBetween, lineStartAt, pastTrailingComments, type Span } from './layout.js';
 
 export type Import = ts.ImportDeclaration | ts.ImportEqualsDeclaration;
 

@@ -1,8 +1,9 @@
 import { startWithDocs } from '../../compiler/nodes.js';
 import { ts } from '../../compiler/ts.js';
+import { restOfLine } from '../../support/text.js';
 import type { Splice } from '../splice.js';
 import { commit } from './commit.js';
-import { extentOf, lineStartAt, restOfLine, type Span } from './layout.js';
+import { extentOf, lineStartAt, type Span } from './layout.js';
 import { ambiguity, entryOf, isOneDeclaration, lookUp, openSource, scopeAround } from './lookup.js';
 
 export function removeSymbol(path: string, saved: string, symbol: string): string {

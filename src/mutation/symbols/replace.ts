@@ -1,15 +1,7 @@
 import { ts } from '../../compiler/ts.js';
-import { excerpt } from '../../support/text.js';
+import { excerpt, restOfLine } from '../../support/text.js';
 import type { Splice } from '../splice.js';
-import {
-  type Comment,
-  endOf,
-  indentationAt,
-  isDocComment,
-  ownComments,
-  restOfLine,
-  startsLine,
-} from './layout.js';
+import { type Comment, endOf, indentationAt, isDocComment, ownComments, startsLine } from './layout.js';
 import type { Patch, Piece } from './patch.js';
 import { removalOf } from './remove.js';
 

@@ -13,7 +13,7 @@ import type { FindingOf, Rule, RuleFamily, RuleIdentity } from '../rule.js';
 import { signatureFamily } from '../signature/index.js';
 import { recordsInForce, referenceTo } from './in-force.js';
 import type { Check } from './records/check.js';
-import { type DecisionRecord, governs, isAccepted, nameOf } from './records/record.js';
+import { type DecisionRecord, inScope, isAccepted, nameOf } from './records/record.js';
 import type { Statement } from './records/statements.js';
 
 /** An existing rule, and the key of a check that sets it to work. */
@@ -23,10 +23,6 @@ interface Enforcer {
   readonly rule: string;
   /** The files to hear it on. Left out, the key names its own. */
   readonly within?: (path: string, record: DecisionRecord, check: Check) => boolean;
-}
-
-function inScope(path: string, record: DecisionRecord, { files }: Check): boolean {
-  return files ? matchesScope(path, files) : record.scope.length === 0 || governs(record, path);
 }
 
 /** The files that prewrite always protects are no record's business. */

@@ -2,7 +2,7 @@ import { isJavaScript, positionAt } from '../../compiler/nodes.js';
 import { namesDeclaredBy } from '../../compiler/outline.js';
 import { ts } from '../../compiler/ts.js';
 import { perObject } from '../../support/memo.js';
-import { excerpt } from '../../support/text.js';
+import { excerpt, restOfLine } from '../../support/text.js';
 import type { Finding } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
 import { formOf, quote, shapeOf } from '../patterns/code/forms.js';
@@ -41,13 +41,8 @@ const HINTS: Record<Name, string> = {
   'unsafe-cast': 'Give the value its real type, or take it as unknown and narrow it with a check.',
 };
 
-function lineAt({ text }: ts.SourceFile, offset: number): string {
-  const end = text.indexOf('\n', offset);
-  return text.slice(offset, end < 0 ? undefined : end);
-}
-
 function nameOfStatement(statement: ts.Statement): string {
-  const opening = lineAt(statement.getSourceFile(), statement.getStart()).split(/[=(:]/, 1);
+  const opening = restOfLine(statement.getSourceFile().text, statement.getStart()).split(/[=(:]/, 1);
   return namesDeclaredBy(statement).join() || opening.join();
 }
 
@@ -67,13 +62,13 @@ function commentAt(
   rule: Name,
   error: string,
 ): Suppression {
-  const comment = lineAt(file, offset)
+  const comment = restOfLine(file.text, offset)
     .replace(/\s*\*\/.*/, '')
     .trim();
   const lineStart = file.text.lastIndexOf('\n', offset) + 1;
   const isTrailing = /disable-line/.test(comment);
   const code = excerpt(
-    lineAt(file, isTrailing ? lineStart : offset + lineAt(file, offset).length + 1),
+    restOfLine(file.text, isTrailing ? lineStart : offset + restOfLine(file.text, offset).length + 1),
   ).replace(/[\s;,'"]/g, '');
   // The rules that a comment turns off are part of it, and the reason that it gives is not.
   const what =
@@ -167,7 +162,7 @@ function suppressionAt(span: Span, node: ts.Node, offset: number): Suppression |
     (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node) || ts.isJsxText(node)) &&
     offset >= node.getStart();
   const isComment = word.startsWith('/*')
-    ? /:\s*\[?\s*(["']?off|0)\b/.test(lineAt(file, offset))
+    ? /:\s*\[?\s*(["']?off|0)\b/.test(restOfLine(file.text, offset))
     : LINT_COMMENT.test(file.text.slice(Math.max(0, offset - 40), offset));
   return isComment && !isText
     ? commentAt(span, node, offset, 'lint-disabled', 'A new comment turns a check off')

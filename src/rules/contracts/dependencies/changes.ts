@@ -1,7 +1,7 @@
 import { perObject } from '../../../support/memo.js';
 import type { Change } from '../../../tree/change.js';
-import { isInstalledPath } from '../../../tree/paths.js';
-import { type Declaration, declarationsIn, isManifestPath } from './declarations.js';
+import { declaresPackages, isInstalledPath } from '../../../tree/paths.js';
+import { type Declaration, declarationsIn } from './declarations.js';
 import { identityOf } from './origin.js';
 
 export interface DeclarationChange extends Declaration {
@@ -13,7 +13,7 @@ export interface DeclarationChange extends Declaration {
 export const declarationChanges: (change: Change) => readonly DeclarationChange[] = perObject(
   (change: Change) =>
     change.files.flatMap(({ path, movedFrom, after }) => {
-      if (after === null || !isManifestPath(path) || isInstalledPath(path)) return [];
+      if (after === null || !declaresPackages(path) || isInstalledPath(path)) return [];
       const oldPath = movedFrom ?? path;
       const old = declarationsIn(oldPath, change.before.read(oldPath) ?? '');
       const known = new Set(old.map((declaration) => `${declaration.kind} ${identityOf(declaration)}`));

@@ -36,10 +36,6 @@ const PLACES: readonly (readonly [Declaration['kind'], readonly string[]])[] = [
   ['build', ['trustedDependencies', ...alsoUnder('pnpm', ['onlyBuiltDependencies', 'allowBuilds'])]],
 ];
 
-export function isManifestPath(path: string): boolean {
-  return /(^|\/)(package\.json|pnpm-workspace\.yaml)$/.test(path);
-}
-
 /** What a manifest declares. Of a broken package.json, what can be recovered, so that a repair adds nothing. */
 export function declarationsIn(path: string, saved: string): Declaration[] {
   const text = plainText(saved);

@@ -1,13 +1,13 @@
 import { workspacePackages } from '../../../compiler/workspaces.js';
 import { once, perObject } from '../../../support/memo.js';
 import type { Change } from '../../../tree/change.js';
-import { joinPath } from '../../../tree/paths.js';
+import { declaresPackages, joinPath } from '../../../tree/paths.js';
 import type { Tree } from '../../../tree/tree.js';
 import type { Position } from '../../../verdict/violation.js';
 import { plainText } from '../../../support/text.js';
 import { locate, readData } from '../formats/read.js';
 import { type DeclarationChange, declarationChanges } from './changes.js';
-import { type Declaration, declarationsIn, isManifestPath } from './declarations.js';
+import { type Declaration, declarationsIn } from './declarations.js';
 import { identityOf, type Origin, originOf } from './origin.js';
 
 export interface NewDependency extends DeclarationChange {
@@ -18,7 +18,7 @@ export interface NewDependency extends DeclarationChange {
 const declaredIn = perObject((tree: Tree): readonly Declaration[] =>
   tree
     .paths()
-    .filter(isManifestPath)
+    .filter(declaresPackages)
     .flatMap((path) => declarationsIn(path, tree.read(path) ?? '')),
 );
 

@@ -5,8 +5,9 @@ import { matchesGlobs } from '../../../support/globs.js';
 import type { Word } from '../../../support/located-yaml.js';
 import { type Block, blocksOf, sectionOf } from '../../../support/markdown.js';
 import { perObject, remember } from '../../../support/memo.js';
-import { scopeGlobs } from '../../../support/scope.js';
+import { matchesScope, scopeGlobs } from '../../../support/scope.js';
 import { plainText } from '../../../support/text.js';
+import type { Check } from './check.js';
 import { isCheckBlock, readStatements, type Statement } from './statements.js';
 import { type Status, statusOf } from './status.js';
 
@@ -126,4 +127,9 @@ export function governs(record: DecisionRecord, path: string): boolean {
 /** How messages name a record. */
 export function nameOf(record: DecisionRecord): string {
   return record.number === undefined ? record.id : `ADR-${record.id}`;
+}
+
+/** Whether one of a record's checks applies to a file. */
+export function inScope(path: string, record: DecisionRecord, { files }: Check): boolean {
+  return files ? matchesScope(path, files) : record.scope.length === 0 || governs(record, path);
 }

@@ -3,6 +3,7 @@ import { hasModifier } from '../../../compiler/nodes.js';
 import { whyUnreadable } from '../../../compiler/readable.js';
 import { ts } from '../../../compiler/ts.js';
 
+import { isRecord } from '../../../compiler/workspaces.js';
 import { isSourcePath } from '../../../tree/paths.js';
 import { readData } from '../../contracts/formats/read.js';
 import { quote } from '../../patterns/code/forms.js';
@@ -14,22 +15,16 @@ export const COMPUTED = '\0';
 const DEEPEST = 24;
 const MOST_VALUES = 100_000;
 
-export type Settings = Readonly<Record<string, unknown>>;
-
-export function isSettings(value: unknown): value is Settings {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** The value under some keys, whatever shape the user's file turns out to have. */
 export function at(value: unknown, ...keys: readonly string[]): unknown {
   return keys.reduce(
-    (outer, key) => (isSettings(outer) && Object.hasOwn(outer, key) ? outer[key] : undefined),
+    (outer, key) => (isRecord(outer) && Object.hasOwn(outer, key) ? outer[key] : undefined),
     value,
   );
 }
 
 export function entriesOf(value: unknown): [string, unknown][] {
-  return isSettings(value) ? Object.entries(value) : [];
+  return isRecord(value) ? Object.entries(value) : [];
 }
 
 export function listOf(value: unknown): unknown[] {

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { isRecord } from '../../../compiler/workspaces.js';
 import { matchesGlobs } from '../../../support/globs.js';
 import { directoryOf, isSourcePath } from '../../../tree/paths.js';
 import type { RuleContext } from '../../context.js';
-import { at, COMPUTED, entriesOf, isSettings, textsOf } from './documents.js';
+import { at, COMPUTED, entriesOf, textsOf } from './documents.js';
 import type { Loss, Versions } from './versions.js';
 
 /** One plain value of a settings file. Positions in lists are left out of the keys, so that order does not count. */
@@ -24,7 +25,7 @@ export function leavesOf(value: unknown, keys: readonly string[] = [], scope: st
   if (keys.length > DEEPEST) return [];
   if (Array.isArray(value))
     return value.flatMap((item) => leavesOf(item, Array.isArray(item) ? [...keys, ''] : keys, scope));
-  if (!isSettings(value)) return [{ keys, name: keys.filter(Boolean).join('.'), value, scope }];
+  if (!isRecord(value)) return [{ keys, name: keys.filter(Boolean).join('.'), value, scope }];
   const limited =
     keys.length > 0 || at(value, 'rules')
       ? textsOf(at(value, 'files') ?? at(value, 'includes')).join(', ')

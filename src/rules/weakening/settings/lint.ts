@@ -1,5 +1,6 @@
+import { isRecord } from '../../../compiler/workspaces.js';
 import type { Rule } from '../../rule.js';
-import { at, entriesOf, isSettings, listOf, textsOf } from './documents.js';
+import { at, entriesOf, listOf, textsOf } from './documents.js';
 import { isComputed, leavesOf, newExclusions, shown } from './leaves.js';
 import { findingFor, isSameTool, type Loss, type Versions, versionsOf } from './versions.js';
 
@@ -27,7 +28,7 @@ interface Setting {
 function settingOf(name: string, value: unknown, scope: string): Setting[] {
   const [first, options] = listOf(value);
   // Biome puts its rules into groups.
-  if (isSettings(first) && !('level' in first))
+  if (isRecord(first) && !('level' in first))
     return entriesOf(first).flatMap(([inner, level]) => settingOf(`${name}/${inner}`, level, scope));
   const written = at(first, 'level') ?? first;
   const level =
@@ -55,7 +56,7 @@ function settingsIn(config: unknown, outerScope: string = ''): Setting[] {
     ];
     const enabled = at(block, 'linter', 'enabled');
     return [
-      ...(isSettings(block) && at(block, 'linter') ? settingOf('linter', enabled ?? true, scope) : []),
+      ...(isRecord(block) && at(block, 'linter') ? settingOf('linter', enabled ?? true, scope) : []),
       ...own.filter(([name]) => !isComputed(name)).flatMap(([name, value]) => settingOf(name, value, scope)),
       ...settingsIn(at(block, 'overrides'), scope),
     ];
