@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { AgentGuard, PolicyDenied } from 'prewrite/agents';
+import { timingOf } from './measure.js';
 
 export interface GuardFigures {
   readonly agents: number;
@@ -30,7 +31,7 @@ function microsecondsOf(check: (index: number) => void): number {
     for (let index = 0; index < CHECKS_A_ROUND; index++) check(index);
     return ((performance.now() - start) * 1000) / CHECKS_A_ROUND;
   });
-  return means.sort((a, b) => a - b)[ROUNDS >> 1]!;
+  return timingOf(means).median;
 }
 
 /** Times the checks of a guard over a registry in which each agent has twenty tools and may call the next. */

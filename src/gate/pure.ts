@@ -8,8 +8,8 @@ import type { Rule } from '../rules/rule.js';
 import { ArgumentError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
 import { type Change, changeBetween } from '../tree/change.js';
+import { checkedPath } from '../tree/checked-path.js';
 import { memoryTree } from '../tree/overlay-tree.js';
-import { toTreePath } from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
 import { makeVerdict, type Verdict } from '../verdict/verdict.js';
 import { Hearing } from './hearing.js';
@@ -86,11 +86,4 @@ function treeOf(files: readonly (readonly [string, string | null])[]): Tree {
     byPath.set(path, text);
   }
   return memoryTree(byPath);
-}
-
-function checkedPath(written: string): string {
-  const path = toTreePath(written);
-  if (path === undefined)
-    throw new ArgumentError(`'${written}' is not the relative path of a file below the root.`);
-  return path;
 }

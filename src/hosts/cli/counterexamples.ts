@@ -7,21 +7,15 @@ import {
 import { needsTool } from '../../rules/contracts/load.js';
 import { ArgumentError } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
+import { checkedPath } from '../../tree/checked-path.js';
 import { findRoot } from '../../tree/find-root.js';
 import { overlayTree } from '../../tree/overlay-tree.js';
-import { toTreePath } from '../../tree/paths.js';
 import type { Tree } from '../../tree/tree.js';
 
 export interface CounterexampleOptions {
   readonly out?: string;
   readonly dryRun?: boolean;
   readonly root?: string;
-}
-
-function inProject(written: string): string {
-  const path = toTreePath(written);
-  if (path === undefined) throw new ArgumentError(`'${written}' is not a relative path below the root.`);
-  return path;
 }
 
 function contractsFor(tree: Tree, schema: string | undefined, out: string | undefined): FolderContract[] {
@@ -31,18 +25,18 @@ function contractsFor(tree: Tree, schema: string | undefined, out: string | unde
     const chosen = contracts.flatMap(({ mustRefuse, ...contract }) =>
       mustRefuse === undefined || needsTool(contract.schema)
         ? []
-        : [{ ...contract, mustRefuse: inProject(mustRefuse) }],
+        : [{ ...contract, mustRefuse: checkedPath(mustRefuse) }],
     );
     if (chosen.length > 0) return chosen;
     throw new ArgumentError(
       'No contract has a JSON Schema and a mustRefuse folder. Name a schema, and pass --out.',
     );
   }
-  const contract = contracts.find((candidate) => candidate.schema === inProject(schema));
+  const contract = contracts.find((candidate) => candidate.schema === checkedPath(schema));
   const folder = out ?? contract?.mustRefuse;
   if (folder === undefined)
     throw new ArgumentError(`No contract gives ${schema} a mustRefuse folder. Pass --out.`);
-  return [{ files: [], ...contract, schema: inProject(schema), mustRefuse: inProject(folder) }];
+  return [{ files: [], ...contract, schema: checkedPath(schema), mustRefuse: checkedPath(folder) }];
 }
 
 export async function runCounterexamples(
