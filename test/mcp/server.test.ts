@@ -84,6 +84,37 @@ test('a whole run: ask, be refused, repair, refactor in steps, finish', async ()
   expect((await call('finish')).data.gate).toBe('PROTECTED_PATH');
 });
 
+test('a step that changes no file is not said to be written', async () => {
+  const project = tempProject(SHOP, { git: true });
+  const { call } = await connect(project.root);
+  const upshot = async (name: string, mutations: unknown[]) => (await call(name, { mutations })).text;
+  const path = 'src/domain/price.ts';
+  const idle = 'ACCEPTED\nNothing was written: these mutations leave every file as it is.';
+
+  for (const mutations of [[], [write(path, PRICE)], [WIDEN_PRICE, write(path, PRICE)]]) {
+    expect(await upshot('check', mutations)).toBe(idle);
+    expect(await upshot('apply', mutations)).toBe(idle);
+  }
+  expect(await upshot('apply', [WIDEN_PRICE])).toBe('ACCEPTED\nThe change is written.');
+  expect(await upshot('apply', [])).toBe(idle);
+  // This one leaves no difference from the base, and does write.
+  expect(await upshot('apply', [write(path, PRICE)])).toBe('ACCEPTED\nThe change is written.');
+});
+
+test('a warning of any rule stands in every later verdict, until its cause is gone', async () => {
+  const spec = "import { fee } from './fee.js';\nit('is flat', () => {\n  expect(fee()).toBe(1);\n});\n";
+  const project = tempProject({ 'fee.js': 'export const fee = () => 1;\n', 'fee.test.js': spec });
+  const { call } = await connect(project.root);
+  const warned = async (name: string, ...mutations: unknown[]) =>
+    (await call(name, { mutations })).data.warnings.map(({ rule }) => rule).toSorted();
+  const both = ['expectation-changed', 'lint-disabled'];
+
+  const changed = [edit('fee.js', '1;', '2; // eslint-disable-line'), edit('fee.test.js', '(1)', '(2)')];
+  expect(await warned('apply', ...changed)).toEqual(both);
+  expect(await warned('check', write('notes.md', 'Unrelated.\n'))).toEqual(both);
+  expect(await warned('check', write('fee.test.js', spec))).toEqual(['lint-disabled']);
+});
+
 test('malformed calls get a verdict, and only a person approves', async () => {
   const project = tempProject(SHOP, { git: true });
   const { call } = await connect(project.root);

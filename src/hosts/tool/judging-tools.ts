@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { mutationSchema } from '../../mutation/index.js';
 import { ArgumentError } from '../../support/errors.js';
 import { validate } from '../../support/validate.js';
+import { differingPaths } from '../../tree/lineage.js';
 import { toViolation } from '../../verdict/finding.js';
 import { formatBrief } from '../../verdict/output/brief.js';
 import { makeVerdict, type Verdict } from '../../verdict/verdict.js';
@@ -30,9 +31,17 @@ const stepEnvelope = stepInput.extend({
 
 const noInput = z.strictObject({});
 
+const NO_CHANGE = 'Nothing was written: these mutations leave every file as it is.';
+
+interface Ruling {
+  readonly verdict: Verdict;
+  /** Whether it is on a step that is accepted and changes no file. */
+  readonly isIdle?: boolean;
+}
+
 interface Judging<Input> extends Omit<Tool, 'handler'> {
   readonly envelope: z.ZodType<Input>;
-  readonly judge: (input: Input) => Promise<Verdict>;
+  readonly judge: (input: Input) => Promise<Ruling>;
   /** The same question with witnesses. It never writes. */
   readonly explain: (input: Input) => Promise<Verdict>;
   /** What a status means for the writer. */
@@ -62,20 +71,22 @@ function judgingTool<Input>(
   session: Session,
   { envelope, judge, explain, upshot, ...definition }: Judging<Input>,
 ): Tool<Verdict> {
-  function resultOf(verdict: Verdict, told: Verdict = verdict): ToolResult<Verdict> {
-    const text = `${formatBrief(told)}\n${upshot[verdict.status]}`;
+  function resultOf({ verdict, isIdle }: Ruling, told: Verdict = verdict): ToolResult<Verdict> {
+    const text = `${formatBrief(told)}\n${isIdle ? NO_CHANGE : upshot[verdict.status]}`;
     return { text, data: verdict, isError: verdict.status === 'REJECTED' };
   }
 
   async function answer(given: unknown): Promise<ToolResult<Verdict>> {
     try {
       const input = validate(envelope, given ?? {}, (mistakes) => new MalformedCall(mistakes));
-      const verdict = await judge(input);
-      return resultOf(verdict, await explained(verdict, () => explain(input).catch(() => verdict)));
+      const ruling = await judge(input);
+      const { verdict } = ruling;
+      return resultOf(ruling, await explained(verdict, () => explain(input).catch(() => verdict)));
     } catch (error) {
-      return resultOf(
-        error instanceof MalformedCall ? malformedVerdict(error) : explainedFailure(session.root, error),
-      );
+      return resultOf({
+        verdict:
+          error instanceof MalformedCall ? malformedVerdict(error) : explainedFailure(session.root, error),
+      });
     }
   }
 
@@ -88,8 +99,14 @@ export function judgingTools(session: Session): Record<'check' | 'apply' | 'fini
     name: call,
     inputSchema: jsonSchemaOf(stepInput),
     envelope: stepEnvelope,
-    judge: async ({ mutations, partial }) =>
-      (await work[call](mutations, { partial: partial ?? false, agent })).verdict,
+    async judge({ mutations, partial }) {
+      const current = await session.current();
+      const { verdict, proposed } = await work[call](mutations, { partial: partial ?? false, agent });
+      return {
+        verdict,
+        isIdle: verdict.status === 'ACCEPTED' && differingPaths(current, proposed).length === 0,
+      };
+    },
     explain: async ({ mutations, partial }) =>
       (await work.check(mutations, { partial: partial ?? false, agent, explain: true })).verdict,
   });
@@ -116,7 +133,7 @@ export function judgingTools(session: Session): Record<'check' | 'apply' | 'fini
       inputSchema: jsonSchemaOf(noInput),
       readOnly: true,
       envelope: noInput,
-      judge: () => work.finish({ agent }),
+      judge: async () => ({ verdict: await work.finish({ agent }) }),
       explain: () => work.finish({ agent, explain: true }),
       upshot: { ACCEPTED: 'The work passes.', REJECTED: 'The work is not done until these are mended.' },
     }),
