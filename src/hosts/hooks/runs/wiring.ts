@@ -1,5 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
-import { digest } from '../../../support/text.js';
+import { readData } from '../../../rules/contracts/formats/read.js';
+import { sorted } from '../../../support/order.js';
+import { digest, plainText } from '../../../support/text.js';
 import { absolutePath } from '../../../tree/paths.js';
 import type { Tree } from '../../../tree/tree.js';
 import { toViolation } from '../../../verdict/finding.js';
@@ -12,21 +14,40 @@ const PERSONAL_SETTINGS = ['.claude/settings.local.json', '.github/copilot/setti
 const SETTINGS = [
   ...PERSONAL_SETTINGS,
   '.claude/settings.json',
+  '.codex/config.toml',
   '.codex/hooks.json',
   '.cursor/hooks.json',
   '.gemini/settings.json',
 ];
 
+function jsonWiring(text: string): object {
+  const { hooks, hooksConfig, disableAllHooks, env } = objectIn(text.trim());
+  return { hooks, hooksConfig, disableAllHooks, env };
+}
+
+/** Codex has hooks on unless a feature says otherwise, at the top or in a profile. */
+function turnsHooksOff(settings: unknown): boolean {
+  const { hooks, codex_hooks: olderName } = objectIn(objectIn(settings).features);
+  return hooks === false || olderName === false;
+}
+
+function codexWiring(text: string): object {
+  const settings = objectIn(text ? readData(plainText(text), 'toml').documents[0]?.value : undefined);
+  const profiles = Object.entries(objectIn(settings.profiles));
+  const offIn = profiles.filter(([, profile]) => turnsHooksOff(profile)).map(([name]) => name);
+  const isOff = turnsHooksOff(settings) || offIn.includes(String(settings.profile));
+  return { hooks: settings.hooks, isOff, offIn: sorted(offIn) };
+}
+
 /** A digest of the settings that decide which hooks run, and how. */
-function wiringIn(text: string | undefined): string {
-  const { hooks, hooksConfig, disableAllHooks, env } = objectIn(text?.trim());
-  return digest(JSON.stringify({ hooks, hooksConfig, disableAllHooks, env }));
+function wiringIn(path: string, text: string = ''): string {
+  return digest(JSON.stringify(path.endsWith('.toml') ? codexWiring(text) : jsonWiring(text)));
 }
 
 function wiringAt(root: string, path: string): string {
   const file = absolutePath(root, path);
   const isFile = statSync(file, { throwIfNoEntry: false })?.isFile();
-  return wiringIn(isFile ? readFileSync(file, 'utf8') : undefined);
+  return wiringIn(path, isFile ? readFileSync(file, 'utf8') : undefined);
 }
 
 function isOwn(tree: Tree, path: string): boolean {
@@ -35,7 +56,9 @@ function isOwn(tree: Tree, path: string): boolean {
 
 /** Whether a file's change is of the kind that a host makes for its user, and leaves the hooks alone. */
 export function isHostsOwnChange(path: string, before: Tree, after: Tree): boolean {
-  return PERSONAL_SETTINGS.includes(path) && wiringIn(before.read(path)) === wiringIn(after.read(path));
+  return (
+    PERSONAL_SETTINGS.includes(path) && wiringIn(path, before.read(path)) === wiringIn(path, after.read(path))
+  );
 }
 
 /** The wiring in the settings files that a comparison of trees would miss, as git may ignore them. */
