@@ -1,17 +1,10 @@
 import { ts } from '../../../compiler/ts.js';
 import { candidates } from '../candidates.js';
 import { originOf } from '../code/names.js';
-import { declarationOf, referencesTo, valueOf } from '../code/scope.js';
-import {
-  type Access,
-  accessNamedBy,
-  callOf,
-  isAssignment,
-  lastName,
-  unwrap,
-  wrapped,
-} from '../code/syntax.js';
+import { declarationOf, MOST_ALIASES, valueOf } from '../code/scope.js';
+import { type Access, accessNamedBy, lastName, unwrap } from '../code/syntax.js';
 import type { Step } from '../flow/step.js';
+import { argumentsTo, assignedTo, readsOf, usesOf } from './uses.js';
 
 /** A place where a text is parsed as HTML. */
 export interface Sink {
@@ -22,6 +15,12 @@ export interface Sink {
 
 const PROPERTIES = /^(innerHTML|outerHTML|srcdoc)$/;
 const REACT_PROPERTY = 'dangerouslySetInnerHTML';
+/** The language's own, lodash's and that of Angular's renderer. */
+const SETS_ON_ARGUMENT = /^(Reflect|_|lodash(-es)?)[./]set$|\.setProperty$/;
+/** Those of jQuery and D3. */
+const SETS_ON_RECEIVER = /\.(prop|property)$/;
+const SETS_ATTRIBUTE = /\.(setAttribute(NS)?|attr)$/;
+const DESCRIBES = /^(Object|Reflect)\.getOwnPropertyDescriptor$/;
 
 /** A plain object, or an instance of a class that extends nothing, only stores the text. */
 function isPlainData(receiver: ts.Node): boolean {
@@ -48,60 +47,91 @@ function isDocument(receiver: ts.Node): boolean {
   );
 }
 
-function valuesThrough(access: Access, name: string): readonly ts.Node[] {
-  const { parent } = wrapped(access);
-  if (PROPERTIES.test(name) || name === REACT_PROPERTY) {
-    const isSet = isAssignment(parent) && unwrap(parent.left) === access;
-    return isSet && (name === REACT_PROPERTY || !isPlainData(access.expression)) ? [parent.right] : [];
-  }
-  const given = callOf(access)?.arguments ?? [];
-  if (name.startsWith('write')) return isDocument(access.expression) ? given : [];
-  return given.slice(name === 'insertAdjacentHTML' ? 1 : 0).slice(0, 1);
+/** Whether an object ends up among the sources of an `Object.assign` to something that may be an element. */
+function isCopiedToElement(object: ts.Node, spreads: number = 0): boolean {
+  return usesOf(object).some((use) => {
+    const { parent } = use;
+    if (ts.isSpreadAssignment(parent))
+      return spreads < MOST_ALIASES && isCopiedToElement(parent.parent, spreads + 1);
+    if (!ts.isCallExpression(parent) || originOf(parent.expression).join('.') !== 'Object.assign')
+      return false;
+    const [target] = parent.arguments;
+    return target !== undefined && target !== use && !isPlainData(target);
+  });
 }
 
-function valuesOfProperty(property: ts.Node, name: string): readonly ts.Node[] {
+function parsesHtml(receiver: ts.Node): boolean {
+  const value = valueOf(receiver);
+  return !isPlainData(receiver) || (ts.isObjectLiteralExpression(value) && isCopiedToElement(value));
+}
+
+function whole(nodes: readonly (ts.Node | undefined)[]): Step[] {
+  return nodes.flatMap((node) => (node ? { node, keys: [] } : []));
+}
+
+function valuesThrough(access: Access, name: string): Step[] {
+  if (PROPERTIES.test(name) || name === REACT_PROPERTY) {
+    const value = assignedTo(access);
+    return value && (name === REACT_PROPERTY || parsesHtml(access.expression)) ? [value] : [];
+  }
+  if (name.startsWith('write')) return isDocument(access.expression) ? whole(argumentsTo(access).flat()) : [];
+  return whole(argumentsTo(access).map((given) => given[name === 'insertAdjacentHTML' ? 1 : 0]));
+}
+
+function valueOfProperty(property: ts.Node, name: string): ts.Node | undefined {
   if (ts.isJsxAttribute(property)) {
     const { initializer } = property;
     const value = initializer && ts.isJsxExpression(initializer) ? initializer.expression : undefined;
-    return value && (name === REACT_PROPERTY || name === 'innerHTML') ? [value] : [];
+    return name === REACT_PROPERTY || name === 'innerHTML' ? value : undefined;
   }
-  if (!ts.isPropertyAssignment(property) && !ts.isShorthandPropertyAssignment(property)) return [];
-  const value = ts.isPropertyAssignment(property) ? property.initializer : property.name;
-  if (name === REACT_PROPERTY) return [value];
-  const call = property.parent.parent;
-  const isAssigned =
-    ts.isCallExpression(call) &&
-    originOf(call.expression).join('.') === 'Object.assign' &&
-    !isPlainData(call.arguments[0] ?? call);
-  return isAssigned && PROPERTIES.test(name) ? [value] : [];
+  if (!ts.isPropertyAssignment(property) && !ts.isShorthandPropertyAssignment(property)) return undefined;
+  const isSet = name === REACT_PROPERTY || (PROPERTIES.test(name) && isCopiedToElement(property.parent));
+  if (!isSet) return undefined;
+  return ts.isPropertyAssignment(property) ? property.initializer : property.name;
 }
 
-/** `const key = 'innerHTML'`, and later `element[key]`. */
-function accessThroughConstant({ parent }: ts.Node): Access | undefined {
-  const uses = ts.isVariableDeclaration(parent) ? referencesTo(parent) : [];
-  return uses
-    .map((use) => use.parent)
-    .find(
-      (outer, index): outer is Access =>
-        ts.isElementAccessExpression(outer) &&
-        outer.argumentExpression === uses[index] &&
-        isAssignment(outer.parent),
-    );
+/** What a call that is given the name of a property sets it to, as `Reflect.set(element, name, value)` does. */
+function valuesSetBy(call: ts.CallExpression, key: ts.Node, name: string): (ts.Node | undefined)[] {
+  const at = call.arguments.findIndex((given) => given === key);
+  const [target] = call.arguments;
+  const callee = originOf(call.expression).join('.');
+  if (!target || !PROPERTIES.test(name)) return [];
+  if (at === 1 && DESCRIBES.test(callee))
+    return readsOf(call, 'set')
+      .flatMap(argumentsTo)
+      .map(([value]) => value);
+  const isSet =
+    (at === 1 && SETS_ON_ARGUMENT.test(callee) && parsesHtml(target)) ||
+    (at === 0 && SETS_ON_RECEIVER.test(callee)) ||
+    (name === 'srcdoc' && at >= 0 && SETS_ATTRIBUTE.test(callee));
+  return isSet ? [call.arguments[at + 1]] : [];
+}
+
+/** What is handed over at one place that names a property or a method. */
+function valuesAt(key: ts.Node, name: string, isText: boolean): Step[] {
+  const { parent } = key;
+  const isIndex = isText && ts.isElementAccessExpression(parent) && parent.argumentExpression === key;
+  const access = isIndex ? parent : accessNamedBy(key);
+  if (access) return valuesThrough(access, name);
+  if (isText && ts.isCallExpression(parent)) return whole(valuesSetBy(parent, key, name));
+  if (isText && ts.isComputedPropertyName(parent)) return whole([valueOfProperty(parent.parent, name)]);
+  return (parent as ts.NamedDeclaration).name === key ? whole([valueOfProperty(parent, name)]) : [];
 }
 
 export function sinksIn(file: ts.SourceFile): Sink[] {
-  return candidates(file, 'html').flatMap((node) => {
-    const { text, parent } = node;
-    const access = accessNamedBy(node) ?? accessThroughConstant(node);
-    const isKey = (parent as ts.NamedDeclaration).name === node;
-    if (!access && !isKey) return [];
-    const keys = text === REACT_PROPERTY ? ['__html'] : [];
-    const values = (access ? valuesThrough(access, text) : valuesOfProperty(parent, text))
-      // A component that hands the property on is not where the text comes in.
-      .filter((value) => lastName(value) !== REACT_PROPERTY || valueOf(value) !== unwrap(value))
-      .map((value) => ({ node: value, keys }));
-    return values.length > 0
-      ? { name: text.startsWith('write') ? `document.${text}` : text, node, values }
-      : [];
+  return candidates(file, 'html').flatMap((candidate) => {
+    const { text } = candidate;
+    const isText = ts.isStringLiteralLike(candidate);
+    const inner = text === REACT_PROPERTY ? ['__html'] : [];
+    // A name in quotes may be kept in a variable: `const key = 'innerHTML'`, and later `element[key]`.
+    return (isText ? usesOf(candidate) : [candidate]).flatMap((node) => {
+      const values = valuesAt(node, text, isText)
+        // A component that hands the property on is not where the text comes in.
+        .filter(({ node: value }) => lastName(value) !== REACT_PROPERTY || valueOf(value) !== unwrap(value))
+        .map((value) => ({ ...value, keys: [...value.keys, ...inner] }));
+      return values.length > 0
+        ? { name: text.startsWith('write') ? `document.${text}` : text, node, values }
+        : [];
+    });
   });
 }
