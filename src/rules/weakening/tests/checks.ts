@@ -7,6 +7,7 @@ import { assertionAt, type Written } from './assertions.js';
 import { type Unit, walkUnit } from './catalogue.js';
 import { type Claim, claimOf, expectedForm } from './claims.js';
 import { type Flaw, flawOf } from './flaws.js';
+import { guardsAt } from './guards.js';
 import { EXACT, expectsPrimitive, levelOf } from './strength.js';
 
 /** An assertion, in the forms by which it is found again on the other side of a change. */
@@ -19,6 +20,8 @@ export interface Check {
   readonly subjects: readonly [written: string, resolved: string];
   /** The matcher and what it expects. */
   readonly demand: string;
+  /** Written with `if` and `throw`, which may as well be there to narrow a type. */
+  readonly isGuard: boolean;
 }
 
 const MOST_RESOLVED = 3;
@@ -42,7 +45,7 @@ function resolvedForm(node: ts.Node, scope: ts.Node, depth: number): string {
   }).join(' ');
 }
 
-function checkOf(unit: Unit, written: Written, body: ts.Node): Check {
+function checkOf(unit: Unit, written: Written, body: ts.Node, isGuard: boolean): Check {
   const claim = claimOf(written);
   const { subject, part, negated } = claim;
   const subjectAs = (form: (node: ts.Node) => string): string =>
@@ -67,6 +70,7 @@ function checkOf(unit: Unit, written: Written, body: ts.Node): Check {
       (isRecomputed ? { kind: 'vacuous', reason: 'it expects whatever the same call gives' } : undefined),
     subjects: [subjectAs(formOf), resolved],
     demand: `${matcher} ${expectedForm(claim)}`,
+    isGuard,
   };
 }
 
@@ -74,7 +78,12 @@ export const checksOf: (unit: Unit) => readonly Check[] = perObject((unit: Unit)
   const checks: Check[] = [];
   walkUnit(unit, (node) => {
     const written = assertionAt(node);
-    if (written) checks.push(checkOf(unit, written, unit.body ?? node));
+    const body = unit.body ?? node;
+    if (written) checks.push(checkOf(unit, written, body, false));
+    else {
+      const guards = guardsAt(node, body).map((guard) => checkOf(unit, guard, body, true));
+      checks.push(...guards.filter(({ flaw }) => !flaw));
+    }
   });
   return checks;
 });

@@ -2,7 +2,7 @@ import { ts } from '../../../compiler/ts.js';
 import { formOf } from '../../patterns/code/forms.js';
 import { originOf } from '../../patterns/code/names.js';
 import { valueOf } from '../../patterns/code/scope.js';
-import { lastName, literalText, operatorOf, unwrap } from '../../patterns/code/syntax.js';
+import { lastName, literalText, operatorOf, receiverOf, unwrap } from '../../patterns/code/syntax.js';
 import type { Written } from './assertions.js';
 import { truthOf } from './conditions.js';
 
@@ -17,6 +17,8 @@ export interface Claim {
   readonly expected: readonly ts.Node[];
   /** What the matcher itself expects, such as `null` for `toBeNull`. */
   readonly implied?: string;
+  /** Whether a bound is itself allowed. */
+  readonly orEqual?: boolean;
 }
 
 const SPELLINGS = {
@@ -24,7 +26,7 @@ const SPELLINGS = {
   strictlyEqual: 'toStrictEqual deepStrictEqual',
   equal: 'toEqual eql eqls deepEqual',
   snapshot:
-    'toMatchSnapshot toMatchInlineSnapshot toMatchFileSnapshot snapshot toThrowErrorMatchingSnapshot toThrowErrorMatchingInlineSnapshot',
+    'toMatchSnapshot toMatchInlineSnapshot toMatchFileSnapshot matchSnapshot snapshot fileSnapshot toThrowErrorMatchingSnapshot toThrowErrorMatchingInlineSnapshot',
   subset: 'toMatchObject partialDeepStrictEqual containSubset',
   contains:
     'toContain toContainEqual include includes contain contains toMatch match matches string members toBeOneOf oneOf',
@@ -56,6 +58,12 @@ const OPERATORS: Record<string, string> = {
   '<': 'below',
   '<=': 'below',
   instanceof: 'type',
+};
+const OPPOSITES: Record<string, string> = { above: 'below', below: 'above' };
+const EQUALITIES = {
+  same: /^Object\.is$/,
+  strictlyEqual: /(^|\.)isDeepStrictEqual$/,
+  equal: /^(_|lodash(-es)?)[./]isEqual$|^(fast-)?deep-equal$/,
 };
 
 function matcherOf(name: string, { style, flags }: Written): string {
@@ -102,7 +110,46 @@ function asWritten(written: Written): Claim {
   )
     return { ...claim, negated, matcher, subject: key, expected: [subject] };
   const implied = name.endsWith('Once') ? '#1' : undefined;
-  return { ...claim, negated, matcher, implied };
+  return { ...claim, negated, matcher, implied, orEqual: /OrEqual|least|most|[gl]te$/i.test(name) };
+}
+
+function aboutComparison(claim: Claim, comparison: ts.BinaryExpression): Claim | undefined {
+  const operator = operatorOf(comparison);
+  const matcher = OPERATORS[operator];
+  if (matcher === undefined) return undefined;
+  const negated = claim.negated !== operator.startsWith('!');
+  const isBackwards = ts.isLiteralExpression(comparison.left) && !ts.isLiteralExpression(comparison.right);
+  const [subject, value] = isBackwards
+    ? [comparison.right, comparison.left]
+    : [comparison.left, comparison.right];
+  const about = { ...claim, subject, expected: [value] };
+  const opposite = OPPOSITES[matcher];
+  // What is not below a bound is at least that.
+  return opposite
+    ? {
+        ...about,
+        matcher: negated === isBackwards ? matcher : opposite,
+        negated: false,
+        orEqual: operator.endsWith('=') !== negated,
+      }
+    : { ...about, matcher, negated };
+}
+
+/** `assert(list.includes(item))` is about the list, and `assert(Object.is(a, b))` about `a`. */
+function aboutPredicate(claim: Claim, call: ts.CallExpression): Claim | undefined {
+  const [first, second] = call.arguments;
+  const receiver = receiverOf(call);
+  const name = originOf(call.expression).join('.');
+  if (first && second) {
+    const [matcher] = Object.entries(EQUALITIES).find(([, names]) => names.test(name)) ?? [];
+    return matcher === undefined ? undefined : { ...claim, matcher, subject: first, expected: [second] };
+  }
+  if (!first || !receiver) return undefined;
+  if (name.endsWith('.test') && ts.isRegularExpressionLiteral(valueOf(receiver)))
+    return { ...claim, matcher: 'contains', subject: first, expected: [receiver] };
+  return /\.(includes|has|startsWith|endsWith|match)$/.test(name)
+    ? { ...claim, matcher: 'contains', subject: receiver, expected: [first] }
+    : undefined;
 }
 
 /** `assert(a === b)` and `expect(a > b).toBe(true)` are about `a`. */
@@ -122,23 +169,15 @@ function aboutOperand(claim: Claim, subject: ts.Node): Claim | undefined {
         : undefined;
     if (first?.matcher === 'same' && !first.negated)
       return { ...first, matcher: 'contains', expected: [subject] };
-    const matcher = OPERATORS[operator];
-    return matcher === undefined
-      ? undefined
-      : {
-          ...plain,
-          subject: subject.left,
-          matcher,
-          expected: [subject.right],
-          negated: claim.negated !== operator.startsWith('!'),
-        };
+    return aboutComparison(plain, subject);
   }
   if (ts.isPrefixUnaryExpression(subject) && subject.operator === ts.SyntaxKind.ExclamationToken) {
     return { ...plain, subject: subject.operand, matcher: 'truthy', negated: !claim.negated };
   }
   if (!ts.isCallExpression(subject)) return undefined;
   const matcher = { Boolean: 'truthy', 'Array.isArray': 'type' }[originOf(subject.expression).join('.')];
-  return typeof matcher === 'string' ? { ...plain, subject: subject.arguments[0], matcher } : undefined;
+  if (typeof matcher === 'string') return { ...plain, subject: subject.arguments[0], matcher };
+  return claim.matcher === 'truthy' ? aboutPredicate(plain, subject) : undefined;
 }
 
 /** `toEqual(expect.any(Number))` is as weak as the wildcard. */

@@ -6,11 +6,12 @@ import { valueOf } from '../../patterns/code/scope.js';
 import { describeUnit, type Unit } from './catalogue.js';
 import { type Check, checksOf, hasSameSubject, isExact, isWithin, strength, textOf } from './checks.js';
 import { codeUnderTest } from './code-under-test.js';
-
+import { repeatsNeighbour, repeatsSibling, withoutCopies } from './copies.js';
 import { type Gains, gainsImportedHelper, pairChecks } from './gains.js';
 import { tablesOf } from './modes.js';
 import { pairBy } from '../pair-by.js';
 import { type Report, report, versions } from './reports.js';
+import { leftToSnapshot } from './open-snapshots.js';
 import { weakening } from './strength.js';
 import { flawReport, newlyConditional, runsOnlyOnError } from './unable.js';
 
@@ -31,7 +32,7 @@ function isPastKnownEnd({ subjects, demand }: Check, staying: readonly Check[]):
 
 /** Whether an assertion that stays says the same in passing: that a value exists, or that a mock was called. */
 function isImplied(check: Check, staying: readonly Check[]): boolean {
-  if (isPastKnownEnd(check, staying)) return true;
+  if (isPastKnownEnd(check, staying) || repeatsNeighbour(check, [check])) return true;
   if (strength(check) > 1 && check.demand !== 'calledTimes #1') return false;
   const others = staying.filter((other) => !other.flaw && isWithin(other, check));
   if (/^(not same (undefined|null)|truthy )$/.test(check.demand)) {
@@ -40,6 +41,12 @@ function isImplied(check: Check, staying: readonly Check[]): boolean {
   if (check.demand === 'calledTimes #1')
     return others.some(({ node }) => node.getText().includes('OnceWith'));
   return check.demand === 'called ' && others.some(({ demand }) => /^called(With|Times (?!#0))/.test(demand));
+}
+
+/** `toBe(true)` that became `assert(…)` or `if (!…) throw`, which is the same for a boolean. */
+function isPlainCondition(was: Check, is: Check): boolean {
+  const plain = { 'same true': 'truthy ', 'same false': 'not truthy ' }[was.demand];
+  return is.demand === plain && (is.isGuard || !/\.toBe(Truthy|Falsy)\b/.test(is.node.getText()));
 }
 
 function sizeOfExpected({ claim }: Check): number {
@@ -63,13 +70,26 @@ export class EditedChecks {
     this.#old = old;
     this.#next = next;
     const { pairs, lost, gained } = pairChecks(old, next);
-    for (const [was, is] of pairs.filter(([{ flaw }]) => !flaw)) {
+    for (const [was, is] of pairs.filter(([{ flaw, isGuard }]) => !flaw && !isGuard)) {
       this.reports.push(...(is.flaw ? flawReport(is, was) : newlyConditional(was, is)));
     }
-    const missing = lost.filter(
+    const gone = lost.filter(
       (check) => !check.flaw && !isImplied(check, checksOf(next)) && !gains.covers(check),
     );
-    this.#added = gained.filter(({ flaw }) => !flaw);
+    const missing = gone.filter(({ isGuard }) => !isGuard);
+    const isTwin = missing.length > 0 && !this.#codeChanged && repeatsSibling(next);
+    this.#added = isTwin
+      ? []
+      : withoutCopies(
+          gained.filter(({ flaw }) => !flaw),
+          missing,
+        );
+    // A guard that only asks whether a value is there narrows a type.
+    if (missing.length + gained.length === 0 && old.kind === 'test')
+      this.#reportRest(
+        gone.filter((guard) => strength(guard) > 1),
+        [],
+      );
     const rest = this.#compareBySubject(missing, this.#added);
     const flawed = gained.filter(({ flaw }) => flaw).slice(lost.filter(({ flaw }) => flaw).length);
     const unreplaced = rest.lost.slice(
@@ -108,7 +128,7 @@ export class EditedChecks {
   #compare(was: Check, is: Check): void {
     const found = weakening(was.claim, is.claim);
     if (!found || (found === 'unless-code-changed' && this.#codeChanged)) this.#rewritten([was], [is]);
-    else this.#weakened(was, [is], found === 'possible');
+    else this.#weakened(was, [is], found === 'possible' || isPlainCondition(was, is));
   }
 
   /** An assertion that became one about the whole, or several about parts. Returns those. */
@@ -150,16 +170,21 @@ export class EditedChecks {
     const fate = code.fateOf(old.node);
     if (fate === 'reduced' || fate === 'removed' || (replacements.length > 0 && code.isChanged))
       return this.#rewritten(unexplained, gained);
+    this.#removed(first, unexplained, replacements.length > 0);
+  }
+
+  #removed(first: Check, all: readonly Check[], isPartlyReplaced: boolean): void {
+    const next = this.#next;
     const error =
-      unexplained.length > 1
-        ? `${unexplained.length} assertions were removed from ${describeUnit(next)}, the first: ${quote(first.node)}`
+      all.length > 1
+        ? `${all.length} assertions were removed from ${describeUnit(next)}, the first: ${quote(first.node)}`
         : `An assertion was removed from ${describeUnit(next)}: ${quote(first.node)}`;
     // Fewer assertions may say as much as the old ones did, and only a reader can tell.
-    const isMerged = unexplained.every((was) =>
-      this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
+    const isMerged = all.every(
+      (was) => repeatsNeighbour(was, []) || this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
     );
-    const severity = replacements.length > 0 || isMerged ? 'warn' : undefined;
-    const { before, form } = versions(textOf(unexplained), '');
+    const severity = isPartlyReplaced || isMerged || first.isGuard ? 'warn' : undefined;
+    const { before, form } = versions(textOf(all), '');
     this.reports.push(
       report('assertion-removed', next, next.node, error, { before, form, severity, unfinished: true }),
     );
@@ -181,7 +206,9 @@ export class EditedChecks {
   }
 
   #rewritten(was: readonly Check[], is: readonly Check[]): void {
-    if (!this.#codeChanged) return;
+    const open = leftToSnapshot(this.#context, was, is);
+    if (open) this.reports.push(open);
+    if (open || !this.#codeChanged) return;
     const shown = versions(textOf(was), textOf(is));
     const outcome = is.length > 0 ? `became ${excerpt(shown.after, 80)}` : 'was removed';
     const error = `What ${describeUnit(this.#next)} expects changed together with the code under test: ${excerpt(shown.before, 80)} ${outcome}`;

@@ -136,8 +136,7 @@ function alwaysHolds(claim: Claim): boolean {
       /^(\{|\[|"|#\/\.\*\/\w*)$/.test(expected) && matcher === (expected === '{' ? 'subset' : 'contains')
     );
   if (matcher === 'above' && /^\.(length|size)$/.test(tokensOf(subject).at(-1) ?? '')) {
-    const orEqual = /OrEqual|>=|least|gte/i.test(claim.expected[0]?.parent.getText() ?? '');
-    return expected.startsWith('- #') || (expected === '#0' && orEqual);
+    return expected.startsWith('- #') || (expected === '#0' && claim.orEqual === true);
   }
   return (matcher === 'truthy' || expected === 'true') && truthOf(subject) === true;
 }

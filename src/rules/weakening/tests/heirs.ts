@@ -19,8 +19,10 @@ const LEAST_LIKENESS_OF_HEIR = 0.35;
 export function isKept(context: RuleContext, gains: Gains, test: Unit): boolean {
   const rows = rowsOf(test);
   if (rows.length > 0 && rows.every((row) => gains.spellsOut(row))) return true;
-  const checks = checksOf(test);
+  const all = checksOf(test);
+  const checks = all.filter(({ isGuard }) => !isGuard);
   if (checks.length > 0) return checks.every((check) => check.flaw ?? gains.covers(check));
+  if (all.length > 0 && all.every((guard) => gains.covers(guard))) return true;
   // A rule tester or the like may only have been taken out of its wrapper.
   const file = context.after.syntax(test.path);
   const code = test.body && isFunction(test.body) ? formOf(test.body.body) : '';

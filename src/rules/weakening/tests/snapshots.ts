@@ -4,7 +4,7 @@ import type { RuleContext } from '../../context.js';
 import { codeUnderTest } from './code-under-test.js';
 import { HINTS, type Report, versions } from './reports.js';
 
-const SNAPSHOT = /\.(snap|snapshot)$|(^|\/)__(file_)?snapshots__\//;
+export const SNAPSHOT: RegExp = /\.(snap|snapshot)$|(^|\/)__(file_)?snapshots__\//;
 /** How jest, vitest and node:test all write an entry. */
 const ENTRY = /^exports\[`(.*)`\] = /gm;
 
