@@ -159,6 +159,12 @@ class Consumer {
     ]);
   }
 
+  #behindAliases(declaration: Declaration | undefined): Declaration | undefined {
+    return declaration?.kind === 'alias' && declaration.type.kind === 'reference'
+      ? this.#behindAliases(declared(this.#api, declaration.type.name))
+      : declaration;
+  }
+
   #membersOf(type: Type): Member[] {
     const unfolded = this.#unfold(type);
     return unfolded.kind === 'object' ? unfolded.members : [];
@@ -249,8 +255,9 @@ class Consumer {
 
   /** Expressions that between them use all that the type allows. */
   #supply(written: Type, depth: number): string[] {
-    const target = written.kind === 'reference' ? declared(this.#api, written.name) : undefined;
-    const given = target && isNamed(target) ? [`some<${this.#types.type(written)}>()`] : [];
+    const named = written.kind === 'reference' ? declared(this.#api, written.name) : undefined;
+    const given = named && isNamed(named) ? [`some<${this.#types.type(written)}>()`] : [];
+    const target = this.#behindAliases(named);
     const isClosed =
       target?.kind === 'class' &&
       target.members.some(({ modifier }) => modifier === 'private' || modifier === 'protected');
