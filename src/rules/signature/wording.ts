@@ -184,6 +184,14 @@ const WORDING: Record<MismatchKind, (facts: Facts) => [error: string, hint: stri
     `${it} has a new overload, which implementations lack: ${to}.`,
     'Offer it as a new optional member.',
   ],
+  'result-widened': ({ it, from, to }) => [
+    `${it} is no longer inferred as ${from}, since the overload ${to} is now tried first and widens it.`,
+    'Put that overload after the one that takes the function, or offer it under a new name.',
+  ],
+  'overload-preferred': ({ it, from, to }) => [
+    `${it} changes where an argument lacks an optional property: the compiler then prefers ${to} to ${from}.`,
+    'Narrow that overload so that it does not take the old arguments, or offer it under a new name.',
+  ],
   'guard-changed': ({ it, from, to }) => [
     `${it} no longer narrows its argument as it did: it changed from ${from} to ${to}.`,
     'Keep the type predicate, written out if it was inferred.',

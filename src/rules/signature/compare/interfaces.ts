@@ -4,7 +4,7 @@ import { publicNamesIn } from '../api/surface.js';
 import { isLibrarySymbol, isSealed, ownerOf } from '../api/symbols.js';
 import { relateStructure } from './members.js';
 import { fits, type Notes } from './note.js';
-import { instanceSymbolOf } from './objects.js';
+import { instanceSymbolOf } from './kinds.js';
 import type { Position, Types } from './position.js';
 
 /** The bases of two interfaces, if they are the same ones and each is compared in its own right. */

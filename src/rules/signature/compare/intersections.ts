@@ -6,7 +6,7 @@ import { isGenericMapped } from './mapped.js';
 import { isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
 import { FITS, firstFit, fits, type Notes } from './note.js';
-import { instanceSymbolOf } from './objects.js';
+import { instanceSymbolOf } from './kinds.js';
 import { assign, byRole, type Position, roles, type Types } from './position.js';
 import { asWhole, differs } from './print.js';
 

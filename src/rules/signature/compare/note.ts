@@ -68,6 +68,8 @@ export type MismatchKind =
   | 'overload-removed'
   | 'type-arguments-refused'
   | 'overload-added'
+  | 'result-widened'
+  | 'overload-preferred'
   | 'guard-changed'
   | 'type-parameters';
 

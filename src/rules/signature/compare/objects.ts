@@ -5,6 +5,7 @@ import { publicNamesIn } from '../api/surface.js';
 import { declarationOf, isLibrarySymbol, isTopLevel } from '../api/symbols.js';
 import { relateTypeArguments, typeParametersOf } from './arguments.js';
 import { requiredCount } from './generics.js';
+import { instanceSymbolOf } from './kinds.js';
 import { isList, relateLists } from './lists.js';
 import { isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
@@ -14,14 +15,6 @@ import { isPrimitive } from './primitives.js';
 import { differs } from './print.js';
 
 const { ObjectFlags, SymbolFlags, TypeFlags } = ts;
-
-/** The class or interface that a type is an instance of. */
-export function instanceSymbolOf(type: ts.Type): ts.Symbol | undefined {
-  const isInstance =
-    type.flags & TypeFlags.Object &&
-    (type as ts.ObjectType).objectFlags & (ObjectFlags.ClassOrInterface | ObjectFlags.Reference);
-  return isInstance ? type.symbol : undefined;
-}
 
 /** The class, enum, function or namespace that a type is the `typeof` of. */
 function valueSymbolOf({ checker }: Side, type: ts.Type): ts.Symbol | undefined {

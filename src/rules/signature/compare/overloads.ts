@@ -1,10 +1,11 @@
 import { hasLiteralParameter, ownSymbolOf } from '../../../compiler/internals.js';
 import type { ts } from '../../../compiler/ts.js';
 import { mapPair } from '../api/side.js';
+import type { Overloads } from './diversions.js';
 import { firstFit, mismatch, type Notes } from './note.js';
 import type { Position } from './position.js';
 import { printSignature } from './print.js';
-import { type Overloads, Resolution, startingAt } from './resolution.js';
+import { Resolution, startingAt } from './resolution.js';
 import { relateSignatures } from './rests.js';
 import { type Calling, SignaturePair } from './signatures.js';
 

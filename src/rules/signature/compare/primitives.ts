@@ -81,8 +81,9 @@ export function relatePrimitives(types: Types, position: Position): Notes {
   if (isEnumMember(types.before) && isEnumMember(types.after)) return relateEnumMembers(types, position);
   const { checker } = sides[target];
   const values = rebuilt(types[source], checker);
-  // The compiler lets any `number` into a numeric enum, but consumers that receive one rely on its members.
-  const losesEnum = position.flow === 'out' && isEnumMember(types.before);
+  // The compiler lets a `number` into a numeric enum, but not every number: neither 42 nor another enum's member.
+  const losesEnum =
+    isEnumMember(types[target]) && (position.flow === 'out' || !types[source].isNumberLiteral());
   const isFitting =
     !losesEnum &&
     values.length > 0 &&

@@ -1,12 +1,9 @@
-import { instantiate } from '../../../compiler/internals.js';
 import type { ts } from '../../../compiler/ts.js';
-import { mapPair, type Pair } from '../api/side.js';
+import { Diversions, type Overloads } from './diversions.js';
 import { at, FITS, fits, mismatch, type Notes, within } from './note.js';
 import { type Position, turned } from './position.js';
 import { printSignature } from './print.js';
 import { type Calling, SignaturePair, type Signatures } from './signatures.js';
-
-export type Overloads = Pair<readonly ts.Signature[]>;
 
 export function startingAt<Item>(items: readonly Item[], index: number): Set<Item> {
   return new Set([...items.slice(index, index + 1), ...items]);
@@ -60,14 +57,19 @@ export class Resolution {
     // An overload that came first before, too, takes no call away from this one.
     const settled = twin ? this.#twins.slice(0, index) : [];
     const rivals = this.#overloads.after.filter((after) => !settled.includes(after));
-    if (twin && rivals[0] === twin) return this.#pair({ before, after: twin }).relate();
+    const diversions = new Diversions(this.#overloads, this.#twins, before, this.#calling, this.#position);
+    if (twin && rivals[0] === twin) {
+      const pair = this.#pair({ before, after: twin });
+      const notes = pair.relate();
+      return fits(notes) ? [...notes, ...diversions.behind(twin, pair.argumentCounts)] : notes;
+    }
 
     const counts = new Set(
       this.#overloads.after.flatMap((after) => this.#pair({ before, after }).argumentCounts),
     );
     const results: Notes[] = [];
     for (const count of counts) {
-      const notes = this.#resolve(before, index, rivals, count);
+      const notes = this.#resolve(before, diversions, rivals, count);
       if (!notes) return this.#whyLost(before, index, count);
       results.push(notes);
     }
@@ -77,7 +79,7 @@ export class Resolution {
   /** Undefined if no rival accepts all the calls with this many arguments. */
   #resolve(
     before: ts.Signature,
-    index: number,
+    diversions: Diversions,
     rivals: readonly ts.Signature[],
     count: number,
   ): Notes | undefined {
@@ -85,36 +87,15 @@ export class Resolution {
     for (const after of rivals) {
       const pair = this.#pair({ before, after });
       const accepted = pair.accepts(count);
-      if (fits(accepted)) return [...diverted.flat(), ...accepted, ...pair.result(count)];
-      if (!this.#position.loose) diverted.push(this.#diverted({ before, after }, index, count));
+      if (fits(accepted)) {
+        const notes = [...diverted.flat(), ...accepted, ...pair.result(count)];
+        return fits(notes)
+          ? [...notes, ...diversions.widened(after, count), ...diversions.behind(after, [count])]
+          : notes;
+      }
+      diverted.push(diversions.inFront(after, count));
     }
     return undefined;
-  }
-
-  /** A narrower overload in front changes the result of the calls that it takes, unless an old one took them. */
-  #diverted(signatures: Signatures, index: number, count: number): Notes {
-    const { after } = signatures;
-    const pair = this.#pair(signatures, true);
-    const cameFirst = (before: ts.Signature, place: number): boolean =>
-      this.#twins[place] === after || this.#pair({ before, after }).covers(count);
-    if (!pair.overlaps(count) || this.#overloads.before.slice(0, index).some(cameFirst)) return FITS;
-    if ((signatures.before.typeParameters ?? after.typeParameters) && this.#mayAgree(signatures)) return FITS;
-    const notes = pair.result(count);
-    if (fits(notes)) return FITS;
-    const label = `calls that ${printSignature(this.#position.comparison.sides.after, after)} now takes`;
-    return at({ kind: 'part', label }, notes);
-  }
-
-  /** Type parameters follow arguments that are not known here, so they may stand for anything. */
-  #mayAgree(signatures: Signatures): boolean {
-    const position = { ...this.#position, loose: true };
-    const results = mapPair(signatures, (signature, side) => {
-      const { checker } = position.comparison.sides[side];
-      const parameters = signature.typeParameters ?? [];
-      const anything = parameters.map(() => checker.getAnyType());
-      return instantiate(checker, signature.getReturnType(), parameters, anything);
-    });
-    return fits(position.relate(results, position));
   }
 
   #whyLost(before: ts.Signature, index: number, argumentCount: number): Notes {

@@ -103,11 +103,11 @@ export class SignaturePair {
     });
   }
 
-  /** Whether the after side takes some of the calls with this many arguments. */
-  overlaps(count: number): boolean {
+  /** Whether the after side takes some of the calls with this many arguments, judged by the first few of them. */
+  overlaps(count: number, judged: number = count): boolean {
     if (!fits(this.#arity(count))) return false;
     const position = { ...this.#position, loose: true };
-    return Array.from({ length: count }).every((_, index) => {
+    return Array.from({ length: judged }).every((_, index) => {
       const { before: declared, after } = mapPair(this.#slots, (slots) => slotAt(slots, index));
       if (!declared || !after) return false;
       const before = this.#widest(declared);

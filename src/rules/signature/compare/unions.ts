@@ -2,6 +2,7 @@ import { hidden } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair } from '../api/side.js';
 import { declarationOf } from '../api/symbols.js';
+import { flattened } from './kinds.js';
 import { isList } from './lists.js';
 import { relateStructure } from './members.js';
 import { at, FITS, firstFit, fits, mismatch, type Notes } from './note.js';
@@ -10,10 +11,6 @@ import { isEnumMember, literalKey } from './primitives.js';
 import { differs, printType } from './print.js';
 
 const { TypeFlags } = ts;
-
-function flattened(type: ts.Type): readonly ts.Type[] {
-  return type.isUnion() ? type.types : [type];
-}
 
 /** The alias or enum that a union is, if any. */
 function nameOfUnion(type: ts.Type): ts.Symbol | undefined {

@@ -7,7 +7,7 @@ import { typeParametersOf } from '../compare/arguments.js';
 import { declaredConstraint, isConst, type TypeParameters } from '../compare/generics.js';
 import { isGenericMapped } from '../compare/mapped.js';
 import { isOptional } from '../compare/member-traits.js';
-import { instanceSymbolOf } from '../compare/objects.js';
+import { instanceSymbolOf } from '../compare/kinds.js';
 import { variantsOf } from './samples.js';
 
 const TOP = ts.TypeFlags.Any | ts.TypeFlags.Unknown;

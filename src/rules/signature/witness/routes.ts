@@ -5,7 +5,7 @@ import { typeParametersOf } from '../compare/arguments.js';
 import { slotsOf } from '../compare/lists.js';
 import { isSymbolKeyed, visibilityOf } from '../compare/member-traits.js';
 import { flipped, type Flow, type Step } from '../compare/note.js';
-import { instanceSymbolOf } from '../compare/objects.js';
+import { instanceSymbolOf } from '../compare/kinds.js';
 import { parameterName, parameterSlots } from '../compare/parameters.js';
 import { stepInto } from '../compare/properties.js';
 import { varianceOf } from '../compare/variance.js';

@@ -1,7 +1,7 @@
 import { ts } from '../../../compiler/ts.js';
 import { slotsOf } from '../compare/lists.js';
 import { isNominal, isOptional } from '../compare/member-traits.js';
-import { instanceSymbolOf } from '../compare/objects.js';
+import { instanceSymbolOf } from '../compare/kinds.js';
 import { isLibrarySymbol } from '../api/symbols.js';
 import { samplesOf } from '../compare/primitives.js';
 import { printType } from '../compare/print.js';

@@ -6,7 +6,7 @@ import { declarationOf, qualifiedNameOf } from '../api/symbols.js';
 import { typeParametersOf } from '../compare/arguments.js';
 import { slotsOf } from '../compare/lists.js';
 import { isNominal, isOptional, isReadonly, isSymbolKeyed, visibilityOf } from '../compare/member-traits.js';
-import { instanceSymbolOf } from '../compare/objects.js';
+import { instanceSymbolOf } from '../compare/kinds.js';
 import { parameterName, parameterSlots } from '../compare/parameters.js';
 import { isPrimitive } from '../compare/primitives.js';
 import { printType } from '../compare/print.js';

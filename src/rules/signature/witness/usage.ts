@@ -1,7 +1,7 @@
 import { ts } from '../../../compiler/ts.js';
 import { slotAt, slotsOf } from '../compare/lists.js';
 import type { Call, Mismatch, Step } from '../compare/note.js';
-import { instanceSymbolOf } from '../compare/objects.js';
+import { instanceSymbolOf } from '../compare/kinds.js';
 import { parameterName, parameterSlots } from '../compare/parameters.js';
 import { writeTypeOf } from '../compare/properties.js';
 import { invocationsOf, signatureIn } from './calls.js';

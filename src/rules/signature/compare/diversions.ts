@@ -1,0 +1,177 @@
+import { instantiate } from '../../../compiler/internals.js';
+import type { ts } from '../../../compiler/ts.js';
+import { mapPair, type Pair, type Side } from '../api/side.js';
+import { requiredCount } from './generics.js';
+import { at, FITS, fits, mismatch, type Notes, onlyFor, type Step } from './note.js';
+import { parameterName } from './parameters.js';
+import { isClassInstance, type Place } from './places.js';
+import { type Position, turned } from './position.js';
+import { printSignature, printType } from './print.js';
+import { type Calling, SignaturePair } from './signatures.js';
+import { optionalPlace, parameterAt, widenedResult } from './trials.js';
+import { flattened } from './kinds.js';
+
+/** In the order in which the compiler tries them. */
+export type Overloads = Pair<readonly ts.Signature[]>;
+
+function erasedResult({ checker }: Side, signature: ts.Signature): ts.Type {
+  const parameters = signature.typeParameters ?? [];
+  const anything = parameters.map(() => checker.getAnyType());
+  return instantiate(checker, signature.getReturnType(), parameters, anything);
+}
+
+function returnsTypeParameter(signature: ts.Signature): boolean {
+  return signature.typeParameters?.includes(signature.getReturnType()) ?? false;
+}
+
+function indexesBelow(count: number): number[] {
+  return Array.from({ length: count }, (_, index) => index);
+}
+
+/** What the other overloads do to the calls of one old overload, though a new one, its heir, accepts them all. */
+export class Diversions {
+  readonly #overloads: Overloads;
+  readonly #twins: readonly (ts.Signature | undefined)[];
+  readonly #before: ts.Signature;
+  readonly #earlier: readonly ts.Signature[];
+  readonly #calling: Calling;
+  readonly #position: Position;
+  readonly #sides: Pair<Side>;
+
+  /** `twins` has, for each old overload, the new one that takes the same calls. */
+  constructor(
+    overloads: Overloads,
+    twins: readonly (ts.Signature | undefined)[],
+    before: ts.Signature,
+    calling: Calling,
+    position: Position,
+  ) {
+    this.#overloads = overloads;
+    this.#twins = twins;
+    this.#before = before;
+    this.#earlier = overloads.before.slice(0, overloads.before.indexOf(before));
+    this.#calling = calling;
+    this.#position = position;
+    this.#sides = position.comparison.sides;
+  }
+
+  /** A narrower overload in front changes the result of the calls that it takes, unless an old one took them. */
+  inFront(after: ts.Signature, count: number): Notes {
+    if (this.#position.loose) return FITS;
+    const notes = this.#resultOfTaken(after, count, this.#earlier);
+    if (fits(notes)) return FITS;
+    const label = `calls that ${printSignature(this.#sides.after, after)} now takes`;
+    return at({ kind: 'part', label }, notes);
+  }
+
+  /** An overload in front that refuses a call has still fixed the results of the functions in its arguments. */
+  widened(heir: ts.Signature, count: number): Notes {
+    if (this.#position.loose) return FITS;
+    const { before: old, after: side } = this.#sides;
+    const inFront = this.#overloads.after.slice(0, this.#overloads.after.indexOf(heir));
+    for (const index of indexesBelow(count)) {
+      // Arguments are checked until one fails, but type parameters are inferred from them all.
+      const first = inFront.find((after) =>
+        this.#pair(after).overlaps(count, after.typeParameters ? 0 : index),
+      );
+      const type = parameterAt(old, this.#before, index, count);
+      const expected = first && parameterAt(side, first, index, count);
+      if (!first || !type || !expected) continue;
+      const earlier = this.#earlier.flatMap((before) => parameterAt(old, before, index, count) ?? []);
+      const takesCalls = this.#pair(first).overlaps(count);
+      const place = widenedResult({ side: old, type }, earlier, { side, type: expected }, takesCalls);
+      if (!place) continue;
+      const forms = (): Pair<string> => ({
+        before: printType(old, place.type),
+        after: printSignature(side, first),
+      });
+      const steps = [this.#stepTo(index, count), ...place.steps];
+      const notes = mismatch('result-widened', 'in', { forms, steps });
+      return place.isImitated ? onlyFor('class-implementers', notes) : notes;
+    }
+    return FITS;
+  }
+
+  /** A new overload behind takes the calls whose arguments are subtypes of its parameters, and not of the heir's. */
+  behind(heir: ts.Signature, counts: readonly number[]): Notes {
+    if (this.#position.loose) return FITS;
+    const others = this.#overloads.before.filter((before) => before !== this.#before);
+    const later = this.#overloads.after.slice(this.#overloads.after.indexOf(heir) + 1);
+    for (const after of later.filter((signature) => !this.#twins.includes(signature))) {
+      for (const count of counts) {
+        const [place] = indexesBelow(count).flatMap((index) => this.#lacking(heir, after, index, count));
+        if (!place || fits(this.#resultOfTaken(after, count, others))) continue;
+        const forms = (): Pair<string> =>
+          mapPair({ before: this.#before, after }, (one, side) => printSignature(this.#sides[side], one));
+        const call = { signature: this.#before, argumentCount: count, construct: this.#calling.construct };
+        const notes = mismatch('overload-preferred', 'out', { forms, steps: [{ kind: 'result', call }] });
+        const isImitated = place.isImitated || flattened(place.type).some(isClassInstance);
+        return isImitated ? onlyFor('class-implementers', notes) : notes;
+      }
+    }
+    return FITS;
+  }
+
+  #pair(after: ts.Signature, before: ts.Signature = this.#before): SignaturePair {
+    return new SignaturePair({ before, after }, this.#calling, this.#position, true);
+  }
+
+  #stepTo(index: number, argumentCount: number): Step {
+    const call = { signature: this.#before, argumentCount, construct: this.#calling.construct };
+    return { kind: 'parameter', name: parameterName(this.#before, index), index, call };
+  }
+
+  /** Where an argument that `after` takes as it is can lack an optional property that the heir declares. */
+  #lacking(heir: ts.Signature, after: ts.Signature, index: number, count: number): Place[] {
+    const { before: old, after: side } = this.#sides;
+    const type = parameterAt(old, this.#before, index, count);
+    const [inherited, wider] = [heir, after].map((signature) => parameterAt(side, signature, index, count));
+    if (!type || !inherited || !wider || optionalPlace(side, wider) || !optionalPlace(side, inherited))
+      return [];
+    const position = { ...turned(this.#position), loose: true };
+    const taken = after.typeParameters?.includes(wider)
+      ? (wider.getConstraint() ?? side.checker.getUnknownType())
+      : wider;
+    return flattened(type)
+      .filter((before) => fits(position.relate({ before, after: taken }, position)))
+      .flatMap((member) => optionalPlace(old, member) ?? []);
+  }
+
+  /** Compares the results of the calls that `after` takes, and that none of these old overloads took. */
+  #resultOfTaken(after: ts.Signature, count: number, takers: readonly ts.Signature[]): Notes {
+    const pair = this.#pair(after);
+    const tookThem = (before: ts.Signature): boolean =>
+      this.#twins[this.#overloads.before.indexOf(before)] === after ||
+      new SignaturePair({ before, after }, this.#calling, this.#position).covers(count);
+    if (!pair.overlaps(count) || takers.some(tookThem)) return FITS;
+    const isOpen = erasedResult(this.#sides.before, this.#before) !== this.#before.getReturnType();
+    if (returnsTypeParameter(after) && !isOpen) {
+      // A call that writes its type arguments chooses the result freely.
+      const written = this.#before.typeParameters?.length ?? 0;
+      const isChosen = written > 0 && written >= requiredCount(this.#sides.after, after.typeParameters ?? []);
+      const chosen = new SignaturePair({ before: this.#before, after }, this.#calling, this.#position);
+      return (isChosen ? chosen : pair).result(count);
+    }
+    return (this.#before.typeParameters ?? after.typeParameters) && this.#mayAgree(after, count)
+      ? FITS
+      : pair.result(count);
+  }
+
+  /** Type parameters follow arguments that are not known here, so they may stand for anything. */
+  #mayAgree(after: ts.Signature, count: number): boolean {
+    const sides = this.#sides;
+    const results = mapPair({ before: this.#before, after }, (one, side) => erasedResult(sides[side], one));
+    const position = { ...this.#position, loose: true };
+    if (!returnsTypeParameter(this.#before) || after.typeParameters)
+      return fits(position.relate(results, position));
+    // A function that gave back the type of an argument must still do so.
+    const given = indexesBelow(count)
+      .filter(
+        (index) => parameterAt(sides.before, this.#before, index, count) === this.#before.getReturnType(),
+      )
+      .flatMap((index) => parameterAt(sides.after, after, index, count) ?? []);
+    return (
+      given.length === 0 || given.some((type) => sides.after.checker.isTypeAssignableTo(results.after, type))
+    );
+  }
+}
