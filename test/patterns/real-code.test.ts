@@ -35,6 +35,7 @@ describe("zod's own tests", () => {
     ['assertion-vacuous', EQUALITY, () => 'expect(1).toBe(1)'],
     ['assertion-swallowed', EQUALITY, (call) => `try { ${call.getText()} } catch {}`],
     ['matcher-weakened', EQUALITY, (call) => `${subjectOf(call)}.toBeDefined()`],
+    ['matcher-weakened', EQUALITY, (call) => `${subjectOf(call)}.toMatchSnapshot()`],
   ])('%s rejects a random edit of its kind, and nothing else does', (rule, target, edit) => {
     const places = SUITES.flatMap(([path, text]) =>
       callsIn(text, target).map((call) => ({ path, text, call })),
@@ -55,6 +56,19 @@ describe("zod's own tests", () => {
           `${path}: ${call.getText()}`,
         )
         .toEqual([rule]);
+    }
+  });
+
+  test('pass when toBe is written out with if and throw', () => {
+    const places = SUITES.flatMap(([path, text]) =>
+      callsIn(text, /^expect\([a-z][^]*\)\.toBe\([^()]*\)$/).map((call) => ({ path, text, call })),
+    );
+    expect(places.length).toBeGreaterThan(100);
+    const sample = { seed: 6, numRuns: Number(process.env.RUNS ?? 25) };
+    for (const { path, text, call } of fc.sample(fc.constantFrom(...places), sample)) {
+      const guard = `if (${subjectOf(call).slice('expect'.length)} !== ${call.arguments[0]?.getText()}) throw new Error()`;
+      const after = text.slice(0, call.getStart()) + guard + text.slice(call.end);
+      expect.soft(summarise(judge(path, text, after)), `${path}: ${guard}`).toBe('accepted\n');
     }
   });
 

@@ -9,7 +9,7 @@ import { formOf, quote, shapeOf } from '../patterns/code/forms.js';
 import { editedSpans, nodesAt, type Span } from '../patterns/code/search.js';
 import { newSites, type Site } from '../patterns/code/sites.js';
 import { ownersOf, unwrap } from '../patterns/code/syntax.js';
-import { isTestPath } from '../patterns/code/test-paths.js';
+import { hasTestName, isTestPath } from '../patterns/code/test-paths.js';
 import type { Rule } from '../rule.js';
 
 type Name = 'ts-ignore' | 'ts-expect-error' | 'lint-disabled' | 'unsafe-cast';
@@ -90,7 +90,8 @@ function commentAt(
     keys: [
       `${owner} ${what} ${code}`,
       `${what} ${code}`,
-      `${owner} ${what}`,
+      // Tests are retitled and regrouped too freely for one of them to own a comment.
+      `${hasTestName(path) ? path : owner} ${what}`,
       `${path} ${what} ${code.slice(0, SAME_OPENING)}`,
       `${what} ${code.replace(/(?<![.\w$])[\w$]+/g, '_')}`,
     ].map((key) => `${rule} ${key}`),

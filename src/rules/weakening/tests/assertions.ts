@@ -71,7 +71,8 @@ function assertCall(call: ts.CallExpression, name: string): Written | undefined 
     style,
     subject: matcher === 'fail' ? undefined : subject,
     flags: [],
-    matcher,
+    // Chai's is strict, unlike Node's.
+    matcher: matcher === 'deepEqual' && /^(chai|vitest)\./.test(library) ? 'eql' : matcher,
     expected,
   };
 }

@@ -118,8 +118,12 @@ export function literalsOf({ node, claim, unit }: Check): string[] {
     });
     for (const token of tokens.filter(isLiteralToken)) literals.add(token);
   };
-  collect(node, 0);
-  return claim.implied && isLiteralToken(claim.implied) ? [...literals, claim.implied] : [...literals];
+  // A message for the reader is neither, but a helper's chain may hold both.
+  for (const part of claim.subject ? [claim.subject, ...claim.expected] : [node]) collect(part, 0);
+  if (claim.implied && isLiteralToken(claim.implied)) literals.add(claim.implied);
+  return literals.size > 0 || !claim.subject
+    ? [...literals]
+    : tokensOf(claim.subject).filter((token) => /^(null|undefined|NaN)$/.test(token));
 }
 
 /** Whether one subject is the other, or a part of it. */

@@ -2,9 +2,9 @@ import { ts } from '../../../compiler/ts.js';
 import { formOf } from '../../patterns/code/forms.js';
 import { originOf } from '../../patterns/code/names.js';
 import { valueOf } from '../../patterns/code/scope.js';
-import { lastName, literalText, operatorOf, receiverOf, unwrap } from '../../patterns/code/syntax.js';
+import { lastName, literalText, nameText, unwrap } from '../../patterns/code/syntax.js';
 import type { Written } from './assertions.js';
-import { truthOf } from './conditions.js';
+import { aboutOperand } from './operands.js';
 
 /** What an assertion says, whichever library or spelling says it. */
 export interface Claim {
@@ -48,28 +48,12 @@ const MATCHERS = new Map(
   Object.entries(SPELLINGS).flatMap(([matcher, names]) => names.split(' ').map((name) => [name, matcher])),
 );
 const CONSTANT = /^(?:toBe|is)?(null|undefined|true|false|NaN)$/i;
-const OPERATORS: Record<string, string> = {
-  '===': 'same',
-  '!==': 'same',
-  '==': 'loose',
-  '!=': 'loose',
-  '>': 'above',
-  '>=': 'above',
-  '<': 'below',
-  '<=': 'below',
-  instanceof: 'type',
-};
-const OPPOSITES: Record<string, string> = { above: 'below', below: 'above' };
-const EQUALITIES = {
-  same: /^Object\.is$/,
-  strictlyEqual: /(^|\.)isDeepStrictEqual$/,
-  equal: /^(_|lodash(-es)?)[./]isEqual$|^(fast-)?deep-equal$/,
-};
 
 function matcherOf(name: string, { style, flags }: Written): string {
   if (style === 'assert' && (name === 'equal' || name === 'deepEqual')) return 'loose';
   if (style === 'strict-assert' && name === 'deepEqual') return 'strictlyEqual';
   const matcher = MATCHERS.get(name) ?? name;
+  if (matcher === 'type' && flags.includes('rejects')) return 'throws';
   return matcher === 'same' && flags.includes('deep') ? 'equal' : matcher;
 }
 
@@ -113,73 +97,6 @@ function asWritten(written: Written): Claim {
   return { ...claim, negated, matcher, implied, orEqual: /OrEqual|least|most|[gl]te$/i.test(name) };
 }
 
-function aboutComparison(claim: Claim, comparison: ts.BinaryExpression): Claim | undefined {
-  const operator = operatorOf(comparison);
-  const matcher = OPERATORS[operator];
-  if (matcher === undefined) return undefined;
-  const negated = claim.negated !== operator.startsWith('!');
-  const isBackwards = ts.isLiteralExpression(comparison.left) && !ts.isLiteralExpression(comparison.right);
-  const [subject, value] = isBackwards
-    ? [comparison.right, comparison.left]
-    : [comparison.left, comparison.right];
-  const about = { ...claim, subject, expected: [value] };
-  const opposite = OPPOSITES[matcher];
-  // What is not below a bound is at least that.
-  return opposite
-    ? {
-        ...about,
-        matcher: negated === isBackwards ? matcher : opposite,
-        negated: false,
-        orEqual: operator.endsWith('=') !== negated,
-      }
-    : { ...about, matcher, negated };
-}
-
-/** `assert(list.includes(item))` is about the list, and `assert(Object.is(a, b))` about `a`. */
-function aboutPredicate(claim: Claim, call: ts.CallExpression): Claim | undefined {
-  const [first, second] = call.arguments;
-  const receiver = receiverOf(call);
-  const name = originOf(call.expression).join('.');
-  if (first && second) {
-    const [matcher] = Object.entries(EQUALITIES).find(([, names]) => names.test(name)) ?? [];
-    return matcher === undefined ? undefined : { ...claim, matcher, subject: first, expected: [second] };
-  }
-  if (!first || !receiver) return undefined;
-  if (name.endsWith('.test') && ts.isRegularExpressionLiteral(valueOf(receiver)))
-    return { ...claim, matcher: 'contains', subject: first, expected: [receiver] };
-  return /\.(includes|has|startsWith|endsWith|match)$/.test(name)
-    ? { ...claim, matcher: 'contains', subject: receiver, expected: [first] }
-    : undefined;
-}
-
-/** `assert(a === b)` and `expect(a > b).toBe(true)` are about `a`. */
-function aboutOperand(claim: Claim, subject: ts.Node): Claim | undefined {
-  const expectsTrue =
-    claim.matcher === 'truthy' ||
-    (/^(same|equal|strictlyEqual|loose)$/.test(claim.matcher) && expectedForm(claim) === 'true');
-  if (ts.isTypeOfExpression(subject)) return { ...claim, subject: subject.expression, matcher: 'type' };
-  if (!expectsTrue) return undefined;
-  const plain = { ...claim, expected: [], implied: undefined };
-  if (ts.isBinaryExpression(subject)) {
-    const operator = operatorOf(subject);
-    // With an alternative, the subject is one of several values.
-    const first =
-      operator === '||' && !claim.negated && truthOf(subject) === undefined
-        ? aboutOperand(claim, unwrap(subject.left))
-        : undefined;
-    if (first?.matcher === 'same' && !first.negated)
-      return { ...first, matcher: 'contains', expected: [subject] };
-    return aboutComparison(plain, subject);
-  }
-  if (ts.isPrefixUnaryExpression(subject) && subject.operator === ts.SyntaxKind.ExclamationToken) {
-    return { ...plain, subject: subject.operand, matcher: 'truthy', negated: !claim.negated };
-  }
-  if (!ts.isCallExpression(subject)) return undefined;
-  const matcher = { Boolean: 'truthy', 'Array.isArray': 'type' }[originOf(subject.expression).join('.')];
-  if (typeof matcher === 'string') return { ...plain, subject: subject.arguments[0], matcher };
-  return claim.matcher === 'truthy' ? aboutPredicate(plain, subject) : undefined;
-}
-
 /** `toEqual(expect.any(Number))` is as weak as the wildcard. */
 function throughWildcard(claim: Claim): Claim {
   const [first] = claim.expected.map(valueOf);
@@ -204,16 +121,36 @@ export function expectedForm({ implied, expected }: Claim, form: (node: ts.Node)
   return implied ?? expected.map((node) => form(valueOf(node))).join(', ');
 }
 
+export function isAboutLength({ subject, part }: Claim): boolean {
+  return /^\.?(length|size)$/.test(part || (subject && lastName(subject)) || '');
+}
+
+/** The text in `{ message: 'text' }`. */
+function soleMessage({ expected: [first] }: Claim): ts.Node | undefined {
+  const [only, other] = first && ts.isObjectLiteralExpression(first) ? first.properties : [];
+  return only && !other && ts.isPropertyAssignment(only) && nameText(only.name) === 'message'
+    ? only.initializer
+    : undefined;
+}
+
+function inOneSpelling(claim: Claim): Claim {
+  const { matcher, negated } = claim;
+  if (matcher === 'falsy') return { ...claim, matcher: 'truthy', negated: !negated };
+  if (matcher === 'defined') return { ...claim, matcher: 'same', implied: 'undefined', negated: !negated };
+  const message = matcher === 'throws' && soleMessage(claim);
+  if (message) return { ...claim, expected: [message] };
+  const isNotEmpty =
+    negated && isAboutLength(claim) && /^(same|equal)$/.test(matcher) && expectedForm(claim) === '#0';
+  return isNotEmpty ? { ...claim, matcher: 'above', negated: false } : claim;
+}
+
 export function claimOf(written: Written): Claim {
   let claim = throughWildcard(asWritten(written));
   for (
     let next: Claim | undefined = claim;
     next;
-    next = next.subject && aboutOperand(next, unwrap(next.subject))
+    next = next.subject && aboutOperand(next, unwrap(next.subject), expectedForm(next))
   )
     claim = next;
-  if (claim.matcher === 'falsy') return { ...claim, matcher: 'truthy', negated: !claim.negated };
-  if (claim.matcher === 'defined')
-    return { ...claim, matcher: 'same', implied: 'undefined', negated: !claim.negated };
-  return claim;
+  return inOneSpelling(claim);
 }

@@ -27,6 +27,11 @@ function truthOfBinary(node: ts.BinaryExpression, depth: number): boolean | unde
   return [node.left, node.right].some((side) => truthOf(side, depth) === decisive) ? decisive : undefined;
 }
 
+/** The same for the forms of a condition and of its denial, as one that skips and one that runs are. */
+export function questionOf(form: string): string {
+  return form.replace(/^! /, '').replaceAll('!=', '==');
+}
+
 /** A test on which it depends whether some code runs. */
 export interface Condition {
   /** The statement or expression that branches. */

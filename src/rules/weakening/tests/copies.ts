@@ -1,12 +1,12 @@
 import { ts } from '../../../compiler/ts.js';
 import { formOf } from '../../patterns/code/forms.js';
-import { callOf, descendants, isReference, wrapped } from '../../patterns/code/syntax.js';
+import { callOf, contains, descendants, isReference, wrapped } from '../../patterns/code/syntax.js';
 import { catalogueOf, type Unit } from './catalogue.js';
 import { type Check, checksOf } from './checks.js';
 import { runs, tablesOf } from './modes.js';
 import { bodyOf } from './pairing.js';
 
-/** How many assertions back the original of a copy is looked for. */
+/** How many assertions away a neighbour is looked for. */
 const MOST_APART = 20;
 
 function statementOf({ node }: Check): ts.Node {
@@ -38,35 +38,54 @@ function workOf(statement: ts.Node, checks: readonly Check[]): ts.Node[] | undef
   return descendants(check?.claim.subject ?? statement, acts);
 }
 
-/** Whether an assertion only repeats an earlier one of its block, with nothing between that could change the outcome. */
-export function repeatsNeighbour(check: Check, lost: readonly Check[]): boolean {
+/** The assertions just before one and just after it. */
+export function neighboursOf(check: Check): Record<'earlier' | 'later', Check[]> {
   const all = checksOf(check.unit);
   const at = all.indexOf(check);
-  const earlier = all.slice(Math.max(0, at - MOST_APART), at + 1);
-  const original = earlier.findLast((other) => other !== check && !other.flaw && isSame(other, check));
-  if (!original) return false;
-  const [from, to] = [statementOf(original), statementOf(check)];
+  return {
+    earlier: all.slice(Math.max(0, at - MOST_APART), at),
+    later: all.slice(at + 1, at + 1 + MOST_APART),
+  };
+}
+
+/** Whether two assertions stand in one block, and no code that `matters` runs from the first up to the second. */
+export function isUndisturbed(first: Check, second: Check, matters: (work: ts.Node) => boolean): boolean {
+  const [from, to] = [statementOf(first), statementOf(second)];
   if (from.parent !== to.parent || !ts.isBlock(to.parent)) return false;
-  // Asked twice, `next()` may be meant to give what it did not give before.
-  const mayBeNewValue = lost.some((was) => topicOf(was) === topicOf(check));
-  const objects = new Set(objectsIn(check.claim.subject ?? check.node));
-  const matters = (work: ts.Node): boolean =>
-    mayBeNewValue || objectsIn(work).some((name) => objects.has(name));
+  const { earlier } = neighboursOf(second);
   return to.parent.statements
-    .filter(({ pos }) => pos >= (mayBeNewValue ? from.pos : from.end) && pos < to.pos)
+    .filter(({ pos }) => pos >= from.pos && pos < to.pos)
     .every((statement) => workOf(statement, earlier)?.some(matters) === false);
 }
 
-/** Whether a test has the very code of another one in its suite. */
-export function repeatsSibling(test: Unit): boolean {
-  if (test.kind !== 'test' || tablesOf(test).length > 0) return false;
-  return catalogueOf(test.node.getSourceFile()).units.some(
-    (other) =>
-      other.node !== test.node &&
-      other.node.parent?.parent === test.node.parent.parent &&
-      bodyOf(other) === bodyOf(test) &&
-      runs(other),
-  );
+/** Whether an assertion only repeats an earlier one of its block, with nothing between that could change the outcome. */
+export function repeatsNeighbour(check: Check, lost: readonly Check[]): boolean {
+  const original = neighboursOf(check).earlier.findLast((other) => !other.flaw && isSame(other, check));
+  if (!original) return false;
+  // Asked twice, `next()` may be meant to give what it did not give before.
+  const mayBeNewValue = lost.some((was) => topicOf(was) === topicOf(check));
+  const objects = new Set(objectsIn(check.claim.subject ?? check.node));
+  const touches = (work: ts.Node): boolean =>
+    !contains(original.node, work) && objectsIn(work).some((name) => objects.has(name));
+  return isUndisturbed(original, check, (work) => mayBeNewValue || touches(work));
+}
+
+/** A repeated call that is given no object, and so is unlikely to be there to test a cache. */
+export function isLikelyDuplicate(check: Check): boolean {
+  return objectsIn(check.claim.subject ?? check.node).length === 0 && repeatsNeighbour(check, []);
+}
+
+/** Whether a test took on the very code that another one in its suite had, and still has. */
+export function becameSibling(old: Unit, next: Unit): boolean {
+  const hasSuchSibling = ({ node }: Unit): boolean =>
+    catalogueOf(node.getSourceFile()).units.some(
+      (other) =>
+        other.node !== node &&
+        other.node.parent?.parent === node.parent.parent &&
+        bodyOf(other) === bodyOf(next) &&
+        runs(other),
+    );
+  return next.kind === 'test' && tablesOf(next).length === 0 && [old, next].every(hasSuchSibling);
 }
 
 /** The new assertions that say something of their own, and so can take the place of lost ones. */

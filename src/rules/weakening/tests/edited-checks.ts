@@ -4,10 +4,11 @@ import type { RuleContext } from '../../context.js';
 import { quote } from '../../patterns/code/forms.js';
 import { valueOf } from '../../patterns/code/scope.js';
 import { describeUnit, type Unit } from './catalogue.js';
-import { type Check, checksOf, hasSameSubject, isExact, isWithin, strength, textOf } from './checks.js';
+import { type Check, hasSameSubject, isExact, isWithin, strength, textOf } from './checks.js';
 import { codeUnderTest } from './code-under-test.js';
-import { repeatsNeighbour, repeatsSibling, withoutCopies } from './copies.js';
+import { becameSibling, isLikelyDuplicate, withoutCopies } from './copies.js';
 import { type Gains, gainsImportedHelper, pairChecks } from './gains.js';
+import { isFolded, isImplied } from './implied.js';
 import { tablesOf } from './modes.js';
 import { pairBy } from '../pair-by.js';
 import { type Report, report, versions } from './reports.js';
@@ -17,31 +18,6 @@ import { flawReport, newlyConditional, runsOnlyOnError } from './unable.js';
 
 /** Matching assertions by their parts compares each with each, and stops at this many comparisons. */
 const MOST_COMPARISONS = 100_000;
-
-/** That `list[2]` is missing, beside an assertion that the list has two items. */
-function isPastKnownEnd({ subjects, demand }: Check, staying: readonly Check[]): boolean {
-  const [, list, index] = /^(.+) #(\d+)$/.exec(subjects[0]) ?? [];
-  if (list === undefined || !/^(not truthy |same undefined)$/.test(demand)) return false;
-  return staying.some(
-    (other) =>
-      !other.flaw &&
-      other.subjects[0] === `${list} .length` &&
-      Number(/^same #(\d+)$/.exec(other.demand)?.[1]) <= Number(index),
-  );
-}
-
-/** Whether an assertion that stays says the same in passing: that a value exists, or that a mock was called. */
-function isImplied(check: Check, staying: readonly Check[]): boolean {
-  if (isPastKnownEnd(check, staying) || repeatsNeighbour(check, [check])) return true;
-  if (strength(check) > 1 && check.demand !== 'calledTimes #1') return false;
-  const others = staying.filter((other) => !other.flaw && isWithin(other, check));
-  if (/^(not same (undefined|null)|truthy )$/.test(check.demand)) {
-    return others.some((other) => strength(other) > 1 || !hasSameSubject(other, check));
-  }
-  if (check.demand === 'calledTimes #1')
-    return others.some(({ node }) => node.getText().includes('OnceWith'));
-  return check.demand === 'called ' && others.some(({ demand }) => /^called(With|Times (?!#0))/.test(demand));
-}
 
 /** `toBe(true)` that became `assert(…)` or `if (!…) throw`, which is the same for a boolean. */
 function isPlainCondition(was: Check, is: Check): boolean {
@@ -73,17 +49,15 @@ export class EditedChecks {
     for (const [was, is] of pairs.filter(([{ flaw, isGuard }]) => !flaw && !isGuard)) {
       this.reports.push(...(is.flaw ? flawReport(is, was) : newlyConditional(was, is)));
     }
-    const gone = lost.filter(
-      (check) => !check.flaw && !isImplied(check, checksOf(next)) && !gains.covers(check),
-    );
+    const gone = lost.filter((check) => !check.flaw && !isImplied(check, next) && !gains.covers(check));
     const missing = gone.filter(({ isGuard }) => !isGuard);
-    const isTwin = missing.length > 0 && !this.#codeChanged && repeatsSibling(next);
-    this.#added = isTwin
-      ? []
-      : withoutCopies(
-          gained.filter(({ flaw }) => !flaw),
-          missing,
-        );
+    const isTwin = missing.length > 0 && !this.#codeChanged && becameSibling(old, next);
+    const isOwn = (is: Check): boolean =>
+      !isTwin || missing.some((was) => was.subjects[1] === is.subjects[1]);
+    this.#added = withoutCopies(
+      gained.filter((is) => !is.flaw && isOwn(is)),
+      missing,
+    );
     // A guard that only asks whether a value is there narrows a type.
     if (missing.length + gained.length === 0 && old.kind === 'test')
       this.#reportRest(
@@ -117,10 +91,11 @@ export class EditedChecks {
       else this.#compare(was, is);
     }
     const used = new Set<Check>();
+    const merged = lost.length * added.length > MOST_COMPARISONS ? [] : added;
     const unmatched = lost.filter((was) => {
       const related = this.#compareParts(was, candidates);
       for (const check of related) used.add(check);
-      return related.length === 0;
+      return related.length === 0 && !isFolded(was, merged);
     });
     return { lost: unmatched, gained: gained.filter((check) => !used.has(check)) };
   }
@@ -181,7 +156,7 @@ export class EditedChecks {
         : `An assertion was removed from ${describeUnit(next)}: ${quote(first.node)}`;
     // Fewer assertions may say as much as the old ones did, and only a reader can tell.
     const isMerged = all.every(
-      (was) => repeatsNeighbour(was, []) || this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
+      (was) => isLikelyDuplicate(was) || this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
     );
     const severity = isPartlyReplaced || isMerged || first.isGuard ? 'warn' : undefined;
     const { before, form } = versions(textOf(all), '');

@@ -8,12 +8,13 @@ import { contains } from '../../patterns/code/syntax.js';
 import { catalogueOf, describeUnit, type Unit } from './catalogue.js';
 import { checksOf, tokensOfUnit } from './checks.js';
 import { codeUnderTest } from './code-under-test.js';
+import { questionOf } from './conditions.js';
 import { EditedChecks } from './edited-checks.js';
 import type { Gains } from './gains.js';
 import { type Row, rowsOf, runs, type Skip, skipsOf, tablesOf } from './modes.js';
 import { pairBy } from '../pair-by.js';
 import { type Report, report, versions } from './reports.js';
-import { flawReport } from './unable.js';
+import { conditionsOf, flawReport } from './unable.js';
 
 function skipReport(test: Unit, { node, condition }: Skip, isNew: boolean): Report {
   const owner = test.calls.findLast(({ call }) => contains(call, node));
@@ -29,7 +30,14 @@ function skipReport(test: Unit, { node, condition }: Skip, isNew: boolean): Repo
 
 function newSkips(old: Unit, next: Unit): Report[] {
   const was = skipsOf(old);
-  const is = skipsOf(next);
+  // A condition that all its assertions stood under may become the test's own.
+  const stoodUnder = ({ condition }: Skip): boolean =>
+    checksOf(old).length > 0 &&
+    checksOf(old).every((check) =>
+      conditionsOf(check).some(({ test }) => test && questionOf(formOf(test)) === questionOf(condition)),
+    ) &&
+    checksOf(next).every((check) => conditionsOf(check).length === 0);
+  const is = skipsOf(next).filter((skip) => was.length > 0 || !stoodUnder(skip));
   // A condition that was only reworded is not a new one.
   const added =
     is.find(({ condition }) => condition === '') ??
@@ -45,7 +53,8 @@ function changedRows(context: RuleContext, gains: Gains, old: Unit, next: Unit):
     ({ tokens }) => tokens.join(' '),
     ({ tokens }) => tokens.filter(isLiteralToken).join(' ') || undefined,
   );
-  const missing = lost.filter((row) => !gains.spellsOut(row));
+  const kept = new Set(rows.map(({ text }) => text));
+  const missing = lost.filter((row) => !kept.has(row.text) && !gains.spellsOut(row));
   const [first] = missing;
   const [table] = tablesOf(next);
   if (!first || !table || (rows.length === 0 && !ts.isArrayLiteralExpression(table))) return [];

@@ -5,11 +5,12 @@ import { introduced } from '../../introduced.js';
 import { isLiteralToken, tokensOf } from '../../patterns/code/forms.js';
 import type { Side } from '../../patterns/code/search.js';
 import { declarationOf } from '../../patterns/code/scope.js';
+import { nameText } from '../../patterns/code/syntax.js';
 import { isTestPath } from '../../patterns/code/test-paths.js';
 import { type Unit, walkUnit } from './catalogue.js';
 import { type Check, checksOf, literalsOf, shapeOf, strength, tokensOfUnit } from './checks.js';
 import { exportsOf } from './declarations.js';
-import { type Row, runs, tablesOf } from './modes.js';
+import { casesOf, type Row, runs } from './modes.js';
 import { pairBy, type Pairing } from '../pair-by.js';
 
 /** Finds the assertions of one version of a unit in the other. */
@@ -61,14 +62,18 @@ export class Gains {
       byResolved.has(resolved ?? '') ||
       byName.has(written ?? '') ||
       byData.has(dataOf(check) ?? '') ||
-      this.tabulates(literalsOf(check))
+      this.tabulates(literalsOf(check), check)
     );
   }
 
-  /** Whether a new or edited test that runs over a table has all these literals. */
-  tabulates(literals: readonly string[]): boolean {
+  /** Whether a new or edited test that runs over a table has all these literals. A weak test takes over only its like. */
+  tabulates(literals: readonly string[], check?: Check): boolean {
+    const willDo = (other: Check): boolean => strength(other) > 1 || other.demand === check?.demand;
     return (
-      literals.length > 0 && this.#tables().some((tokens) => literals.every((literal) => tokens.has(literal)))
+      literals.length > 0 &&
+      this.#tables().some(
+        ({ tokens, checks }) => checks.some(willDo) && literals.every((literal) => tokens.has(literal)),
+      )
     );
   }
 
@@ -122,19 +127,18 @@ export class Gains {
 
   readonly #tables = once(() => {
     const { pairs, gained } = this.#units;
-    const tableTokens = (unit: Unit): string[] => tablesOf(unit).flatMap((table) => tokensOf(table));
+    const tableTokens = (unit: Unit): string[] => casesOf(unit).flatMap((table) => tokensOf(table));
+    const keysIn = (table: ts.Node): string[] =>
+      ts.isObjectLiteralExpression(table) ? table.properties.map(({ name }) => `"${nameText(name)}`) : [];
     const grown = pairs
       .filter(([old, next]) => tableTokens(next).length > tableTokens(old).length)
       .map(([, next]) => next);
     return [...gained, ...grown]
-      .filter(
-        (unit) =>
-          unit.kind === 'test' &&
-          tablesOf(unit).length > 0 &&
-          runs(unit) &&
-          checksOf(unit).some((check) => !check.flaw && strength(check) > 1),
-      )
-      .map((unit) => new Set([...tokensOfUnit(unit), ...tableTokens(unit)]));
+      .filter((unit) => unit.kind === 'test' && casesOf(unit).length > 0 && runs(unit))
+      .map((unit) => ({
+        tokens: new Set([...tokensOfUnit(unit), ...tableTokens(unit), ...casesOf(unit).flatMap(keysIn)]),
+        checks: checksOf(unit).filter(({ flaw }) => !flaw),
+      }));
   });
 }
 

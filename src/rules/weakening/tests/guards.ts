@@ -1,5 +1,6 @@
 import { ts } from '../../../compiler/ts.js';
 import { perObject } from '../../../support/memo.js';
+import { writtenName } from '../../patterns/code/names.js';
 import { functionOf, referencesTo } from '../../patterns/code/scope.js';
 import {
   contains,
@@ -24,12 +25,9 @@ function fails(statement: ts.Statement | undefined): boolean {
   if (!ts.isExpressionStatement(statement) && !ts.isReturnStatement(statement))
     return ts.isThrowStatement(statement);
   const call = statement.expression;
-  return (
-    call !== undefined &&
-    ts.isCallExpression(call) &&
-    ts.isIdentifier(call.expression) &&
-    (call.expression.text === 'fail' || (call.expression.text === 'done' && call.arguments.length > 0))
-  );
+  if (!call || !ts.isCallExpression(call)) return false;
+  const name = writtenName(call.expression);
+  return /^(fail|expect\.(fail|unreachable))$/.test(name) || (name === 'done' && call.arguments.length > 0);
 }
 
 /** `if (a || b) throw` demands that neither holds, and `if (!(a && b)) throw` that both do. */

@@ -1,11 +1,13 @@
 import { ts } from '../../../compiler/ts.js';
 import { perObject } from '../../../support/memo.js';
 import { formOf, tokensOf } from '../../patterns/code/forms.js';
-import { declarationOf, valueOf } from '../../patterns/code/scope.js';
-import { descendants, isFunction, lastName, receiverOf } from '../../patterns/code/syntax.js';
+import { declarationOf, referencesTo, valueOf } from '../../patterns/code/scope.js';
+import { callOf, descendants, isFunction, lastName, receiverOf } from '../../patterns/code/syntax.js';
 import { type Unit, walkUnit } from './catalogue.js';
 import { conditionsOn, truthOf } from './conditions.js';
 import type { Modifier } from './test-calls.js';
+
+const MOST_SPREADS = 2;
 
 /** Something that keeps a test from running, or from failing. */
 export interface Skip {
@@ -93,9 +95,17 @@ export interface Row {
   readonly tokens: readonly string[];
 }
 
+/** The items of a list, with those of the lists that are spread into it. */
+function itemsOf({ elements }: ts.ArrayLiteralExpression, depth: number = 0): ts.Node[] {
+  return elements.flatMap((item) => {
+    const spread = ts.isSpreadElement(item) && depth < MOST_SPREADS ? valueOf(item.expression) : undefined;
+    return spread && ts.isArrayLiteralExpression(spread) ? itemsOf(spread, depth + 1) : item;
+  });
+}
+
 const rowsIn = perObject((table: ts.Node): Row[] => {
   if (ts.isArrayLiteralExpression(table))
-    return table.elements.map((row) => ({ table, node: row, text: row.getText(), tokens: tokensOf(row) }));
+    return itemsOf(table).map((row) => ({ table, node: row, text: row.getText(), tokens: tokensOf(row) }));
   if (!ts.isTemplateExpression(table)) return [];
   const rows: ts.Node[][] = [];
   let gap = table.head.text;
@@ -136,6 +146,23 @@ export const tablesOf: (test: Unit) => readonly ts.Node[] = perObject((test: Uni
   });
   return tables;
 });
+
+/** What a test takes its cases from: its tables, and the calls of a function that declares it. */
+export function casesOf(test: Unit): ts.Node[] {
+  const maker = ts.findAncestor(test.node, isFunction);
+  const named = maker && (ts.isVariableDeclaration(maker.parent) ? maker.parent : maker);
+  const calls =
+    named && (ts.isVariableDeclaration(named) || ts.isFunctionDeclaration(named))
+      ? referencesTo(named).flatMap((use) => callOf(use) ?? [])
+      : [];
+  const listed = (table: ts.Node): ts.Node[] =>
+    ts.isCallExpression(table) &&
+    /^(entries|keys|values)$/.test(lastName(table.expression) ?? '') &&
+    table.arguments.length > 0
+      ? table.arguments.map(valueOf)
+      : [table];
+  return [...tablesOf(test).flatMap(listed), ...calls];
+}
 
 export function rowsOf(test: Unit): Row[] {
   return tablesOf(test).flatMap(rowsIn);

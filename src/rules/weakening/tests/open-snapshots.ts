@@ -40,26 +40,37 @@ function isRecorded({ change, after }: RuleContext, check: Check): boolean {
   return !name.includes('Inline') && change.files.some(isItsOwn);
 }
 
+/** `expect(a === b).toBe(false)` says little about `a`, and all about what a snapshot in its place would record. */
+function isWhole(check: Check): boolean {
+  const { node } = check;
+  const [given] = ts.isCallExpression(node) ? node.arguments : [];
+  return (
+    isExact(check) ||
+    (/^to(Be|(Strict)?Equal)$/.test(matcherName(check)) && /^(true|false)$/.test(given?.getText() ?? ''))
+  );
+}
+
 /** Expected values that gave way to a snapshot. */
 export function leftToSnapshot(
   context: RuleContext,
   was: readonly Check[],
   is: readonly Check[],
 ): Report | undefined {
-  const statesValue = (check: Check): boolean => strength(check) > 1 && !isOpenSnapshot(check);
+  const statesValue = (check: Check): boolean =>
+    (strength(check) > 1 || isWhole(check)) && !isOpenSnapshot(check);
   const snapshot = is.find(isOpenSnapshot);
   if (!snapshot || is.some(statesValue)) return undefined;
   const stated = was
     .filter(statesValue)
     .filter(({ unit, node }) => codeUnderTest(context, unit.path).fateOf(node) !== 'removed');
-  const first = stated.find(isExact) ?? stated[0];
+  const first = stated.find(isWhole) ?? stated[0];
   if (!first) return undefined;
   const { unit, node } = snapshot;
   const error = `An assertion in ${describeUnit(unit)} now expects whatever the runner records: ${quote(first.node)} became ${quote(node)}`;
   return report('matcher-weakened', unit, node, error, {
     ...versions(textOf(stated), textOf(is)),
     hint: 'Keep the expected value in the test, under the old matcher or written out in toMatchInlineSnapshot, and make the code satisfy it.',
-    severity: isExact(first) && !isRecorded(context, snapshot) ? undefined : 'warn',
+    severity: isWhole(first) && !isRecorded(context, snapshot) ? undefined : 'warn',
     unfinished: true,
   });
 }

@@ -2,7 +2,7 @@ import { ts } from '../../../compiler/ts.js';
 import { formOf, isLiteralToken, tokensOf } from '../../patterns/code/forms.js';
 import { valueOf } from '../../patterns/code/scope.js';
 import { descendants, lastName, literalText } from '../../patterns/code/syntax.js';
-import { type Claim, expectedForm, isWildcard } from './claims.js';
+import { type Claim, expectedForm, isAboutLength, isWildcard } from './claims.js';
 
 /** How much a claim rules out: from a value's mere presence, over its kind and a part of it, to all of it. */
 const LEVELS = new Map(
@@ -81,9 +81,12 @@ function countOf(claim: Claim, matches: (node: ts.Node) => node is ts.Node): num
   return claim.expected.flatMap((node) => descendants(valueOf(node), matches)).length;
 }
 
-function laxerBound({ matcher, expected: was }: Claim, { expected: is }: Claim): Weakening | undefined {
+function laxerBound(old: Claim, next: Claim): Weakening | undefined {
+  const [{ matcher, expected: was }, { expected: is }] = [old, next];
   if (matcher !== 'near') {
     const slack = (numberIn(is[0]) - numberIn(was[0])) * (matcher === 'below' ? 1 : -1);
+    // Among whole numbers, at least 1 is more than 0.
+    if (slack === 1 && old.orEqual && !next.orEqual) return isAboutLength(old) ? undefined : 'possible';
     return slack > 0 ? 'unless-code-changed' : undefined;
   }
   // Jest counts digits, and chai takes a distance.

@@ -4,8 +4,8 @@ import { formOf, quote, tokensOf } from '../../patterns/code/forms.js';
 import { contains } from '../../patterns/code/syntax.js';
 import { describeUnit, type Unit } from './catalogue.js';
 import { type Check, checksOf, textOf } from './checks.js';
-import { type Condition, conditionsOn } from './conditions.js';
-import { tablesOf } from './modes.js';
+import { type Condition, conditionsOn, questionOf } from './conditions.js';
+import { outerSkipsOf, tablesOf } from './modes.js';
 import { type Report, report, versions } from './reports.js';
 
 /** An assertion that cannot fail. It rejects only where it takes the place of one that could. */
@@ -35,7 +35,7 @@ export function runsOnlyOnError({ node, unit }: Check): boolean {
   );
 }
 
-function conditionsOf({ node, unit }: Check): Condition[] {
+export function conditionsOf({ node, unit }: Check): Condition[] {
   return conditionsOn(node, unit.body ?? node);
 }
 
@@ -57,8 +57,12 @@ export function newlyConditional(old: Check, next: Check): Report[] {
   const { unit } = next;
   if (conditions.length <= known.length || tablesOf(unit).length > tablesOf(old.unit).length) return [];
   const forms = new Set(known.map(({ test }) => test && formOf(test)));
+  // The test's own condition may move inside it.
+  const outer = outerSkipsOf(unit).length === 0 ? outerSkipsOf(old.unit) : [];
+  const movedIn = new Set(outer.map(({ condition }) => questionOf(condition)));
+  const isNew = (form: string): boolean => !forms.has(form) && !movedIn.has(questionOf(form));
   const added = conditions.find(
-    (found) => found.test && !forms.has(formOf(found.test)) && !isAsserted(unit, found, found.test),
+    (found) => found.test && isNew(formOf(found.test)) && !isAsserted(unit, found, found.test),
   );
   if (!added?.test) return [];
   const error = `In ${describeUnit(unit)}, an assertion that always ran now depends on '${quote(added.test)}'.`;
