@@ -1,11 +1,14 @@
 #!/usr/bin/env node
-import { isHostName } from './hosts/hooks/adapters/index.js';
+type HookClient = typeof import('./hosts/hooks/hook.js');
+
+/** A hook runs around every tool call, so it is one bundled file, and goes past the command-line parser. */
+function loadHookClient(): HookClient {
+  const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);
+  return require('./hook.cjs') as HookClient;
+}
 
 const [command, host, ...rest] = process.argv.slice(2);
+const client = command === 'hook' && rest.length === 0 ? loadHookClient() : undefined;
 
-// A hook runs around every tool call, so it goes past the command-line parser and all that it loads.
-if (command === 'hook' && isHostName(host) && rest.length === 0) {
-  await (await import('./hosts/hooks/hook.js')).runHook(host);
-} else {
-  await (await import('./hosts/cli/main.js')).main(process.argv);
-}
+if (client?.isHostName(host)) await client.runHook(host);
+else await (await import('./hosts/cli/main.js')).main(process.argv);

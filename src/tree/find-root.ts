@@ -1,17 +1,16 @@
-// A hook's client calls this on every event, so it loads nothing but these two.
-const { existsSync, readFileSync } = process.getBuiltinModule('node:fs');
-const paths = process.getBuiltinModule('node:path');
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 
 const POLICY_NAMES = ['prewrite.yaml', 'prewrite.yml', 'prewrite.json'];
 
 function holds(...names: readonly string[]): (directory: string) => boolean {
-  return (directory) => names.some((name) => existsSync(paths.join(directory, name)));
+  return (directory) => names.some((name) => existsSync(join(directory, name)));
 }
 
 function manifestHas(key: string): (directory: string) => boolean {
   return (directory) => {
     try {
-      return new RegExp(`"${key}"\\s*:`).test(readFileSync(paths.join(directory, 'package.json'), 'utf8'));
+      return new RegExp(`"${key}"\\s*:`).test(readFileSync(join(directory, 'package.json'), 'utf8'));
     } catch {
       return false;
     }
@@ -24,9 +23,9 @@ function manifestHas(key: string): (directory: string) => boolean {
  */
 export function findRoot(path: string): string | undefined {
   const isTop = holds('.git');
-  const folders = [paths.resolve(path).replace(/[\\/](node_modules|\.git)[\\/].*/, '')];
-  for (let folder = folders[0] ?? ''; !isTop(folder) && paths.dirname(folder) !== folder;) {
-    folders.push((folder = paths.dirname(folder)));
+  const folders = [resolve(path).replace(/[\\/](node_modules|\.git)[\\/].*/, '')];
+  for (let folder = folders[0] ?? ''; !isTop(folder) && dirname(folder) !== folder;) {
+    folders.push((folder = dirname(folder)));
   }
   const signs = [
     holds(...POLICY_NAMES),

@@ -44,8 +44,8 @@ test('it names each way in which a hook is broken', () => {
   const project = installed('--host', 'claude');
   const settings = project.read(SETTINGS.claude);
   const faults: [string, string, RegExp][] = [
-    ['.prewrite/hooks/launch.mjs', '', /syntax error got through/],
-    ['.prewrite/hooks/launch.mjs', 'throw new Error("Gone");', /The hook failed: Error: Gone/],
+    ['.prewrite/hooks/launch.cjs', '', /syntax error got through/],
+    ['.prewrite/hooks/launch.cjs', 'throw new Error("Gone");', /The hook failed: Error: Gone/],
     [
       'package.json',
       '{ "devDependencies": { "prewrite": "*" } }',

@@ -58,7 +58,7 @@ test('the commit that adopts prewrite is accepted, and a second run changes noth
       ...Object.values(SETTINGS),
       ...['.agents', '.claude', '.cursor'].map((folder) => `${folder}/skills/adr/SKILL.md`),
       '.prewrite/hooks/.gitignore',
-      '.prewrite/hooks/launch.mjs',
+      '.prewrite/hooks/launch.cjs',
       'prewrite.yaml',
     ].sort(),
   );

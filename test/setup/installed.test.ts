@@ -85,7 +85,7 @@ test('an agent that has left the folder is still guarded, and cannot edit the la
     env: { CLAUDE_PROJECT_DIR: project.root },
   });
   expect((await agent.write(join(project.root, 'src/new.ts'), VM)).decision).toBe('deny');
-  expect((await agent.write(join(project.root, '.prewrite/hooks/launch.mjs'), '')).toModel).toContain(
+  expect((await agent.write(join(project.root, '.prewrite/hooks/launch.cjs'), '')).toModel).toContain(
     'protected-path',
   );
 });

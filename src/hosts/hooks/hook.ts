@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { consult, working } from '../resident/client.js';
 import { durationFrom } from '../resident/home.js';
 import type { Payload } from './adapters/adapter.js';
@@ -6,7 +7,7 @@ import type { Answer, HookEvent, HostName } from './event.js';
 import type { Progress } from './failure.js';
 import { rootsFor, writesState } from './route.js';
 
-const fs = process.getBuiltinModule('node:fs');
+export { isHostName } from './adapters/index.js';
 
 const DEADLINE = durationFrom('PREWRITE_DEADLINE_SECONDS', 50);
 
@@ -22,7 +23,7 @@ export async function runHook(host: HostName): Promise<void> {
   } catch (error) {
     reply = (await import('./failure.js')).replyToFailure(error, progress, working);
   }
-  if (reply !== undefined) fs.writeFileSync(1, `${JSON.stringify(reply)}\n`);
+  if (reply !== undefined) writeFileSync(1, `${JSON.stringify(reply)}\n`);
   process.exit(0);
 }
 

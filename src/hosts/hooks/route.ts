@@ -1,22 +1,20 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { findRoot } from '../../tree/find-root.js';
 import { shortName, stateHome } from '../resident/home.js';
 import type { HookEvent } from './event.js';
 
-const fs = process.getBuiltinModule('node:fs');
-
-const os = process.getBuiltinModule('node:os');
-
 /** The path with links followed, as far as it exists. */
 export function realPathOf(path: string): string {
-  if (fs.existsSync(path)) return fs.realpathSync.native(path);
+  if (existsSync(path)) return realpathSync.native(path);
   return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
 }
 
 export function policyFilesOf(root: string): string[] {
   return ['yaml', 'yml', 'json']
     .map((type) => join(root, `prewrite.${type}`))
-    .filter((path) => fs.existsSync(path));
+    .filter((path) => existsSync(path));
 }
 
 /** The root of the project that a file or folder is in. */
@@ -24,7 +22,7 @@ export function projectOf(path: string): string | undefined {
   const root = findRoot(realPathOf(path));
   if (root === undefined || policyFilesOf(root).length > 0) return root;
   // A stray package.json, or a repository of dotfiles, makes no project of everything below it.
-  const isCatchAll = dirname(root) === root || [os.homedir(), os.tmpdir()].map(realPathOf).includes(root);
+  const isCatchAll = dirname(root) === root || [homedir(), tmpdir()].map(realPathOf).includes(root);
   return isCatchAll ? undefined : root;
 }
 
@@ -65,7 +63,7 @@ export function rootsFor(event: HookEvent): string[] {
   if (kind !== undefined && kind !== 'command' && (kind !== 'write' || named.length === 0)) return named;
 
   const list = join(stateHome(), 'sessions', shortName(event.session));
-  const lines = fs.existsSync(list) ? fs.readFileSync(list, 'utf8').split('\n') : [];
+  const lines = existsSync(list) ? readFileSync(list, 'utf8').split('\n') : [];
   const origin = originOf(event);
   const visited = lines
     .filter((line) => line.endsWith('}'))
@@ -73,10 +71,8 @@ export function rootsFor(event: HookEvent): string[] {
     .filter((visit) => origin === undefined || visit.origin === origin)
     .map(({ root }) => root);
   for (const root of named.filter((candidate) => !visited.includes(candidate))) {
-    fs.mkdirSync(dirname(list), { recursive: true });
-    fs.appendFileSync(list, `${JSON.stringify({ root, origin })}\n`);
+    mkdirSync(dirname(list), { recursive: true });
+    appendFileSync(list, `${JSON.stringify({ root, origin })}\n`);
   }
-  return kind === 'write'
-    ? named
-    : [...new Set([...named, ...visited.filter((root) => fs.existsSync(root))])];
+  return kind === 'write' ? named : [...new Set([...named, ...visited.filter((root) => existsSync(root))])];
 }

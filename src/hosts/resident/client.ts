@@ -1,4 +1,4 @@
-import type { Socket } from 'node:net';
+import { createConnection, type Socket } from 'node:net';
 import type { Answer, HookEvent } from '../hooks/event.js';
 import { cardName, checkoutFolder, readCard } from './home.js';
 
@@ -19,7 +19,7 @@ export function connect(folder: string, name: string): Promise<Connection | unde
   const card = readCard(name);
   if (card === undefined) return Promise.resolve(undefined);
   return new Promise((resolve) => {
-    const socket = process.getBuiltinModule('node:net').connect(card.address);
+    const socket = createConnection(card.address);
     socket.on('connect', () => resolve({ socket, pid: card.pid })).on('error', () => resolve(undefined));
   });
 }

@@ -1,8 +1,17 @@
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-
-// Built-in modules are fetched this way on a hook's path, as `import` would also load all that they load lazily.
-const fs = process.getBuiltinModule('node:fs');
-const os = process.getBuiltinModule('node:os');
 
 /** Where a resident process can be reached. It lies in the checkout's folder, named for the build. */
 export interface Card {
@@ -20,13 +29,13 @@ export function shortName(...parts: readonly (string | number)[]): string {
 }
 
 function claim(folder: string): string {
-  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const found = fs.lstatSync(folder);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const found = lstatSync(folder);
   const user = process.getuid?.();
   if (!found.isDirectory() || (user !== undefined && found.uid !== user))
     throw new Error(`${folder} is not a folder that belongs to this user.`);
-  if (user !== undefined && (found.mode & 0o077) !== 0) fs.chmodSync(folder, 0o700);
-  fs.accessSync(folder, fs.constants.W_OK);
+  if (user !== undefined && (found.mode & 0o077) !== 0) chmodSync(folder, 0o700);
+  accessSync(folder, constants.W_OK);
   return folder;
 }
 
@@ -35,10 +44,10 @@ let home: string | undefined;
 /** The folder for all that hooks keep between events. Only its user can enter it. */
 export function stateHome(): string {
   try {
-    home ??= claim(join(process.env.XDG_STATE_HOME || join(os.homedir(), '.local', 'state'), 'prewrite'));
+    home ??= claim(join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'prewrite'));
   } catch {
     // Containers often run as a user with no home.
-    home = claim(join(os.tmpdir(), `prewrite-${process.getuid?.() ?? 'user'}`));
+    home = claim(join(tmpdir(), `prewrite-${process.getuid?.() ?? 'user'}`));
   }
   return home;
 }
@@ -46,21 +55,21 @@ export function stateHome(): string {
 /** The folder for one checkout. */
 export function checkoutFolder(root: string): string {
   const folder = join(stateHome(), 'checkouts', shortName(resolve(root)));
-  fs.mkdirSync(folder, { recursive: true });
+  mkdirSync(folder, { recursive: true });
   return folder;
 }
 
 /** Changes with an upgrade, a reinstall or a rebuild, so that a hook never talks to other code than its own. */
 export function cardName(): string {
   const manifest = new URL('../../../package.json', import.meta.url);
-  const { version } = JSON.parse(fs.readFileSync(manifest, 'utf8')) as { version: string };
-  const built = fs.statSync(new URL('../../bin.js', import.meta.url)).ctimeMs;
+  const { version } = JSON.parse(readFileSync(manifest, 'utf8')) as { version: string };
+  const built = statSync(new URL('../../bin.js', import.meta.url)).ctimeMs;
   return `${shortName(version, manifest.href, built, process.version)}.card`;
 }
 
 export function readCard(path: string): Card | undefined {
   try {
-    return JSON.parse(fs.readFileSync(path, 'utf8')) as Card;
+    return JSON.parse(readFileSync(path, 'utf8')) as Card;
   } catch {
     return undefined;
   }
@@ -75,11 +84,9 @@ export const KEPT_FOR = 30 * 24 * 60 * 60 * 1000;
 /** Removes what is left of the checkouts and sessions that have long been still. */
 export function tidyHome(): void {
   for (const folder of ['checkouts', 'sessions'].map((name) => join(stateHome(), name))) {
-    for (const path of fs.existsSync(folder)
-      ? fs.readdirSync(folder).map((name) => join(folder, name))
-      : []) {
-      const used = fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-      if (Date.now() - used > KEPT_FOR) fs.rmSync(path, { recursive: true, force: true });
+    for (const path of existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []) {
+      const used = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      if (Date.now() - used > KEPT_FOR) rmSync(path, { recursive: true, force: true });
     }
   }
 }

@@ -4,7 +4,7 @@ import type { Tree } from '../../tree/tree.js';
 import type { HostName } from '../hooks/event.js';
 
 const FOLDER = '.prewrite/hooks';
-export const LAUNCHER_PATH = `${FOLDER}/launch.mjs`;
+export const LAUNCHER_PATH = `${FOLDER}/launch.cjs`;
 export const OWN_BIN: string = fileURLToPath(new URL('../../bin.js', import.meta.url));
 
 /** Where a host names the folder that it was started in, which holds when the agent leaves that folder. */
@@ -22,7 +22,7 @@ export function hookCommand(host: HostName): string {
   const variable = PROJECT_VARIABLES[host];
   const start = `${variable ? `process.env.${variable}||` : ''}process.cwd()`;
   const search = `while(!fs.existsSync(f=path.resolve(d,'${LAUNCHER_PATH}'))&&d!=(d=path.dirname(d)));`;
-  return `node -e "{let f,d=${start};${search}import(url.pathToFileURL(f))}" prewrite hook ${host}`;
+  return `node -e "{let f,d=${start};${search}require(f)}" prewrite hook ${host}`;
 }
 
 export function runsPrewriteHook(command: string): boolean {
@@ -38,7 +38,7 @@ export function installedFolder(tree: Tree): string | undefined {
 }
 
 export function launcherFiles(tree: Tree): Map<string, string> {
-  const files = new Map([[LAUNCHER_PATH, readFileSync(new URL('launch.js', import.meta.url), 'utf8')]]);
+  const files = new Map([[LAUNCHER_PATH, readFileSync(new URL('launch.cjs', import.meta.url), 'utf8')]]);
   if (installedFolder(tree) !== undefined) return files;
   return files.set(`${FOLDER}/.gitignore`, 'installed-at\n').set(`${FOLDER}/installed-at`, `${OWN_BIN}\n`);
 }

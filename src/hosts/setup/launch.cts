@@ -1,18 +1,17 @@
 // The hooks of agent hosts start here. `prewrite init` writes this file: commit it, and do not edit it.
 // It hands each event to the installed prewrite. Where there is none, it refuses edits and lets all else through.
 
-type Fields = Readonly<Record<string, unknown>>;
+import fs = require('node:fs');
+import path = require('node:path');
 
-const fs = process.getBuiltinModule('node:fs');
-const path = process.getBuiltinModule('node:path');
-const url = process.getBuiltinModule('node:url');
+type Fields = Readonly<Record<string, unknown>>;
+type HookClient = typeof import('../hooks/hook.js');
 
 const WRITE =
   /^(Write|(Multi|Notebook)?Edit|EditNotebook|Delete|StrReplace|ApplyPatch|apply_patch|create|edit|replace|str_replace(_editor)?|(write|create|edit_notebook|insert_edit_into|(multi_)?replace_string_in)_file)$/;
 const LOCKFILES = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' };
 
-const here = path.dirname(url.fileURLToPath(import.meta.url));
-const root = path.join(here, '../..');
+const root = path.join(__dirname, '../..');
 const host = process.argv.at(-1) ?? '';
 
 function textOf(file: string | number): string {
@@ -44,7 +43,7 @@ function isDependency(): boolean {
 function* candidates(): Generator<string> {
   for (const folder of foldersFrom(root)) yield path.join(folder, 'node_modules/prewrite/dist/bin.js');
   if (isDependency()) return;
-  yield textOf(path.join(here, 'installed-at'));
+  yield textOf(path.join(__dirname, 'installed-at'));
   for (const folder of (process.env.PATH ?? '')
     .split(path.delimiter)
     .filter((entry) => path.isAbsolute(entry))) {
@@ -52,12 +51,14 @@ function* candidates(): Generator<string> {
   }
 }
 
-async function handOver(): Promise<void> {
+function handOver(): void {
   for (const bin of candidates()) {
     if (!fs.existsSync(bin)) continue;
-    process.argv = [process.execPath, fs.realpathSync(bin), 'hook', host];
+    const client = require(path.join(fs.realpathSync(bin), '../hook.cjs')) as HookClient;
+    if (!client.isHostName(host)) throw new Error(`it knows no host called ${host}`);
+    // A child process would take over the `-e` that loaded this file.
     process.execArgv = [];
-    await import(url.pathToFileURL(bin).href);
+    void client.runHook(host);
     return;
   }
   throw new Error('it is not installed');
@@ -113,12 +114,13 @@ function replyTo(event: Fields, reason: string | undefined): Fields | undefined 
 }
 
 try {
-  await handOver();
+  handOver();
 } catch (error) {
   const event = fieldsOf(textOf(0));
   const isUnreadable = Object.keys(event).length === 0;
   const refuses = (isUnreadable || isEditOfProject(event)) && !onlyObserves();
-  const reason = `prewrite refused this write, because it could not start: ${(error as Error).message}. Run \`${installCommand()}\` in ${root}, then try again.`;
+  const [cause] = (error as Error).message.split('\n');
+  const reason = `prewrite refused this write, because it could not start: ${cause}. Run \`${installCommand()}\` in ${root}, then try again.`;
   const reply = replyTo(event, refuses ? reason : undefined);
   if (reply !== undefined) process.stdout.write(`${JSON.stringify(reply)}\n`);
 }
