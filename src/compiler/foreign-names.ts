@@ -88,7 +88,7 @@ function collect(file: ts.SourceFile, withBodies: boolean): ForeignName[] {
     else if (!declared.has(reference.text))
       found.push({ specifier: undefined, names: [reference.text, ...names], ...how });
   }
-  return found;
+  return [...new Map(found.map((use) => [JSON.stringify(use), use])).values()];
 }
 
 const inShapes = perObject((file: ts.SourceFile) => collect(file, false));

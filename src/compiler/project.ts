@@ -1,12 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import { Project, type SourceFile } from 'ts-morph';
+import { keepHeapLean } from '../support/heap.js';
 import { once } from '../support/memo.js';
 import { ts } from './ts.js';
 
 const VERSIONS_KEPT = 4;
 /** A syntax tree takes some twenty times the memory of its text. */
 const CHARACTERS_KEPT = 24_000_000;
-const LATER_CHARACTERS_KEPT = 1_000_000;
+/** Of the later versions that the last change did not use. */
+const IDLE_CHARACTERS_KEPT = 200_000;
 const FILES_KEPT = 20_000;
 const LIB_FOLDER = '/node_modules/typescript/lib';
 
@@ -26,6 +28,8 @@ interface Version {
   readonly slot: number;
   readonly text: string;
   readonly file: SourceFile;
+  /** The number of the last change that used it. */
+  usedIn: number;
 }
 
 /** The versions that came after a path's first, which are mostly proposals. The least recently used comes first. */
@@ -39,11 +43,13 @@ const versionsByPath = new LRUCache<string, Version[]>({
 });
 
 const treePaths = new WeakMap<ts.SourceFile, string>();
+let changeNumber = 0;
 
 /** The syntax tree of a plain text. The same path and text give the same object, so facts can be cached on it. */
 export function parse(path: string, text: string): ts.SourceFile {
   const versions = versionsByPath.get(path) ?? [];
   const version = versions.find((candidate) => candidate.text === text) ?? addVersion(path, text, versions);
+  version.usedIn = changeNumber;
   if (version !== versions[0]) {
     laterVersions.delete(version);
     laterVersions.add(version);
@@ -57,7 +63,7 @@ function addVersion(path: string, text: string, versions: Version[]): Version {
   let slot = 0;
   while (versions.some((version) => version.slot === slot)) slot++;
   const file = project().createSourceFile(`/${slot}/${path.replaceAll('../', '^/')}`, text, CREATE_OPTIONS);
-  const version = { path, slot, text, file };
+  const version = { path, slot, text, file, usedIn: changeNumber };
   treePaths.set(file.compilerNode, path);
   if (versions.push(version) === 1) versionsByPath.set(path, versions);
   return version;
@@ -78,9 +84,11 @@ function drop(version: Version): void {
 export function forgetOldProposals(): void {
   let characters = 0;
   for (const version of [...laterVersions].reverse()) {
-    if (characters > LATER_CHARACTERS_KEPT) drop(version);
-    characters += version.text.length;
+    if (version.usedIn < changeNumber) characters += version.text.length;
+    if (characters > IDLE_CHARACTERS_KEPT) drop(version);
   }
+  changeNumber++;
+  keepHeapLean();
 }
 
 /** The text of one of the compiler's own declaration files, such as `lib.es2022.d.ts`. */
@@ -90,7 +98,7 @@ export function libraryText(fileName: string): string {
 
 /** Adds a part of the standard library to the project, for good. */
 export function parseLibrary(name: string, text: string): ts.SourceFile {
-  return project().createSourceFile(`/lib/lib.${name}.d.ts`, text).compilerNode;
+  return project().createSourceFile(`/lib/lib.${name}.d.ts`, text, CREATE_OPTIONS).compilerNode;
 }
 
 /** The path in its tree of the file that holds a node; undefined in the standard library. */

@@ -37,12 +37,13 @@ export async function openCheckout(settings: CheckoutSettings): Promise<Checkout
   const resources = new Map<unknown, Resource>();
   const workshop: Workshop = {
     root,
-    resource: <Opened extends Resource>(open: (root: string) => Opened) =>
-      remember(resources, open, () => open(root)) as Opened,
+    isLasting: settings.watch ?? true,
+    resource: <Opened extends Resource>(open: (workshop: Workshop) => Opened) =>
+      remember(resources, open, () => open(workshop)) as Opened,
   };
   const court = new Court(policy, rules, workshop);
   const repository = findRepository(root);
-  const copy = new WorkingCopy(root, repository, settings.watch ?? true);
+  const copy = new WorkingCopy(root, repository, workshop.isLasting);
   const [snapshots, trials] = [createQueue(), createQueue()];
   let isWriter = false;
 

@@ -28,8 +28,10 @@ export interface Resource {
 export interface Workshop {
   /** The project's absolute folder. */
   readonly root: string;
+  /** False for a command that judges once and ends. */
+  readonly isLasting: boolean;
   /** Calls `open` once for each gate, and closes the result with the gate. `open` is the key, so declare it once. */
-  resource<Opened extends Resource>(open: (root: string) => Opened): Opened;
+  resource<Opened extends Resource>(open: (workshop: Workshop) => Opened): Opened;
 }
 
 /** A rule that only an open gate can run. The pure functions list it in `skipped` where it applies. */

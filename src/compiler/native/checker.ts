@@ -4,10 +4,15 @@ import { Views } from './views.js';
 
 /** The native compiler of one gate. It starts at the first question, and again after any failure. */
 export class TypeChecker {
+  readonly #isLasting: boolean;
   #views: Views | undefined;
   /** Settles when the last question has been answered; undefined while there is none. */
   #busy: Promise<unknown> | undefined;
   #isClosed = false;
+
+  constructor(isLasting: boolean) {
+    this.#isLasting = isLasting;
+  }
 
   /** Throws if the compiler dies, or gives no answer for `patienceSeconds`. */
   compare(change: Change, patienceSeconds: number): Promise<ComparedErrors> {
@@ -43,7 +48,7 @@ export class TypeChecker {
 
   async #ask(change: Change, patienceSeconds: number): Promise<ComparedErrors> {
     if (this.#isClosed) throw new Error('the gate is closed.');
-    const views = (this.#views ??= new Views(change.before));
+    const views = (this.#views ??= new Views(change.before, this.#isLasting));
     views.patienceSeconds = patienceSeconds;
     const errors = await new Comparison(views, change).run();
     views.trim();

@@ -15,6 +15,9 @@ interface Reply {
 
 const HEADER_END = '\r\n\r\n';
 
+/** In percent, between two of Go's collections. A process that stays saves memory, and one that does not saves time. */
+const HEAP_GROWTH = { lasting: '30', brief: '100' };
+
 const executable = once(() => {
   const compiler = createRequire(import.meta.url).resolve('typescript/package.json');
   const platform = `@typescript/typescript-${process.platform}-${process.arch}/package.json`;
@@ -43,10 +46,11 @@ export class Connection {
   #chunks: Buffer[] = [];
   #missingBytes = 0;
 
-  constructor(root: string, patienceSeconds: () => number) {
+  constructor(root: string, isLasting: boolean, patienceSeconds: () => number) {
     this.#patienceSeconds = patienceSeconds;
     const options = ['--api', '--async', '--cwd', root, `--useCaseSensitiveFileNames=${!ignoresCase()}`];
-    const child = spawn(executable(), options, { windowsHide: true });
+    const env = { GOGC: isLasting ? HEAP_GROWTH.lasting : HEAP_GROWTH.brief, ...process.env };
+    const child = spawn(executable(), options, { windowsHide: true, env });
     let complaint = '';
     this.#child = child;
     this.#ended = new Promise((resolve) => child.on('exit', resolve).on('error', resolve));

@@ -20,6 +20,7 @@ const FILES_PER_REQUEST = 100;
 /** After this much work, a checker holds a hundred megabytes or more that the next question is unlikely to need. */
 const HEAVY_MILLISECONDS = 400;
 const MOST_CHECKERS_DROPPED = 3;
+const CHARACTERS_PER_ROUND = 1_500_000;
 /** About output and references, which the overlay has rearranged. */
 const BUILD_LAYOUT = new Set([5011, 5053, 5055, 5056, 6059, 6202, 6305, 6306, 6307, 6310, 6377]);
 const OUTSIDE_PROJECT = new Set([6059, 6307]);
@@ -71,9 +72,7 @@ export class Side {
       ([project, paths]) => !paths.every((path) => this.isChecked(project, path)),
     );
     await this.view.open(unchecked.map(([project]) => project));
-    const started = performance.now();
-    await Promise.all(unchecked.map(([project, paths]) => this.#check(project, paths)));
-    if (performance.now() - started > HEAVY_MILLISECONDS) await this.#dropCheckers(unchecked);
+    await this.#checkInRounds(assignment);
     const errors: ProjectError[] = [];
     for (const [project, paths] of assignment) {
       const found = paths.flatMap((path) => errorsOfView(this.view).get(keyOf(project, path)) ?? []);
@@ -112,10 +111,35 @@ export class Side {
     return remember(known, keyOf(project, path), () => (isWhole ? text : undefined));
   }
 
+  #unchecked(project: Project, paths: readonly string[]): string[] {
+    return paths.filter((path) => !this.isChecked(project, path) && this.view.holds(project, path));
+  }
+
+  /** A checker keeps all that it has worked out, so a large job goes to one after another. */
+  async #checkInRounds(assignment: Assignment): Promise<void> {
+    let started = performance.now();
+    for (let round = this.#nextRound(assignment); round.length > 0; round = this.#nextRound(assignment)) {
+      await Promise.all(round.map(([project, paths]) => this.#check(project, paths)));
+      if (performance.now() - started <= HEAVY_MILLISECONDS) continue;
+      await this.#dropCheckers(round);
+      started = performance.now();
+    }
+  }
+
+  #nextRound(assignment: Assignment): [Project, string[]][] {
+    return [...assignment].flatMap(([project, paths]) => {
+      let characters = 0;
+      const some = this.#unchecked(project, paths).filter((path) => {
+        const hasRoom = characters < CHARACTERS_PER_ROUND;
+        if (hasRoom) characters += this.codebase.tree.read(path)?.length ?? 0;
+        return hasRoom;
+      });
+      return some.length > 0 ? [[project, some]] : [];
+    });
+  }
+
   async #check(project: Project, paths: readonly string[]): Promise<void> {
-    const unchecked = paths.filter(
-      (path) => !this.isChecked(project, path) && this.view.holds(project, path),
-    );
+    const unchecked = this.#unchecked(project, paths);
     for (let from = 0; from < unchecked.length; from += FILES_PER_REQUEST) {
       const some = unchecked.slice(from, from + FILES_PER_REQUEST);
       this.#record(project, some, await this.view.ask(project, this.#checks(project, some)));

@@ -35,6 +35,7 @@ export class Views implements Stage {
   readonly anchor = new Map<string, string>();
   lastSnapshot = 0;
   patienceSeconds = 0;
+  readonly #isLasting: boolean;
   readonly #seen = new SeenSpecifiers();
   readonly #projects = new WeakMap<Resolver, Projects>();
   #isClosed = false;
@@ -46,7 +47,8 @@ export class Views implements Stage {
   /** Where either side of the change under review can differ from the anchor. */
   #differing: ReadonlySet<string> = new Set();
 
-  constructor(first: Tree) {
+  constructor(first: Tree, isLasting: boolean) {
+    this.#isLasting = isLasting;
     this.root = first.root;
     this.watch = new DiskWatch(first.root);
     this.#base = first;
@@ -59,7 +61,7 @@ export class Views implements Stage {
 
   get connection(): Connection {
     if (this.#isClosed) throw new Error('the native compiler was closed.');
-    return (this.#connection ??= new Connection(this.root, () => this.patienceSeconds));
+    return (this.#connection ??= new Connection(this.root, this.#isLasting, () => this.patienceSeconds));
   }
 
   projectsOf(codebase: Codebase): Projects {

@@ -7,7 +7,7 @@ import { sorted } from '../../support/order.js';
 import { isSourcePath } from '../../tree/paths.js';
 import type { TypeErrorDetails } from '../../verdict/details/types.js';
 import type { RuleContext } from '../context.js';
-import type { ProcessRule, RuleFamily } from '../rule.js';
+import type { ProcessRule, RuleFamily, Workshop } from '../rule.js';
 import { BlindSpots } from './blind-spots.js';
 import { Doubts } from './doubts.js';
 import { newErrors, type Sighting } from './old-errors.js';
@@ -16,7 +16,7 @@ import { findingsFor, listOf } from './wording.js';
 const rule = 'type-check';
 const DEFAULT_TIMEOUT_SECONDS = 60;
 
-const openChecker = (): TypeChecker => new TypeChecker();
+const openChecker = ({ isLasting }: Workshop): TypeChecker => new TypeChecker(isLasting);
 
 /** A file that the change leaves unreadable is rejected for that, and its type errors would only be noise. */
 function newlyUnreadable({ authored, change }: RuleContext): string | undefined {

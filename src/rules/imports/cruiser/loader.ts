@@ -14,7 +14,7 @@ import type { Manifest } from '../../../compiler/workspaces.js';
 import { plainText } from '../../../support/text.js';
 import type { Change } from '../../../tree/change.js';
 import { isInstalledPath } from '../../../tree/paths.js';
-import type { Resource } from '../../rule.js';
+import type { Resource, Workshop } from '../../rule.js';
 import { isOwn } from '../links.js';
 import { type LoadReply, type LoadRequest, REPLY_DESCRIPTOR } from './base-files.js';
 import { type CruiserConfig, parseCruiserConfig } from './config.js';
@@ -37,7 +37,7 @@ const PROGRAM = fileURLToPath(
 const DEADLINE_MS = 30_000;
 const MOST_RUNS = 100;
 
-export function openLoader(root: string): CruiserLoader {
+export function openLoader({ root }: Workshop): CruiserLoader {
   return new CruiserLoader(root);
 }
 
