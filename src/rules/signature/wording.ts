@@ -189,8 +189,16 @@ const WORDING: Record<MismatchKind, (facts: Facts) => [error: string, hint: stri
     'Put that overload after the one that takes the function, or offer it under a new name.',
   ],
   'overload-preferred': ({ it, from, to }) => [
-    `${it} changes where an argument lacks an optional property: the compiler then prefers ${to} to ${from}.`,
+    `${it} has another result where an argument lacks an optional property: the compiler then prefers ${to} to ${from}.`,
     'Narrow that overload so that it does not take the old arguments, or offer it under a new name.',
+  ],
+  'modifiers-followed': ({ it, from, to }) => [
+    `${it} ${from ? 'no longer takes' : 'now takes'} its optional and readonly modifiers from ${from || to}.`,
+    'Keep the old spelling. `Pick` and `[K in keyof T]` copy modifiers; `Record` and a mapping over computed keys do not.',
+  ],
+  'mapping-distributed': ({ it, from, to }) => [
+    `${it} ${from ? 'no longer maps' : 'now maps'} each member of a union or an array given for ${from || to}.`,
+    'Keep the old spelling. `[K in keyof T]` takes a union or an array apart; `Pick` and `Record` do not.',
   ],
   'guard-changed': ({ it, from, to }) => [
     `${it} no longer narrows its argument as it did: it changed from ${from} to ${to}.`,

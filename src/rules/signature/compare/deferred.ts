@@ -1,10 +1,13 @@
-import { branchesOf, hidden, ownSymbolOf, partOf } from '../../../compiler/internals.js';
+import { branchesOf, hidden, ownSymbolOf } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair, type Side } from '../api/side.js';
-import { binding } from './generics.js';
-import { isGenericMapped, relateMapped } from './mapped.js';
-import { at, fits, type Notes, within } from './note.js';
-import { assign, bothWays, type Position, roles, type Types } from './position.js';
+import { relateConditionals } from './conditionals.js';
+import { asIntersection, withoutNaming } from './conditions.js';
+import { isConditional } from './kinds.js';
+import { relateMapped } from './mapped.js';
+import { Effect, isGenericMapped, mappingOf, originalOf } from './mappings.js';
+import { fits, type Notes, within } from './note.js';
+import { assign, equivalent, type Position, roles, type Types } from './position.js';
 import { isPrimitive, relatePrimitives } from './primitives.js';
 import { asWhole, differs } from './print.js';
 
@@ -33,6 +36,15 @@ export function simplified(side: Side, type: ts.Type): ts.Type {
   const alwaysHolds =
     checked?.length === 1 && wanted?.length === 1 && wanted.every(({ flags }) => flags & TypeFlags.Unknown);
   return alwaysHolds ? simplified(side, branchesOf(side.checker, type as ts.ConditionalType)[0]) : type;
+}
+
+/** A plainer way to write a type that only names a part of itself, narrows keys, or flattens an intersection. */
+export function respelled(side: Side, type: ts.Type): ts.Type {
+  if (isConditional(type)) return withoutNaming(side, type) ?? asIntersection(side, type) ?? type;
+  const mapping = mappingOf(side, type);
+  const original =
+    mapping?.optional === Effect.keeps && mapping.readonly === Effect.keeps && originalOf(mapping);
+  return original && original.isIntersection() ? original : type;
 }
 
 /** The alias in which a conditional or mapped type is written. Its uses often lose that name, or have another. */
@@ -102,10 +114,6 @@ function relateParts(types: Types, position: Position): Notes {
   return relateToOtherKind(types, position);
 }
 
-function equivalent(types: Types, position: Position): Notes {
-  return bothWays(types, { ...position, loose: true });
-}
-
 function relateTemplates(
   types: { before: ts.TemplateLiteralType; after: ts.TemplateLiteralType },
   position: Position,
@@ -120,59 +128,6 @@ function relateTemplates(
     position.relate({ before: hole, after: after.types[index] ?? hole }, position),
   );
   return fits(notes) ? notes : undefined;
-}
-
-function relateConditionals(
-  types: { before: ts.ConditionalType; after: ts.ConditionalType },
-  outer: Position,
-): Notes {
-  const inferred = mapPair(types, ({ root }) => root.inferTypeParameters ?? []);
-  const position = binding(outer, inferred);
-  const { sides } = position.comparison;
-  const constraints = inferred.before.flatMap((before, index) => {
-    const pair = { before, after: inferred.after[index] ?? before };
-    return equivalent(
-      mapPair(pair, (type, side) => writtenConstraint(sides[side], types[side], type)),
-      position,
-    );
-  });
-  const tests = [
-    ...equivalent(
-      mapPair(types, ({ checkType }) => checkType),
-      position,
-    ),
-    ...equivalent(
-      mapPair(types, ({ extendsType }) => extendsType),
-      position,
-    ),
-    ...constraints,
-  ];
-  if (!fits(tests)) return asWhole(tests, types, position);
-  if (types.before.root.isDistributive !== types.after.root.isDistributive) return differs(types, position);
-  const branches = mapPair(types, (type, side) => branchesOf(sides[side].checker, type));
-  return [
-    ...at({ kind: 'part', label: 'condition' }, tests),
-    ...at(
-      { kind: 'part', label: 'true branch' },
-      position.relate(
-        mapPair(branches, ([first]) => first),
-        position,
-      ),
-    ),
-    ...at(
-      { kind: 'part', label: 'false branch' },
-      position.relate(
-        mapPair(branches, ([, second]) => second),
-        position,
-      ),
-    ),
-  ];
-}
-
-/** The `extends` of an `infer`. */
-function writtenConstraint({ checker }: Side, owner: ts.Type, parameter: ts.Type): ts.Type {
-  const written = parameter.symbol.declarations?.find(ts.isTypeParameterDeclaration)?.constraint;
-  return written ? partOf(checker, owner, written) : checker.getUnknownType();
 }
 
 function relateToOtherKind(types: Types, position: Position): Notes {

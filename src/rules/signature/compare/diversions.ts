@@ -104,7 +104,7 @@ export class Diversions {
         const forms = (): Pair<string> =>
           mapPair({ before: this.#before, after }, (one, side) => printSignature(this.#sides[side], one));
         const call = { signature: this.#before, argumentCount: count, construct: this.#calling.construct };
-        const notes = mismatch('overload-preferred', 'out', { forms, steps: [{ kind: 'result', call }] });
+        const notes = mismatch('overload-preferred', 'out', { forms, steps: [{ kind: 'call', call }] });
         const isImitated = place.isImitated || flattened(place.type).some(isClassInstance);
         return isImitated ? onlyFor('class-implementers', notes) : notes;
       }

@@ -2,7 +2,7 @@ import { ts } from '../../../compiler/ts.js';
 import type { Side } from '../api/side.js';
 import { isLibrarySymbol } from '../api/symbols.js';
 import { isList } from './lists.js';
-import { isGenericMapped } from './mapped.js';
+import { isGenericMapped } from './mappings.js';
 import { isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
 import { FITS, firstFit, fits, type Notes } from './note.js';

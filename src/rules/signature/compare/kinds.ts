@@ -13,3 +13,11 @@ export function instanceSymbolOf(type: ts.Type): ts.Symbol | undefined {
     (type as ts.ObjectType).objectFlags & (ObjectFlags.ClassOrInterface | ObjectFlags.Reference);
   return isInstance ? type.symbol : undefined;
 }
+/** A type less what a condition around it has found out about it. */
+export function bare(type: ts.Type): ts.Type {
+  return type.flags & TypeFlags.Substitution ? bare((type as ts.SubstitutionType).baseType) : type;
+}
+
+export function isConditional(type: ts.Type): type is ts.ConditionalType {
+  return (type.flags & TypeFlags.Conditional) !== 0;
+}

@@ -1,99 +1,79 @@
-import { hidden, ownSymbolOf, partOf } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
-import { mapPair, type Side } from '../api/side.js';
+import { mapPair, type Pair } from '../api/side.js';
 import { binding } from './generics.js';
-import { at, FITS, fits, type Notes } from './note.js';
+import { Effect, isGeneric, type Mapping, mappingOf, originalOf } from './mappings.js';
+import { at, FITS, fits, mismatch, type MismatchKind, type Notes } from './note.js';
 import { relateObjects } from './objects.js';
 import { assign, bothWays, type Position, roles, type Types } from './position.js';
-import { asWhole, differs } from './print.js';
+import { asWhole, differs, printType } from './print.js';
 
 const { TypeFlags } = ts;
 
-interface MappedParts {
-  readonly parameter: ts.TypeParameter;
-  readonly keys: ts.Type;
-  readonly renamed: ts.Type | undefined;
-  readonly value: ts.Type;
-  /** 1 adds the modifier, -1 takes it away and 0 keeps the original's. */
-  readonly optional: number;
-  readonly readonly: number;
-}
+type Modifiers = Pick<Mapping, 'optional' | 'readonly'>;
 
-function effectOf(token: ts.Node | undefined): number {
-  if (!token) return 0;
-  return token.kind === ts.SyntaxKind.MinusToken ? -1 : 1;
-}
+const UNCHANGED: Modifiers = { optional: Effect.keeps, readonly: Effect.keeps };
 
-function partsOf({ checker }: Side, type: ts.Type): MappedParts | undefined {
-  const { declaration } = hidden(type);
-  if (!declaration || !ts.isMappedTypeNode(declaration)) return undefined;
-  const part = (node: ts.TypeNode | undefined): ts.Type | undefined => node && partOf(checker, type, node);
-  return {
-    parameter: checker.getDeclaredTypeOfSymbol(ownSymbolOf(declaration.typeParameter) as ts.Symbol),
-    keys: part(declaration.typeParameter.constraint) ?? checker.getNeverType(),
-    renamed: part(declaration.nameType),
-    value: part(declaration.type) ?? checker.getAnyType(),
-    optional: effectOf(declaration.questionToken),
-    readonly: effectOf(declaration.readonlyToken),
-  };
-}
-
-function isGeneric(type: ts.Type): boolean {
-  if (type.isUnionOrIntersection()) return type.types.some(isGeneric);
-  if (type.flags & TypeFlags.TemplateLiteral) return (type as ts.TemplateLiteralType).types.some(isGeneric);
-  if (type.flags & TypeFlags.StringMapping) return isGeneric((type as ts.StringMappingType).type);
-  return (type.flags & (TypeFlags.InstantiableNonPrimitive | TypeFlags.Index)) !== 0;
-}
-
-/** A mapped type whose keys are not known yet. */
-export function isGenericMapped(side: Side, type: ts.Type): boolean {
-  if (!(type.flags & TypeFlags.Object) || !((type as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped))
-    return false;
-  const constraint = hidden(type).declaration?.typeParameter.constraint;
-  return constraint !== undefined && isGeneric(partOf(side.checker, type, constraint));
-}
-
-/** `T`, for a type like `Partial<T>` that changes only modifiers. */
-function originalOf({ keys, renamed, value }: MappedParts): ts.Type | undefined {
-  if (renamed || !keys.isIndexType() || !(value.flags & TypeFlags.IndexedAccess)) return undefined;
-  return (value as ts.IndexedAccessType).objectType === keys.type ? keys.type : undefined;
-}
-
-const UNCHANGED = { optional: 0, readonly: 0 };
-
-function modifiersFit(
-  source: typeof UNCHANGED,
-  target: typeof UNCHANGED,
-  { flow, loose }: Position,
-): boolean {
+function modifiersFit(source: Modifiers, target: Modifiers, { flow, loose }: Position): boolean {
   return source.optional <= target.optional && (flow === 'in' || loose || source.readonly <= target.readonly);
+}
+
+/** Whether the modifiers differ only as one of the types has no origin to take them from. */
+function hasOneOrigin({ before, after }: Pair<Mapping>): boolean {
+  const [follower, other] = before.origin ? [before, after] : [after, before];
+  const agree = (key: keyof Modifiers): boolean =>
+    follower[key] === other[key] || (follower[key] === Effect.keeps && other[key] === Effect.lacks);
+  return !other.origin && agree('optional') && agree('readonly');
+}
+
+/** The two types may print alike, so the fault is told of the origin of the one that does what the other does not. */
+function aboutOrigin(
+  kind: MismatchKind,
+  mappings: Pair<Mapping>,
+  does: (mapping: Mapping) => boolean,
+  types: Types,
+  { flow, comparison }: Position,
+): Notes {
+  const forms = (): Partial<Pair<string>> =>
+    mapPair(mappings, (mapping, side) =>
+      mapping.origin && does(mapping) ? printType(comparison.sides[side], mapping.origin) : undefined,
+    );
+  return mismatch(kind, flow, { types, forms });
 }
 
 /** At least one of the types is a generic mapped type. */
 export function relateMapped(types: Types, outer: Position): Notes {
   const { sides } = outer.comparison;
   const { source, target } = roles(outer);
-  const parts = mapPair(types, (type, side) =>
-    isGenericMapped(sides[side], type) ? partsOf(sides[side], type) : undefined,
-  );
+  const parts = mapPair(types, (type, side) => mappingOf(sides[side], type));
   const { before, after } = parts;
   if (
     !modifiersFit(parts[source] ?? UNCHANGED, parts[target] ?? UNCHANGED, outer) &&
     (parts[target] ?? isGeneric(types[target]))
   ) {
-    return differs(types, outer);
+    const isUnwritten = before && after && hasOneOrigin({ before, after });
+    return isUnwritten
+      ? aboutOrigin(
+          'modifiers-followed',
+          { before, after },
+          ({ origin }) => origin !== undefined,
+          types,
+          outer,
+        )
+      : differs(types, outer);
   }
-  if (!before || !after) {
-    const unmapped = mapPair(types, (type, side) => (parts[side] ? originalOf(parts[side]) : type));
-    if (!parts[target] && types[target].flags & (TypeFlags.Object | TypeFlags.NonPrimitive))
-      return relateObjects(types, outer);
-    const notes =
-      unmapped.before &&
-      unmapped.after &&
-      assign(unmapped[source] as ts.Type, unmapped[target] as ts.Type, outer);
-    return notes && fits(notes) ? notes : differs(types, outer);
-  }
+  if (before && after) return relateMappings({ before, after }, types, outer);
+  const unmapped = mapPair(types, (type, side) => (parts[side] ? originalOf(parts[side]) : type));
+  if (!parts[target] && types[target].flags & (TypeFlags.Object | TypeFlags.NonPrimitive))
+    return relateObjects(types, outer);
+  const notes =
+    unmapped.before &&
+    unmapped.after &&
+    assign(unmapped[source] as ts.Type, unmapped[target] as ts.Type, outer);
+  return notes && fits(notes) ? notes : differs(types, outer);
+}
 
+function relateMappings(mappings: Pair<Mapping>, types: Types, outer: Position): Notes {
+  const { before, after } = mappings;
   const position = binding(outer, { before: [before.parameter], after: [after.parameter] });
   const loosely = { ...position, loose: true };
   const keys = [
@@ -104,11 +84,20 @@ export function relateMapped(types: Types, outer: Position): Notes {
   ];
   if (!fits(keys)) return asWhole(keys, types, position);
   if (!before.renamed !== !after.renamed) return differs(types, position);
+  if (before.takesApart !== after.takesApart)
+    return aboutOrigin('mapping-distributed', mappings, ({ takesApart }) => takesApart, types, position);
   return [
     ...at({ kind: 'part', label: 'keys' }, keys),
-    ...at(
-      { kind: 'index', key: before.parameter.symbol.name },
-      position.relate({ before: before.value, after: after.value }, position),
-    ),
+    ...at({ kind: 'index', key: before.parameter.symbol.name }, relateValues(mappings, position)),
   ];
+}
+
+function relateValues(mappings: Pair<Mapping>, position: Position): Notes {
+  const { source, target } = roles(position);
+  const notes = assign(mappings[source].value, mappings[target].value, position);
+  if (fits(notes) || mappings[target].optional !== Effect.adds) return notes;
+  const { checker } = position.comparison.sides[target];
+  const optional = checker.getNullableType(mappings[target].value, TypeFlags.Undefined);
+  const withUndefined = assign(mappings[source].value, optional, position);
+  return fits(withUndefined) ? withUndefined : notes;
 }

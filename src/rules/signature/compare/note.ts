@@ -70,6 +70,8 @@ export type MismatchKind =
   | 'overload-added'
   | 'result-widened'
   | 'overload-preferred'
+  | 'modifiers-followed'
+  | 'mapping-distributed'
   | 'guard-changed'
   | 'type-parameters';
 

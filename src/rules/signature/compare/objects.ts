@@ -34,7 +34,7 @@ function isShared(symbol: ts.Symbol): boolean {
   return declaration !== undefined && isTopLevel(declaration);
 }
 
-function argumentsOf(side: Side, type: ts.Type): readonly ts.Type[] {
+export function argumentsOf(side: Side, type: ts.Type): readonly ts.Type[] {
   if (!((type as ts.ObjectType).objectFlags & ObjectFlags.Reference)) return [];
   return side.checker
     .getTypeArguments(type as ts.TypeReference)

@@ -78,6 +78,11 @@ export function bothWays(types: Types, position: Position): Notes {
   ];
 }
 
+/** Whether each type is assignable to the other. */
+export function equivalent(types: Types, position: Position): Notes {
+  return bothWays(types, { ...position, loose: true });
+}
+
 export function isReached({ impact }: Comparison, symbols: Pair<ts.Symbol>): boolean {
   const [before, after] = [symbols.before.declarations ?? [], symbols.after.declarations ?? []];
   const isSameText =

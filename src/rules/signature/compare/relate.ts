@@ -1,13 +1,15 @@
 import { hidden } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair } from '../api/side.js';
+import { isLibrarySymbol } from '../api/symbols.js';
 import { relateThroughAliases } from './aliases.js';
-import { isDeferred, relateDeferred, simplified } from './deferred.js';
+import { isDeferred, relateDeferred, respelled, simplified } from './deferred.js';
 import { declaredConstraint, inferFrom, relateTypeParameter } from './generics.js';
 import { relateIntersections } from './intersections.js';
+import { flattened, isConditional } from './kinds.js';
 import { FITS, fits, type Flow, type Notes, UNKNOWN, withoutRepeatedUses } from './note.js';
 import { relateObjects } from './objects.js';
-import { assign, type Comparison, type Position, roles, type Types } from './position.js';
+import { assign, byRole, type Comparison, type Position, roles, type Types } from './position.js';
 import { isPrimitive, relatePrimitives } from './primitives.js';
 import { differs, printType } from './print.js';
 import { relateUnions } from './unions.js';
@@ -86,7 +88,7 @@ class Walk {
     const [before, after] = [identities.before ?? identities.after, identities.after ?? identities.before];
     if (!before || !after) return relateByKind(types, position);
     const depths = [this.#unfoldings.get(before) ?? 0, this.#unfoldings.get(after) ?? 0] as const;
-    if (Math.min(...depths) >= (position.loose ? LOOSE_UNFOLDINGS : UNFOLDINGS) && !isPlainReference(types))
+    if (Math.min(...depths) >= (position.loose ? LOOSE_UNFOLDINGS : UNFOLDINGS) && !nestsAsWritten(types))
       return FITS;
     if (Math.min(...depths) >= 4 * UNFOLDINGS) return FITS;
     this.#unfoldings.set(before, depths[0] + 1).set(after, depths[1] + 1);
@@ -100,10 +102,13 @@ function canGrow(type: ts.Type): boolean {
   return (type.flags & (TypeFlags.Object | TypeFlags.Conditional | TypeFlags.IndexedAccess)) !== 0;
 }
 
-/** `A[][][]` nests as it is written, and ends. */
-function isPlainReference({ before, after }: Types): boolean {
+/** `A[][][]` and `Exclude<Exclude<K, A>, B>` nest as they are written, and end. */
+function nestsAsWritten({ before, after }: Types): boolean {
   const isReference = (type: ts.Type): boolean =>
     ((type as ts.ObjectType).objectFlags & ts.ObjectFlags.Reference) !== 0;
+  const isExclusion = ({ aliasSymbol }: ts.Type): boolean =>
+    aliasSymbol?.name === 'Exclude' && isLibrarySymbol(aliasSymbol);
+  if (isExclusion(before) || isExclusion(after)) return true;
   return isReference(before) && isReference(after) && before.symbol?.name === after.symbol?.name;
 }
 
@@ -174,10 +179,22 @@ function relateContents(types: Types, position: Position): Notes {
   if (source.isUnion()) return relateUnions(types, position);
   const direct = relateOne(types, source, target, position);
   if (fits(direct)) return direct;
+  const plainer = mapPair(types, (type, side) => respelled(position.comparison.sides[side], type));
+  const isPlainer = plainer.before !== types.before || plainer.after !== types.after;
+  const byMeaning = isPlainer ? position.relate(plainer, position) : direct;
+  if (fits(byMeaning)) return byMeaning;
   // A type variable can stand wherever its constraint can.
   const constraint = constraintOf(source, position);
-  const byConstraint = constraint && constraint !== source ? assign(constraint, target, position) : undefined;
+  const byConstraint =
+    constraint && constraint !== source ? relateConstraint(constraint, target, position) : undefined;
   return byConstraint && fits(byConstraint) ? byConstraint : direct;
+}
+
+function relateConstraint(constraint: ts.Type, target: ts.Type, position: Position): Notes {
+  // To meet the same conditional type again would count as its unfolding, and `keyof T` would come to fit any.
+  return isConditional(target) && flattened(constraint).every(isPrimitive)
+    ? relateDeferred(byRole(position, constraint, target), position)
+    : assign(constraint, target, position);
 }
 
 function relateOne(types: Types, source: ts.Type, target: ts.Type, position: Position): Notes {

@@ -108,7 +108,7 @@ function unmatched(member: ts.Type, types: Types, position: Position): Notes {
 }
 
 /** The literal-typed properties that tell the members of a union apart. */
-function discriminants(type: ts.Type, checker: ts.TypeChecker): Map<string, string> {
+export function discriminants(type: ts.Type, checker: ts.TypeChecker): Map<string, string> {
   const found = new Map<string, string>();
   if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection)) || isList(checker, type)) return found;
   for (const property of type.getProperties()) {

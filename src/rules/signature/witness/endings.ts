@@ -176,6 +176,7 @@ export function callsOf(
     const resultText = typeText(draft, result);
     return present([
       mismatch.kind === 'guard-changed' && narrowingBy(draft, callee, invocation),
+      mismatch.kind === 'overload-preferred' && withHeldArguments(draft, callee, invocation, count),
       `${text(callee, count)};`,
       `${text(callee, count, widest)};`,
       count < fixed.length && `${text(callee, fixed.length, widest)};`,
@@ -186,6 +187,24 @@ export function callsOf(
     ]);
   });
   return rounds.flat();
+}
+
+/** Only a value that is no longer a literal can lack an optional property, in the compiler's eyes. */
+function withHeldArguments(
+  draft: Draft,
+  callee: string,
+  { signature, parameter, result, text }: Invocation,
+  count: number,
+): string | undefined {
+  const names = Array.from({ length: count }, (_, index) => draft.local(parameterName(signature, index)));
+  const constants = names.map(
+    (name, index) => `const ${name} = ${sample(draft, parameter(index), 'value')};`,
+  );
+  const expected = typeText(draft, result);
+  return (
+    expected &&
+    [...constants, annotated(draft, text(callee, count, new Map(names.entries())), expected)].join('\n')
+  );
 }
 
 function narrowingBy(

@@ -5,9 +5,10 @@ import type { Side } from '../api/side.js';
 import { publicNamesIn } from '../api/surface.js';
 import { typeParametersOf } from '../compare/arguments.js';
 import { declaredConstraint, isConst, type TypeParameters } from '../compare/generics.js';
-import { isGenericMapped } from '../compare/mapped.js';
+import { isGenericMapped } from '../compare/mappings.js';
 import { isOptional } from '../compare/member-traits.js';
 import { instanceSymbolOf } from '../compare/kinds.js';
+import { edgesOf, matchesOf } from './matches.js';
 import { variantsOf } from './samples.js';
 
 const TOP = ts.TypeFlags.Any | ts.TypeFlags.Unknown;
@@ -37,6 +38,7 @@ export function argumentChoices(side: Side, parameters: TypeParameters, subject?
     [checker.getUnionType([text, number]), text],
     [checker.getStringLiteralType('name'), number],
     [checker.getUnionType([text, checker.getNullType()]), text],
+    ...edgesOf(side, subject).map((type) => [type, number]),
   ];
   return seeds.map((preferred, round) => {
     const chosen: ts.Type[] = [];
@@ -105,19 +107,4 @@ function literalWithin(side: Side, type: ts.Type): ts.Type {
     checker,
     Object.fromEntries(type.getProperties().map((member) => [member.name, literal(member)])),
   );
-}
-
-/** For a conditional type, arguments that take each of its branches. */
-function matchesOf(side: Side, subject: ts.Type | undefined): ts.Type[] {
-  if (!subject || !(subject.flags & ts.TypeFlags.Conditional)) return [];
-  const { checker } = side;
-  const { root, extendsType } = subject as ts.ConditionalType;
-  const inferred = root.inferTypeParameters ?? [];
-  const match = instantiate(
-    checker,
-    extendsType,
-    inferred,
-    inferred.map(() => checker.getStringType()),
-  );
-  return [match, ...matchesOf(side, checker.getTypeFromTypeNode(root.node.falseType))];
 }

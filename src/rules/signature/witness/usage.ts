@@ -279,6 +279,9 @@ export class Usage {
     const draft = this.#draft;
     const signature = signatureIn(type, step.call);
     if (!signature || step.call.construct) return [];
+    const promised = draft.side.checker.getAwaitedType(signature.getReturnType());
+    if (this.#mismatch.kind === 'result-widened' && promised && promised !== signature.getReturnType())
+      return this.supply(promised, 'result', rest).map((value) => `async () => ${asBody(value)}`);
     if (step.kind === 'result')
       return [
         ...this.supply(signature.getReturnType(), 'result', rest).map((value) => `() => ${asBody(value)}`),
