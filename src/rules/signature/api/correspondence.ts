@@ -13,6 +13,15 @@ const placeOf = perObject((symbol: ts.Symbol) => {
   return `${pathOf(declaration) ?? ''}#${ts.isSourceFile(declaration) ? '' : qualifiedNameOf(declaration)}`;
 });
 
+const publicKeysOf = perObject(
+  (side: Side) =>
+    new Set(
+      [...publicNamesIn(side)].flatMap(([{ flags }, all]) =>
+        all.map(({ names }) => `${flags} ${names.join('.')}`),
+      ),
+    ),
+);
+
 /** Decides which declaration of the after side continues which of the before side. */
 export class Correspondence {
   readonly #sides: Pair<Side>;
@@ -36,7 +45,13 @@ export class Correspondence {
   /** As `same`, or one went and the other came, which is all that can be seen of a rename. */
   sameOrRenamed(before: ts.Symbol | undefined, after: ts.Symbol | undefined): boolean {
     if (!before || !after) return false;
-    return this.same(before, after) || (this.#isOnlyOn('before', before) && this.#isOnlyOn('after', after));
+    if (this.same(before, after)) return true;
+    return (
+      this.#isOnlyOn('before', before) &&
+      this.#isOnlyOn('after', after) &&
+      !this.#hasMoved('before', before) &&
+      !this.#hasMoved('after', after)
+    );
   }
 
   /** Whether two properties have the same key. Unique symbols differ from checker to checker. */
@@ -48,6 +63,12 @@ export class Correspondence {
 
   #publicNames(side: keyof Pair<Side>, symbol: ts.Symbol): string[] {
     return (publicNamesIn(this.#sides[side]).get(symbol) ?? []).map(({ names }) => names.join('.'));
+  }
+
+  /** Whether the other side has a declaration of the same kind, in whatever file, under one of its public names. */
+  #hasMoved(side: keyof Pair<Side>, symbol: ts.Symbol): boolean {
+    const others = publicKeysOf(this.#sides[side === 'before' ? 'after' : 'before']);
+    return this.#publicNames(side, symbol).some((name) => others.has(`${symbol.flags} ${name}`));
   }
 
   /** Whether the other side has nothing of this name in this place. */

@@ -1,4 +1,3 @@
-import { instantiate } from '../../../compiler/internals.js';
 import type { ts } from '../../../compiler/ts.js';
 import { mapPair, type Pair, type Side } from '../api/side.js';
 import { requiredCount } from './generics.js';
@@ -8,16 +7,14 @@ import { isClassInstance, type Place } from './places.js';
 import { type Position, turned } from './position.js';
 import { printSignature, printType } from './print.js';
 import { type Calling, SignaturePair } from './signatures.js';
-import { optionalPlace, parameterAt, widenedResult } from './trials.js';
+import { erased, optionalPlace, parameterAt, shareArgument, widenedResult } from './trials.js';
 import { flattened } from './kinds.js';
 
 /** In the order in which the compiler tries them. */
 export type Overloads = Pair<readonly ts.Signature[]>;
 
-function erasedResult({ checker }: Side, signature: ts.Signature): ts.Type {
-  const parameters = signature.typeParameters ?? [];
-  const anything = parameters.map(() => checker.getAnyType());
-  return instantiate(checker, signature.getReturnType(), parameters, anything);
+function erasedResult(side: Side, signature: ts.Signature): ts.Type {
+  return erased(side, signature, signature.getReturnType());
 }
 
 function returnsTypeParameter(signature: ts.Signature): boolean {
@@ -67,29 +64,12 @@ export class Diversions {
   /** An overload in front that refuses a call has still fixed the results of the functions in its arguments. */
   widened(heir: ts.Signature, count: number): Notes {
     if (this.#position.loose) return FITS;
-    const { before: old, after: side } = this.#sides;
     const inFront = this.#overloads.after.slice(0, this.#overloads.after.indexOf(heir));
-    for (const index of indexesBelow(count)) {
-      // Arguments are checked until one fails, but type parameters are inferred from them all.
-      const first = inFront.find((after) =>
-        this.#pair(after).overlaps(count, after.typeParameters ? 0 : index),
-      );
-      const type = parameterAt(old, this.#before, index, count);
-      const expected = first && parameterAt(side, first, index, count);
-      if (!first || !type || !expected) continue;
-      const earlier = this.#earlier.flatMap((before) => parameterAt(old, before, index, count) ?? []);
-      const takesCalls = this.#pair(first).overlaps(count);
-      const place = widenedResult({ side: old, type }, earlier, { side, type: expected }, takesCalls);
-      if (!place) continue;
-      const forms = (): Pair<string> => ({
-        before: printType(old, place.type),
-        after: printSignature(side, first),
-      });
-      const steps = [this.#stepTo(index, count), ...place.steps];
-      const notes = mismatch('result-widened', 'in', { forms, steps });
-      return place.isImitated ? onlyFor('class-implementers', notes) : notes;
-    }
-    return FITS;
+    const ways = this.#before.typeParameters ? [true, false] : [true];
+    const found = indexesBelow(count).flatMap((index) =>
+      ways.flatMap((infers) => this.#widenedAt(inFront, index, count, infers)),
+    );
+    return found.slice(0, 1);
   }
 
   /** A new overload behind takes the calls whose arguments are subtypes of its parameters, and not of the heir's. */
@@ -119,6 +99,39 @@ export class Diversions {
   #stepTo(index: number, argumentCount: number): Step {
     const call = { signature: this.#before, argumentCount, construct: this.#calling.construct };
     return { kind: 'parameter', name: parameterName(this.#before, index), index, call };
+  }
+
+  /** With `infers`, the call leaves its type arguments out. */
+  #widenedAt(inFront: readonly ts.Signature[], index: number, count: number, infers: boolean): Notes {
+    const { before: old, after: side } = this.#sides;
+    // Arguments are checked until one fails, but type parameters are inferred from them all.
+    const passed = ({ typeParameters }: ts.Signature): number => (infers && typeParameters ? 0 : index);
+    const isTried = ({ typeParameters }: ts.Signature): boolean => infers || typeParameters !== undefined;
+    const first = inFront.find((after) => isTried(after) && this.#pair(after).overlaps(count, passed(after)));
+    const type = parameterAt(old, this.#before, index, count);
+    const expected = first && parameterAt(side, first, index, count);
+    if (!first || !type || !expected) return FITS;
+    const wasReached = (before: ts.Signature, place: number): boolean =>
+      this.#twins[place] === first ||
+      (isTried(before) &&
+        indexesBelow(passed(before)).every((other) =>
+          shareArgument(old, [before, this.#before], other, count),
+        ));
+    const earlier = this.#earlier
+      .filter(wasReached)
+      .flatMap((before) => parameterAt(old, before, index, count) ?? []);
+    const takesCalls = this.#pair(first).overlaps(count);
+    const place = widenedResult({ side: old, type }, earlier, { side, type: expected }, takesCalls);
+    if (!place) return FITS;
+    const forms = (): Pair<string> => ({
+      before: printType(old, place.type),
+      after: printSignature(side, first),
+    });
+    const notes = mismatch('result-widened', 'in', {
+      forms,
+      steps: [this.#stepTo(index, count), ...place.steps],
+    });
+    return place.isImitated ? onlyFor('class-implementers', notes) : notes;
   }
 
   /** Where an argument that `after` takes as it is can lack an optional property that the heir declares. */

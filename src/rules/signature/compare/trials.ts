@@ -1,3 +1,4 @@
+import { instantiate } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
 import type { Side } from '../api/side.js';
 import { capacityOf, slotAt } from './lists.js';
@@ -28,6 +29,30 @@ export function parameterAt(
   const slots = parameterSlots(side, signature);
   if (count < slots.required || count > capacityOf(slots)) return undefined;
   return slotAt(slots, index) ?? slots.tail?.[0]?.type;
+}
+
+/** A type of a signature, with `any` for its type parameters. */
+export function erased({ checker }: Side, signature: ts.Signature, type: ts.Type): ts.Type {
+  const parameters = signature.typeParameters ?? [];
+  const anything = parameters.map(() => checker.getAnyType());
+  return instantiate(checker, type, parameters, anything);
+}
+
+/** Whether two overloads of one side can take the same value for one of so many arguments. */
+export function shareArgument(
+  side: Side,
+  signatures: readonly [ts.Signature, ts.Signature],
+  index: number,
+  count: number,
+): boolean {
+  const [one = [], other = []] = signatures.map((signature) => {
+    const type = parameterAt(side, signature, index, count);
+    return type ? flattened(erased(side, signature, type)) : [];
+  });
+  const { checker } = side;
+  return one.some((a) =>
+    other.some((b) => checker.isTypeAssignableTo(a, b) || checker.isTypeAssignableTo(b, a)),
+  );
 }
 
 /** Whether a literal or a tuple keeps its type where one of these is expected. */
