@@ -2,6 +2,7 @@ import { instantiate } from '../../../compiler/internals.js';
 import { ts } from '../../../compiler/ts.js';
 import { mapPair, type Pair } from '../api/side.js';
 import { binding, declaredConstraint, relateTypeParameterLists, type TypeParameters } from './generics.js';
+import { flattened } from './kinds.js';
 import { capacityOf, relateTails, slotAt, type Slots } from './lists.js';
 import { at, type Call, FITS, fits, mismatch, type MismatchKind, type Note, type Notes } from './note.js';
 import { parameterName, parameterSlots } from './parameters.js';
@@ -111,8 +112,10 @@ export class SignaturePair {
       const { before: declared, after } = mapPair(this.#slots, (slots) => slotAt(slots, index));
       if (!declared || !after) return false;
       const before = this.#widest(declared);
+      // Callers write `undefined` only for a parameter that they cannot leave out.
+      const isRequired = index < this.#slots.before.required;
       const present = (type: ts.Type): readonly ts.Type[] =>
-        (type.isUnion() ? type.types : [type]).filter(({ flags }) => !(flags & TypeFlags.Undefined));
+        flattened(type).filter(({ flags }) => isRequired || !(flags & TypeFlags.Undefined));
       return (
         present(before).some((member) =>
           fits(position.relate({ before: member, after }, turned(position, 'in'))),
