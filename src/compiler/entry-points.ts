@@ -1,5 +1,6 @@
 import { once, perObject, remember } from '../support/memo.js';
 import { sorted } from '../support/order.js';
+import { isRecord } from '../support/record.js';
 import { isSourcePath, joinPath } from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
 import { type BuildOutput, isCodeTarget, isInside } from './build-output.js';
@@ -7,7 +8,7 @@ import { isTypeScriptSource, withoutExtension } from './extensions.js';
 import type { Codebase } from './codebase.js';
 import type { Resolver } from './resolver.js';
 import { exportMapOf, leavesOf, lookUpSubpath, mainFieldsOf, sourceConditionOf, starIn } from './subpaths.js';
-import { isRecord, type Manifest, type WorkspacePackage } from './workspaces.js';
+import type { Manifest, WorkspacePackage } from './workspaces.js';
 
 /** One thing that consumers can import from a package. */
 export interface PublishedEntry {

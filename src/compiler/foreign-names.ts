@@ -1,7 +1,7 @@
 import { perObject } from '../support/memo.js';
-import { docCommentsOf, isJavaScript, walk } from './nodes.js';
+import { docCommentsOf, isJavaScript, isReference, walk } from './nodes.js';
 import { namesDeclaredBy, outlineOf } from './outline.js';
-import { dottedAfter, isHiddenByAnnotation, isReference, WHOLE } from './shape.js';
+import { dottedAfter, isHiddenByAnnotation, WHOLE } from './shape.js';
 import { ts } from './ts.js';
 
 /** A use of something that a file does not declare, such as `Router.Options<T>`. */
@@ -69,8 +69,9 @@ function collect(file: ts.SourceFile, withBodies: boolean): ForeignName[] {
     if (isJavaScript(node)) for (const comment of docCommentsOf(node)) walk(comment, visit);
     else if (!withBodies && node !== file && isHiddenByAnnotation(node)) return false;
     if (!ts.isIdentifier(node) || (node.parent as ts.JSDocTag).tagName === node) return true;
+    const { parent, text } = node;
     if (isReference(node)) references.push(node);
-    else if (declaresItsName(node.parent) && !ts.isQualifiedName(node.parent)) declared.add(node.text);
+    else if (declaresItsName(parent) && !ts.isQualifiedName(parent)) declared.add(text);
     return false;
   };
   walk(file, visit);

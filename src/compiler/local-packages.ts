@@ -2,12 +2,12 @@ import { isBuiltin } from 'node:module';
 import type * as Semver from 'semver';
 import { lazyLibrary } from '../support/lazy.js';
 import { once, remember } from '../support/memo.js';
+import { isRecord } from '../support/record.js';
 import { ancestorsOf, directoryOf, isInstalledPath } from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
 import { exportMapOf, lookUpSubpath, mainFieldsOf, sourceConditionOf } from './subpaths.js';
 import {
   declaredRanges,
-  isRecord,
   packageAt,
   packageNameOf,
   type WorkspacePackage,

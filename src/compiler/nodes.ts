@@ -70,3 +70,11 @@ export function docTagsOf(node: ts.Node): string[] {
   const prose = comment.replace(/```[^]*?```|`[^`\n]*`/g, '');
   return Array.from(prose.matchAll(/[\s*]@(\w+)/g), ([, name = '']) => name);
 }
+
+/** Whether a node is an identifier that refers to something, as against naming a property or a declaration. */
+export function isReference(node: ts.Node): node is ts.Identifier {
+  if (!ts.isIdentifier(node)) return false;
+  const parent = node.parent as ts.Node & { name?: ts.Node; propertyName?: ts.Node };
+  if (ts.isQualifiedName(parent)) return parent.left === node;
+  return ts.isShorthandPropertyAssignment(parent) || (parent.name !== node && parent.propertyName !== node);
+}

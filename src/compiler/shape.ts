@@ -1,5 +1,5 @@
 import { perObject } from '../support/memo.js';
-import { isJavaScript, docCommentsOf, walk } from './nodes.js';
+import { docCommentsOf, isJavaScript, isReference, walk } from './nodes.js';
 import { ts } from './ts.js';
 
 const RELEASE_TAG = /@(internal|alpha|sealed)\b/g;
@@ -113,7 +113,7 @@ export function namesMentionedIn(roots: readonly ts.Node[], shapeOnly: boolean):
     const visit = (node: ts.Node): boolean => {
       if (inJavaScript) for (const comment of docCommentsOf(node)) walk(comment, visit);
       else if (shapeOnly && node !== root && isHiddenByAnnotation(node)) return false;
-      if (ts.isIdentifier(node) && isReference(node)) add(node.text, memberTakenFrom(node));
+      if (isReference(node)) add(node.text, memberTakenFrom(node));
       else if (ts.isStringLiteralLike(node) && mayNameModule(node)) add(moduleMention(node.text), WHOLE);
       return true;
     };
@@ -124,12 +124,6 @@ export function namesMentionedIn(roots: readonly ts.Node[], shapeOnly: boolean):
 
 function mayNameModule({ parent }: ts.StringLiteralLike): boolean {
   return ts.isCallExpression(parent) || ts.isImportTypeNode(parent.parent);
-}
-
-export function isReference(node: ts.Identifier): boolean {
-  const parent = node.parent as ts.Node & { name?: ts.Node; propertyName?: ts.Node; right?: ts.Node };
-  if (ts.isQualifiedName(parent)) return parent.left === node;
-  return ts.isShorthandPropertyAssignment(parent) || (parent.name !== node && parent.propertyName !== node);
 }
 
 function memberTakenFrom(root: ts.Identifier): string {

@@ -1,5 +1,6 @@
+import { isRecord } from '../support/record.js';
 import { isTypeScriptSource } from './extensions.js';
-import { isRecord, type Manifest } from './workspaces.js';
+import type { Manifest } from './workspaces.js';
 
 /** `exports` in its long form, keyed by subpath; undefined if the package has none. */
 export function exportMapOf(manifest: Manifest): Manifest | undefined {

@@ -51,7 +51,7 @@ export const valueUsesOf: (file: ts.SourceFile) => ValueUses = perObject((file: 
     if (ts.isIdentifier(node)) {
       const binding = imported.has(node.text) && bindingOf(node);
       if (binding) shadows.push(binding);
-      else if (imported.has(node.text) && isReference(node)) uses.push(node);
+      else if (imported.has(node.text) && isUse(node)) uses.push(node);
       return false;
     }
     if (ts.isDecorator(node)) for (const type of typesDescribedBy(node)) inMetadata.add(rootNameOf(type));
@@ -83,7 +83,7 @@ function isErased(node: ts.Node): boolean {
 }
 
 /** Whether an identifier refers to something, as opposed to naming a property, a label or a declaration. */
-export function isReference(identifier: ts.Identifier): boolean {
+export function isUse(identifier: ts.Identifier): boolean {
   const { parent } = identifier;
   if (ts.isExportSpecifier(parent)) return (parent.propertyName ?? parent.name) === identifier;
   if (ts.isShorthandPropertyAssignment(parent)) return true;

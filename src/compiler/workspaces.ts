@@ -3,6 +3,7 @@ import type * as Yaml from 'yaml';
 import { matchesGlobs } from '../support/globs.js';
 import { lazyLibrary } from '../support/lazy.js';
 import { once, perObject } from '../support/memo.js';
+import { isRecord } from '../support/record.js';
 import { plainText } from '../support/text.js';
 import { directoryOf, isInstalledPath, joinPath } from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
@@ -21,10 +22,6 @@ export interface WorkspacePackage {
 
 const jsonc = lazyLibrary<typeof Jsonc>('jsonc-parser');
 const yaml = lazyLibrary<typeof Yaml>('yaml');
-
-export function isRecord(value: unknown): value is Manifest {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 function readRecord(tree: Tree, path: string, parse: (text: string) => unknown): Manifest {
   const text = tree.read(path);

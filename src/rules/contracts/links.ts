@@ -1,8 +1,9 @@
 import { unescape } from 'node:querystring';
 import type { Codebase } from '../../compiler/codebase.js';
 import { perObject, remember } from '../../support/memo.js';
+import { isRecord } from '../../support/record.js';
 import { isInstalledPath } from '../../tree/paths.js';
-import { isRecord, valueAt } from './formats/data-path.js';
+import { valueAt } from './formats/data-path.js';
 import { formatOf, isDataPath, readData } from './formats/read.js';
 import { isTemplate } from './formats/yaml.js';
 import { beside } from './spec-files.js';

@@ -2,7 +2,7 @@ import type { Codebase } from '../../compiler/codebase.js';
 import { syntaxWithinLimits } from '../../compiler/mentions.js';
 import { walk } from '../../compiler/nodes.js';
 import { ts } from '../../compiler/ts.js';
-import { isReference, namesImportedBy } from '../../compiler/value-uses.js';
+import { isUse, namesImportedBy } from '../../compiler/value-uses.js';
 import { withoutFolders } from '../../tree/moves.js';
 import type { RuleContext } from '../context.js';
 import type { Link } from './links.js';
@@ -31,7 +31,7 @@ function usersOf({ site }: Link): ts.Statement[] {
     }
     let isUser = false;
     walk(statement, (node) => {
-      isUser ||= ts.isIdentifier(node) && names.has(node.text) && isReference(node);
+      isUser ||= ts.isIdentifier(node) && names.has(node.text) && isUse(node);
       return !isUser;
     });
     return isUser;

@@ -1,7 +1,7 @@
 import type { Codebase } from '../../compiler/codebase.js';
 import { walk } from '../../compiler/nodes.js';
 import { ts } from '../../compiler/ts.js';
-import { isReference, namesImportedBy } from '../../compiler/value-uses.js';
+import { isUse, namesImportedBy } from '../../compiler/value-uses.js';
 import { packageNameOf } from '../../compiler/workspaces.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { scopeGlobs } from '../../support/scope.js';
@@ -105,7 +105,7 @@ function usesOfForbidden(codebase: Codebase, path: string, entries: readonly str
     const names = new Set(namesImportedBy(node).map(({ local }) => local));
     const uses = [breach];
     walk(node.getSourceFile(), (below) => {
-      if (ts.isIdentifier(below) && names.has(below.text) && isReference(below)) uses.push(breach);
+      if (ts.isIdentifier(below) && names.has(below.text) && isUse(below)) uses.push(breach);
       return below !== node;
     });
     return uses;

@@ -1,4 +1,4 @@
-import { positionOf, walk } from '../../compiler/nodes.js';
+import { isReference, positionOf, walk } from '../../compiler/nodes.js';
 import { ts } from '../../compiler/ts.js';
 import type { RestrictedUse } from '../../policy/sections/patterns.js';
 import { matchesGlobs } from '../../support/globs.js';
@@ -9,7 +9,7 @@ import { isNamed, originOf } from './code/names.js';
 import { editedSpans, type Span } from './code/search.js';
 import { declarationOf } from './code/scope.js';
 import { checkerFor, newSites, type Site } from './code/sites.js';
-import { callOf, isAccess, isReference, lastName, nameText, ownersOf } from './code/syntax.js';
+import { callOf, isAccess, lastName, nameText, ownersOf } from './code/syntax.js';
 
 interface Use extends Site {
   readonly name: string;

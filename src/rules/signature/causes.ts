@@ -1,7 +1,7 @@
-import { isJavaScript, walk } from '../../compiler/nodes.js';
+import { isJavaScript, isReference, walk } from '../../compiler/nodes.js';
 import { outlineOf } from '../../compiler/outline.js';
 import { pathOf } from '../../compiler/project.js';
-import { isHiddenByAnnotation, isReference } from '../../compiler/shape.js';
+import { isHiddenByAnnotation } from '../../compiler/shape.js';
 import { ts } from '../../compiler/ts.js';
 import { isLibraryNode, isTopLevel, qualifiedNameOf, resolveAlias } from './api/symbols.js';
 import type { Anchor, Mismatch } from './compare/note.js';
@@ -124,7 +124,7 @@ function editsBehind({ sides, impact }: Comparison, start: ts.Node): ts.Node[] {
       if (node !== declaration && isHiddenByAnnotation(node)) return false;
       const isName =
         ts.isIdentifier(node) &&
-        (isReference(node) || ts.isQualifiedName(node.parent) || ts.isPropertyAccessExpression(node.parent));
+        (ts.isQualifiedName(node.parent) || ts.isPropertyAccessExpression(node.parent) || isReference(node));
       const symbol = isName ? checker.getSymbolAtLocation(node) : undefined;
       for (const found of (symbol && resolveAlias(checker, symbol).declarations) ?? []) {
         const owner = ownerNodeOf(found);

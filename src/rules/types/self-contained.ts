@@ -1,7 +1,6 @@
 import type { Codebase } from '../../compiler/codebase.js';
-import { walk } from '../../compiler/nodes.js';
+import { isReference, walk } from '../../compiler/nodes.js';
 import { outlineOf } from '../../compiler/outline.js';
-import { isReference } from '../../compiler/shape.js';
 import { ts } from '../../compiler/ts.js';
 import { remember } from '../../support/memo.js';
 import type { Sighting } from './old-errors.js';
@@ -66,7 +65,7 @@ export function isSelfContained(codebase: Codebase, { error }: Sighting): boolea
     walk(part, (node) => {
       const { ThisKeyword, SuperKeyword, ImportKeyword, ImportType } = ts.SyntaxKind;
       reachesOut ||= [ThisKeyword, SuperKeyword, ImportKeyword, ImportType].includes(node.kind);
-      if (!ts.isIdentifier(node) || !isReference(node)) return;
+      if (!isReference(node)) return;
       reachesOut ||= units.has(node.text) || imports.has(node.text) || node.text === 'require';
       for (const local of locals.get(node.text) ?? []) parts.add(local);
     });

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { DEPENDENCY_FIELDS } from '../../../compiler/workspaces.js';
+import { isRecord } from '../../../support/record.js';
 import { plainText } from '../../../support/text.js';
-import { type DataPath, isRecord, membersOf, select } from '../formats/data-path.js';
+import { type DataPath, membersOf, select } from '../formats/data-path.js';
 import { jsonc } from '../formats/json.js';
 import { readData } from '../formats/read.js';
 

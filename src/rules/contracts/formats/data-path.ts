@@ -1,6 +1,4 @@
-import { isRecord } from '../../../compiler/workspaces.js';
-
-export { isRecord };
+import { isRecord } from '../../../support/record.js';
 
 export type Segment = string | number;
 /** The way from the root of a document to one of its values. */

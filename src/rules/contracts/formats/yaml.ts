@@ -1,5 +1,6 @@
 import type * as Yaml from 'yaml';
 import { lazyLibrary } from '../../../support/lazy.js';
+import { isRecord } from '../../../support/record.js';
 import {
   DataFault,
   type DataNode,
@@ -9,7 +10,7 @@ import {
   objectNode,
   type Span,
 } from './data-node.js';
-import { canonical, isRecord } from './data-path.js';
+import { canonical } from './data-path.js';
 
 const yaml = lazyLibrary<typeof Yaml>('yaml');
 

@@ -1,4 +1,5 @@
-import { canonical, isRecord } from '../formats/data-path.js';
+import { isRecord } from '../../../support/record.js';
+import { canonical } from '../formats/data-path.js';
 import { knowsKey, listsKeys, namesIn } from './keys.js';
 import type { Mismatch } from './mismatch.js';
 import { certain, named, possible, type SchemaNode } from './node.js';

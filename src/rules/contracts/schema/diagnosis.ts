@@ -1,5 +1,6 @@
 import { remember } from '../../../support/memo.js';
-import { canonical, type DataPath, isRecord, membersOf, valueAt } from '../formats/data-path.js';
+import { isRecord } from '../../../support/record.js';
+import { canonical, type DataPath, membersOf, valueAt } from '../formats/data-path.js';
 import type { Problem } from '../spec.js';
 import { type Reading, readChoice } from './choices.js';
 import { childrenAt, knowsKey, listsKeys } from './keys.js';

@@ -1,15 +1,9 @@
 import { posix } from 'node:path';
 import { messageOf } from '../../../support/errors.js';
 import { perObject, remember } from '../../../support/memo.js';
+import { isRecord } from '../../../support/record.js';
 import { validate } from '../../../support/validate.js';
-import {
-  type DataPath,
-  isRecord,
-  membersOf,
-  printPath,
-  type Segment,
-  valueAt,
-} from '../formats/data-path.js';
+import { type DataPath, membersOf, printPath, type Segment, valueAt } from '../formats/data-path.js';
 import { type Applicator, APPLICATORS, inertKeywords, keywords, modernise } from './keywords.js';
 import { listed, named, reachable, type SchemaNode } from './node.js';
 import { faultAt, type Place, type References } from './references.js';

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { remember } from '../../../support/memo.js';
+import { isRecord } from '../../../support/record.js';
 import { digest } from '../../../support/text.js';
-import { isRecord } from '../formats/data-path.js';
 import { problemsIn } from '../instances.js';
 import type { SpecFiles } from '../spec-files.js';
 import { type Problem, type Spec, SpecFault } from '../spec.js';

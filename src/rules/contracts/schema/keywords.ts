@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isRecord } from '../formats/data-path.js';
+import { isRecord } from '../../../support/record.js';
 
 export const JSON_TYPES = ['null', 'boolean', 'number', 'string', 'array', 'object'] as const;
 export type JsonType = (typeof JSON_TYPES)[number];

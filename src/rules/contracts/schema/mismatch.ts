@@ -1,4 +1,5 @@
-import { canonical, type DataPath, isRecord, printPath } from '../formats/data-path.js';
+import { isRecord } from '../../../support/record.js';
+import { canonical, type DataPath, printPath } from '../formats/data-path.js';
 import type { Problem } from '../spec.js';
 import { allowsMore, namesIn, patternsIn } from './keys.js';
 import { typeOf } from './keywords.js';

@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
 import { unescape } from 'node:querystring';
 import { remember } from '../../../support/memo.js';
+import { isRecord } from '../../../support/record.js';
 import { directoryOf } from '../../../tree/paths.js';
-import { type DataPath, isRecord, membersOf, valueAt } from '../formats/data-path.js';
+import { type DataPath, membersOf, valueAt } from '../formats/data-path.js';
 import { type DataFile, formatOf, isDataPath, locate, readData } from '../formats/read.js';
 import { beside, type SpecFiles } from '../spec-files.js';
 import { DanglingSpec, SpecFault } from '../spec.js';

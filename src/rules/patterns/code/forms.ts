@@ -1,7 +1,7 @@
-import { walk } from '../../../compiler/nodes.js';
+import { isReference, walk } from '../../../compiler/nodes.js';
 import { ts } from '../../../compiler/ts.js';
 import { excerpt } from '../../../support/text.js';
-import { accessNamedBy, isReference } from './syntax.js';
+import { accessNamedBy } from './syntax.js';
 
 const LITERAL_MARK = '"';
 

@@ -1,4 +1,4 @@
-import { walk } from '../../../compiler/nodes.js';
+import { isReference, walk } from '../../../compiler/nodes.js';
 import { ts } from '../../../compiler/ts.js';
 import { perObject, remember } from '../../../support/memo.js';
 import {
@@ -6,7 +6,6 @@ import {
   isAccess,
   isAssignment,
   isFunction,
-  isReference,
   lastName,
   nameText,
   unwrap,

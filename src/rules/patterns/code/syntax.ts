@@ -84,13 +84,6 @@ export function accessNamedBy(name: ts.Node): Access | undefined {
   return isKey && ts.isStringLiteralLike(name) ? parent : undefined;
 }
 
-/** Whether an identifier reads or writes a variable, as against naming a property or a declaration. */
-export function isReference(node: ts.Node): node is ts.Identifier {
-  if (!ts.isIdentifier(node)) return false;
-  const parent = node.parent as ts.Node & { name?: ts.Node; propertyName?: ts.Node };
-  return ts.isShorthandPropertyAssignment(parent) || (parent.name !== node && parent.propertyName !== node);
-}
-
 export function descendants<Found extends ts.Node>(
   root: ts.Node,
   matches: (node: ts.Node) => node is Found,

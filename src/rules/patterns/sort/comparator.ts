@@ -1,4 +1,4 @@
-import { walk } from '../../../compiler/nodes.js';
+import { isReference, walk } from '../../../compiler/nodes.js';
 import { ts } from '../../../compiler/ts.js';
 import { originOf } from '../code/names.js';
 import { declarationOf, functionOf, valueOf } from '../code/scope.js';
@@ -9,7 +9,6 @@ import {
   type FunctionWithBody,
   isAccess,
   isFunction,
-  isReference,
   lastName,
   nameText,
   operatorOf,

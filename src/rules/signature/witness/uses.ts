@@ -1,9 +1,9 @@
 import { impactOf } from '../../../compiler/impact.js';
-import { positionOf, walk } from '../../../compiler/nodes.js';
+import { isReference, positionOf, walk } from '../../../compiler/nodes.js';
 import { outlineOf } from '../../../compiler/outline.js';
 import { pathOf } from '../../../compiler/project.js';
 import { possibleImporters } from '../../../compiler/retargeting.js';
-import { isReference, WHOLE } from '../../../compiler/shape.js';
+import { WHOLE } from '../../../compiler/shape.js';
 import { ts } from '../../../compiler/ts.js';
 import { sorted } from '../../../support/order.js';
 import type { RuleContext } from '../../context.js';
@@ -52,8 +52,7 @@ export function usesInProject(context: RuleContext, { cause, roots }: Break): st
       return route !== undefined && targets.has(`${route.paths.at(-1)}#${route.name}`);
     };
     walk(file, (node) => {
-      if (ts.isIdentifier(node) && isReference(node) && isTarget(node))
-        uses.add(`${path}:${positionOf(node).line}`);
+      if (isReference(node) && isTarget(node)) uses.add(`${path}:${positionOf(node).line}`);
     });
   }
   return [...uses].slice(0, MOST_USES);

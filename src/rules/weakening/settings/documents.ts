@@ -3,7 +3,7 @@ import { hasModifier } from '../../../compiler/nodes.js';
 import { whyUnreadable } from '../../../compiler/readable.js';
 import { ts } from '../../../compiler/ts.js';
 
-import { isRecord } from '../../../compiler/workspaces.js';
+import { isRecord } from '../../../support/record.js';
 import { isSourcePath } from '../../../tree/paths.js';
 import { readData } from '../../contracts/formats/read.js';
 import { quote } from '../../patterns/code/forms.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { isRecord } from '../../../compiler/workspaces.js';
 import { matchesGlobs } from '../../../support/globs.js';
+import { isRecord } from '../../../support/record.js';
 import { directoryOf, isSourcePath } from '../../../tree/paths.js';
 import type { RuleContext } from '../../context.js';
 import { at, COMPUTED, entriesOf, textsOf } from './documents.js';

@@ -1,4 +1,4 @@
-import { isRecord } from '../../../compiler/workspaces.js';
+import { isRecord } from '../../../support/record.js';
 import type { Rule } from '../../rule.js';
 import { at, entriesOf, listOf, textsOf } from './documents.js';
 import { isComputed, leavesOf, newExclusions, shown } from './leaves.js';

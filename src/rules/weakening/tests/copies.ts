@@ -1,6 +1,7 @@
+import { isReference } from '../../../compiler/nodes.js';
 import { ts } from '../../../compiler/ts.js';
 import { formOf } from '../../patterns/code/forms.js';
-import { callOf, contains, descendants, isReference, wrapped } from '../../patterns/code/syntax.js';
+import { callOf, contains, descendants, wrapped } from '../../patterns/code/syntax.js';
 import { catalogueOf, type Unit } from './catalogue.js';
 import { type Check, checksOf } from './checks.js';
 import { runs, tablesOf } from './modes.js';

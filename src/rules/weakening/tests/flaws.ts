@@ -1,3 +1,4 @@
+import { isReference } from '../../../compiler/nodes.js';
 import { ts } from '../../../compiler/ts.js';
 import { formOf, tokensOf } from '../../patterns/code/forms.js';
 import { declarationOf, functionOf, referencesTo, valueOf } from '../../patterns/code/scope.js';
@@ -7,7 +8,6 @@ import {
   descendants,
   isAccess,
   isFunction,
-  isReference,
   lastName,
   receiverOf,
   unwrap,

@@ -1,7 +1,8 @@
+import { isReference } from '../../../compiler/nodes.js';
 import { ts } from '../../../compiler/ts.js';
 import { formOf } from '../../patterns/code/forms.js';
 import { valueOf } from '../../patterns/code/scope.js';
-import { descendants, isReference, nameText } from '../../patterns/code/syntax.js';
+import { descendants, nameText } from '../../patterns/code/syntax.js';
 import { type Check, hasSameSubject } from './checks.js';
 import { expectedForm } from './claims.js';
 import { isUndisturbed, neighboursOf } from './copies.js';
