@@ -9,7 +9,7 @@ import { pureFunctions } from './pure.js';
 import { Results } from './results.js';
 import { patternRules } from './rule-costs.js';
 import { memory, scale } from './scale.js';
-import { warmGate } from './warm-gate.js';
+import { lateInRun, warmGate } from './warm-gate.js';
 
 /** How far past its target a ratio must be for the short form to fail. Shared machines are noisy. */
 const GROSS = 3;
@@ -28,7 +28,7 @@ const { values } = parseArgs({
 const settings = { seed: Number(values.seed), rounds: Number(values.rounds ?? (values.short ? 8 : 20)) };
 const packages = (values.packages ?? (values.short ? 'rxjs' : 'rxjs,zod,effect')).split(',');
 const suites = (
-  values.only ?? `pure,gate,hook,cold,servers,guard${values.short ? '' : ',rules,scale,memory'}`
+  values.only ?? `pure,gate,run,hook,cold,servers,guard${values.short ? '' : ',rules,scale,memory'}`
 ).split(',');
 const results = new Results();
 
@@ -38,6 +38,7 @@ for (const name of packages) {
   const tools = new PeerTools(project);
   try {
     if (suites.includes('gate')) await warmGate(project, tools, settings, results);
+    if (suites.includes('run')) await lateInRun(project, tools, settings, results);
     if (suites.includes('hook')) await hook(project, tools, settings, results);
     if (suites.includes('cold')) coldCommand(project, tools, settings, results);
     if (suites.includes('servers')) for (const server of [mcp, lsp]) await server(project, settings, results);

@@ -1,6 +1,6 @@
 import { type Gate, openGate, type Verdict } from 'prewrite';
 import { asMutations, EDIT_KINDS, type EditKind, Edits } from './edits.js';
-import { megabytesOf, milliseconds, timingOf } from './measure.js';
+import { milliseconds, timingOf } from './measure.js';
 import type { PeerTools } from './peer-tools.js';
 import type { Files, Project } from './projects.js';
 import type { Results, Settings } from './results.js';
@@ -48,7 +48,7 @@ export async function warmGate(
     for (const edit of drawn) samples.push(await timeCheck(gate, edit, kind));
     timed.set(kind, {
       edits: drawn,
-      median: results.time(input, `gate.check, ${kind}`, timingOf(samples), megabytesOf(process.pid)),
+      median: results.time(input, `gate.check, ${kind}`, timingOf(samples)),
     });
   }
   await gate.close();
@@ -70,4 +70,44 @@ export async function warmGate(
       target,
     });
   }
+}
+
+/** What an agent has written before the edits that `lateInRun` times. */
+const EARLIER: readonly EditKind[] = Array.from({ length: 24 }, (_, index) =>
+  index % 6 === 0 ? 'signature' : 'body',
+);
+
+/** A step is judged together with all the steps before it, which must not make it slow. */
+export async function lateInRun(
+  project: Project,
+  tools: PeerTools,
+  { seed, rounds }: Settings,
+  results: Results,
+): Promise<void> {
+  const { name: input, root } = project;
+  const edits = new Edits(project.files, seed + 5);
+  const written = new Set<string>();
+  const inOtherFile = (kind: EditKind): Files => {
+    const edit = edits.next(kind);
+    return Object.keys(edit).some((path) => written.has(path)) ? inOtherFile(kind) : edit;
+  };
+  const gate = await openGate({ root });
+  for (const kind of EARLIER) {
+    const edit = inOtherFile(kind);
+    const { status } = await gate.apply(asMutations(edit));
+    if (status === 'ACCEPTED') for (const path of Object.keys(edit)) written.add(path);
+  }
+  const drawn = Array.from({ length: rounds }, () => inOtherFile('body'));
+  const samples: number[] = [];
+  for (const edit of drawn) samples.push(await timeCheck(gate, edit, 'body'));
+  await gate.close();
+  const peers = drawn.map((edit) => onDisk(project, edit, tools, () => tools.incrementalTsc().milliseconds));
+  project.write(Object.fromEntries([...written].map((path) => [path, project.files[path]])));
+  results.compare({
+    what: 'Body edit late in a run / `tsc --incremental`',
+    input,
+    ours: results.time(input, `gate.check, body, after ${written.size} edits`, timingOf(samples)),
+    theirs: timingOf(peers).median,
+    target: 0.25,
+  });
 }

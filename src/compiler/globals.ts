@@ -6,7 +6,7 @@ import { possibleImporters, possibleUsersOf } from './retargeting.js';
 import type { ts } from './ts.js';
 import { packageNameOf } from './workspaces.js';
 
-function directivesOf(file: ts.SourceFile | undefined): string {
+export function directivesOf(file: ts.SourceFile | undefined): string {
   const directives = file
     ? [...file.referencedFiles, ...file.typeReferenceDirectives, ...file.libReferenceDirectives]
     : [];

@@ -134,7 +134,7 @@ function seed(ripple: Ripple, path: string, sides: Codebases): void {
 }
 
 /** What decides a module's exports beside its named ones. */
-function moduleFrame(file: ts.SourceFile): string {
+export function moduleFrame(file: ts.SourceFile): string {
   const hasExportList =
     file.isDeclarationFile &&
     file.statements.some((node) => ts.isExportDeclaration(node) || ts.isExportAssignment(node));

@@ -1,4 +1,4 @@
-import { perObject, remember } from '../support/memo.js';
+import { once, perObject, remember } from '../support/memo.js';
 import type { Change } from '../tree/change.js';
 import { type Codebases, codebasesOf } from './codebase.js';
 import { syntaxWithinLimits } from './mentions.js';
@@ -54,6 +54,18 @@ function uses(mentions: Mentions | undefined, name: string, member: string): boo
   return [...(mentions?.get(name) ?? [])].some(overlaps);
 }
 
+/** A file that may import a module. */
+interface Importer {
+  readonly path: string;
+  readonly text: string;
+  /** Whether it may use an export without spelling its name. */
+  readonly takesWhole: boolean;
+  /** The names by which it knows the module. */
+  specifiers(): readonly string[];
+}
+
+const TAKES_WHOLE = /\*\s*(as|from)\b|\b(import|require)\s*\(|\\u/;
+
 /** Spreads "this may have another type now" from declaration to declaration, through the after side. */
 export class Ripple {
   /** Whether it reached the global scope, from where it can reach anything. */
@@ -64,7 +76,8 @@ export class Ripple {
   readonly exports = new Map<string, Set<string>>();
   readonly #sides: Codebases;
   readonly #change: Change;
-  readonly #importers = new Map<string, readonly string[]>();
+  readonly #importers = new Map<string, readonly Importer[]>();
+  readonly #takeWhole = new Map<string, boolean>();
   readonly #pending: (() => void)[] = [];
 
   constructor(change: Change) {
@@ -84,10 +97,9 @@ export class Ripple {
   touchExport(path: string, name: string): void {
     if (!addNew(this.exports, path, name)) return;
     this.#pending.push(() => {
-      for (const importer of remember(this.#importers, path, () => possibleImporters(this.#change, path))) {
-        if (!mayUse(this.#change.after.read(importer), name)) continue;
-        for (const specifier of this.#specifiersOf(importer, path))
-          this.touchImport(importer, specifier, name);
+      for (const importer of remember(this.#importers, path, () => this.#importersOf(path))) {
+        if (!mayUse(importer, name)) continue;
+        for (const specifier of importer.specifiers()) this.touchImport(importer.path, specifier, name);
       }
     });
   }
@@ -171,7 +183,15 @@ export class Ripple {
       this.#passOn(path, exported === WHOLE ? WHOLE : within(exported, member));
   }
 
-  /** The names by which a file knows a module. */
+  #importersOf(target: string): Importer[] {
+    return possibleImporters(this.#change, target).flatMap((path) => {
+      const text = this.#change.after.read(path);
+      if (text === undefined) return [];
+      const takesWhole = remember(this.#takeWhole, path, () => TAKES_WHOLE.test(text));
+      return { path, text, takesWhole, specifiers: once(() => this.#specifiersOf(path, target)) };
+    });
+  }
+
   #specifiersOf(importer: string, target: string): string[] {
     const { after } = this.#sides;
     const file = syntaxWithinLimits(after, importer);
@@ -185,12 +205,9 @@ export class Ripple {
 }
 
 /** Spares the parsing of a file that neither spells out an export nor takes a module whole. */
-function mayUse(text: string | undefined, member: string): boolean {
+function mayUse({ text, takesWhole }: Importer, member: string): boolean {
   const [name = WHOLE] = member.split('.');
-  if (name === WHOLE || name === 'default') return true;
-  return (
-    text !== undefined && (text.includes(name) || /\*\s*(as|from)\b|\b(import|require)\s*\(|\\u/.test(text))
-  );
+  return takesWhole || name === WHOLE || name === 'default' || text.includes(name);
 }
 
 function addNew(sets: Map<string, Set<string>>, path: string, name: string): boolean {

@@ -21,6 +21,8 @@ export interface Trial {
   readonly mayAdopt?: boolean;
   /** As `api.witnesses` in the policy. */
   readonly explain?: boolean;
+  /** Leave the verdict's `diff` empty, for a host that shows none. */
+  readonly withoutDiff?: boolean;
   /** Told the name of each rule that the verdict is waiting for. */
   readonly onRule?: (name: string) => void;
 }

@@ -62,7 +62,7 @@ export class Court {
     const hearing = new Hearing(change, terms.policy, terms.intent, trial.onRule);
     const processes = hearing.runWithProcesses(PROCESS_RULES, this.#workshop);
     hearing.run(terms.rules);
-    const diff = hearing.diff();
+    const diff = trial.withoutDiff ? undefined : hearing.diff();
     await processes;
 
     const { violations, warnings, approved } = weigh(hearing.charges, { partial: trial.partial, isApproved });

@@ -1,16 +1,16 @@
 import { once } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
-import { type Change, changeBetween } from '../../tree/change.js';
+import type { Change } from '../../tree/change.js';
 import { isInstalledPath, isSourcePath } from '../../tree/paths.js';
-import { type Codebase, codebaseOf, codebasesOf } from '../codebase.js';
+import { type Codebase, codebasesOf } from '../codebase.js';
 import { possibleImporters } from '../retargeting.js';
 import { enclosureOf } from './enclosure.js';
+import { Inheritance } from './inheritance.js';
 import { linksOf } from './links.js';
 import { assign, type ImportersOf, selected } from './owners.js';
 import type { Project } from './projects.js';
-import { bearsOnTypes, keepsDeclarations, newlyImported, typeImpactOf } from './reach.js';
-import { type Assignment, isKnownClean, type ProjectError, Side } from './side.js';
-import type { Texts } from './view.js';
+import { bearsOnTypes, keepsDeclarations, newlyImported, typeImpactOf, WORTH_A_PROOF } from './reach.js';
+import { type Assignment, type ProjectError, Side } from './side.js';
 import type { Nearest, Views } from './views.js';
 
 /** The type errors of both sides, in the files where they can differ. */
@@ -24,10 +24,6 @@ export interface ComparedErrors {
   readonly incomplete: readonly Project[];
 }
 
-/** Below this many, checking files costs less than showing that they need no check. */
-const WORTH_A_PROOF = 3;
-/** Checking this much code takes about as long as resolving one file's imports. */
-const CHARACTERS_PER_TRACED_FILE = 300;
 const UNREADABLE_BASE = new Set([5083, 6053]);
 
 const isOwnSource = (path: string): boolean => isSourcePath(path) && !isInstalledPath(path);
@@ -55,11 +51,18 @@ export class Comparison {
       await this.#before().view.open([...selected(this.#before(), this.#kept()).keys()]);
     const nearest = this.#views.nearest(codebase.tree, linksOf(codebase));
     const after = this.#sideOf(codebase, nearest);
-    const opened = after.open(selected(after, this.#edited));
+    const inheritance =
+      nearest && nearest.tree !== this.#change.before
+        ? new Inheritance(this.#change, nearest, after, this.#views.anchor.size)
+        : undefined;
+    const edited = selected(after, this.#edited);
+    const opened = after
+      .open(edited, (project, path) => !inheritance?.offers(project, path))
+      .then(() => inheritance?.passOn(edited));
     const [, paths] = await Promise.all([opened, this.#reached(after, opened)]);
 
     const assignment = await this.#touched(after, await assign(after, paths, this.#importersOn(after)));
-    if (nearest) await this.#carryOver(nearest, after, assignment);
+    await inheritance?.passOn(assignment);
     const configured = this.#configured(after, assignment);
     const errors = [...(await after.errorsIn(assignment)), ...(await after.settingsErrors(configured))];
     const holding = [...assignment].flatMap(([project, files]) =>
@@ -127,44 +130,6 @@ export class Comparison {
       sorted(possibleImporters(this.#change, path)).filter((file) =>
         codebase.imports(file).some(({ resolved }) => resolved === path),
       );
-  }
-
-  /** A change grows edit by edit. What was clean before the last one, and is out of its reach, is clean still. */
-  async #carryOver({ view, tree, difference }: Nearest, after: Side, assignment: Assignment): Promise<void> {
-    if (tree === this.#change.before) return;
-    const candidates = [...assignment].flatMap(([project, paths]) =>
-      paths
-        .filter(
-          (path) =>
-            !difference.has(path) && !after.isChecked(project, path) && isKnownClean(view, project, path),
-        )
-        .map((path) => ({ project, path })),
-    );
-    if (candidates.length < WORTH_A_PROOF) return;
-    const step = changeBetween(tree, after.codebase.tree, difference.keys());
-    const earlier = (): Side => new Side(codebaseOf(tree), after.projects, view);
-    const isLocal = await keepsDeclarations(step, earlier, after);
-    if (
-      !isLocal &&
-      !this.#isWorthTracing(
-        difference,
-        candidates.map(({ path }) => path),
-      )
-    )
-      return;
-    const impact = isLocal ? undefined : typeImpactOf(step);
-    if (impact?.everything) return;
-    for (const { project, path } of candidates) if (!impact?.files.has(path)) after.markClean(project, path);
-  }
-
-  /** Tracing a step reads the whole import graph. It saves little if the step redoes all of the change. */
-  #isWorthTracing(step: Texts, paths: readonly string[]): boolean {
-    const { after, files } = this.#change;
-    const size = paths.reduce((sum, path) => sum + (after.read(path)?.length ?? 0), 0);
-    return (
-      size > this.#views.anchor.size * CHARACTERS_PER_TRACED_FILE &&
-      !files.every(({ path }) => step.has(path))
-    );
   }
 
   /** The projects whose configuration can have gone wrong: by an edit to it, or by losing a file that it names. */

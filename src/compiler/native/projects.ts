@@ -78,14 +78,15 @@ function overlaps(left: Tsconfig, right: Tsconfig): boolean {
 /** The projects of all the trees that share one resolver. */
 export class Projects {
   readonly seenCount: number;
-  readonly #codebase: Codebase;
+  /** Not the codebase itself, which would keep one proposal's checkers for as long as its resolver serves. */
+  readonly #codebase: Pick<Codebase, 'tree' | 'resolver'>;
   readonly #seen: SeenSpecifiers;
   readonly #packageNames = once(() => new Set(this.#codebase.resolver.packages().map(({ name }) => name)));
   readonly #versions = new Map<string, number>();
   readonly #overlayOf = perObject((config: Tsconfig) => this.#overlay(config, false));
 
-  constructor(codebase: Codebase, seen: SeenSpecifiers) {
-    this.#codebase = codebase;
+  constructor({ tree, resolver }: Codebase, seen: SeenSpecifiers) {
+    this.#codebase = { tree, resolver };
     this.#seen = seen;
     this.seenCount = seen.count;
   }

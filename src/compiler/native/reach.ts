@@ -2,6 +2,7 @@ import { perObject } from '../../support/memo.js';
 import type { Change, FileChange } from '../../tree/change.js';
 import { isDeclarationPath, isInstalledPath, isSourcePath } from '../../tree/paths.js';
 import { codebasesOf } from '../codebase.js';
+import { outwardFormOf } from '../fingerprint.js';
 import { type Impact, impactOf } from '../impact.js';
 import { importSitesOf } from '../imports.js';
 import { hasModifier, walk } from '../nodes.js';
@@ -10,6 +11,9 @@ import { ts } from '../ts.js';
 import { isTypeScriptPath } from './projects.js';
 import type { Side } from './side.js';
 import { isCompilerInput } from './views.js';
+
+/** Below this many, checking files costs less than showing that they need no check. */
+export const WORTH_A_PROOF = 3;
 
 /** The fields of a package.json that steer resolution. Its dependencies count once they are installed. */
 const STEERING_FIELDS = [
@@ -97,14 +101,27 @@ function hasInferredPrivateType(node: ts.Node): boolean {
   );
 }
 
-function changesOnlyBodies(change: Change, { path, before, after }: FileChange): boolean {
+/** Whether both sides of a TypeScript file have the same form, where they have one. */
+function keeps(
+  formOf: (file: ts.SourceFile) => string | undefined,
+  change: Change,
+  file: FileChange,
+): boolean {
+  const { path, before, after } = file;
   if (!isTypeScriptPath(path) || isDeclarationPath(path) || before === null || after === null) return false;
   if (whyUnreadable(path, before) || whyUnreadable(path, after)) return false;
   const sides = codebasesOf(change);
-  const [old, now] = [sides.before, sides.after].map((side) =>
-    skeletonOf(side.syntax(path) as ts.SourceFile),
-  );
+  const [old, now] = [sides.before, sides.after].map((side) => formOf(side.syntax(path) as ts.SourceFile));
   return old !== undefined && old === now;
+}
+
+function reshapedIn(change: Change): FileChange[] {
+  return change.files.filter((file) => bearsOnTypes(file) && !keeps(outwardFormOf, change, file));
+}
+
+/** Whether syntax alone shows that no other file can tell. */
+export function changesNoShape(change: Change): boolean {
+  return reshapedIn(change).length === 0;
 }
 
 /**
@@ -112,8 +129,8 @@ function changesOnlyBodies(change: Change, { path, before, after }: FileChange):
  * `before` is called only if it is needed.
  */
 export async function keepsDeclarations(change: Change, before: () => Side, after: Side): Promise<boolean> {
-  const files = change.files.filter(bearsOnTypes);
-  if (!files.every((file) => changesOnlyBodies(change, file))) return false;
+  const files = reshapedIn(change);
+  if (!files.every((file) => keeps(skeletonOf, change, file))) return false;
   for (const { path } of files) {
     const project = after.projects.selecting(path) ?? after.projects.around(path);
     // A function that has become circular emits `any`, and raises errors wherever the circle passes.

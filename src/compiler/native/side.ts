@@ -30,9 +30,13 @@ const declarationsOfView = perObject((_view: View) => new Map<string, string | u
 
 const keyOf = (project: Project, path: string): string => `${project.name}\0${path}`;
 
-/** Whether a view has found a file free of errors. */
-export function isKnownClean(view: View, project: Project, path: string): boolean {
-  return errorsOfView(view).get(keyOf(project, path))?.length === 0;
+/** Undefined if the view has not checked the file. */
+export function knownErrors(
+  view: View,
+  project: Project,
+  path: string,
+): readonly CompilerError[] | undefined {
+  return errorsOfView(view).get(keyOf(project, path));
 }
 
 /** The questions that can be put about one side of a change. Answers are kept with the view. */
@@ -47,14 +51,15 @@ export class Side {
     this.view = view;
   }
 
-  /** Builds the programs and, where it can, checks the first one's files in the same request. */
-  async open(assignment: Assignment): Promise<void> {
-    const [[project, paths = []] = []] = assignment;
-    const early = project
-      ? paths.filter((path) => this.view.holds(project, path)).slice(0, FILES_PER_REQUEST)
-      : [];
-    const questions: [Project, Questions] | undefined =
-      project && early.length > 0 ? [project, this.#checks(project, early)] : undefined;
+  /** Builds the programs and, where it can, checks one project's due files in the same request. */
+  async open(assignment: Assignment, isDue: (project: Project, path: string) => boolean): Promise<void> {
+    const due = [...assignment].map(
+      ([owner, paths]) =>
+        [owner, this.#unchecked(owner, paths).filter((path) => isDue(owner, path))] as const,
+    );
+    const [project, paths = []] = due.find(([, some]) => some.length > 0) ?? [];
+    const early = paths.slice(0, FILES_PER_REQUEST);
+    const questions: [Project, Questions] | undefined = project && [project, this.#checks(project, early)];
     const answers = await this.view.open([...assignment.keys()], questions);
     if (project && answers) this.#record(project, early, answers);
   }
@@ -63,8 +68,12 @@ export class Side {
     return errorsOfView(this.view).has(keyOf(project, path));
   }
 
-  markClean(project: Project, path: string): void {
-    errorsOfView(this.view).set(keyOf(project, path), []);
+  /** Takes over what another view knows of a file. */
+  inherit(view: View, project: Project, path: string): void {
+    const key = keyOf(project, path);
+    const [errors, declarations] = [errorsOfView(view).get(key), declarationsOfView(view).get(key)];
+    if (errors) errorsOfView(this.view).set(key, errors);
+    if (declarations !== undefined) declarationsOfView(this.view).set(key, declarations);
   }
 
   async errorsIn(assignment: Assignment): Promise<ProjectError[]> {
@@ -149,7 +158,7 @@ export class Side {
   async #dropCheckers(checked: readonly (readonly [Project, readonly string[]])[]): Promise<void> {
     const largest = checked.toSorted(([, a], [, b]) => b.length - a.length).slice(0, MOST_CHECKERS_DROPPED);
     for (const [project, paths] of largest) {
-      const clean = paths.find((path) => isKnownClean(this.view, project, path));
+      const clean = paths.find((path) => knownErrors(this.view, project, path)?.length === 0);
       if (clean !== undefined) await this.view.dropChecker(project, clean);
     }
   }

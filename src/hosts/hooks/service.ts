@@ -32,7 +32,8 @@ export class HookService {
   readonly #folder: string;
   readonly #store: Store;
   readonly #lookout: Lookout;
-  readonly #bases = new LRUCache<string, Tree>({ max: 8 });
+  /** By session. Each holds a checker. */
+  readonly #bases = new LRUCache<string, Tree>({ max: 3 });
 
   constructor(checkout: Checkout) {
     this.#checkout = checkout;

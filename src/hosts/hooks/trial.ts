@@ -68,6 +68,7 @@ function ask({ checkout, base, ledger, run }: Occasion, question: Question): Pro
     current: question.current && without(question.current),
     partial: question.partial,
     explain: question.explain,
+    withoutDiff: true,
     intent: { consulted: sorted(run.consulted) },
   });
 }

@@ -82,6 +82,7 @@ export class Reviewer {
           trusts: (path, text) =>
             text === null || wasRecordedHere(this.#root, checkout.history?.repository, path, text),
           mayAdopt: true,
+          withoutDiff: true,
         })
         .catch((error: unknown) => explainedFailure(this.#root, error));
       this.#known = { verdict, disk, base, buffers };

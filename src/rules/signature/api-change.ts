@@ -16,6 +16,7 @@ import { compareExports } from './compare/exports.js';
 import { type Comparison, comparisonOf } from './compare/position.js';
 import { entriesOf, type Entry } from './entries.js';
 import { compareFrom, type Vertex } from './graph.js';
+import { unlessComparedBefore } from './harmless.js';
 import { changedNames, type NameChange, released, surfacesOf } from './names.js';
 import { isUnparsed } from './unparsed.js';
 
@@ -73,7 +74,9 @@ function compareApis(context: RuleContext): ApiChange {
     before !== after || before === undefined || impact.reachesExportsOf(before);
   const parts = (entries.some(mayDiffer) ? packagesOf(context, entries) : [])
     .filter((group) => group.some(mayDiffer))
-    .map((group) => comparePackage(context, group, group.filter(mayDiffer)));
+    .map((group) =>
+      unlessComparedBefore(context, group, () => comparePackage(context, group, group.filter(mayDiffer))),
+    );
   return {
     breaks: parts.flatMap((part) => part.breaks),
     removedEntries: parts.flatMap((part) => part.removedEntries),

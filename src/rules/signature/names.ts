@@ -1,17 +1,23 @@
 import { remember } from '../../support/memo.js';
+import type { ExportChange } from '../../verdict/verdict.js';
 import { mapPair, type Pair, type Side } from './api/side.js';
 import { entrySurface, type Export, keyOf, type Surface } from './api/surface.js';
 import type { Break } from './breaks.js';
 import { compareExports } from './compare/exports.js';
 import { fits } from './compare/note.js';
 import { type Comparison, reversed } from './compare/position.js';
+import { describeSymbol } from './describe.js';
 import type { Entry } from './entries.js';
 import { compareFrom, trailsTo } from './graph.js';
 
 /** One public name on both sides. */
-export interface NameChange extends Partial<Pair<Export>> {
+interface Name extends Partial<Pair<Export>> {
   readonly entry: Entry;
-  readonly sides: Pair<Side>;
+  readonly breaks: readonly Break[];
+}
+
+export interface NameChange extends Pick<ExportChange, 'symbol' | 'change' | 'before' | 'after'> {
+  readonly entry: Entry;
   readonly breaks: readonly Break[];
 }
 
@@ -35,30 +41,46 @@ export function changedNames(
   const breaksByExport = new Map<Export, Break[]>();
   for (const item of breaks)
     for (const root of item.roots) remember(breaksByExport, root.export, () => []).push(item);
-  const names = entries.flatMap((entry): NameChange[] => {
+  const names = entries.flatMap((entry): Name[] => {
     const { before, after } = surfacesOf(comparison, entry);
     const added = released(after).filter((now) => before.get(keyOf(now))?.unreleased ?? true);
     return [
       ...released(before).map((old) => ({
         entry,
-        sides,
         before: old,
         after: after.get(keyOf(old)),
         breaks: breaksByExport.get(old) ?? [],
       })),
-      ...added.map((now) => ({ entry, sides, after: now, breaks: [] })),
+      ...added.map((now) => ({ entry, after: now, breaks: [] })),
     ];
   });
-  const isPlain = (name: NameChange): boolean => name.breaks.length > 0 || !name.before || name.entry.removed;
+  const isPlain = (name: Name): boolean => name.breaks.length > 0 || !name.before || name.entry.removed;
   const extended = extendedAmong(
     comparison,
     names.filter((name) => !isPlain(name)),
   );
-  return names.filter((name) => isPlain(name) || extended.has(name));
+  return names.filter((name) => isPlain(name) || extended.has(name)).map((name) => described(sides, name));
+}
+
+function kindOf({ before, after }: Name): ExportChange['change'] {
+  if (!before) return 'added';
+  return after && !after.unreleased ? 'changed' : 'removed';
+}
+
+function described(sides: Pair<Side>, name: Name): NameChange {
+  const { entry, breaks, before, after } = name;
+  return {
+    entry,
+    breaks,
+    symbol: (before ?? after)?.name ?? '',
+    change: kindOf(name),
+    before: before && describeSymbol(sides.before, before.symbol),
+    after: after && describeSymbol(sides.after, after.symbol),
+  };
 }
 
 /** The names that offer more than before: going back would be a break. */
-function extendedAmong(comparison: Comparison, names: readonly NameChange[]): Set<NameChange> {
+function extendedAmong(comparison: Comparison, names: readonly Name[]): Set<Name> {
   const back = reversed(comparison);
   const roots = names.flatMap((root) =>
     root.before && root.after ? [{ root, notes: compareExports(back, root.after, root.before) }] : [],
