@@ -1,34 +1,13 @@
-import { perObject } from '../support/memo.js';
 import { digest } from '../support/text.js';
 import type { Change, FileChange } from '../tree/change.js';
 import { isSourcePath } from '../tree/paths.js';
 import { type Codebase, codebasesOf } from './codebase.js';
-import { directivesOf } from './globals.js';
-import { impactOf, moduleFrame } from './impact.js';
-import { importSitesOf } from './imports.js';
-import { isJavaScript } from './nodes.js';
+import { impactOf } from './impact.js';
 import { outlineOf } from './outline.js';
+import { companyOf, outwardFormOf } from './outward.js';
 import { whyUnreadable } from './readable.js';
 import { possibleImporters } from './retargeting.js';
 import { comesOrGoes } from './structure.js';
-import type { ts } from './ts.js';
-
-/** What a file brings into a program with it. */
-const companyOf = perObject((file: ts.SourceFile) =>
-  JSON.stringify([directivesOf(file), importSitesOf(file).map(({ specifier, kind }) => [specifier, kind])]),
-);
-
-const declarationsOf = perObject((file: ts.SourceFile) => {
-  if (isJavaScript(file)) return digest(file.text);
-  const { units, imports, exports } = outlineOf(file);
-  const shapes = [...units].flatMap(([key, unit]) => [key, unit.shape()]);
-  return digest(JSON.stringify([[...imports], [...exports], moduleFrame(file)]), shapes.join('\0'));
-});
-
-/** All of a file that other files can notice. */
-export function outwardFormOf(file: ts.SourceFile): string {
-  return companyOf(file) + declarationsOf(file);
-}
 
 function isImported(change: Change, path: string): boolean {
   const { after } = codebasesOf(change);

@@ -1,14 +1,17 @@
-import { once, perObject } from '../support/memo.js';
+import { LRUCache } from 'lru-cache';
+import { once, perObject, remember } from '../support/memo.js';
 import type { Change, FileChange } from '../tree/change.js';
 import { declaresPackages, isInstalledPath, isSourcePath } from '../tree/paths.js';
 import { type Codebase, type Codebases, codebasesOf } from './codebase.js';
 import { changesGlobals } from './globals.js';
 import { isJavaScript } from './nodes.js';
 import { type Link, type Outline, outlineOf, unitKeysOf } from './outline.js';
+import { keepsForm, moduleFrame, outwardFormOf } from './outward.js';
 import { pathOf } from './project.js';
 import { isPastLimits } from './readable.js';
+import type { Resolver } from './resolver.js';
 import { retargetedBy } from './retargeting.js';
-import { Ripple } from './ripple.js';
+import { type Reach, Ripple } from './ripple.js';
 import { WHOLE } from './shape.js';
 import { ts } from './ts.js';
 
@@ -43,13 +46,13 @@ export const impactOf: (change: Change) => Impact = perObject((change: Change) =
   const sides = codebasesOf(change);
   const changed = new Set(change.files.map((file) => file.path));
   /** Undefined where the change can reach every declaration. */
-  const bounded = once(() => spread(change, sides));
+  const bounded = once(() => boundedReach(change, sides));
   // A manifest decides module formats and which packages bring globals, which matters to errors alone.
   const everything = change.files.some(({ path }) => declaresPackages(path)) || !bounded();
   return {
     everything,
     files: new Set(
-      [...((!everything && bounded()?.files) || [])].filter(
+      (everything ? [] : [...changed, ...(bounded()?.files ?? [])]).filter(
         (path) => isSourcePath(path) && change.after.isFile(path),
       ),
     ),
@@ -81,18 +84,37 @@ function unitKeysAround(node: ts.Node): string[] {
   return unitKeysOf(ts.findAncestor(node, ({ parent }) => ts.isSourceFile(parent)) as ts.Statement);
 }
 
-function spread(change: Change, sides: Codebases): Ripple | undefined {
-  if (change.files.some(isCompilerSettings) || change.files.some(isPastLimits)) return undefined;
-  const ripple = new Ripple(change);
+const REACHES_KEPT = 4;
+
+/** Most steps of a piece of work edit only bodies, and then it reaches what it did before the step. */
+const reachesUnder = perObject((_after: Resolver) => new LRUCache<string, Reach>({ max: REACHES_KEPT }));
+
+function boundedReach(change: Change, sides: Codebases): Reach | undefined {
+  const { files } = change;
+  if (files.some(isCompilerSettings) || files.some(isPastLimits)) return undefined;
+  if (files.some(({ path }) => changesGlobals(change, path))) return undefined;
+  const reshaped = files
+    .filter((file) => (isSourcePath(file.path) ? !keepsForm(change, file) : file.path.endsWith('.json')))
+    .map(({ path }) => path);
+  const forms = reshaped.map((path) => {
+    const file = sides.after.syntax(path);
+    return [path, file && outwardFormOf(file)];
+  });
+  const reach = remember<string, Reach>(reachesUnder(sides.after.resolver), JSON.stringify(forms), () =>
+    spread(change, reshaped, sides),
+  );
+  return reach.reachedGlobals ? undefined : reach;
+}
+
+function spread(change: Change, reshaped: readonly string[], sides: Codebases): Reach {
+  const ripple = new Ripple(change, new Set(reshaped));
   for (const path of retargetedBy(change))
     for (const specifier of retargetedIn(path, sides)) ripple.touchImport(path, specifier, WHOLE);
-  for (const { path } of change.files) {
+  for (const path of reshaped) {
     if (isSourcePath(path)) seed(ripple, path, sides);
-    else if (path.endsWith('.json')) ripple.touchWholeFile(path);
+    else ripple.touchWholeFile(path);
   }
-  if (change.files.some(({ path }) => changesGlobals(change, path))) return undefined;
-  ripple.settle();
-  return ripple.reachedGlobals ? undefined : ripple;
+  return ripple.settle();
 }
 
 /** The module names of a file that the change makes lead elsewhere. */
@@ -105,7 +127,6 @@ function retargetedIn(path: string, { before, after }: Codebases): string[] {
 }
 
 function seed(ripple: Ripple, path: string, sides: Codebases): void {
-  ripple.files.add(path);
   const before = sides.before.syntax(path);
   const after = sides.after.syntax(path);
   if (before === after) return;
@@ -131,12 +152,4 @@ function seed(ripple: Ripple, path: string, sides: Codebases): void {
   for (const name of differing((outline) => outline.exports, describeLink)) ripple.touchExport(path, name);
   if (!before || !after || isJavaScript(after) || moduleFrame(before) !== moduleFrame(after))
     ripple.touchWholeFile(path);
-}
-
-/** What decides a module's exports beside its named ones. */
-export function moduleFrame(file: ts.SourceFile): string {
-  const hasExportList =
-    file.isDeclarationFile &&
-    file.statements.some((node) => ts.isExportDeclaration(node) || ts.isExportAssignment(node));
-  return JSON.stringify([outlineOf(file).stars, ts.isExternalModule(file), hasExportList]);
 }

@@ -1,6 +1,6 @@
 import { once, perObject, remember } from '../support/memo.js';
 import type { Change } from '../tree/change.js';
-import { type Codebases, codebasesOf } from './codebase.js';
+import { type Codebase, type Codebases, codebasesOf } from './codebase.js';
 import { syntaxWithinLimits } from './mentions.js';
 import { isJavaScript } from './nodes.js';
 import { AMBIENT, augmentationKey, type Link, LOOSE_STATEMENTS, type Outline, outlineOf } from './outline.js';
@@ -66,36 +66,52 @@ interface Importer {
 
 const TAKES_WHOLE = /\*\s*(as|from)\b|\b(import|require)\s*\(|\\u/;
 
+/** Where a ripple got to. */
+export interface Reach {
+  /** Whether it reached the global scope, from where it can reach anything. */
+  readonly reachedGlobals: boolean;
+  /** The files that use something that it reached. */
+  readonly files: ReadonlySet<string>;
+  readonly units: ReadonlyMap<string, ReadonlySet<string>>;
+  readonly exports: ReadonlyMap<string, ReadonlySet<string>>;
+}
+
 /** Spreads "this may have another type now" from declaration to declaration, through the after side. */
 export class Ripple {
-  /** Whether it reached the global scope, from where it can reach anything. */
-  reachedGlobals = false;
-  /** The files that use something that it reached. */
-  readonly files = new Set<string>();
-  readonly units = new Map<string, Set<string>>();
-  readonly exports = new Map<string, Set<string>>();
+  #reachedGlobals = false;
+  readonly #files = new Set<string>();
+  readonly #units = new Map<string, Set<string>>();
+  readonly #exports = new Map<string, Set<string>>();
+  readonly #reshaped: ReadonlySet<string>;
   readonly #sides: Codebases;
   readonly #change: Change;
   readonly #importers = new Map<string, readonly Importer[]>();
   readonly #takeWhole = new Map<string, boolean>();
   readonly #pending: (() => void)[] = [];
 
-  constructor(change: Change) {
+  constructor(change: Change, reshaped: ReadonlySet<string>) {
+    this.#reshaped = reshaped;
     this.#change = change;
     this.#sides = codebasesOf(change);
   }
 
-  settle(): void {
-    for (let step = this.#pending.pop(); step && !this.reachedGlobals; step = this.#pending.pop()) step();
+  settle(): Reach {
+    for (let step = this.#pending.pop(); step && !this.#reachedGlobals; step = this.#pending.pop()) step();
+    return {
+      reachedGlobals: this.#reachedGlobals,
+      files: this.#files,
+      units: this.#units,
+      exports: this.#exports,
+    };
   }
 
   touchUnit(path: string, key: string): void {
-    if (key === AMBIENT) this.reachedGlobals = true;
-    if (addNew(this.units, path, key)) this.#pending.push(() => this.#spreadInFile(path, key));
+    if (key === AMBIENT) this.#reachedGlobals = true;
+    if (addNew(this.#units, path, key)) this.#pending.push(() => this.#spreadInFile(path, key));
   }
 
   touchExport(path: string, name: string): void {
-    if (!addNew(this.exports, path, name)) return;
+    if (!addNew(this.#exports, path, name)) return;
     this.#pending.push(() => {
       for (const importer of remember(this.#importers, path, () => this.#importersOf(path))) {
         if (!mayUse(importer, name)) continue;
@@ -106,7 +122,7 @@ export class Ripple {
 
   /** The export `name` of the module that `path` knows as `specifier` may have changed. */
   touchImport(path: string, specifier: string, name: string): void {
-    const file = this.#sides.after.syntax(path);
+    const file = this.#sideFor(path).syntax(path);
     if (!file) return;
     const outline = outlineOf(file);
 
@@ -125,26 +141,31 @@ export class Ripple {
       if (member !== undefined) this.#passOn(path, within(exported, member));
     }
     if (outline.stars.some((star) => star.specifier === specifier)) this.#passOn(path, name);
-    if (name === WHOLE || outline.units.has(augmentationKey(specifier))) this.files.add(path);
+    if (name === WHOLE || outline.units.has(augmentationKey(specifier))) this.#files.add(path);
   }
 
   /** For JSON, and for JavaScript, where any statement or comment can declare a type. */
   touchWholeFile(path: string): void {
-    this.files.add(path);
-    addNew(this.units, path, WHOLE);
+    this.#files.add(path);
+    addNew(this.#units, path, WHOLE);
     this.touchExport(path, WHOLE);
   }
 
+  /** A file that keeps its outward form is read as it was, so that no edit to its bodies can change the result. */
+  #sideFor(path: string): Codebase {
+    return this.#reshaped.has(path) ? this.#sides.after : this.#sides.before;
+  }
+
   #passOn(path: string, exported: string): void {
-    this.files.add(path);
+    this.#files.add(path);
     this.touchExport(path, exported);
   }
 
   #spreadInFile(path: string, key: string): void {
-    const file = this.#sides.after.syntax(path);
+    const file = this.#sideFor(path).syntax(path);
     if (!file) return;
     const outline = outlineOf(file);
-    this.files.add(path);
+    this.#files.add(path);
     this.#touchUsers(path, outline, key, WHOLE);
     for (const side of [this.#sides.before, this.#sides.after]) {
       const version = key.startsWith('#') ? side.syntax(path) : undefined;
@@ -170,12 +191,12 @@ export class Ripple {
       }
       // The target may only pass on the declaration that the block adds to.
       const file = this.#sides.after.syntax(target);
-      if (file && names.some((name) => !outlineOf(file).units.has(name))) this.reachedGlobals = true;
+      if (file && names.some((name) => !outlineOf(file).units.has(name))) this.#reachedGlobals = true;
     }
   }
 
   #touchUsers(path: string, outline: Outline, name: string, member: string): void {
-    if (!this.files.has(path) && uses(outline.mentions(), name, member)) this.files.add(path);
+    if (!this.#files.has(path) && uses(outline.mentions(), name, member)) this.#files.add(path);
     for (const key of unitsByMention(outline).get(name) ?? []) {
       if (uses(outline.units.get(key)?.mentions(), name, member)) this.touchUnit(path, key);
     }
@@ -185,7 +206,7 @@ export class Ripple {
 
   #importersOf(target: string): Importer[] {
     return possibleImporters(this.#change, target).flatMap((path) => {
-      const text = this.#change.after.read(path);
+      const text = this.#sideFor(path).tree.read(path);
       if (text === undefined) return [];
       const takesWhole = remember(this.#takeWhole, path, () => TAKES_WHOLE.test(text));
       return { path, text, takesWhole, specifiers: once(() => this.#specifiersOf(path, target)) };

@@ -36,7 +36,7 @@ const PARTS: Record<string, string[][]> = {
       'export function tax() {\n  return 1 + 1;\n}',
       "export function tax() { return 'a'; }",
     ],
-    ['', "import './more.js';"],
+    ["import './more.js';", ''],
   ],
   'src/total.ts': [
     ["import { price, type Price } from './price.js';\nimport { tax } from './tax.js';"],
@@ -88,9 +88,9 @@ const written = (...edits: [name: string, part: number, version: number][]) =>
 
 const EXAMPLES = [
   // An error points at a declaration, which then moves.
-  written(['price', 1, 2], ['price', 0, 1]),
+  written(['total', 2, 1], ['price', 1, 2], ['price', 0, 1], ['price', 0, 0]),
   // A file that exports nothing adds to a published type.
-  written(['price', 2, 2], ['tax', 1, 1], ['more', 0, 1], ['more', 0, 2]),
+  written(['price', 2, 2], ['more', 0, 1], ['more', 0, 2]),
 ];
 
 test('at every step of a long run, a warm gate gives the bytes that a fresh one gives', async () => {

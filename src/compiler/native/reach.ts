@@ -1,14 +1,12 @@
 import { perObject } from '../../support/memo.js';
 import type { Change, FileChange } from '../../tree/change.js';
-import { isDeclarationPath, isInstalledPath, isSourcePath } from '../../tree/paths.js';
+import { isInstalledPath, isSourcePath } from '../../tree/paths.js';
 import { codebasesOf } from '../codebase.js';
-import { outwardFormOf } from '../fingerprint.js';
 import { type Impact, impactOf } from '../impact.js';
 import { importSitesOf } from '../imports.js';
 import { hasModifier, walk } from '../nodes.js';
-import { whyUnreadable } from '../readable.js';
+import { keepsForm } from '../outward.js';
 import { ts } from '../ts.js';
-import { isTypeScriptPath } from './projects.js';
 import type { Side } from './side.js';
 import { isCompilerInput } from './views.js';
 
@@ -101,22 +99,8 @@ function hasInferredPrivateType(node: ts.Node): boolean {
   );
 }
 
-/** Whether both sides of a TypeScript file have the same form, where they have one. */
-function keeps(
-  formOf: (file: ts.SourceFile) => string | undefined,
-  change: Change,
-  file: FileChange,
-): boolean {
-  const { path, before, after } = file;
-  if (!isTypeScriptPath(path) || isDeclarationPath(path) || before === null || after === null) return false;
-  if (whyUnreadable(path, before) || whyUnreadable(path, after)) return false;
-  const sides = codebasesOf(change);
-  const [old, now] = [sides.before, sides.after].map((side) => formOf(side.syntax(path) as ts.SourceFile));
-  return old !== undefined && old === now;
-}
-
 function reshapedIn(change: Change): FileChange[] {
-  return change.files.filter((file) => bearsOnTypes(file) && !keeps(outwardFormOf, change, file));
+  return change.files.filter((file) => bearsOnTypes(file) && !keepsForm(change, file));
 }
 
 /** Whether syntax alone shows that no other file can tell. */
@@ -130,7 +114,7 @@ export function changesNoShape(change: Change): boolean {
  */
 export async function keepsDeclarations(change: Change, before: () => Side, after: Side): Promise<boolean> {
   const files = reshapedIn(change);
-  if (!files.every((file) => keeps(skeletonOf, change, file))) return false;
+  if (!files.every((file) => keepsForm(change, file, skeletonOf))) return false;
   for (const { path } of files) {
     const project = after.projects.selecting(path) ?? after.projects.around(path);
     // A function that has become circular emits `any`, and raises errors wherever the circle passes.

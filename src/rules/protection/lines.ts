@@ -16,6 +16,8 @@ type Search = (lines: readonly string[], path: string) => Spot[];
 const MARKDOWN = /\.(md|mdx|markdown)$/i;
 /** Formats in which a blank at the end of a line is data. */
 const EXACT_FORMATS = /\.(tsv|tab|csv|patch|diff|snap|golden)$/i;
+/** Spares a clean file the look at each line. */
+const SUSPECT_BLANKS = /[ \t](\n|$)| \t|\n\n$/;
 
 /** What `search` finds in a file's new text and not in its old one, which may be under another name. */
 function newSpots({ before }: RuleContext, file: FileChange, search: Search): Spot[] {
@@ -84,7 +86,7 @@ export const whitespace: Rule = {
   severity: 'warn',
   *check(context) {
     for (const file of context.authored) {
-      if (EXACT_FORMATS.test(file.path)) continue;
+      if (EXACT_FORMATS.test(file.path) || !SUSPECT_BLANKS.test(file.after ?? '')) continue;
       const [first, ...others] = newSpots(context, file, whitespaceErrors);
       // A project that sets the attribute has its own view of these files.
       const setting = first && attributeOf(context.change.before, file.path, 'whitespace');
