@@ -30,9 +30,7 @@ export function shapeOf(measured: Measured): string {
   return words.join(' ');
 }
 
-export function textOf({ node }: Measured): string {
-  return node.getText();
-}
+export const textOf: (measured: Measured) => string = perObject(({ node }: Measured) => node.getText());
 
 /** Each word with the one before it, a line each, so that functions can be compared as moved files are. */
 function phrasesOf(measured: Measured): string {

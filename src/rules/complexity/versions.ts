@@ -14,6 +14,10 @@ export interface Versions {
   readonly after: Measured | undefined;
 }
 
+const pairsBetween = perObject((olds: readonly Measured[]) =>
+  perObject((news: readonly Measured[]) => pairedByName(olds, news)),
+);
+
 /** The functions of every changed file. */
 export const versionsIn: (context: RuleContext) => readonly Versions[] = perObject((context: RuleContext) => {
   const { sources, policy } = context;
@@ -24,7 +28,7 @@ export const versionsIn: (context: RuleContext) => readonly Versions[] = perObje
     .flatMap(({ path, movedFrom: oldPath = path, after }) => {
       // Both sides are counted in one way, or a move between overrides would look like an edit.
       const olds = functionsOf(oldFiles.get(oldPath), path, policy);
-      return pairedByName(olds, functionsOf(after, path, policy)).map((found) => ({
+      return pairsBetween(olds)(functionsOf(after, path, policy)).map((found) => ({
         path,
         oldPath,
         ...found,
