@@ -103,6 +103,10 @@ export function memory(project: Project, { seed }: Settings, checks: number, res
   // Memory saws up and down between collections, so each figure is the median of the forty checks before it.
   const around = (count: number): number => timingOf(megabytes.slice(count - 40, count)).median;
   results.time(project.name, `${checks} mixed checks`, timingOf(milliseconds), around(checks));
+  const ends = kinds.map((_, index) => index + 1).slice(WARM_UP - 1);
+  const [fullest = checks] = ends.toSorted((a, b) => around(b) - around(a));
+  const spell = timingOf(milliseconds.slice(fullest - 40, fullest));
+  results.time(project.name, 'the forty of them with most memory', spell, around(fullest));
   results.compare({
     what: `MB after ${checks} mixed checks / after 100`,
     input: project.name,
