@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { once, perObject, remember } from '../support/memo.js';
 import type { Change, FileChange } from '../tree/change.js';
 import { declaresPackages, isInstalledPath, isSourcePath } from '../tree/paths.js';
+import { unaffectedArity } from './arity.js';
 import { type Codebase, type Codebases, codebasesOf } from './codebase.js';
 import { changesGlobals } from './globals.js';
 import { isJavaScript } from './nodes.js';
@@ -146,8 +147,12 @@ function seed(ripple: Ripple, path: string, sides: Codebases): void {
   for (const key of differing(
     (outline) => outline.units,
     (unit) => unit.shape(),
-  ))
-    ripple.touchUnit(path, key);
+  )) {
+    const [was, is] = [old?.units.get(key), now?.units.get(key)];
+    const arity = was && is && !key.startsWith('#') && unaffectedArity(was, is);
+    if (now && arity) ripple.lengthenFunction(path, now, key, arity);
+    else ripple.touchUnit(path, key);
+  }
   for (const name of differing((outline) => outline.imports, describeLink)) ripple.touchUnit(path, name);
   for (const name of differing((outline) => outline.exports, describeLink)) ripple.touchExport(path, name);
   if (!before || !after || isJavaScript(after) || moduleFrame(before) !== moduleFrame(after))

@@ -14,6 +14,7 @@ export interface Link {
 
 /** The statements that declare one top-level name. */
 export interface Unit {
+  readonly statements: readonly ts.Statement[];
   shape(): string;
   mentions(): Mentions;
 }
@@ -154,6 +155,7 @@ export const outlineOf: (file: ts.SourceFile) => Outline = perObject((file: ts.S
   const units = new Map<string, Unit>();
   for (const [key, statements] of builder.statements) {
     units.set(key, {
+      statements,
       shape: once(() => statements.map(shapeOf).join('\n')),
       mentions: once(() => namesMentionedIn(statements, true)),
     });

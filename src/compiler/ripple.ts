@@ -1,11 +1,13 @@
 import { once, perObject, remember } from '../support/memo.js';
 import type { Change } from '../tree/change.js';
+import type { Arity } from './arity.js';
 import { type Codebase, type Codebases, codebasesOf } from './codebase.js';
+import { allButCalls, seenThrough, uses, within } from './members.js';
 import { syntaxWithinLimits } from './mentions.js';
 import { isJavaScript } from './nodes.js';
 import { AMBIENT, augmentationKey, type Link, LOOSE_STATEMENTS, type Outline, outlineOf } from './outline.js';
 import { possibleImporters } from './retargeting.js';
-import { type Mentions, moduleMention, WHOLE } from './shape.js';
+import { moduleMention, WHOLE } from './shape.js';
 
 /** For each name, the units whose shape refers to it. */
 const unitsByMention = perObject((outline: Outline) => {
@@ -26,33 +28,6 @@ function exportsBy(
 }
 const exportsByLocalName = exportsBy((link) => (link.specifier === undefined ? link.name : undefined));
 const exportsBySpecifier = exportsBy((link) => link.specifier);
-
-/** A namespace inside a namespace is followed this far, which also ends a module that exports itself. */
-const MOST_SEGMENTS = 3;
-
-/* What changed is named by a dotted member, such as `util.clone` for a module that has `export * as util`. */
-
-function within(name: string, member: string): string {
-  return member === WHOLE ? name : `${name}.${member}`.split('.', MOST_SEGMENTS).join('.');
-}
-
-/** The part of what a link stands for that has changed, if any. */
-function seenThrough(link: Link, member: string): string | undefined {
-  if (link.name === WHOLE || member === WHOLE) return member;
-  if (member === link.name) return WHOLE;
-  return member.startsWith(`${link.name}.`) ? member.slice(link.name.length + 1) : undefined;
-}
-
-function uses(mentions: Mentions | undefined, name: string, member: string): boolean {
-  const overlaps = (taken: string): boolean =>
-    member === WHOLE ||
-    taken === WHOLE ||
-    `${member}.`.startsWith(`${taken}.`) ||
-    taken.startsWith(`${member}.`) ||
-    // The default export of a module is the module itself under some settings.
-    /^default\b/.test(taken);
-  return [...(mentions?.get(name) ?? [])].some(overlaps);
-}
 
 /** A file that may import a module. */
 interface Importer {
@@ -82,6 +57,8 @@ export class Ripple {
   readonly #files = new Set<string>();
   readonly #units = new Map<string, Set<string>>();
   readonly #exports = new Map<string, Set<string>>();
+  /** Kept apart until the end, since something else may yet change these functions for their calls too. */
+  readonly #lengthened: [path: string, key: string][] = [];
   readonly #reshaped: ReadonlySet<string>;
   readonly #sides: Codebases;
   readonly #change: Change;
@@ -97,6 +74,7 @@ export class Ripple {
 
   settle(): Reach {
     for (let step = this.#pending.pop(); step && !this.#reachedGlobals; step = this.#pending.pop()) step();
+    for (const [path, key] of this.#lengthened) addNew(this.#units, path, key);
     return {
       reachedGlobals: this.#reachedGlobals,
       files: this.#files,
@@ -108,6 +86,12 @@ export class Ripple {
   touchUnit(path: string, key: string): void {
     if (key === AMBIENT) this.#reachedGlobals = true;
     if (addNew(this.#units, path, key)) this.#pending.push(() => this.#spreadInFile(path, key));
+  }
+
+  /** A function has gained optional parameters. That reaches every use of it but the calls of its old arity. */
+  lengthenFunction(path: string, outline: Outline, key: string, old: Arity): void {
+    this.#lengthened.push([path, key]);
+    this.#touchUsers(path, outline, key, allButCalls(old));
   }
 
   touchExport(path: string, name: string): void {

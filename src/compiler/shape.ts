@@ -97,6 +97,8 @@ function isTypedByAssignment(member: ts.ClassElement): boolean {
 export type Mentions = ReadonlyMap<string, ReadonlySet<string>>;
 
 export const WHOLE = '*';
+/** Starts the last part of a member that is called, as in `util.clone.(2` for a call with two arguments. */
+export const CALL = '(';
 
 /** How `Mentions` names a module that is used in place, as in `import('./a').B` or `require('./a')`. */
 export function moduleMention(specifier: string): string {
@@ -127,7 +129,15 @@ function mayNameModule({ parent }: ts.StringLiteralLike): boolean {
 }
 
 function memberTakenFrom(root: ts.Identifier): string {
-  return dottedAfter(root).names.join('.') || WHOLE;
+  const { names, whole } = dottedAfter(root);
+  const { parent } = whole;
+  if (
+    ts.isCallExpression(parent) &&
+    parent.expression === whole &&
+    !parent.arguments.some(ts.isSpreadElement)
+  )
+    names.push(`${CALL}${parent.arguments.length}`);
+  return names.join('.') || WHOLE;
 }
 
 /** The names that follow an identifier after dots, and the node that spans them all. */

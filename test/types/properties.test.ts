@@ -144,3 +144,48 @@ test('what an earlier edit found clean is checked again when a later one reaches
     'e.ts',
   ]);
 });
+
+const USES = [
+  'export const n: number = f(1);',
+  'export const n: number = hub.f(1) + all.hub.f(2) + renamed(3);',
+  'export const n = [1].map(f);',
+  'export const n = [1].map(hub.f);',
+  'export const n = [1].map(all.hub.f);',
+  'export const n = [1].map(renamed);',
+  'export const n = [1].map(f.bind(null));',
+  'export const n = f(1) + [1].map(f)[0];',
+  "export const n: Parameters<typeof f>['length'] = 1 as 1, m: 1 = n as Parameters<typeof f>['length'];",
+  'export const n: { f(a: number, b: string): unknown } = hub;',
+  'export const n = [1].map(boxed.f);',
+  'export const n: number = called;',
+  '// @ts-expect-error\nexport const n = f(1, true);',
+  '// @ts-expect-error\nexport const n = f(...([1, true] as const));',
+];
+
+test.each([
+  ['export function f(a: number$): number { return a; }', ', more?: boolean'],
+  ['export function f<T extends number>(a: T$) { return a; }', ', more = false'],
+  ['export const f = (a: number$) => a;', ', more?: boolean, most?: 1'],
+  ['export const f = (a: number$) => a;', ', ...more: boolean[]'],
+  ['export const f = (a: number$) => a;', ', more: boolean'],
+  ['const more = 1;\nexport const f = (a: number$) => more;', ', more?: boolean'],
+  ['const more = 1;\nexport function f(a: number$): typeof more { return 1 as never; }', ', more?: boolean'],
+])('%s gains `%s`, and every use that can tell is checked', async (hub, added) => {
+  const imports =
+    "import { f } from './hub';\nimport * as hub from './hub';\nimport * as all from './all';\nimport { renamed, boxed, called } from './all';";
+  const options =
+    '"compilerOptions": { "strict": true, "noEmit": true, "lib": ["es2015"], "module": "preserve" }';
+  const files = (parameters: string) => ({
+    'tsconfig.json': `{ ${options} }`,
+    'oracle.json': `{ ${options} }`,
+    'hub.ts': `${hub.replace('$', parameters)}\n`,
+    'all.ts':
+      "import { f } from './hub';\nexport * as hub from './hub';\nexport { f as renamed };\nexport const boxed = { f };\nexport const called = f(1);\n",
+    ...Object.fromEntries(USES.map((use, index) => [`use${index}.ts`, `${imports}\n${use}\n`])),
+  });
+  expect(fullRun(files(''))).toEqual([]);
+  const { gate } = await gateOn(files(''));
+  const expected = fullRun(files(added));
+  expect(expected.length).toBeGreaterThan(5);
+  expect(errorsOf(await gate.check(write('hub.ts', files(added)['hub.ts'])))).toEqual(expected);
+});

@@ -15,8 +15,8 @@ interface Reply {
 
 const HEADER_END = '\r\n\r\n';
 
-/** In percent, between two of Go's collections. A process that stays saves memory, and one that does not saves time. */
-const HEAP_GROWTH = { lasting: '30', brief: '100' };
+/** How far the heap may grow between two collections, in percent. Go's default is 100. */
+const LEAN_GROWTH = '30';
 
 const executable = once(() => {
   const compiler = createRequire(import.meta.url).resolve('typescript/package.json');
@@ -46,10 +46,10 @@ export class Connection {
   #chunks: Buffer[] = [];
   #missingBytes = 0;
 
-  constructor(root: string, isLasting: boolean, patienceSeconds: () => number) {
+  constructor(root: string, savesMemory: boolean, patienceSeconds: () => number) {
     this.#patienceSeconds = patienceSeconds;
     const options = ['--api', '--async', '--cwd', root, `--useCaseSensitiveFileNames=${!ignoresCase()}`];
-    const env = { GOGC: isLasting ? HEAP_GROWTH.lasting : HEAP_GROWTH.brief, ...process.env };
+    const env = { ...(savesMemory && { GOGC: LEAN_GROWTH }), ...process.env };
     const child = spawn(executable(), options, { windowsHide: true, env });
     let complaint = '';
     this.#child = child;

@@ -15,6 +15,8 @@ import { type Stage, type Texts, View } from './view.js';
 const VIEWS_KEPT = 3;
 /** Of the views that have checked more projects than this, only the last is kept. */
 const WIDE_PROJECTS = 10;
+/** From here on, the memory that more frequent collections save is worth their time. */
+const LARGE_CHARACTERS = 2_000_000;
 
 /** Whether the compiler can have a use for a file. */
 export function isCompilerInput(path: string): boolean {
@@ -35,7 +37,7 @@ export class Views implements Stage {
   readonly anchor = new Map<string, string>();
   lastSnapshot = 0;
   patienceSeconds = 0;
-  readonly #isLasting: boolean;
+  readonly #savesMemory: boolean;
   readonly #seen = new SeenSpecifiers();
   readonly #projects = new WeakMap<Resolver, Projects>();
   #isClosed = false;
@@ -48,7 +50,6 @@ export class Views implements Stage {
   #differing: ReadonlySet<string> = new Set();
 
   constructor(first: Tree, isLasting: boolean) {
-    this.#isLasting = isLasting;
     this.root = first.root;
     this.watch = new DiskWatch(first.root);
     this.#base = first;
@@ -57,11 +58,13 @@ export class Views implements Stage {
       if (text !== undefined) this.anchor.set(path, text);
       this.#note(first, path);
     }
+    const characters = [...this.anchor.values()].reduce((sum, text) => sum + text.length, 0);
+    this.#savesMemory = isLasting && characters > LARGE_CHARACTERS;
   }
 
   get connection(): Connection {
     if (this.#isClosed) throw new Error('the native compiler was closed.');
-    return (this.#connection ??= new Connection(this.root, this.#isLasting, () => this.patienceSeconds));
+    return (this.#connection ??= new Connection(this.root, this.#savesMemory, () => this.patienceSeconds));
   }
 
   projectsOf(codebase: Codebase): Projects {

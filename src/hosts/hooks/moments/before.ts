@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { whyCallIsDenied, whyToolIsDenied } from '../../../agents/subagents.js';
 import { PrewriteError } from '../../../support/errors.js';
 import { withEdits } from '../../../tree/lineage.js';
@@ -55,10 +56,12 @@ async function beforeWrite(occasion: Occasion, write: Write, opening: OpenCall):
   const current = ledger.now;
   const proposed = withEdits(current, prediction.edits);
   if (proposed === current) return {};
-  const verdict = together(
-    await judgeRun(occasion, { current, proposed, partial: true }),
-    judgeScope(occasion, event, current, proposed),
-  );
+  const [ofRun, writes] = await Promise.all([
+    judgeRun(occasion, { current, proposed, partial: true }),
+    // Stored while the compiler works.
+    setImmediate().then(() => expectations(occasion, prediction.edits)),
+  ]);
+  const verdict = together(ofRun, judgeScope(occasion, event, current, proposed));
   const { violations } = verdict;
   const warnings = untold(run.toldModel, verdict.warnings);
   const outcome = outcomeOf(occasion, violations);
@@ -66,7 +69,7 @@ async function beforeWrite(occasion: Occasion, write: Write, opening: OpenCall):
   if (outcome === 'denied' && !isObserved) return { objection: denial(violations) };
 
   const asked = outcome === 'asked' && !isObserved ? violations : undefined;
-  ledger.calls.push({ ...opening, writes: expectations(occasion, prediction.edits), asked, warnings });
+  ledger.calls.push({ ...opening, writes, asked, warnings });
   return { question: asked && question(asked), toModel: caution(warnings) };
 }
 
