@@ -16,12 +16,12 @@ export interface Outcome {
   readonly verdict: Verdict;
   /** The tree that the verdict's positions are in. */
   readonly proposed: Tree;
+  /** Present when a step was accepted. */
+  readonly transaction?: Transaction;
 }
 
 interface Step extends Outcome {
   readonly base: Tree;
-  /** Present when the step was accepted. */
-  readonly transaction?: Transaction;
   readonly decisions?: readonly string[];
 }
 

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { mutationSchema } from '../../mutation/index.js';
 import { ArgumentError } from '../../support/errors.js';
 import { validate } from '../../support/validate.js';
-import { differingPaths } from '../../tree/lineage.js';
 import { toViolation } from '../../verdict/finding.js';
 import { formatBrief } from '../../verdict/output/brief.js';
 import { makeVerdict, type Verdict } from '../../verdict/verdict.js';
@@ -100,12 +99,8 @@ export function judgingTools(session: Session): Record<'check' | 'apply' | 'fini
     inputSchema: jsonSchemaOf(stepInput),
     envelope: stepEnvelope,
     async judge({ mutations, partial }) {
-      const current = await session.current();
-      const { verdict, proposed } = await work[call](mutations, { partial: partial ?? false, agent });
-      return {
-        verdict,
-        isIdle: verdict.status === 'ACCEPTED' && differingPaths(current, proposed).length === 0,
-      };
+      const { verdict, transaction } = await work[call](mutations, { partial: partial ?? false, agent });
+      return { verdict, isIdle: transaction?.edits.size === 0 };
     },
     explain: async ({ mutations, partial }) =>
       (await work.check(mutations, { partial: partial ?? false, agent, explain: true })).verdict,

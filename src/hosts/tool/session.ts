@@ -10,7 +10,6 @@ import { Work } from '../../gate/work.js';
 import { parsePolicy } from '../../policy/load.js';
 import { ArgumentError } from '../../support/errors.js';
 import { changeOf } from '../../tree/lineage.js';
-import type { Tree } from '../../tree/tree.js';
 import type { Standing } from './standing.js';
 
 /** One writer's piece of work. Use `work` and `standing` only inside `inTurn`. */
@@ -18,8 +17,6 @@ export interface Session {
   readonly root: string;
   readonly agent: string | undefined;
   readonly work: Work;
-  /** The tree as it stands. */
-  current(): Promise<Tree>;
   /** Throws a `PolicyError` if the policy is broken. */
   standing(): Promise<Standing>;
   inTurn<Result>(job: () => Promise<Result>, signal: AbortSignal | undefined): Promise<Result>;
@@ -39,7 +36,6 @@ export async function openSession(settings: GateSettings, agent: string | undefi
     root,
     agent,
     work: new Work(checkout, start),
-    current: () => checkout.snapshot(),
     async standing() {
       const { base, current } = await start.trees();
       const change = changeOf(base, current);
