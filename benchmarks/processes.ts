@@ -11,7 +11,7 @@ import { ENVIRONMENT, megabytesOf, milliseconds, run, timingOf } from './measure
 import type { PeerTools } from './peer-tools.js';
 import type { Files, Project } from './projects.js';
 import type { Results, Settings } from './results.js';
-import { assertJudged, onDisk, timeCheck } from './warm-gate.js';
+import { assertJudged, onDisk, timeChecks } from './warm-gate.js';
 
 const NODE = process.execPath;
 export const BIN = fileURLToPath(new URL('../dist/bin.js', import.meta.url));
@@ -98,9 +98,8 @@ export async function hook(
   const bare = results.time(input, 'node -e ""', timingOf(pairs.map(([, time]) => time)));
 
   const gate = await openGate({ root });
-  for (const edit of draw(edits, WARM_UP)) await timeCheck(gate, edit, 'body');
-  const checks: number[] = [];
-  for (const edit of drawn) checks.push(await timeCheck(gate, edit, 'body'));
+  await timeChecks(gate, draw(edits, WARM_UP), 'body');
+  const checks = await timeChecks(gate, drawn, 'body');
   await gate.close();
   const peers = drawn.map((edit) =>
     onDisk(project, edit, tools, () => tools.incrementalTsc().milliseconds + tools.oxlint().milliseconds),

@@ -20,6 +20,12 @@ export async function timeCheck(gate: Gate, edit: Files, kind: EditKind): Promis
   return milliseconds(async () => assertJudged(await gate.check(mutations), kind));
 }
 
+export async function timeChecks(gate: Gate, edits: readonly Files[], kind: EditKind): Promise<number[]> {
+  const samples: number[] = [];
+  for (const edit of edits) samples.push(await timeCheck(gate, edit, kind));
+  return samples;
+}
+
 /** Runs a peer on an edit, from a build state that has seen the tree without it. */
 export function onDisk(project: Project, edit: Files, tools: PeerTools, measure: () => number): number {
   tools.incrementalTsc();
@@ -44,8 +50,7 @@ export async function warmGate(
     for (let round = 0; round < Math.min(WARM_UP, count); round++)
       await timeCheck(gate, edits.next(kind), kind);
     const drawn = Array.from({ length: count }, () => edits.next(kind));
-    const samples: number[] = [];
-    for (const edit of drawn) samples.push(await timeCheck(gate, edit, kind));
+    const samples = await timeChecks(gate, drawn, kind);
     timed.set(kind, {
       edits: drawn,
       median: results.time(input, `gate.check, ${kind}`, timingOf(samples)),
@@ -98,8 +103,7 @@ export async function lateInRun(
     if (status === 'ACCEPTED') for (const path of Object.keys(edit)) written.add(path);
   }
   const drawn = Array.from({ length: rounds }, () => inOtherFile('body'));
-  const samples: number[] = [];
-  for (const edit of drawn) samples.push(await timeCheck(gate, edit, 'body'));
+  const samples = await timeChecks(gate, drawn, 'body');
   await gate.close();
   const peers = drawn.map((edit) => onDisk(project, edit, tools, () => tools.incrementalTsc().milliseconds));
   project.write(Object.fromEntries([...written].map((path) => [path, project.files[path]])));
