@@ -7,7 +7,7 @@ layers:
     paths: ['src/hosts/**']
     mayImport: [gate, mutation, rules, compiler, agents, data, support]
   gate:
-    paths: ['src/gate/**']
+    paths: ['src/engine/**']
     mayImport: [mutation, rules, compiler, agents, data, support]
   mutation:
     paths: ['src/mutation/**']
@@ -16,13 +16,13 @@ layers:
     paths: ['src/rules/**']
     mayImport: [compiler, agents, data, support]
   compiler:
-    paths: ['src/compiler/**']
+    paths: ['src/syntax/**', 'src/project/**', 'src/checker/**']
     mayImport: [data, support]
   agents:
     paths: ['src/agents/**']
     mayImport: [data, support]
   data:
-    paths: ['src/policy/**', 'src/tree/**', 'src/verdict/**']
+    paths: ['src/policy/**', 'src/files/**', 'src/data/**', 'src/verdict/**']
     mayImport: [support]
   support:
     paths: ['src/support/**']

@@ -1,14 +1,14 @@
-export type { Codebase, ResolvedImport } from './compiler/codebase.js';
-export { positionOf, walk } from './compiler/nodes.js';
-export { ts } from './compiler/ts.js';
-export * from './gate/index.js';
-export { checkPair, checkTrees, type PairInput, type Settings, type TreesInput } from './gate/pure.js';
+export type { Codebase, ResolvedImport } from './project/codebase.js';
+export { positionOf, walk } from './syntax/nodes.js';
+export { ts } from './syntax/ts.js';
+export * from './engine/index.js';
+export { checkPair, checkTrees, type PairInput, type Settings, type TreesInput } from './engine/pure.js';
 export type { Policy } from './policy/schema.js';
 export type { RuleContext, SourceChange } from './rules/context.js';
 export type { Rule } from './rules/rule.js';
 export { ArgumentError, PolicyError, PrewriteError } from './support/errors.js';
-export type { Change, FileChange } from './tree/change.js';
-export type { Tree } from './tree/tree.js';
+export type { Change, FileChange } from './files/change.js';
+export type { Tree } from './files/tree.js';
 export type { Finding, Severity } from './verdict/finding.js';
 export type {
   Diff,

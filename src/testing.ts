@@ -1,8 +1,8 @@
 import { types } from 'node:util';
-import { assertSame, type Files } from './render/difference.js';
+import { assertSame, type Files } from './engine/render/difference.js';
 import { ArgumentError } from './support/errors.js';
 
-export { type Difference, NotReproducibleError } from './render/difference.js';
+export { type Difference, NotReproducibleError } from './engine/render/difference.js';
 
 /** A text, some bytes, or several of them by name. */
 export type Artifact = string | Uint8Array | Readonly<Record<string, string | Uint8Array>>;

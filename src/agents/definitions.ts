@@ -1,17 +1,11 @@
 import { posix } from 'node:path';
-import {
-  type Field,
-  type Frontmatter,
-  listIn,
-  readFrontmatter,
-  splitAtCommas,
-} from '../support/frontmatter.js';
-import type { Word } from '../support/located-yaml.js';
+import { type Field, type Frontmatter, listIn, readFrontmatter, splitAtCommas } from '../data/frontmatter.js';
+import type { Word } from '../data/located-yaml.js';
 import { perObject } from '../support/memo.js';
 import { plainText } from '../support/text.js';
-import { pathsUnder } from '../tree/folder.js';
-import { directoryOf } from '../tree/paths.js';
-import type { Tree } from '../tree/tree.js';
+import { pathsUnder } from '../files/folder.js';
+import { directoryOf } from '../files/paths.js';
+import type { Tree } from '../files/tree.js';
 
 export const DEFINITIONS_FOLDER = '.agent-ops/agents';
 export const CLAUDE_FOLDER = '.claude/agents';

@@ -1,8 +1,8 @@
 import type { Denial } from './errors.js';
 import type { ToolMatcher } from './host-tools.js';
-import type { Listing, Registry } from './registry.js';
+import type { NameList, Registry } from './registry.js';
 
-export function listed({ names }: Listing): string {
+export function listed({ names }: NameList): string {
   return [...names.keys()].join(', ') || 'none';
 }
 

@@ -1,4 +1,4 @@
-import { type Entry, type LocatedYaml, readYaml, type Word } from '../support/located-yaml.js';
+import { type YamlEntry, type LocatedYaml, readYaml, type Word } from '../data/located-yaml.js';
 import { once } from '../support/memo.js';
 import { plainText } from '../support/text.js';
 import { RegistryError } from './errors.js';
@@ -45,14 +45,14 @@ export const MANDATORY_CHANNELS: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** An agent's tools or callees, or a channel's evidence fields, each with its line. */
-export interface Listing {
+export interface NameList {
   readonly line: number;
   readonly names: ReadonlyMap<string, number>;
 }
 
 export interface Table {
   readonly path: string;
-  readonly rows: ReadonlyMap<string, Listing>;
+  readonly rows: ReadonlyMap<string, NameList>;
 }
 
 export interface ToolTable extends Table {
@@ -69,9 +69,9 @@ export interface Registry {
 type Read = (path: string) => string | undefined;
 
 /** One file of the registry. */
-class Sheet {
+class RegistryFile {
   readonly path: string;
-  readonly top: readonly Entry[];
+  readonly top: readonly YamlEntry[];
   readonly #yaml: LocatedYaml;
 
   constructor(read: Read, name: string) {
@@ -85,17 +85,17 @@ class Sheet {
     this.top = this.entries({ key: { text: name, line: 1 }, value: root });
   }
 
-  entries({ key, value }: Entry): Entry[] {
+  entries({ key, value }: YamlEntry): YamlEntry[] {
     return this.#yaml.entries(value) ?? this.#fail(key.line, `'${key.text}' must be a mapping.`);
   }
 
-  names({ key, value }: Entry): Word[] {
+  names({ key, value }: YamlEntry): Word[] {
     return this.#yaml.words(value) ?? this.#fail(key.line, `'${key.text}' must be a list of names.`);
   }
 
   /** Reads entries of the form `name: { field: [...] }`. */
-  table(entries: readonly Entry[], field: string): Table {
-    const rows = entries.map((row): [string, Listing] => {
+  table(entries: readonly YamlEntry[], field: string): Table {
+    const rows = entries.map((row): [string, NameList] => {
       const list =
         this.entries(row).find(({ key }) => key.text === field) ??
         this.#fail(row.key.line, `'${row.key.text}' has no '${field}' list.`);
@@ -110,14 +110,14 @@ class Sheet {
   }
 }
 
-function agentsIn(sheet: Sheet): Entry[] {
+function agentsIn(sheet: RegistryFile): YamlEntry[] {
   return sheet.top.filter(({ key }) => key.text !== 'blocked_tools' && key.text !== 'version');
 }
 
 export function readRegistry(read: Read): Registry {
   return {
     tools: once(() => {
-      const sheet = new Sheet(read, 'tool-acl');
+      const sheet = new RegistryFile(read, 'tool-acl');
       const listed = sheet.top
         .filter(({ key }) => key.text === 'blocked_tools')
         .flatMap((list) => sheet.names(list));
@@ -125,11 +125,11 @@ export function readRegistry(read: Read): Registry {
       return { ...sheet.table(agentsIn(sheet), 'tools'), blocked };
     }),
     calls: once(() => {
-      const sheet = new Sheet(read, 'call-graph');
+      const sheet = new RegistryFile(read, 'call-graph');
       return sheet.table(agentsIn(sheet), 'can_call');
     }),
     channels: once(() => {
-      const sheet = new Sheet(read, 'governed-channels');
+      const sheet = new RegistryFile(read, 'governed-channels');
       const channels = sheet.top.find(({ key }) => key.text === 'governed_channels');
       if (!channels) throw new RegistryError(sheet.path, 1, "The file has no 'governed_channels' key.");
       return sheet.table(sheet.entries(channels), 'requires');

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import type { Tree } from '../tree/tree.js';
+import type { Tree } from '../files/tree.js';
 import { claudeCallees, claudeTools, inheritsEveryTool } from './audit/claude.js';
 import { declared } from './audit/drift.js';
 import { claudeAgentsIn, DEFINITIONS_FOLDER, definitionsIn } from './definitions.js';

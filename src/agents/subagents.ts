@@ -1,5 +1,5 @@
 import { perObject } from '../support/memo.js';
-import type { Tree } from '../tree/tree.js';
+import type { Tree } from '../files/tree.js';
 import { DEFINITIONS_FOLDER } from './definitions.js';
 import { callDenial, toolDenial } from './denials.js';
 import { type Denial, RegistryError } from './errors.js';

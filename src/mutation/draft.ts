@@ -1,5 +1,5 @@
-import { ancestorsOf } from '../tree/paths.js';
-import type { Tree } from '../tree/tree.js';
+import { ancestorsOf } from '../files/paths.js';
+import type { Tree } from '../files/tree.js';
 import { nearestNames } from './near.js';
 import { Refusal } from './refusal.js';
 

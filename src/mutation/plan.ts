@@ -1,8 +1,8 @@
-import type { Invariants } from '../rules/intent.js';
+import type { Invariants } from './intent.js';
 import { remember } from '../support/memo.js';
 import { validate } from '../support/validate.js';
-import { toTreePath } from '../tree/paths.js';
-import type { Tree } from '../tree/tree.js';
+import { toTreePath } from '../files/paths.js';
+import type { Tree } from '../files/tree.js';
 import { toViolation } from '../verdict/finding.js';
 import type { Violation } from '../verdict/violation.js';
 import { Draft, type Locate } from './draft.js';

@@ -2,8 +2,8 @@ import { LRUCache } from 'lru-cache';
 import { matchesGlobs } from '../support/globs.js';
 import { remember } from '../support/memo.js';
 import { plainText } from '../support/text.js';
-import { ancestorsOf, joinPath } from '../tree/paths.js';
-import type { Tree } from '../tree/tree.js';
+import { ancestorsOf, joinPath } from '../files/paths.js';
+import type { Tree } from '../files/tree.js';
 
 /** Set, unset with `-`, given a value, or not specified. */
 export type Attribute = boolean | string | undefined;

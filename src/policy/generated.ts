@@ -1,6 +1,6 @@
 import { matchesGlobs } from '../support/globs.js';
-import { isInstalledPath } from '../tree/paths.js';
-import type { Tree } from '../tree/tree.js';
+import { isInstalledPath } from '../files/paths.js';
+import type { Tree } from '../files/tree.js';
 import { attributeOf } from './attributes.js';
 import type { Policy } from './schema.js';
 

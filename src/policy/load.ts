@@ -3,8 +3,8 @@ import { messageOf, PolicyError } from '../support/errors.js';
 import { lazyLibrary } from '../support/lazy.js';
 import { perObject } from '../support/memo.js';
 import { validate } from '../support/validate.js';
-import type { Change } from '../tree/change.js';
-import type { Tree } from '../tree/tree.js';
+import type { Change } from '../files/change.js';
+import type { Tree } from '../files/tree.js';
 import { type Policy, policySchema } from './schema.js';
 
 export const POLICY_PATHS: readonly string[] = ['prewrite.yaml', 'prewrite.yml', 'prewrite.json'];

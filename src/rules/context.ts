@@ -1,12 +1,12 @@
-import { type Codebase, codebasesOf } from '../compiler/codebase.js';
-import { whyUnreadable } from '../compiler/readable.js';
-import type { ts } from '../compiler/ts.js';
+import { type Codebase, codebasesOf } from '../project/codebase.js';
+import { whyUnreadable } from '../syntax/readable.js';
+import type { ts } from '../syntax/ts.js';
 import { isGenerated } from '../policy/generated.js';
 import type { Policy } from '../policy/schema.js';
-import type { Change, FileChange } from '../tree/change.js';
-import { isSourcePath } from '../tree/paths.js';
+import type { Change, FileChange } from '../files/change.js';
+import { isSourcePath } from '../files/paths.js';
 import type { Skipped } from '../verdict/verdict.js';
-import type { Intent } from './intent.js';
+import type { Intent } from '../mutation/intent.js';
 
 /** The two syntax trees of a changed file. */
 export interface SourceChange {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { whyCallIsDenied, whyToolIsDenied } from '../../src/agents/subagents.js';
-import { memoryTree } from '../../src/tree/overlay-tree.js';
+import { memoryTree } from '../../src/files/overlay.js';
 import { ACL, CALLS, REGISTRY } from './registry.js';
 
 const treeOf = (files: Record<string, string>) => memoryTree(new Map(Object.entries(files)));

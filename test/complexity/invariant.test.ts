@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { parse } from '../../src/compiler/project.js';
-import { Hearing } from '../../src/gate/hearing.js';
+import { parse } from '../../src/syntax/parse.js';
+import { Hearing } from '../../src/engine/hearing.js';
 import { complexityFamily, listFunctions } from '../../src/rules/complexity/index.js';
-import { changeBetween } from '../../src/tree/change.js';
-import { memoryTree } from '../../src/tree/overlay-tree.js';
+import { changeBetween } from '../../src/files/change.js';
+import { memoryTree } from '../../src/files/overlay.js';
 
 const tangled = 'export function tangled(a: number) {\n  return a > 1 && a < 9 ? 1 : 2;\n}\n';
 const cart = (result: string) => `export class Cart {\n  add(a: number) {\n    return ${result};\n  }\n}\n`;

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { actionOf } from '../../src/hosts/hooks/adapters/tools.js';
-import { predict } from '../../src/hosts/hooks/predict/index.js';
-import { memoryTree } from '../../src/tree/overlay-tree.js';
-import { relativePath, toTreePath } from '../../src/tree/paths.js';
+import { predict } from '../../src/mutation/host-edits/predict.js';
+import { memoryTree } from '../../src/files/overlay.js';
+import { relativePath, toTreePath } from '../../src/files/paths.js';
 
 const FILE = '/project/a.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { codebaseOf } from '../../src/compiler/codebase.js';
-import { publishedEntries } from '../../src/compiler/entry-points.js';
-import { memoryTree } from '../../src/tree/overlay-tree.js';
+import { codebaseOf } from '../../src/project/codebase.js';
+import { publishedEntries } from '../../src/project/entry-points.js';
+import { memoryTree } from '../../src/files/overlay.js';
 
 type Files = Record<string, string | object>;
 

@@ -2,11 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { checkTrees, ts } from 'prewrite';
 import { expect, test } from 'vitest';
-import { codebaseOf } from '../../src/compiler/codebase.js';
-import { mentionsIn } from '../../src/compiler/mentions.js';
-import { linksOf } from '../../src/rules/imports/links.js';
-import { loadsOf } from '../../src/rules/imports/loads.js';
-import { memoryTree } from '../../src/tree/overlay-tree.js';
+import { codebaseOf } from '../../src/project/codebase.js';
+import { mentionsIn } from '../../src/project/import-scan.js';
+import { linksOf } from '../../src/project/links.js';
+import { loadsOf } from '../../src/project/loads.js';
+import { memoryTree } from '../../src/files/overlay.js';
 import { packageFiles, PEERS } from '../support/peers.js';
 import { tempProject } from '../support/project.js';
 

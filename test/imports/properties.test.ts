@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { checkTrees } from 'prewrite';
 import { expect, test } from 'vitest';
-import { codebaseOf, codebasesOf } from '../../src/compiler/codebase.js';
-import { retargetedBy } from '../../src/compiler/retargeting.js';
-import { changeBetween } from '../../src/tree/change.js';
-import { memoryTree } from '../../src/tree/overlay-tree.js';
+import { codebaseOf, codebasesOf } from '../../src/project/codebase.js';
+import { retargetedBy } from '../../src/project/retargeting.js';
+import { changeBetween } from '../../src/files/change.js';
+import { memoryTree } from '../../src/files/overlay.js';
 
 const treeOf = (files: Record<string, string>) => memoryTree(new Map(Object.entries(files)));
 const importing = (specifiers: readonly string[]) => specifiers.map((name) => `import '${name}';\n`).join('');

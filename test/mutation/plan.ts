@@ -1,5 +1,5 @@
 import { planMutations } from '../../src/mutation/index.js';
-import { memoryTree } from '../../src/tree/overlay-tree.js';
+import { memoryTree } from '../../src/files/overlay.js';
 
 export type Files = Record<string, string>;
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { parse } from '../../src/compiler/project.js';
-import { whyUnreadable } from '../../src/compiler/readable.js';
-import { symbolsOf } from '../../src/compiler/symbols.js';
-import { ts } from '../../src/compiler/ts.js';
+import { parse } from '../../src/syntax/parse.js';
+import { whyUnreadable } from '../../src/syntax/readable.js';
+import { symbolsOf } from '../../src/syntax/symbols.js';
+import { ts } from '../../src/syntax/ts.js';
 import { entryOf, isOneDeclaration } from '../../src/mutation/symbols/lookup.js';
 import { packageFiles } from '../support/peers.js';
 import { applied } from './plan.js';

@@ -1,19 +1,19 @@
-import { splitAtCommas } from '../../support/frontmatter.js';
-import type { Word } from '../../support/located-yaml.js';
+import { splitAtCommas } from '../../data/frontmatter.js';
+import type { Word } from '../../data/located-yaml.js';
 import type { Definition } from '../definitions.js';
 import { matcherFor, namesOf, parseToolEntry, type ToolAliases, type ToolUse } from '../host-tools.js';
 import type { Table, ToolTable } from '../registry.js';
-import { declared, type Drift, drift, type Place } from './drift.js';
+import { declared, type Drift, drift, type Location } from './drift.js';
 import { blockedTool, forbiddenCall, undeclaredGrant, ungrantedTool, unregistered } from './grants.js';
 
 /** A Claude Code subagent's `tools`, less its `disallowedTools`. */
-export function claudeTools(definition: Definition): (Word & Place)[] {
+export function claudeTools(definition: Definition): (Word & Location)[] {
   const withheld = new Set(declared(definition, 'disallowedtools').map(({ text }) => text));
   return declared(definition, 'tools').filter(({ text }) => !withheld.has(text));
 }
 
 /** The agents that it names in `Agent(a, b)`. */
-export function claudeCallees(definition: Definition): (Word & Place)[] {
+export function claudeCallees(definition: Definition): (Word & Location)[] {
   return claudeTools(definition).flatMap((entry) => {
     const { tool, argument = '' } = parseToolEntry(entry.text);
     const callees = namesOf(tool).includes('Agent') ? splitAtCommas({ ...entry, text: argument }) : [];

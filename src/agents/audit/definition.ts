@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { blocksOf } from '../../support/markdown.js';
-import type { Tree } from '../../tree/tree.js';
+import { blocksOf } from '../../data/markdown.js';
+import type { Tree } from '../../files/tree.js';
 import type { Definition } from '../definitions.js';
 import { isUnbounded, type ScopeLabels, writeScopeOf } from '../write-scope.js';
 import { declared, type Drift, drift, malformations, missingSections } from './drift.js';

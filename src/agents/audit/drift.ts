@@ -1,6 +1,6 @@
-import type { Field } from '../../support/frontmatter.js';
-import type { Word } from '../../support/located-yaml.js';
-import { bareHeading, type Block } from '../../support/markdown.js';
+import type { Field } from '../../data/frontmatter.js';
+import type { Word } from '../../data/located-yaml.js';
+import { bareHeading, type Block } from '../../data/markdown.js';
 import type { Finding } from '../../verdict/finding.js';
 import { type Definition, namesIn } from '../definitions.js';
 
@@ -22,17 +22,17 @@ export interface Drift extends Finding {
   readonly name: DriftName;
 }
 
-export interface Place {
+export interface Location {
   readonly path: string;
   readonly line: number;
 }
 
-export function drift(name: DriftName, { path, line }: Place, error: string, hint: string): Drift {
+export function drift(name: DriftName, { path, line }: Location, error: string, hint: string): Drift {
   return { name, path, line, error, hint };
 }
 
 /** The names under a key, each with its place; none if the key is absent or malformed. */
-export function declared({ path, fields }: Definition, key: string): (Word & Place)[] {
+export function declared({ path, fields }: Definition, key: string): (Word & Location)[] {
   const field = fields.get(key);
   return (field ? (namesIn(field) ?? []) : []).map((word) => ({ ...word, path }));
 }

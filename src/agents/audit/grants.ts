@@ -1,8 +1,8 @@
-import type { Word } from '../../support/located-yaml.js';
+import type { Word } from '../../data/located-yaml.js';
 import type { Definition } from '../definitions.js';
 import { listed } from '../denials.js';
-import { type Listing, MANDATORY_CHANNELS, type Table, type ToolTable } from '../registry.js';
-import { declared, type Drift, drift, type Place } from './drift.js';
+import { type NameList, MANDATORY_CHANNELS, type Table, type ToolTable } from '../registry.js';
+import { declared, type Drift, drift, type Location } from './drift.js';
 
 export function unregistered({ path, name }: Definition, table: Table, field: string): Drift {
   const error = `Agent '${name.text}' has no entry in ${table.path}.`;
@@ -14,7 +14,7 @@ export function unregistered({ path, name }: Definition, table: Table, field: st
   );
 }
 
-export function blockedTool(agent: string, tool: Word & Place): Drift {
+export function blockedTool(agent: string, tool: Word & Location): Drift {
   return drift(
     'blocked-tool',
     tool,
@@ -23,7 +23,7 @@ export function blockedTool(agent: string, tool: Word & Place): Drift {
   );
 }
 
-export function ungrantedTool(agent: string, tool: Word & Place, table: Table, grants: Listing): Drift {
+export function ungrantedTool(agent: string, tool: Word & Location, table: Table, grants: NameList): Drift {
   const hint = `Remove it, or grant it in ${table.path}. Granted now: ${listed(grants)}.`;
   return drift(
     'tool-not-granted',
@@ -33,7 +33,7 @@ export function ungrantedTool(agent: string, tool: Word & Place, table: Table, g
   );
 }
 
-export function forbiddenCall(caller: string, callee: string, place: Place, table: Table): Drift {
+export function forbiddenCall(caller: string, callee: string, place: Location, table: Table): Drift {
   const hint = `Remove it, or add '${callee}' to can_call of '${caller}' in ${table.path}.`;
   return drift('call-not-allowed', place, `The call graph does not let '${caller}' call '${callee}'.`, hint);
 }
@@ -102,7 +102,7 @@ export function* auditSurplus(
   }
 }
 
-export function undeclaredGrant({ path, name }: Definition, granted: string, place: Place): Drift {
+export function undeclaredGrant({ path, name }: Definition, granted: string, place: Location): Drift {
   return drift(
     'undeclared-grant',
     place,

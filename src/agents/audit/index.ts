@@ -1,4 +1,4 @@
-import type { Tree } from '../../tree/tree.js';
+import type { Tree } from '../../files/tree.js';
 import { claudeAgentsIn, type Definition, DEFINITIONS_FOLDER, definitionsIn } from '../definitions.js';
 import { RegistryError } from '../errors.js';
 import type { ToolAliases } from '../host-tools.js';

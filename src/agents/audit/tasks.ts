@@ -1,8 +1,8 @@
-import { blocksOf, sectionOf } from '../../support/markdown.js';
+import { blocksOf, sectionOf } from '../../data/markdown.js';
 import { plainText } from '../../support/text.js';
-import { pathsUnder } from '../../tree/folder.js';
-import { directoryOf } from '../../tree/paths.js';
-import type { Tree } from '../../tree/tree.js';
+import { pathsUnder } from '../../files/folder.js';
+import { directoryOf } from '../../files/paths.js';
+import type { Tree } from '../../files/tree.js';
 import { isPage } from '../definitions.js';
 import { type Drift, drift, missingSections } from './drift.js';
 

@@ -3,7 +3,7 @@ import { starterFiles } from '../../agents/starter.js';
 import { registryIn } from '../../agents/subagents.js';
 import { ArgumentError } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
-import { overlayTree } from '../../tree/overlay-tree.js';
+import { overlayTree } from '../../files/overlay.js';
 import { currentProject, reportAudit, writeFiles } from './audit.js';
 import type { AuditCommandOptions } from './commands/audit-options.js';
 

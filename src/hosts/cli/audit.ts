@@ -4,23 +4,23 @@ import { policyIn } from '../../policy/load.js';
 import type { Policy } from '../../policy/schema.js';
 import { ArgumentError } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
-import { findRoot } from '../../tree/find-root.js';
-import { findRepository } from '../../tree/git.js';
-import type { Tree } from '../../tree/tree.js';
-import { WorkingCopy } from '../../tree/working-copy.js';
+import { findRoot } from '../../engine/find-root.js';
+import { findRepository } from '../../files/git.js';
+import type { Tree } from '../../files/tree.js';
+import { WorkingCopy } from '../../files/working-copy.js';
 import { type Finding, toViolation } from '../../verdict/finding.js';
 import { makeVerdict } from '../../verdict/verdict.js';
 import type { GateName, Violation } from '../../verdict/violation.js';
 import { report, type ReportOptions } from './report.js';
 
 /** The project around the working directory, as it stands. */
-export interface Project {
+export interface ProjectState {
   readonly tree: Tree;
   readonly policy: Policy;
   readonly pathPrefix?: string;
 }
 
-export async function currentProject(): Promise<Project> {
+export async function currentProject(): Promise<ProjectState> {
   const root = realpathSync.native(findRoot('.') ?? '.').replaceAll('\\', '/');
   const copy = new WorkingCopy(root, findRepository(root), false);
   try {
@@ -33,7 +33,7 @@ export async function currentProject(): Promise<Project> {
 
 /** Prints findings about files as they stand, in the form of a verdict. */
 export async function reportAudit(
-  { tree, pathPrefix }: Project,
+  { tree, pathPrefix }: ProjectState,
   gate: GateName,
   findings: readonly (Finding & { readonly name: string })[],
   options: ReportOptions,

@@ -1,4 +1,4 @@
-import { openCheckout } from '../../gate/open-checkout.js';
+import { openCheckout } from '../../engine/open-checkout.js';
 import { policyIn } from '../../policy/load.js';
 import {
   type FolderContract,
@@ -7,10 +7,10 @@ import {
 import { needsTool } from '../../rules/contracts/load.js';
 import { ArgumentError } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
-import { checkedPath } from '../../tree/checked-path.js';
-import { findRoot } from '../../tree/find-root.js';
-import { overlayTree } from '../../tree/overlay-tree.js';
-import type { Tree } from '../../tree/tree.js';
+import { checkedPath } from '../../files/checked-path.js';
+import { findRoot } from '../../engine/find-root.js';
+import { overlayTree } from '../../files/overlay.js';
+import type { Tree } from '../../files/tree.js';
 
 export interface CounterexampleOptions {
   readonly out?: string;

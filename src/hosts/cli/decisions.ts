@@ -1,14 +1,14 @@
-import { isReferenceTo } from '../../rules/decisions/records/consulted.js';
-import { type DecisionRecord, isAccepted, nameOf } from '../../rules/decisions/records/record.js';
-import { type Shelf, shelfOf } from '../../rules/decisions/records/shelf.js';
+import { isReferenceTo } from '../../decisions/consulted.js';
+import { type DecisionRecord, isAccepted, recordNameOf } from '../../decisions/record.js';
+import { type DecisionStore, decisionsIn } from '../../decisions/store.js';
 import { ArgumentError } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
-import { overlayTree } from '../../tree/overlay-tree.js';
-import type { Tree } from '../../tree/tree.js';
-import { auditRecords, recordsByFolder } from '../adr/audit.js';
-import { draftRecord, withStatus } from '../adr/authoring.js';
-import { indexPageOf } from '../adr/index-page.js';
-import { currentProject, type Project, reportAudit, writeFiles } from './audit.js';
+import { overlayTree } from '../../files/overlay.js';
+import type { Tree } from '../../files/tree.js';
+import { auditRecords, recordsByFolder } from '../../decisions/audit.js';
+import { draftRecord, withStatus } from '../../decisions/authoring.js';
+import { indexPageOf } from '../../decisions/index-page.js';
+import { currentProject, type ProjectState, reportAudit, writeFiles } from './audit.js';
 import type { AuditCommandOptions } from './commands/audit-options.js';
 
 export interface AcceptOptions {
@@ -21,8 +21,8 @@ export interface NewOptions extends AcceptOptions {
 
 type Edit = readonly [path: string, text: string];
 
-function recordNamed(shelf: Shelf, reference: string): DecisionRecord {
-  const [record, twin] = shelf.all().filter((candidate) => isReferenceTo(candidate, reference));
+function recordNamed(store: DecisionStore, reference: string): DecisionRecord {
+  const [record, twin] = store.all().filter((candidate) => isReferenceTo(candidate, reference));
   if (!record) throw new ArgumentError(`There is no record '${reference}'.`);
   if (twin) throw new ArgumentError(`'${reference}' is both ${record.path} and ${twin.path}. Give the path.`);
   const [fault] = record.faults;
@@ -30,10 +30,10 @@ function recordNamed(shelf: Shelf, reference: string): DecisionRecord {
   return record;
 }
 
-function recordsToSupersede(shelf: Shelf, { supersedes = [] }: AcceptOptions): DecisionRecord[] {
-  const records = [...new Set(supersedes.map((reference) => recordNamed(shelf, reference)))];
+function recordsToSupersede(store: DecisionStore, { supersedes = [] }: AcceptOptions): DecisionRecord[] {
+  const records = [...new Set(supersedes.map((reference) => recordNamed(store, reference)))];
   const gone = records.find(({ status }) => status.state === 'superseded');
-  if (gone) throw new ArgumentError(`${nameOf(gone)} is superseded already. Supersede its successor.`);
+  if (gone) throw new ArgumentError(`${recordNameOf(gone)} is superseded already. Supersede its successor.`);
   return records;
 }
 
@@ -43,9 +43,9 @@ function restated(tree: Tree, record: DecisionRecord, successor?: DecisionRecord
 }
 
 /** Writes the edits, and the index as it is after them. */
-function save({ tree, policy }: Project, edits: readonly Edit[]): void {
+function save({ tree, policy }: ProjectState, edits: readonly Edit[]): void {
   const after = overlayTree(tree, new Map(edits));
-  const pages = recordsByFolder(shelfOf(after, policy)).map(([folder, records]) =>
+  const pages = recordsByFolder(decisionsIn(after, policy)).map(([folder, records]) =>
     indexPageOf(after, folder, records),
   );
   writeFiles(tree, new Map([...edits, ...pages.map(({ path, fresh }): Edit => [path, fresh])]));
@@ -59,9 +59,9 @@ function today(): string {
 export async function newRecord(title: string, options: NewOptions): Promise<void> {
   const project = await currentProject();
   const { tree } = project;
-  const shelf = shelfOf(tree, project.policy);
-  const supersedes = recordsToSupersede(shelf, options);
-  const record = draftRecord(tree, shelf.home(), {
+  const store = decisionsIn(tree, project.policy);
+  const supersedes = recordsToSupersede(store, options);
+  const record = draftRecord(tree, store.home(), {
     title,
     date: today(),
     scope: options.scope ?? [],
@@ -69,7 +69,7 @@ export async function newRecord(title: string, options: NewOptions): Promise<voi
   });
   save(project, [[record.path, record.text], ...supersedes.map((old) => restated(tree, old, record))]);
   for (const old of supersedes.filter(isAccepted)) {
-    const note = `${nameOf(old)} is now superseded, which a person must approve. Nothing binds in its place until \`prewrite adr accept ${record.id}\`.`;
+    const note = `${recordNameOf(old)} is now superseded, which a person must approve. Nothing binds in its place until \`prewrite adr accept ${record.id}\`.`;
     process.stderr.write(`${printable(note)}\n`);
   }
 }
@@ -77,11 +77,11 @@ export async function newRecord(title: string, options: NewOptions): Promise<voi
 export async function acceptRecord(reference: string, options: AcceptOptions): Promise<void> {
   const project = await currentProject();
   const { tree } = project;
-  const shelf = shelfOf(tree, project.policy);
-  const record = recordNamed(shelf, reference);
-  const supersedes = recordsToSupersede(shelf, options);
+  const store = decisionsIn(tree, project.policy);
+  const record = recordNamed(store, reference);
+  const supersedes = recordsToSupersede(store, options);
   if (record.status.state === 'superseded')
-    throw new ArgumentError(`${nameOf(record)} is superseded. Propose a new record.`);
+    throw new ArgumentError(`${recordNameOf(record)} is superseded. Propose a new record.`);
   if (supersedes.includes(record)) throw new ArgumentError('A record cannot supersede itself.');
   save(project, [
     ...(isAccepted(record) ? [] : [restated(tree, record)]),
@@ -89,23 +89,25 @@ export async function acceptRecord(reference: string, options: AcceptOptions): P
   ]);
 }
 
-function shelfWithRecords({ tree, policy }: Project): Shelf {
-  const shelf = shelfOf(tree, policy);
-  if (shelf.all().length > 0) return shelf;
+function storeWithRecords({ tree, policy }: ProjectState): DecisionStore {
+  const store = decisionsIn(tree, policy);
+  if (store.all().length > 0) return store;
   throw new ArgumentError(
-    `There are no decision records in ${shelf.folders.join(', ')}. Write one with \`prewrite adr new\`, or set decisions.directory.`,
+    `There are no decision records in ${store.folders.join(', ')}. Write one with \`prewrite adr new\`, or set decisions.directory.`,
   );
 }
 
 export async function rewriteIndex(): Promise<void> {
   const project = await currentProject();
-  shelfWithRecords(project);
+  storeWithRecords(project);
   save(project, []);
 }
 
 export async function checkRecords(options: AuditCommandOptions): Promise<void> {
   const project = await currentProject();
-  const lapses = [...auditRecords(project.tree, shelfWithRecords(project))];
-  const weighed = options.strict ? lapses.map((lapse) => ({ ...lapse, severity: undefined })) : lapses;
+  const problems = [...auditRecords(project.tree, storeWithRecords(project))];
+  const weighed = options.strict
+    ? problems.map((problem) => ({ ...problem, severity: undefined }))
+    : problems;
   await reportAudit(project, 'DECISION_VIOLATED', weighed, options);
 }

@@ -1,17 +1,17 @@
 import { buffer } from 'node:stream/consumers';
-import { findApprovable } from '../../gate/approvals/find.js';
-import { recordApprovals } from '../../gate/approvals/record.js';
-import type { Checkout } from '../../gate/checkout.js';
-import { failedVerdict } from '../../gate/failure.js';
-import { checkAgainstGit, type GitCheck } from '../../gate/git-check.js';
-import { openCheckout, realRoot } from '../../gate/open-checkout.js';
-import { committedBase } from '../../gate/starting-base.js';
-import { type Outcome, Work } from '../../gate/work.js';
+import { findApprovable } from '../../engine/approvals/find.js';
+import { recordApprovals } from '../../engine/approvals/record.js';
+import type { Checkout } from '../../engine/checkout.js';
+import { failedVerdict } from '../../engine/failure.js';
+import { checkAgainstGit, type GitCheck } from '../../engine/git-check.js';
+import { openCheckout, realRoot } from '../../engine/open-checkout.js';
+import { committedBase } from '../../engine/starting-base.js';
+import { type Outcome, Work } from '../../engine/work.js';
 import { ArgumentError, messageOf } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
 import { plainText } from '../../support/text.js';
-import { decodeText } from '../../tree/decode.js';
-import { findRoot } from '../../tree/find-root.js';
+import { decodeText } from '../../files/decode.js';
+import { findRoot } from '../../engine/find-root.js';
 import { withProgress } from './progress.js';
 import { report, type ReportOptions } from './report.js';
 

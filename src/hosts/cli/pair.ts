@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, extname, join, relative } from 'node:path';
-import { checkPair, checkTrees } from '../../gate/pure.js';
+import { checkPair, checkTrees } from '../../engine/pure.js';
 import { governingPolicy, parsePolicyText } from '../../policy/load.js';
 import type { Policy } from '../../policy/schema.js';
 import { ArgumentError } from '../../support/errors.js';
-import { changeBetween } from '../../tree/change.js';
-import { decodeText } from '../../tree/decode.js';
-import { memoryTree } from '../../tree/overlay-tree.js';
-import { isSourcePath, toTreePath } from '../../tree/paths.js';
+import { changeBetween } from '../../files/change.js';
+import { decodeText } from '../../files/decode.js';
+import { memoryTree } from '../../files/overlay.js';
+import { isSourcePath, toTreePath } from '../../files/paths.js';
 import { report, type ReportOptions } from './report.js';
 
 export interface PairOptions extends ReportOptions {

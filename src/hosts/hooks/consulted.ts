@@ -3,12 +3,12 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Locate } from '../../mutation/draft.js';
 import type { Policy } from '../../policy/schema.js';
-import { recordAt, recordsShownIn } from '../../rules/decisions/records/consulted.js';
-import type { Tree } from '../../tree/tree.js';
+import { recordAt, recordsShownIn } from '../../decisions/consulted.js';
+import type { Tree } from '../../files/tree.js';
 import { textsIn } from './adapters/common.js';
 import { actionOf, objectIn, textIn } from './adapters/tools.js';
 import type { Action, HookEvent } from './event.js';
-import type { Run } from './runs/state.js';
+import type { RunState } from '../../engine/agent-runs/state.js';
 
 /** Where decision records are, and how a host's path becomes one of theirs. */
 export interface Library {
@@ -37,7 +37,7 @@ function recordsIn(text: string | undefined, { base, policy }: Library): string[
 }
 
 /** Notes the records that an event shows the agent: by a read, in a command's output, or in the prompt. */
-export function noteConsulted(run: Run, { call, prompt = '', cwd }: HookEvent, library: Library): void {
+export function noteConsulted(run: RunState, { call, prompt = '', cwd }: HookEvent, library: Library): void {
   const read = recordsRead(call?.action, library);
   if (call?.failed) for (const path of read) run.consulted.delete(path);
   const mentioned = [...prompt.matchAll(MENTION)].map(([, quoted, bare]) =>
@@ -52,7 +52,7 @@ export function noteConsulted(run: Run, { call, prompt = '', cwd }: HookEvent, l
 }
 
 /** Notes the records that the host's transcript shows were read, and says whether there were new ones. */
-export function searchTranscript(run: Run, { transcript, cwd }: HookEvent, library: Library): boolean {
+export function searchTranscript(run: RunState, { transcript, cwd }: HookEvent, library: Library): boolean {
   const path = transcript && resolve(cwd, transcript.replace(/^~(?=\/)/, homedir()));
   if (!path || !statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
   const { text, end } = tailOf(path, run.transcripts.get(path) ?? 0);

@@ -23,7 +23,7 @@ export interface CellEdit {
 }
 
 /** One step of a tool call that writes. Paths are absolute. */
-export type Step =
+export type WriteStep =
   | Replacement
   | CellEdit
   | { readonly operation: 'write'; readonly path: string; readonly content: string }
@@ -35,7 +35,7 @@ export interface Write {
   readonly kind: 'write';
   /** Every file that the call names. Empty when the input is too broken to tell. */
   readonly paths: readonly string[];
-  readonly steps: readonly Step[];
+  readonly steps: readonly WriteStep[];
   /** Why the result cannot be known before the write. */
   readonly unpredictable?: string;
 }
@@ -60,8 +60,8 @@ export interface ToolCall {
   readonly ranFrom?: number;
 }
 
-/** `lull` is a point at which none of the agent's calls is under way; `other` is an event of no interest. */
-export type Moment = 'start' | 'prompt' | 'before' | 'after' | 'lull' | 'finish' | 'other';
+/** `idle` is a point at which none of the agent's calls is under way; `other` is an event of no interest. */
+export type Moment = 'start' | 'prompt' | 'before' | 'after' | 'idle' | 'finish' | 'other';
 
 /** Any host's event, in one form. */
 export interface HookEvent {

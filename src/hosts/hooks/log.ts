@@ -7,7 +7,7 @@ import { objectIn } from './adapters/tools.js';
 import type { HookEvent, HostName } from './event.js';
 
 /** `reported` is a finding after the call has run; `gave-up` a finish that was let through unmended. */
-export type Outcome =
+export type LogOutcome =
   | 'passed'
   | 'denied'
   | 'asked'
@@ -27,7 +27,7 @@ export interface LogEntry {
   readonly agent?: string;
   /** The tool, or else the event. */
   readonly occasion: string;
-  readonly outcome: Outcome;
+  readonly outcome: LogOutcome;
   /** In observe mode, where the outcome is what would have happened. */
   readonly observed?: true;
   readonly paths: readonly string[];
@@ -37,8 +37,8 @@ export interface LogEntry {
   readonly cause?: string;
 }
 
-export interface Happening {
-  readonly outcome: Outcome;
+export interface LogDetails {
+  readonly outcome: LogOutcome;
   readonly observed?: boolean;
   readonly paths?: readonly string[];
   readonly violations?: readonly Violation[];
@@ -66,7 +66,7 @@ function abridged(findings: readonly Violation[] = []): LoggedFinding[] {
   }));
 }
 
-export function appendToLog(root: string, event: HookEvent, happening: Happening): void {
+export function appendToLog(root: string, event: HookEvent, details: LogDetails): void {
   const entry: LogEntry = {
     version: 1,
     time: new Date().toISOString(),
@@ -74,12 +74,12 @@ export function appendToLog(root: string, event: HookEvent, happening: Happening
     session: event.session,
     agent: event.agentName,
     occasion: event.call?.tool ?? event.name,
-    outcome: happening.outcome,
-    observed: happening.observed || undefined,
-    paths: happening.paths?.slice(0, MOST_LISTED) ?? [],
-    violations: abridged(happening.violations),
-    warnings: abridged(happening.warnings),
-    cause: happening.cause && excerpt(happening.cause, 1000),
+    outcome: details.outcome,
+    observed: details.observed || undefined,
+    paths: details.paths?.slice(0, MOST_LISTED) ?? [],
+    violations: abridged(details.violations),
+    warnings: abridged(details.warnings),
+    cause: details.cause && excerpt(details.cause, 1000),
   };
   const [older, newer] = filesOf(root);
   if ((statSync(newer, { throwIfNoEntry: false })?.size ?? 0) > FILE_BYTES) renameSync(newer, older);

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { findRoot } from '../../tree/find-root.js';
+import { findRoot } from '../../engine/find-root.js';
 import { shortName, stateHome } from '../resident/home.js';
 import type { HookEvent } from './event.js';
 

@@ -1,37 +1,37 @@
 import { resolve } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { isStranger } from '../../agents/subagents.js';
-import type { Checkout } from '../../gate/checkout.js';
-import { openCheckout } from '../../gate/open-checkout.js';
+import type { Checkout } from '../../engine/checkout.js';
+import { openCheckout } from '../../engine/open-checkout.js';
 import type { Locate } from '../../mutation/draft.js';
 import { policyIn } from '../../policy/load.js';
 import type { Policy } from '../../policy/schema.js';
 import { PolicyError } from '../../support/errors.js';
-import { differingPaths, inSurroundingsOf } from '../../tree/lineage.js';
-import { locate as locateIn } from '../../tree/locate.js';
-import { withWriteLock } from '../../tree/lock.js';
-import type { Tree } from '../../tree/tree.js';
+import { differingPaths, withExternalFilesOf } from '../../files/lineage.js';
+import { locate as locateIn } from '../../files/locate.js';
+import { withWriteLock } from '../../files/lock.js';
+import type { Tree } from '../../files/tree.js';
 import { checkoutFolder, tidyHome } from '../resident/home.js';
 import { noteConsulted } from './consulted.js';
 import type { Answer, HookEvent } from './event.js';
 import { appendToLog } from './log.js';
-import { afterCall } from './moments/after.js';
-import { beforeCall } from './moments/before.js';
-import { finish, renewAttempts } from './moments/finish.js';
-import type { Occasion } from './occasion.js';
+import { afterCall } from './handlers/after.js';
+import { beforeCall } from './handlers/before.js';
+import { finish, renewAttempts } from './handlers/finish.js';
+import type { HookContext } from './context.js';
 import { projectOf } from './route.js';
-import { catchUp } from './runs/catch-up.js';
-import { Ledger } from './runs/ledger.js';
-import { Lookout } from './runs/lookout.js';
-import type { OpenCall } from './runs/state.js';
-import { DamagedStore, Store } from './runs/store.js';
+import { catchUp } from '../../engine/agent-runs/catch-up.js';
+import { ChangeAttribution } from '../../engine/agent-runs/attribution.js';
+import { SnapshotStore } from '../../engine/agent-runs/snapshot-store.js';
+import type { OpenCall } from '../../engine/agent-runs/state.js';
+import { DamagedStore, Store } from '../../engine/agent-runs/store.js';
 
 /** Answers the hook events of one checkout. All that it must remember is on disk, so any process can be it. */
 export class HookService {
   readonly #checkout: Checkout;
   readonly #folder: string;
   readonly #store: Store;
-  readonly #lookout: Lookout;
+  readonly #snapshots: SnapshotStore;
   /** By session. Each holds a checker. */
   readonly #bases = new LRUCache<string, Tree>({ max: 3 });
 
@@ -39,7 +39,7 @@ export class HookService {
     this.#checkout = checkout;
     this.#folder = checkoutFolder(checkout.root);
     this.#store = new Store(this.#folder);
-    this.#lookout = new Lookout(this.#store, checkout);
+    this.#snapshots = new SnapshotStore(this.#store, checkout);
   }
 
   answer(event: HookEvent): Promise<Answer> {
@@ -64,32 +64,34 @@ export class HookService {
       this.#store.tidy();
       tidyHome();
     }
-    const view = await this.#lookout.look(heard.moment === 'finish' || heard.call?.action.kind === 'command');
+    const view = await this.#snapshots.look(
+      heard.moment === 'finish' || heard.call?.action.kind === 'command',
+    );
     const event = withBindingName(heard, view.tree);
-    const ledger = new Ledger(this.#store, this.#lookout, checkout.history, view);
+    const attribution = new ChangeAttribution(this.#store, this.#snapshots, checkout.history, view);
     const locate = locatorFor(root, event.cwd);
-    const ended = catchUp(ledger, event, locate);
+    const ended = catchUp(attribution, event, locate);
 
-    const run = ledger.run(event.session);
-    const base = this.#steady(event.session, ledger.baseOf(run));
+    const run = attribution.run(event.session);
+    const base = this.#steady(event.session, attribution.baseOf(run));
     const policy = lenientPolicyIn(base);
     const isObserved = policy.hooks?.mode === 'observe';
-    const log: Occasion['log'] = (happening) =>
-      appendToLog(root, event, { ...happening, observed: isObserved });
-    const occasion: Occasion = { event, checkout, ledger, run, base, policy, locate, isObserved, log };
+    const log: HookContext['log'] = (details) =>
+      appendToLog(root, event, { ...details, observed: isObserved });
+    const context: HookContext = { event, checkout, attribution, run, base, policy, locate, isObserved, log };
     try {
-      noteConsulted(run, event, occasion);
-      const answer = await respond(occasion, ended);
+      noteConsulted(run, event, context);
+      const answer = await respond(context, ended);
       return isObserved ? { toPerson: answer.toPerson } : answer;
     } finally {
-      ledger.save();
+      attribution.save();
     }
   }
 
   /** The object that stood for the same base before, since the gate keeps what it has learnt by object. */
   #steady(session: string, base: Tree): Tree {
     const earlier = this.#bases.get(session);
-    const known = earlier && inSurroundingsOf(base, earlier);
+    const known = earlier && withExternalFilesOf(base, earlier);
     const steady = known && differingPaths(known, base).length === 0 ? known : base;
     this.#bases.set(session, steady);
     return steady;
@@ -115,12 +117,12 @@ function locatorFor(root: string, cwd: string): Locate {
   };
 }
 
-function respond(occasion: Occasion, ended: OpenCall | undefined): Answer | Promise<Answer> {
-  const { moment, call } = occasion.event;
-  if (moment === 'before' && call) return beforeCall(occasion, call);
-  if (ended && call) return afterCall(occasion, call, ended);
-  if (moment === 'finish') return finish(occasion);
-  if (moment === 'prompt') renewAttempts(occasion);
+function respond(context: HookContext, ended: OpenCall | undefined): Answer | Promise<Answer> {
+  const { moment, call } = context.event;
+  if (moment === 'before' && call) return beforeCall(context, call);
+  if (ended && call) return afterCall(context, call, ended);
+  if (moment === 'finish') return finish(context);
+  if (moment === 'prompt') renewAttempts(context);
   return {};
 }
 

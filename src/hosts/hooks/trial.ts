@@ -1,33 +1,33 @@
-import type { Trial } from '../../gate/checkout.js';
-import { Hearing } from '../../gate/hearing.js';
-import { weigh } from '../../gate/weigh.js';
+import type { Trial } from '../../engine/checkout.js';
+import { Hearing } from '../../engine/hearing.js';
+import { weigh } from '../../engine/weigh.js';
 import { unmappedWriteScope, writeScope } from '../../rules/agents/write-scope.js';
-import { introduced } from '../../rules/introduced.js';
+import { introduced } from '../../support/match.js';
 import { sorted } from '../../support/order.js';
-import { changeOf, withEdits } from '../../tree/lineage.js';
-import type { Tree } from '../../tree/tree.js';
+import { changeOf, withEdits } from '../../files/lineage.js';
+import type { Tree } from '../../files/tree.js';
 import { makeVerdict, type Verdict, type VerdictParts } from '../../verdict/verdict.js';
 import type { Violation } from '../../verdict/violation.js';
 import { explained } from '../explain.js';
 import { searchTranscript } from './consulted.js';
-import type { Occasion } from './occasion.js';
-import { isSameWriter } from './runs/holding.js';
-import type { TextId, Writer } from './runs/state.js';
-import { rewirings } from './runs/wiring.js';
+import type { HookContext } from './context.js';
+import { isSameWriter } from '../../engine/agent-runs/run-files.js';
+import type { TextId, Writer } from '../../engine/agent-runs/state.js';
+import { rewirings } from '../../engine/agent-runs/wiring.js';
 
 export type Question = Pick<Trial, 'proposed' | 'current' | 'partial' | 'explain'>;
 
 /** Judges a tree against the run's base, less what others brought and with what the run has consulted. */
-export async function judgeRun(occasion: Occasion, question: Question): Promise<Verdict> {
-  const { run, event } = occasion;
-  let verdict = await ask(occasion, question);
+export async function judgeRun(context: HookContext, question: Question): Promise<Verdict> {
+  const { run, event } = context;
+  let verdict = await ask(context, question);
   const unread = [...verdict.violations, ...verdict.warnings].some(
     ({ rule }) => rule === 'decision-not-consulted',
   );
-  if (unread && searchTranscript(run, event, occasion)) verdict = await ask(occasion, question);
-  if (!occasion.isObserved)
-    verdict = await explained(verdict, () => ask(occasion, { ...question, explain: true }));
-  if (verdict.violations.length + verdict.warnings.length > 0) await weighOverlaps(occasion);
+  if (unread && searchTranscript(run, event, context)) verdict = await ask(context, question);
+  if (!context.isObserved)
+    verdict = await explained(verdict, () => ask(context, { ...question, explain: true }));
+  if (verdict.violations.length + verdict.warnings.length > 0) await weighOverlaps(context);
   const isOwn = ({ id }: Violation): boolean => !run.excused.has(id);
   return makeVerdict({
     ...verdict,
@@ -37,29 +37,29 @@ export async function judgeRun(occasion: Occasion, question: Question): Promise<
 }
 
 /** Judges what stands on disk. A subagent answers for its own part, and the main agent for the whole run. */
-export async function judgeWork(occasion: Occasion, partial: boolean): Promise<Verdict> {
-  const { ledger, run, event } = occasion;
+export async function judgeWork(context: HookContext, partial: boolean): Promise<Verdict> {
+  const { attribution, run, event } = context;
   const marks = [...run.files].flatMap(([path, { writers }]) => writers.map((mark) => ({ path, ...mark })));
   const without = (writer: Writer): Tree =>
-    ledger.withTexts(
-      ledger.now,
+    attribution.withTexts(
+      attribution.now,
       marks.filter((mark) => isSameWriter(mark.writer, writer)).map(({ path, found }) => [path, found]),
     );
   const current = event.agentId === undefined ? undefined : without(event);
-  const rewired = { violations: rewirings(run, occasion.checkout.root) };
-  if (run.files.size === 0 || current === ledger.now) return makeVerdict(rewired);
+  const rewired = { violations: rewirings(run, context.checkout.root) };
+  if (run.files.size === 0 || current === attribution.now) return makeVerdict(rewired);
 
   const writers = current ? [event] : new Map(marks.map(({ writer }) => [writer.agentId, writer])).values();
   return together(
     rewired,
-    await judgeRun(occasion, { proposed: ledger.now, current, partial }),
-    ...[...writers].map((writer) => judgeScope(occasion, writer, without(writer), ledger.now)),
+    await judgeRun(context, { proposed: attribution.now, current, partial }),
+    ...[...writers].map((writer) => judgeScope(context, writer, without(writer), attribution.now)),
   );
 }
 
-function ask({ checkout, base, ledger, run }: Occasion, question: Question): Promise<Verdict> {
-  const distrusted = [...run.distrusted, ...ledger.planted].filter(
-    ([path, text]) => base.read(path) === ledger.store.text(text),
+function ask({ checkout, base, attribution, run }: HookContext, question: Question): Promise<Verdict> {
+  const distrusted = [...run.distrusted, ...attribution.agentApprovals].filter(
+    ([path, text]) => base.read(path) === attribution.store.text(text),
   );
   const without = (tree: Tree): Tree => withEdits(tree, new Map(distrusted.map(([path]) => [path, null])));
   return checkout.judge({
@@ -74,11 +74,11 @@ function ask({ checkout, base, ledger, run }: Occasion, question: Question): Pro
 }
 
 /** Excuses what others' edits added to the run's files, where their text could not be told from the run's. */
-async function weighOverlaps(occasion: Occasion): Promise<void> {
-  const { ledger, run } = occasion;
+async function weighOverlaps(context: HookContext): Promise<void> {
+  const { attribution, run } = context;
   const findingsWith = async (path: string, text: TextId): Promise<Violation[]> => {
-    const { violations, warnings } = await ask(occasion, {
-      proposed: ledger.withTexts(ledger.now, [[path, text]]),
+    const { violations, warnings } = await ask(context, {
+      proposed: attribution.withTexts(attribution.now, [[path, text]]),
     });
     return [...violations, ...warnings];
   };
@@ -101,7 +101,7 @@ export function subjectOf(violation: Violation): string {
 
 /** Holds one agent's own step to its write scope. The rest of the run's change is other agents' work. */
 export function judgeScope(
-  { policy }: Occasion,
+  { policy }: HookContext,
   { agentName }: Writer,
   before: Tree,
   after: Tree,

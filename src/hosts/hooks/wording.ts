@@ -63,7 +63,7 @@ export function sendingBack(violations: readonly Violation[], isLast: boolean): 
   );
 }
 
-export function farewell(parts: VerdictParts, isObserved: boolean): string | undefined {
+export function finalNotice(parts: VerdictParts, isObserved: boolean): string | undefined {
   const { violations = [], warnings = [], skipped = [] } = parts;
   if (violations.length + warnings.length + skipped.length === 0) return undefined;
   if (violations.length === 0) return message('prewrite: worth a look in what the agent changed.', parts);

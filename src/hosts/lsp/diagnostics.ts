@@ -1,10 +1,10 @@
 import { type Diagnostic, DiagnosticSeverity, type Range } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { isSourcePath } from '../../tree/paths.js';
+import { isSourcePath } from '../../files/paths.js';
 import { explain } from '../../verdict/output/wording.js';
 import type { Position, Violation } from '../../verdict/violation.js';
 
-export interface Report {
+export interface ShownViolation {
   readonly violation: Violation;
   readonly rejects: boolean;
 }
@@ -29,7 +29,7 @@ function rangesIn(path: string, text: string): (position: Position) => Range {
   });
 }
 
-export function diagnosticsOf(path: string, text: string, reports: readonly Report[]): Diagnostic[] {
+export function diagnosticsOf(path: string, text: string, reports: readonly ShownViolation[]): Diagnostic[] {
   if (reports.length === 0) return [];
   const rangeOf = rangesIn(path, text);
   return reports.map(({ violation, rejects }) => ({

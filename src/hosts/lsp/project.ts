@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { PublishDiagnosticsParams } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { createQueue } from '../../gate/queue.js';
+import { createQueue } from '../../support/queue.js';
 import { remember } from '../../support/memo.js';
 import { plainText } from '../../support/text.js';
 import type { Verdict } from '../../verdict/verdict.js';
-import { diagnosticsOf, type Report } from './diagnostics.js';
+import { diagnosticsOf, type ShownViolation } from './diagnostics.js';
 import { type Review, Reviewer } from './reviewer.js';
 
 export interface ProjectSettings {
@@ -24,7 +24,7 @@ const TYPING_PAUSE_MS = 100;
 const POLL_MS = 2000;
 
 /** One project's open documents. It reviews them together, after each pause in typing. */
-export class Project {
+export class OpenProject {
   readonly #settings: ProjectSettings;
   readonly #reviewer: Reviewer;
   readonly #inTurn = createQueue();
@@ -85,7 +85,7 @@ export class Project {
   }
 
   #filesOf({ verdict, disk }: Review): PublishDiagnosticsParams[] {
-    const reports = new Map<string, Report[]>();
+    const reports = new Map<string, ShownViolation[]>();
     for (const [index, violation] of [...verdict.violations, ...verdict.warnings].entries()) {
       const rejects = index < verdict.violations.length;
       // What is about no one file goes in all that are open, which would otherwise look clean.

@@ -1,14 +1,14 @@
-import { wasRecordedHere } from '../../gate/approvals/record.js';
-import { Base } from '../../gate/base.js';
-import type { Checkout, Trial } from '../../gate/checkout.js';
-import { historyOf, openCheckout } from '../../gate/open-checkout.js';
+import { wasRecordedHere } from '../../engine/approvals/record.js';
+import { Base } from '../../engine/base.js';
+import type { Checkout, Trial } from '../../engine/checkout.js';
+import { historyOf, openCheckout } from '../../engine/open-checkout.js';
 import { plainText } from '../../support/text.js';
-import { opacityOf } from '../../tree/content.js';
-import type { History } from '../../tree/history.js';
-import { withEdits } from '../../tree/lineage.js';
-import { whileUnchanged } from '../../tree/stamp.js';
-import type { Tree } from '../../tree/tree.js';
-import { headFiles } from '../../tree/upstream.js';
+import { opacityOf } from '../../files/content.js';
+import type { History } from '../../files/history.js';
+import { withEdits } from '../../files/lineage.js';
+import { whileUnchanged } from '../../files/file-stats.js';
+import type { Tree } from '../../files/tree.js';
+import { headFiles } from '../../files/upstream.js';
 import type { Verdict } from '../../verdict/verdict.js';
 import { explainedFailure } from '../tool/failure.js';
 

@@ -8,7 +8,7 @@ import {
   type WorkspaceFolder,
 } from 'vscode-languageserver/node';
 import { VERSION } from '../../support/version.js';
-import { Board } from './board.js';
+import { DiagnosticPublisher } from './publisher.js';
 import { Workspace } from './workspace.js';
 
 export interface LspOptions {
@@ -29,7 +29,7 @@ function foldersOf({ workspaceFolders, rootUri, rootPath }: InitializeParams): s
 export function serveLsp({ base }: LspOptions): void {
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
-  const workspace = new Workspace(new Board(connection), base);
+  const workspace = new Workspace(new DiagnosticPublisher(connection), base);
   let reportsFolders = false;
 
   connection.onInitialize((parameters) => {

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { realRoot } from '../../gate/open-checkout.js';
+import { realRoot } from '../../engine/open-checkout.js';
 import { remember } from '../../support/memo.js';
-import { findRoot } from '../../tree/find-root.js';
-import { locate } from '../../tree/locate.js';
-import type { Board } from './board.js';
-import { Project } from './project.js';
+import { findRoot } from '../../engine/find-root.js';
+import { locate } from '../../files/locate.js';
+import type { DiagnosticPublisher } from './publisher.js';
+import { OpenProject } from './project.js';
 
 interface Place {
   readonly root: string;
@@ -19,16 +19,16 @@ const PROJECTS_KEPT = 4;
 
 /** The editor's folders, and the projects that its open documents belong to. */
 export class Workspace {
-  readonly #board: Board;
+  readonly #publisher: DiagnosticPublisher;
   readonly #base: string | undefined;
   readonly #folders = new Set<string>();
   /** By real root. */
-  readonly #projects = new Map<string, Project>();
+  readonly #projects = new Map<string, OpenProject>();
   /** By URI; undefined for a document that is in no project. */
   readonly #places = new Map<string, Place | undefined>();
 
-  constructor(board: Board, base: string | undefined) {
-    this.#board = board;
+  constructor(publisher: DiagnosticPublisher, base: string | undefined) {
+    this.#publisher = publisher;
     this.#base = base;
   }
 
@@ -61,13 +61,13 @@ export class Workspace {
     await Promise.all([...this.#projects.values()].map((project) => project.close()));
   }
 
-  #openProject({ root, shownRoot }: Place): Project {
+  #openProject({ root, shownRoot }: Place): OpenProject {
     this.#closeIdle(PROJECTS_KEPT - 1);
-    return new Project({
+    return new OpenProject({
       root,
       shownRoot,
       base: this.#base,
-      onReview: (files, verdict) => this.#board.post(root, files, verdict),
+      onReview: (files, verdict) => this.#publisher.post(root, files, verdict),
     });
   }
 
@@ -75,7 +75,7 @@ export class Workspace {
     for (const [root, project] of this.#projects) {
       if (this.#projects.size <= kept || !project.isIdle) continue;
       this.#projects.delete(root);
-      this.#board.withdraw(root);
+      this.#publisher.withdraw(root);
       void project.close();
     }
   }

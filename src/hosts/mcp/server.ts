@@ -5,8 +5,8 @@ import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/s
 import { ArgumentError } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
 import { VERSION } from '../../support/version.js';
-import { MAX_FILE_BYTES } from '../../tree/content.js';
-import { findRoot } from '../../tree/find-root.js';
+import { MAX_FILE_BYTES } from '../../files/content.js';
+import { findRoot } from '../../engine/find-root.js';
 import type { Tool } from '../tool/definition.js';
 import { openTools, type Toolbox } from '../tool/toolbox.js';
 

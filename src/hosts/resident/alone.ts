@@ -1,12 +1,12 @@
 // The process that answers one event when there is no resident one.
 import type { HookEvent } from '../hooks/event.js';
-import { Desk } from './desk.js';
+import { EventQueue } from './event-queue.js';
 
-const desk = new Desk(process.argv[2] ?? '');
+const events = new EventQueue(process.argv[2] ?? '');
 
 async function answer(event: HookEvent): Promise<void> {
-  const response = await desk.respond(event);
-  await desk.close();
+  const response = await events.respond(event);
+  await events.close();
   process.send?.(response);
 }
 

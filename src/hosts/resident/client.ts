@@ -1,6 +1,6 @@
 import { createConnection, type Socket } from 'node:net';
 import type { Answer, HookEvent } from '../hooks/event.js';
-import { cardName, checkoutFolder, readCard } from './home.js';
+import { addressFileName, checkoutFolder, readAddress } from './home.js';
 
 export type Request = { readonly event: HookEvent } | { readonly stop: true };
 export type Response = { readonly answer: Answer } | { readonly error: string };
@@ -13,14 +13,14 @@ export interface Connection {
 /** The processes that are working for this hook, to be ended if they pass its deadline. */
 export const working = new Set<number>();
 
-/** Connects to the process that a card names, if it is listening. Changes the working directory. */
+/** Connects to the process that an address file names, if it is listening. Changes the working directory. */
 export function connect(folder: string, name: string): Promise<Connection | undefined> {
   process.chdir(folder);
-  const card = readCard(name);
-  if (card === undefined) return Promise.resolve(undefined);
+  const resident = readAddress(name);
+  if (resident === undefined) return Promise.resolve(undefined);
   return new Promise((resolve) => {
-    const socket = createConnection(card.address);
-    socket.on('connect', () => resolve({ socket, pid: card.pid })).on('error', () => resolve(undefined));
+    const socket = createConnection(resident.address);
+    socket.on('connect', () => resolve({ socket, pid: resident.pid })).on('error', () => resolve(undefined));
   });
 }
 
@@ -43,7 +43,7 @@ export async function consult(root: string, event: HookEvent): Promise<Answer> {
   const folder = checkoutFolder(root);
   let response: Response | undefined;
   if (process.env.PREWRITE_RESIDENT !== 'off') {
-    const name = cardName();
+    const name = addressFileName();
     const connection =
       (await connect(folder, name)) ?? (await (await import('./launch.js')).launch(root, folder, name));
     response = connection && (await exchange(connection, { event }));

@@ -14,7 +14,7 @@ import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 /** Where a resident process can be reached. It lies in the checkout's folder, named for the build. */
-export interface Card {
+export interface ResidentAddress {
   readonly pid: number;
   /** Relative to the checkout's folder, so that a long home directory cannot overflow a socket's address. */
   readonly address: string;
@@ -60,16 +60,16 @@ export function checkoutFolder(root: string): string {
 }
 
 /** Changes with an upgrade, a reinstall or a rebuild, so that a hook never talks to other code than its own. */
-export function cardName(): string {
+export function addressFileName(): string {
   const manifest = new URL('../../../package.json', import.meta.url);
   const { version } = JSON.parse(readFileSync(manifest, 'utf8')) as { version: string };
   const built = statSync(new URL('../../bin.js', import.meta.url)).ctimeMs;
   return `${shortName(version, manifest.href, built, process.version)}.card`;
 }
 
-export function readCard(path: string): Card | undefined {
+export function readAddress(path: string): ResidentAddress | undefined {
   try {
-    return JSON.parse(readFileSync(path, 'utf8')) as Card;
+    return JSON.parse(readFileSync(path, 'utf8')) as ResidentAddress;
   } catch {
     return undefined;
   }

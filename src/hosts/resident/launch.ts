@@ -24,7 +24,11 @@ function takeTurn(marker: string): boolean {
 }
 
 /** Starts the resident process, or waits for the hook that is starting it. Undefined if it does not come up. */
-export async function launch(root: string, folder: string, card: string): Promise<Connection | undefined> {
+export async function launch(
+  root: string,
+  folder: string,
+  addressFile: string,
+): Promise<Connection | undefined> {
   const marker = join(folder, STARTING);
   const limit = Date.now() + START_LIMIT;
   let child: ChildProcess | undefined;
@@ -33,11 +37,11 @@ export async function launch(root: string, folder: string, card: string): Promis
   try {
     while (!died && Date.now() < limit) {
       holdsTurn ||= takeTurn(marker);
-      const connection = await connect(folder, card);
+      const connection = await connect(folder, addressFile);
       if (connection !== undefined) return connection;
       if (holdsTurn && child === undefined) {
         const options = { cwd: folder, detached: true, stdio: 'ignore', windowsHide: true } as const;
-        child = spawn(process.execPath, [script('resident.js'), root, card], options);
+        child = spawn(process.execPath, [script('resident.js'), root, addressFile], options);
         for (const ending of ['exit', 'error']) child.on(ending, () => (died = true));
         child.unref();
       }

@@ -3,43 +3,43 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import type { Request, Response } from './client.js';
-import { Desk } from './desk.js';
-import { type Card, durationFrom, readCard } from './home.js';
+import { EventQueue } from './event-queue.js';
+import { type ResidentAddress, durationFrom, readAddress } from './home.js';
 
-const [root = '', cardFile = ''] = process.argv.slice(2);
+const [root = '', addressFile = ''] = process.argv.slice(2);
 const IDLE_LIMIT = durationFrom('PREWRITE_IDLE_SECONDS', 30 * 60);
-const LOOK_ROUND = Math.min(1000, IDLE_LIMIT);
+const POLL_INTERVAL = Math.min(1000, IDLE_LIMIT);
 
 const token = randomBytes(12).toString('hex');
-const card: Card = {
+const resident: ResidentAddress = {
   pid: process.pid,
   // Windows has one space of pipe names for all users, so there the name is the secret.
   address: process.platform === 'win32' ? String.raw`\\.\pipe\prewrite-${token}` : `${token}.sock`,
 };
-const desk = new Desk(root);
+const events = new EventQueue(root);
 const server = createServer(serve);
 let lastUsed = Date.now();
 let underWay = 0;
 let leaving = false;
 
 function isPublished(): boolean {
-  return readCard(cardFile)?.address === card.address;
+  return readAddress(addressFile)?.address === resident.address;
 }
 
 /** Takes the place of any earlier process, dead or of another build. One that is alive sees that, and leaves. */
 function publish(): void {
   for (const name of readdirSync('.'))
-    if (/\.(card|sock)$/.test(name) && name !== card.address) rmSync(name, { force: true });
-  writeFileSync(token, JSON.stringify(card));
-  renameSync(token, cardFile);
+    if (/\.(card|sock)$/.test(name) && name !== resident.address) rmSync(name, { force: true });
+  writeFileSync(token, JSON.stringify(resident));
+  renameSync(token, addressFile);
 }
 
 async function leave(): Promise<void> {
   if (leaving) return;
   leaving = true;
-  if (isPublished()) rmSync(cardFile, { force: true });
+  if (isPublished()) rmSync(addressFile, { force: true });
   server.close();
-  await desk.close().finally(() => process.exit());
+  await events.close().finally(() => process.exit());
 }
 
 async function handle(line: string, socket: Socket): Promise<void> {
@@ -47,11 +47,11 @@ async function handle(line: string, socket: Socket): Promise<void> {
   // Whoever asked for the stop sees the connection end with the process.
   if ('stop' in request || leaving) return leave();
   underWay += 1;
-  const response: Response = await desk.respond(request.event);
+  const response: Response = await events.respond(request.event);
   socket.end(`${JSON.stringify(response)}\n`);
   underWay -= 1;
   lastUsed = Date.now();
-  if (!desk.isOpen) await leave();
+  if (!events.isOpen) await leave();
 }
 
 function serve(socket: Socket): void {
@@ -63,13 +63,13 @@ function serve(socket: Socket): void {
   });
 }
 
-function lookRound(): void {
+function exitIfUnused(): void {
   const isIdle = underWay === 0 && Date.now() - lastUsed > IDLE_LIMIT;
   if (isIdle || !isPublished() || !existsSync(root)) void leave();
 }
 
 process.on('SIGTERM', () => void leave());
-server.listen(card.address, () => {
+server.listen(resident.address, () => {
   publish();
-  setInterval(lookRound, LOOK_ROUND);
+  setInterval(exitIfUnused, POLL_INTERVAL);
 });

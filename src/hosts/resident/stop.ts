@@ -11,15 +11,15 @@ export async function stopResident(root: string): Promise<boolean> {
   const folder = checkoutFolder(root);
   const cwd = process.cwd();
   let stopped = false;
-  for (const card of readdirSync(folder).filter((name) => name.endsWith('.card'))) {
-    const connection = await connect(folder, card).finally(() => process.chdir(cwd));
+  for (const addressFile of readdirSync(folder).filter((name) => name.endsWith('.card'))) {
+    const connection = await connect(folder, addressFile).finally(() => process.chdir(cwd));
     if (connection !== undefined) {
       const force = setTimeout(() => process.kill(connection.pid, 'SIGKILL'), GRACE);
       await exchange(connection, { stop: true });
       clearTimeout(force);
       stopped = true;
     }
-    rmSync(join(folder, card), { force: true });
+    rmSync(join(folder, addressFile), { force: true });
   }
   return stopped;
 }

@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import ignore from 'ignore';
 import { POLICY_PATHS } from '../../policy/load.js';
 import { plainText } from '../../support/text.js';
-import { decodeText } from '../../tree/decode.js';
-import { statOf } from '../../tree/stamp.js';
-import type { Project } from '../cli/audit.js';
+import { decodeText } from '../../files/decode.js';
+import { statOf } from '../../files/file-stats.js';
+import type { ProjectState } from '../cli/audit.js';
 
 /** In the order in which GitHub looks. */
 const PLACES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'] as const;
 
 /** The top of the repository, which may be above the project. */
-export function topOf({ tree, pathPrefix = '' }: Project): string {
+export function topOf({ tree, pathPrefix = '' }: ProjectState): string {
   return join(tree.root, pathPrefix.replace(/[^/]+/g, '..'));
 }
 
@@ -22,7 +22,7 @@ export function textAt(folder: string, path: string): string | undefined {
 
 /** What decides a verdict and has no code owner, as patterns for the CODEOWNERS file. */
 export function unowned(
-  project: Project,
+  project: ProjectState,
   settingsPaths: readonly string[],
 ): { file: string; patterns: string[] } {
   const { tree, policy, pathPrefix = '' } = project;

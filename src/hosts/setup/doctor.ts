@@ -1,14 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { codebaseOf } from '../../compiler/codebase.js';
-import { publishedEntries } from '../../compiler/entry-points.js';
-import { assertKnownRules, ruleSet } from '../../gate/rule-set.js';
+import { codebaseOf } from '../../project/codebase.js';
+import { publishedEntries } from '../../project/entry-points.js';
+import { assertKnownRules, ruleSet } from '../../engine/rule-set.js';
 import { PolicyError } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
 import { excerpt } from '../../support/text.js';
-import { findRepository } from '../../tree/git.js';
+import { findRepository } from '../../files/git.js';
 import { hanging } from '../../verdict/output/wording.js';
-import { currentProject, type Project } from '../cli/audit.js';
+import { currentProject, type ProjectState } from '../cli/audit.js';
 import { adapterFor, HOST_NAMES } from '../hooks/adapters/index.js';
 import { textAt, topOf, unowned } from './code-owners.js';
 import { type Health, hostHealth } from './host-health.js';
@@ -51,7 +51,7 @@ async function examine(): Promise<Health[]> {
   ];
 }
 
-function commitHook(project: Project): Health {
+function commitHook(project: ProjectState): Health {
   const subject = 'Commit hook';
   const { root } = project.tree;
   const path = findRepository(root)?.ask([
@@ -80,7 +80,7 @@ function commitHook(project: Project): Health {
     : { state: 'found', subject, detail: `${config} runs the check.` };
 }
 
-function workflow(project: Project): Health {
+function workflow(project: ProjectState): Health {
   const folder = join(topOf(project), '.github/workflows');
   const name = (existsSync(folder) ? readdirSync(folder) : []).find(
     (file) => /\.ya?ml$/.test(file) && RUNS_CHECK.test(textAt(folder, file) ?? ''),
@@ -94,7 +94,7 @@ function workflow(project: Project): Health {
       };
 }
 
-function codeOwners(project: Project, settingsPaths: readonly string[]): Health {
+function codeOwners(project: ProjectState, settingsPaths: readonly string[]): Health {
   const { file, patterns } = unowned(project, settingsPaths);
   return patterns.length > 0
     ? {
@@ -106,7 +106,7 @@ function codeOwners(project: Project, settingsPaths: readonly string[]): Health 
 }
 
 /** What a person might take to be checked, and is not. */
-function idleRules({ tree, policy }: Project): string[] {
+function idleRules({ tree, policy }: ProjectState): string[] {
   const off = Object.keys(policy.severity ?? {}).filter((rule) => policy.severity?.[rule] === 'off');
   const isPublic = policy.api?.entryPoints !== undefined || publishedEntries(codebaseOf(tree)).length > 0;
   const isTyped = tree.paths().some((path) => /(^|\/)[tj]sconfig[^/]*\.json$/.test(path));

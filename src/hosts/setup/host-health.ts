@@ -1,7 +1,7 @@
 import { getNodeValue } from 'jsonc-parser';
 import { messageOf } from '../../support/errors.js';
-import type { Tree } from '../../tree/tree.js';
-import type { Project } from '../cli/audit.js';
+import type { Tree } from '../../files/tree.js';
+import type { ProjectState } from '../cli/audit.js';
 import type { Adapter } from '../hooks/adapters/adapter.js';
 import type { HostName } from '../hooks/event.js';
 import { faultOf, guardAmong } from './probe.js';
@@ -43,7 +43,7 @@ function switchedOff(tree: Tree, host: HostName): string | undefined {
   return keys && `${keys.join('.')} in ${path} switches the hooks off.`;
 }
 
-function examine({ tree, policy }: Project, adapter: Adapter): Omit<Health, 'subject'> {
+function examine({ tree, policy }: ProjectState, adapter: Adapter): Omit<Health, 'subject'> {
   const { name, settingsPath, writeEvent } = adapter;
   const repair = `Run \`prewrite init --host ${name}\`.`;
   const settings = settingsIn(tree, settingsPath);
@@ -66,7 +66,7 @@ function examine({ tree, policy }: Project, adapter: Adapter): Omit<Health, 'sub
   return { state: observes ? 'observed' : 'enforced', detail: outcome + proviso };
 }
 
-export function hostHealth(project: Project, adapter: Adapter): Health {
+export function hostHealth(project: ProjectState, adapter: Adapter): Health {
   try {
     return { subject: adapter.title, ...examine(project, adapter) };
   } catch (error) {

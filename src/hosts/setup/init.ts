@@ -3,9 +3,9 @@ import { hasPolicy } from '../../rules/protection/protected-path.js';
 import { ArgumentError } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
 import { plainText } from '../../support/text.js';
-import { locate } from '../../tree/locate.js';
-import { ADR_SKILL, ADR_SKILL_PATHS } from '../adr/skill.js';
-import { currentProject, type Project, writeFiles } from '../cli/audit.js';
+import { locate } from '../../files/locate.js';
+import { ADR_SKILL, ADR_SKILL_PATHS } from './adr-skill.js';
+import { currentProject, type ProjectState, writeFiles } from '../cli/audit.js';
 import type { Adapter } from '../hooks/adapters/adapter.js';
 import { adapterFor } from '../hooks/adapters/index.js';
 import type { HostName } from '../hooks/event.js';
@@ -38,10 +38,10 @@ export async function runInit({ host: hosts = [], observe = false }: InitOptions
   for (const note of notes) process.stdout.write(`\n${printable(note)}\n`);
 }
 
-async function policyFile({ tree, policy }: Project, observe: boolean): Promise<[string, string][]> {
+async function policyFile({ tree, policy }: ProjectState, observe: boolean): Promise<[string, string][]> {
   const existing = POLICY_PATHS.find((path) => tree.isFile(path));
   if (existing === undefined) {
-    const { survey } = await import('./survey.js');
+    const { survey } = await import('../../engine/inspect/survey.js');
     const installedIn = installedFolder(tree) ?? 'node_modules/prewrite';
     return [['prewrite.yaml', policyText(survey(tree), `./${installedIn}`, observe)]];
   }
@@ -51,7 +51,7 @@ async function policyFile({ tree, policy }: Project, observe: boolean): Promise<
   );
 }
 
-function hostFiles({ tree }: Project, adapters: readonly Adapter[]): [string, string][] {
+function hostFiles({ tree }: ProjectState, adapters: readonly Adapter[]): [string, string][] {
   if (adapters.length === 0) return [];
   const skills = adapters.map(({ name }) => ADR_SKILL_PATHS[name]).filter((path) => !tree.isFile(path));
   // The launcher comes first, since a running host takes up new settings at once.
@@ -62,7 +62,7 @@ function hostFiles({ tree }: Project, adapters: readonly Adapter[]): [string, st
   ];
 }
 
-function nextSteps({ tree }: Project, adapters: readonly Adapter[], wrote: boolean): string[] {
+function nextSteps({ tree }: ProjectState, adapters: readonly Adapter[], wrote: boolean): string[] {
   if (!wrote) return [];
   if (adapters.length === 0)
     return ["Commit the policy. To guard an agent's writes, run `prewrite init --host NAME`."];
@@ -77,7 +77,7 @@ function nextSteps({ tree }: Project, adapters: readonly Adapter[], wrote: boole
   ].filter((note) => note !== false);
 }
 
-function ownerAdvice(project: Project, adapters: readonly Adapter[]): string[] {
+function ownerAdvice(project: ProjectState, adapters: readonly Adapter[]): string[] {
   const { file, patterns } = unowned(
     project,
     adapters.map(({ settingsPath }) => settingsPath),

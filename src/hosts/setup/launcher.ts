@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import type { Tree } from '../../tree/tree.js';
+import type { Tree } from '../../files/tree.js';
 import type { HostName } from '../hooks/event.js';
 
 const FOLDER = '.prewrite/hooks';

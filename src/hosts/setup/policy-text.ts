@@ -1,5 +1,5 @@
 import { excerpt } from '../../support/text.js';
-import type { Survey } from './survey.js';
+import type { Survey } from '../../engine/inspect/survey.js';
 
 const USUAL_LIMIT = 20;
 /** With more files than this above the usual limit, the limit is raised. */

@@ -1,6 +1,6 @@
 import { getNodeValue } from 'jsonc-parser';
 import { ArgumentError } from '../../support/errors.js';
-import type { Tree } from '../../tree/tree.js';
+import type { Tree } from '../../files/tree.js';
 import type { Adapter, Payload } from '../hooks/adapters/adapter.js';
 import { textsIn } from '../hooks/adapters/common.js';
 import { objectIn, textIn } from '../hooks/adapters/tools.js';

@@ -1,8 +1,8 @@
 import type { YAMLError } from 'yaml';
-import { failedVerdict } from '../../gate/failure.js';
+import { failedVerdict } from '../../engine/failure.js';
 import { POLICY_PATHS } from '../../policy/load.js';
 import { PolicyError } from '../../support/errors.js';
-import { statOf } from '../../tree/stamp.js';
+import { statOf } from '../../files/file-stats.js';
 import { toViolation } from '../../verdict/finding.js';
 import { makeVerdict, type Verdict } from '../../verdict/verdict.js';
 

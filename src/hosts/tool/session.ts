@@ -1,15 +1,15 @@
-import { wasRecordedHere } from '../../gate/approvals/record.js';
-import { approvalsFor } from '../../gate/approvals/standing.js';
-import { governanceOf } from '../../gate/governance.js';
-import { openCheckout } from '../../gate/open-checkout.js';
-import type { GateSettings } from '../../gate/open-gate.js';
-import { createQueue } from '../../gate/queue.js';
-import { ruleSet } from '../../gate/rule-set.js';
-import { startingBase } from '../../gate/starting-base.js';
-import { Work } from '../../gate/work.js';
+import { wasRecordedHere } from '../../engine/approvals/record.js';
+import { approvalsFor } from '../../engine/approvals/standing.js';
+import { governanceOf } from '../../engine/governance.js';
+import { openCheckout } from '../../engine/open-checkout.js';
+import type { GateSettings } from '../../engine/open-gate.js';
+import { createQueue } from '../../support/queue.js';
+import { ruleSet } from '../../engine/rule-set.js';
+import { startingBase } from '../../engine/starting-base.js';
+import { Work } from '../../engine/work.js';
 import { parsePolicy } from '../../policy/load.js';
 import { ArgumentError } from '../../support/errors.js';
-import { changeOf } from '../../tree/lineage.js';
+import { changeOf } from '../../files/lineage.js';
 import type { Standing } from './standing.js';
 
 /** One writer's piece of work. Use `work` and `standing` only inside `inTurn`. */

@@ -1,5 +1,5 @@
-import type { Governance } from '../../gate/governance.js';
-import type { Tree } from '../../tree/tree.js';
+import type { Governance } from '../../engine/governance.js';
+import type { Tree } from '../../files/tree.js';
 
 /** What the next verdict would go by. */
 export interface Standing extends Governance {

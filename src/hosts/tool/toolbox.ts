@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { type GateSettings, settingsSchema } from '../../gate/open-gate.js';
+import { type GateSettings, settingsSchema } from '../../engine/open-gate.js';
 import { ArgumentError } from '../../support/errors.js';
 import { validate } from '../../support/validate.js';
 import type { Verdict } from '../../verdict/verdict.js';
 import { askingTools } from './asking-tools.js';
 import type { Tool } from './definition.js';
-import type { FileRules } from './file-rules.js';
-import type { FileSymbols } from './file-symbols.js';
+import type { FileRules } from '../../engine/inspect/file-rules.js';
+import type { FileSymbols } from '../../engine/inspect/file-symbols.js';
 import { judgingTools } from './judging-tools.js';
 import { openSession } from './session.js';
 

@@ -1,6 +1,6 @@
 import { hanging } from '../../verdict/output/wording.js';
-import type { FileRules, GoverningRecord } from './file-rules.js';
-import type { FileSymbols } from './file-symbols.js';
+import type { FileRules, GoverningRecord } from '../../engine/inspect/file-rules.js';
+import type { FileSymbols } from '../../engine/inspect/file-symbols.js';
 
 type Line = string | false | undefined;
 

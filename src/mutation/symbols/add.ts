@@ -1,6 +1,6 @@
-import { positionOf } from '../../compiler/nodes.js';
-import { entriesOf, findSymbol, parseSymbol, type Scope, scopeOf } from '../../compiler/symbols.js';
-import { ts } from '../../compiler/ts.js';
+import { positionOf } from '../../syntax/nodes.js';
+import { entriesOf, findSymbol, parseSymbol, type Container, containerOf } from '../../syntax/symbols.js';
+import { ts } from '../../syntax/ts.js';
 import { restOfLine } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import type { Splice } from '../splice.js';
@@ -39,9 +39,9 @@ export function addSymbol(path: string, saved: string, { symbol, patch: written,
   return commit({ path, saved, symbol, scope, replaced: [], splices });
 }
 
-function scopeNamed(file: ts.SourceFile, owner: string): Scope {
+function scopeNamed(file: ts.SourceFile, owner: string): Container {
   const nodes = lookUp(file, owner);
-  const [scope, ...others] = nodes.flatMap((node) => scopeOf(node) ?? []);
+  const [scope, ...others] = nodes.flatMap((node) => containerOf(node) ?? []);
   if (others.length > 0) throw ambiguity(owner, nodes);
   if (scope) return scope;
   throw new Refusal('invalid-target', {
@@ -50,7 +50,7 @@ function scopeNamed(file: ts.SourceFile, owner: string): Scope {
   });
 }
 
-function siblingNamed(scope: Scope, owner: string | undefined, after: string): ts.Node {
+function siblingNamed(scope: Container, owner: string | undefined, after: string): ts.Node {
   const file = scope.getSourceFile();
   const short = owner === undefined ? [] : findSymbol(file, `${owner}.${after}`);
   const sibling = (short.length > 0 ? short : lookUp(file, after))
@@ -79,14 +79,19 @@ function assertNew(symbol: string, existing: readonly ts.Node[], { pieces }: Pat
   });
 }
 
-function indentationIn(scope: Scope, previous: ts.Node | undefined): string {
+function indentationIn(scope: Container, previous: ts.Node | undefined): string {
   const { text } = scope.getSourceFile();
   if (ts.isSourceFile(scope)) return '';
   if (previous && startsLine(text, previous.getStart())) return indentationAt(text, previous.getStart());
   return indentationAt(text, scope.getStart()) + (/^(\t| {2,4})(?=\w)/m.exec(text)?.[0] ?? '  ');
 }
 
-function insertion(scope: Scope, previous: ts.Node | undefined, patch: Patch, indentation: string): Splice[] {
+function insertion(
+  scope: Container,
+  previous: ts.Node | undefined,
+  patch: Patch,
+  indentation: string,
+): Splice[] {
   const { text } = scope.getSourceFile();
   const insert = (at: number, inserted: string): Splice => ({ start: at, end: at, text: inserted });
   const comma = previous && pastComma(previous);
@@ -118,7 +123,7 @@ function wholeOf({ pieces, textOf }: Patch): { code: string; trailer: string } {
 }
 
 /** Whether a blank line belongs above the new code. */
-function standsApart(scope: Scope, previous: ts.Node | undefined, code: string): boolean {
+function standsApart(scope: Container, previous: ts.Node | undefined, code: string): boolean {
   if (!previous || separatesWithCommas(scope)) return false;
   return ts.isSourceFile(scope) || code.includes('\n') || /\n\s*\n/.test(previous.getFullText());
 }

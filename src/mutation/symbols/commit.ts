@@ -1,8 +1,8 @@
-import { walk } from '../../compiler/nodes.js';
-import { parse } from '../../compiler/project.js';
-import { whyUnreadable } from '../../compiler/readable.js';
-import { entriesOf, type Scope } from '../../compiler/symbols.js';
-import type { ts } from '../../compiler/ts.js';
+import { walk } from '../../syntax/nodes.js';
+import { parse } from '../../syntax/parse.js';
+import { whyUnreadable } from '../../syntax/readable.js';
+import { entriesOf, type Container } from '../../syntax/symbols.js';
+import type { ts } from '../../syntax/ts.js';
 import { excerpt, plainText } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import { applySplices, type Splice } from '../splice.js';
@@ -14,7 +14,7 @@ export interface Rewrite {
   readonly path: string;
   readonly saved: string;
   readonly symbol: string;
-  readonly scope: Scope;
+  readonly scope: Container;
   /** The entries of the scope that are meant to change. */
   readonly replaced: readonly ts.Node[];
   readonly splices: readonly Splice[];

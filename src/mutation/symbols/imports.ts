@@ -1,5 +1,5 @@
-import { positionOf } from '../../compiler/nodes.js';
-import { ts } from '../../compiler/ts.js';
+import { positionOf } from '../../syntax/nodes.js';
+import { ts } from '../../syntax/ts.js';
 import { remember } from '../../support/memo.js';
 import { excerpt, restOfLine } from '../../support/text.js';
 import { Refusal } from '../refusal.js';

@@ -1,15 +1,15 @@
-import { walk } from '../../compiler/nodes.js';
-import { ts } from '../../compiler/ts.js';
-import { indentationAt, type Span } from './layout.js';
+import { walk } from '../../syntax/nodes.js';
+import { ts } from '../../syntax/ts.js';
+import { indentationAt, type TextRange } from './layout.js';
 
 /** Gives parts of a patch with the indentation that they lack for their destination. Literals stay as they are. */
 export function indenter(
   file: ts.SourceFile,
   entries: readonly ts.Node[],
   wanted: string,
-): (span: Span) => string {
+): (span: TextRange) => string {
   const { text } = file;
-  const newlinesIn = ({ start, end }: Span): number[] =>
+  const newlinesIn = ({ start, end }: TextRange): number[] =>
     [...text.slice(start, end).matchAll(/\n(?=[^\n])/g)].map(({ index }) => start + index);
   const inLiterals = new Set<number>();
   walk(file, (node) => {

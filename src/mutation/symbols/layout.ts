@@ -1,13 +1,13 @@
-import type { Scope } from '../../compiler/symbols.js';
-import { ts } from '../../compiler/ts.js';
+import type { Container } from '../../syntax/symbols.js';
+import { ts } from '../../syntax/ts.js';
 import { restOfLine } from '../../support/text.js';
 
-export interface Span {
+export interface TextRange {
   readonly start: number;
   readonly end: number;
 }
 
-export interface Comment extends Span {
+export interface Comment extends TextRange {
   readonly text: string;
 }
 
@@ -30,7 +30,7 @@ export function startsLine(text: string, offset: number): boolean {
   return text.slice(lineStartAt(text, offset), offset).trim() === '';
 }
 
-export function separatesWithCommas(scope: Scope): boolean {
+export function separatesWithCommas(scope: Container): boolean {
   return ts.isObjectLiteralExpression(scope) || ts.isEnumDeclaration(scope);
 }
 
@@ -101,7 +101,7 @@ export function ownComments(entry: ts.Node): Comment[] {
 }
 
 /** An entry with its own comments and its comma, as whole lines where it shares them with nothing. */
-export function extentOf(entry: ts.Node): Span {
+export function extentOf(entry: ts.Node): TextRange {
   const { text } = entry.getSourceFile();
   const start = ownComments(entry)[0]?.start ?? entry.getStart();
   const end = pastComma(entry) ?? endOf(entry);

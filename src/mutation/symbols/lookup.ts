@@ -1,10 +1,10 @@
-import { positionOf } from '../../compiler/nodes.js';
-import { parse } from '../../compiler/project.js';
-import { whyUnreadable } from '../../compiler/readable.js';
-import { findSymbol, parseSymbol, qualifiersOf, type Scope, symbolsOf } from '../../compiler/symbols.js';
-import { ts } from '../../compiler/ts.js';
+import { positionOf } from '../../syntax/nodes.js';
+import { parse } from '../../syntax/parse.js';
+import { whyUnreadable } from '../../syntax/readable.js';
+import { findSymbol, parseSymbol, qualifiersOf, type Container, symbolsOf } from '../../syntax/symbols.js';
+import { ts } from '../../syntax/ts.js';
 import { plainText } from '../../support/text.js';
-import { isSourcePath } from '../../tree/paths.js';
+import { isSourcePath } from '../../files/paths.js';
 import { nearestNames } from '../near.js';
 import { Refusal } from '../refusal.js';
 
@@ -82,7 +82,7 @@ export function entryOf(node: ts.Node): ts.Node {
 }
 
 /** The scope that holds a declaration. Throws unless the declaration has bounds of its own that can be trusted. */
-export function scopeAround(path: string, symbol: string, node: ts.Node): Scope {
+export function scopeAround(path: string, symbol: string, node: ts.Node): Container {
   const refuse = (why: string): Refusal =>
     new Refusal('invalid-target', { ...positionOf(node), error: `'${symbol}' ${why}.`, hint: USE_EDIT });
   const entry = entryOf(node);
@@ -98,5 +98,5 @@ export function scopeAround(path: string, symbol: string, node: ts.Node): Scope 
   if (fault?.cause === 'syntax' && fault.errors.some(isInside)) {
     throw refuse('has a syntax error, so where it ends is not known');
   }
-  return entry.parent as Scope;
+  return entry.parent as Container;
 }

@@ -1,6 +1,6 @@
-import { positionOf } from '../../compiler/nodes.js';
-import { namesOf, parseSymbol } from '../../compiler/symbols.js';
-import { ts } from '../../compiler/ts.js';
+import { positionOf } from '../../syntax/nodes.js';
+import { namesOf, parseSymbol } from '../../syntax/symbols.js';
+import { ts } from '../../syntax/ts.js';
 import { excerpt } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import type { Splice } from '../splice.js';

@@ -1,13 +1,19 @@
 import { posix } from 'node:path';
-import { hasModifier } from '../../compiler/nodes.js';
-import { parse } from '../../compiler/project.js';
-import { whyUnreadable } from '../../compiler/readable.js';
-import { declarationsIn, entriesOf, namesOf, type Scope, scopeOf } from '../../compiler/symbols.js';
-import { ts } from '../../compiler/ts.js';
+import { hasModifier } from '../../syntax/nodes.js';
+import { parse } from '../../syntax/parse.js';
+import { whyUnreadable } from '../../syntax/readable.js';
+import { declarationsIn, entriesOf, namesOf, type Container, containerOf } from '../../syntax/symbols.js';
+import { ts } from '../../syntax/ts.js';
 import { excerpt, plainText, restOfLine } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import { indenter } from './indent.js';
-import { type Comment, commentsBetween, lineStartAt, pastTrailingComments, type Span } from './layout.js';
+import {
+  type Comment,
+  commentsBetween,
+  lineStartAt,
+  pastTrailingComments,
+  type TextRange,
+} from './layout.js';
 
 export type Import = ts.ImportDeclaration | ts.ImportEqualsDeclaration;
 
@@ -17,7 +23,7 @@ export interface Destination {
   readonly symbol: string;
   /** The names that the patch may declare. */
   readonly names: readonly string[];
-  readonly scope: Scope;
+  readonly scope: Container;
   readonly offset: number;
   readonly indentation: string;
 }
@@ -36,7 +42,7 @@ export interface Patch {
   readonly imports: readonly Import[];
   readonly pieces: readonly Piece[];
   /** A part of the patch, indented for its destination. */
-  readonly textOf: (span: Span) => string;
+  readonly textOf: (span: TextRange) => string;
 }
 
 export function isImport(node: ts.Node): node is Import {
@@ -71,7 +77,7 @@ export function readPatch(written: string, destination: Destination): Patch {
 
   const imports = leadingImports(file);
   const statements = file.statements.slice(imports.length);
-  const [wrapper] = statements.flatMap(declarationsIn).map(scopeOf);
+  const [wrapper] = statements.flatMap(declarationsIn).map(containerOf);
   if (opening !== '' && (!wrapper || wrapper.end !== file.text.length)) {
     throw foreignCode(symbol, 'closes the brace around the member, and goes on outside it');
   }
@@ -111,7 +117,7 @@ export function leadingImports(file: ts.SourceFile): Import[] {
   return file.statements.slice(0, end < 0 ? undefined : end).filter(isImport);
 }
 
-function openingOf(scope: Scope): string {
+function openingOf(scope: Container): string {
   if (ts.isSourceFile(scope) || ts.isModuleBlock(scope)) return '';
   if (ts.isClassLike(scope)) return '\nclass _ {\n';
   if (ts.isEnumDeclaration(scope)) return '\nenum _ {\n';

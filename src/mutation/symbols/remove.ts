@@ -1,9 +1,9 @@
-import { startWithDocs } from '../../compiler/nodes.js';
-import { ts } from '../../compiler/ts.js';
+import { startWithDocs } from '../../syntax/nodes.js';
+import { ts } from '../../syntax/ts.js';
 import { restOfLine } from '../../support/text.js';
 import type { Splice } from '../splice.js';
 import { commit } from './commit.js';
-import { extentOf, lineStartAt, type Span } from './layout.js';
+import { extentOf, lineStartAt, type TextRange } from './layout.js';
 import { ambiguity, entryOf, isOneDeclaration, lookUp, openSource, scopeAround } from './lookup.js';
 
 export function removeSymbol(path: string, saved: string, symbol: string): string {
@@ -34,7 +34,7 @@ function declaratorRemoval(node: ts.VariableDeclaration & { parent: ts.VariableD
 /** Takes entries out with their comments, and with a blank line that would be left over. */
 export function removalOf(entries: readonly ts.Node[]): Splice[] {
   const text = entries[0]?.getSourceFile().text ?? '';
-  const runs: Span[] = [];
+  const runs: TextRange[] = [];
   for (const { start, end } of entries.map(extentOf)) {
     const last = runs.at(-1);
     if (last && text.slice(last.end, start).trim() === '') runs[runs.length - 1] = { start: last.start, end };
@@ -43,7 +43,7 @@ export function removalOf(entries: readonly ts.Node[]): Splice[] {
   return runs.map((run) => ({ ...withSpareBlankLine(text, run), text: '' }));
 }
 
-function withSpareBlankLine(text: string, { start, end }: Span): Span {
+function withSpareBlankLine(text: string, { start, end }: TextRange): TextRange {
   if (lineStartAt(text, start) !== start || text[end - 1] !== '\n') return { start, end };
   const above = start === 0 ? '' : text.slice(lineStartAt(text, start - 1), start);
   const below = restOfLine(text, end);

@@ -1,4 +1,4 @@
-import { ts } from '../../compiler/ts.js';
+import { ts } from '../../syntax/ts.js';
 import { excerpt, restOfLine } from '../../support/text.js';
 import type { Splice } from '../splice.js';
 import { type Comment, endOf, indentationAt, isDocComment, ownComments, startsLine } from './layout.js';
@@ -10,10 +10,10 @@ export function replacementOf(entries: readonly ts.Node[], pieces: readonly Piec
   const homes = homesOf(entries, pieces);
   const kept = entries.flatMap((entry, index) => {
     const housed = pieces.filter((_piece, position) => homes[position]?.index === index);
-    const heir = pieces.find(
+    const successor = pieces.find(
       (_piece, position) => homes[position]?.index === index && homes[position].inherits,
     );
-    return housed.length > 0 ? replacement(entry, housed, heir ?? (housed[0] as Piece), patch) : [];
+    return housed.length > 0 ? replacement(entry, housed, successor ?? (housed[0] as Piece), patch) : [];
   });
   return [
     ...kept,
@@ -42,8 +42,9 @@ function homesOf(
   });
   // The symbol's doc comment is on its first overload, or else on the lone function that is getting overloads.
   if (pieces.length === 1 || entries.length === 1) {
-    const heir = pieces.length === 1 || oldForms[0] === 'implementation' ? 0 : Math.max(0, twins.indexOf(0));
-    return pieces.map((_piece, position) => ({ index: 0, inherits: position === heir }));
+    const successor =
+      pieces.length === 1 || oldForms[0] === 'implementation' ? 0 : Math.max(0, twins.indexOf(0));
+    return pieces.map((_piece, position) => ({ index: 0, inherits: position === successor }));
   }
   next = 0;
   return twins.map((twin, position) => {
@@ -54,8 +55,8 @@ function homesOf(
   });
 }
 
-/** Puts the heir in the place of an entry, under that entry's comments, and the other pieces around it. */
-function replacement(entry: ts.Node, pieces: readonly Piece[], heir: Piece, patch: Patch): Splice[] {
+/** Puts the successor in the place of an entry, under that entry's comments, and the other pieces around it. */
+function replacement(entry: ts.Node, pieces: readonly Piece[], successor: Piece, patch: Patch): Splice[] {
   const { text } = entry.getSourceFile();
   const start = entry.getStart();
   const end = endOf(entry);
@@ -65,15 +66,15 @@ function replacement(entry: ts.Node, pieces: readonly Piece[], heir: Piece, patc
   const comma = ts.isObjectLiteralExpression(entry.parent) ? ',' : '';
   const isSpaced = pieces.slice(1).some((piece) => /^[ \t]*\n\s*\n/.test(piece.entry.getFullText()));
   const separator = comma + (isSpaced ? '\n' : '') + newline;
-  const earlier = pieces.slice(0, pieces.indexOf(heir)).map((piece) => whole(piece) + separator);
-  const later = pieces.slice(pieces.indexOf(heir) + 1).map((piece) => separator + whole(piece));
-  const code = patch.textOf({ start: heir.entry.getStart(), end: heir.entry.end });
+  const earlier = pieces.slice(0, pieces.indexOf(successor)).map((piece) => whole(piece) + separator);
+  const later = pieces.slice(pieces.indexOf(successor) + 1).map((piece) => separator + whole(piece));
+  const code = patch.textOf({ start: successor.entry.getStart(), end: successor.entry.end });
   const terminator =
-    /^\s*[^\s/}]/.test(restOfLine(text, end)) && isOpenEnded((pieces.at(-1) ?? heir).entry) ? ';' : '';
+    /^\s*[^\s/}]/.test(restOfLine(text, end)) && isOpenEnded((pieces.at(-1) ?? successor).entry) ? ';' : '';
   const top = ownComments(entry)[0]?.start ?? start;
   return [
     { start: top, end: top, text: earlier.join('') },
-    ...commentSplices(entry, heir, patch),
+    ...commentSplices(entry, successor, patch),
     { start, end, text: code + later.join('') + terminator },
     ...trailerSplices(text, end, pieces.at(-1)?.trailer ?? '', newline),
   ];

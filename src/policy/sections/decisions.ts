@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { toTreePath } from '../../tree/paths.js';
+import { toTreePath } from '../../files/paths.js';
 import { globs } from './common.js';
 
 export const decisionsSection = {

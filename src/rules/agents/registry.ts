@@ -5,8 +5,8 @@ import { CLAUDE_FOLDER, DEFINITIONS_FOLDER } from '../../agents/definitions.js';
 import { REGISTRY_FOLDER } from '../../agents/registry.js';
 import { registryIn } from '../../agents/subagents.js';
 import { digest } from '../../support/text.js';
-import type { Tree } from '../../tree/tree.js';
-import { introduced } from '../introduced.js';
+import type { Tree } from '../../files/tree.js';
+import { introduced } from '../../support/match.js';
 import type { Rule } from '../rule.js';
 
 function isIn(folders: readonly string[], path: string): boolean {

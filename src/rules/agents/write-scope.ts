@@ -7,7 +7,7 @@ import { writeScopeOf } from '../../agents/write-scope.js';
 import { perObject } from '../../support/memo.js';
 import { matchesScope } from '../../support/scope.js';
 import { digest } from '../../support/text.js';
-import type { FileChange } from '../../tree/change.js';
+import type { FileChange } from '../../files/change.js';
 import type { Finding } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
 import type { Rule } from '../rule.js';

@@ -1,6 +1,6 @@
 import type { FunctionChange } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
-import { isWorthListing } from './functions.js';
+import { isWorthListing } from '../../syntax/complexity/functions.js';
 import { isTouched, versionsIn } from './versions.js';
 
 /** By path, and in each file in source order, with the removed functions last. */

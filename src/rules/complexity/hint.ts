@@ -1,9 +1,9 @@
-import { positionAt, positionOf, walk } from '../../compiler/nodes.js';
-import { ts } from '../../compiler/ts.js';
+import { positionAt, positionOf, walk } from '../../syntax/nodes.js';
+import { ts } from '../../syntax/ts.js';
 import { firstIndexWhere } from '../../support/bisect.js';
 import { remember } from '../../support/memo.js';
 import { excerpt } from '../../support/text.js';
-import type { Branch, Measured } from './functions.js';
+import type { Branch, Measured } from '../../syntax/complexity/functions.js';
 
 const PARTS_LISTED = 4;
 const LINES_LISTED = 6;

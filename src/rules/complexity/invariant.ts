@@ -1,11 +1,11 @@
-import { whyUnreadable } from '../../compiler/readable.js';
-import { findSymbol } from '../../compiler/symbols.js';
-import { isSourcePath } from '../../tree/paths.js';
+import { whyUnreadable } from '../../syntax/readable.js';
+import { findSymbol } from '../../syntax/symbols.js';
+import { isSourcePath } from '../../files/paths.js';
 import type { ComplexityDetails } from '../../verdict/details/complexity.js';
 import type { RuleContext } from '../context.js';
-import type { Invariants } from '../intent.js';
+import type { Invariants } from '../../mutation/intent.js';
 import type { Rule } from '../rule.js';
-import { functionsOf, headOf, type Measured } from './functions.js';
+import { functionsOf, headOf, type Measured } from '../../syntax/complexity/functions.js';
 import { repairHint } from './hint.js';
 import { isTouched, versionsIn } from './versions.js';
 

@@ -1,8 +1,8 @@
-import { walk } from '../../compiler/nodes.js';
-import { ts } from '../../compiler/ts.js';
+import { walk } from '../../syntax/nodes.js';
+import { ts } from '../../syntax/ts.js';
 import { perObject, remember } from '../../support/memo.js';
-import { findMoves } from '../../tree/moves.js';
-import { isMeasured, type Measured } from './functions.js';
+import { findMoves } from '../../files/moves.js';
+import { isMeasured, type Measured } from '../../syntax/complexity/functions.js';
 
 export type Pairs = Map<Measured, Measured>;
 
@@ -22,7 +22,7 @@ const wordsOf = perObject(({ node: root, branches }: Measured) => {
 });
 
 /** The same for two functions that differ only in what things are called. */
-export function shapeOf(measured: Measured): string {
+export function functionShapeOf(measured: Measured): string {
   const names = new Map<string, number>();
   const words = wordsOf(measured).map(({ text, isName }) =>
     isName ? remember(names, text, () => names.size) : text,
@@ -30,7 +30,9 @@ export function shapeOf(measured: Measured): string {
   return words.join(' ');
 }
 
-export const textOf: (measured: Measured) => string = perObject(({ node }: Measured) => node.getText());
+export const functionTextOf: (measured: Measured) => string = perObject(({ node }: Measured) =>
+  node.getText(),
+);
 
 /** Each word with the one before it, a line each, so that functions can be compared as moved files are. */
 function phrasesOf(measured: Measured): string {

@@ -1,17 +1,17 @@
-import { whyUnreadable } from '../../compiler/readable.js';
+import { whyUnreadable } from '../../syntax/readable.js';
 import { policyFor } from '../../policy/overrides.js';
 import { plainText } from '../../support/text.js';
-import { isSourcePath } from '../../tree/paths.js';
+import { isSourcePath } from '../../files/paths.js';
 import type { ComplexityDetails } from '../../verdict/details/complexity.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf, Rule } from '../rule.js';
-import { DEFAULT_LIMIT, functionsOf, headOf, type Measured } from './functions.js';
+import { DEFAULT_LIMIT, functionsOf, headOf, type Measured } from '../../syntax/complexity/functions.js';
 import { repairHint } from './hint.js';
-import { pairByKey, pairByLikeness, type Pairs, shapeOf, textOf } from './likeness.js';
-import { isTouched, type Versions, versionsIn } from './versions.js';
+import { pairByKey, pairByLikeness, type Pairs, functionShapeOf, functionTextOf } from './likeness.js';
+import { isTouched, type FunctionVersions, versionsIn } from './versions.js';
 
 /** A function that is over the limit after the change. */
-type Offender = Versions & { readonly after: Measured };
+type Offender = FunctionVersions & { readonly after: Measured };
 
 export const complexityLimit: Rule<ComplexityDetails> = {
   name: 'complexity',
@@ -42,7 +42,7 @@ function limitAt({ policy }: RuleContext, path: string): number | undefined {
   return policyFor(policy, path).complexity?.max;
 }
 
-/** The old offender that each one continues. Each has one heir at most, so a copy of it is a new offender. */
+/** The old offender that each one continues. Each has one successor at most, so a copy of it is a new offender. */
 function originsOf(offenders: readonly Offender[], olds: readonly Measured[]): Pairs {
   const wasOver = new Set(olds);
   const origins: Pairs = new Map();
@@ -54,8 +54,8 @@ function originsOf(offenders: readonly Offender[], olds: readonly Measured[]): P
     if (own.size > 0 || !isTouched(offender)) origins.set(after, before);
   }
   const news = offenders.map(({ after }) => after);
-  pairByKey(origins, olds, news, textOf);
-  pairByKey(origins, olds, news, shapeOf);
+  pairByKey(origins, olds, news, functionTextOf);
+  pairByKey(origins, olds, news, functionShapeOf);
   // A function that was rewritten in place has only its name to show.
   const namesakes = new Map(offenders.map(({ before, after }) => [after, before]));
   pairByKey(origins, olds, news, (measured) => namesakes.get(measured) ?? measured);
@@ -101,18 +101,18 @@ function wasBroken({ before, oldPath }: Offender): boolean {
 
 /** An old function that this one copies. A writer that saves one file at a time moves code by copying it first. */
 function originalOf({ before, policy }: RuleContext, copy: Measured): string | undefined {
-  const lines = textOf(copy)
+  const lines = functionTextOf(copy)
     .split('\n')
     .slice(1)
     .map((line) => line.trim());
   const sample = lines.reduce((longest, line) => (line.length > longest.length ? line : longest), '');
   if (sample === '') return undefined;
-  const shape = shapeOf(copy);
+  const shape = functionShapeOf(copy);
   for (const path of before.tree.paths().filter(isSourcePath)) {
     const text = before.tree.read(path);
     if (!text?.includes(sample) || whyUnreadable(path, plainText(text))) continue;
     const twin = functionsOf(before.syntax(path), path, policy).find(
-      (old) => old.complexity === copy.complexity && shapeOf(old) === shape,
+      (old) => old.complexity === copy.complexity && functionShapeOf(old) === shape,
     );
     if (twin) return `'${twin.name}' from ${path}`;
   }

@@ -1,11 +1,11 @@
 import { perObject, remember } from '../../support/memo.js';
 import type { RuleContext } from '../context.js';
-import { functionsOf, type Measured } from './functions.js';
-import { pairByKey, pairByLikeness, type Pairs, shapeOf, textOf } from './likeness.js';
-import { numbering } from './names.js';
+import { functionsOf, type Measured } from '../../syntax/complexity/functions.js';
+import { pairByKey, pairByLikeness, type Pairs, functionShapeOf, functionTextOf } from './likeness.js';
+import { numbering } from '../../syntax/complexity/names.js';
 
 /** One function under one name, on either side of a change or on both. */
-export interface Versions {
+export interface FunctionVersions {
   readonly path: string;
   /** Differs from `path` in a moved file. */
   readonly oldPath: string;
@@ -19,31 +19,33 @@ const pairsBetween = perObject((olds: readonly Measured[]) =>
 );
 
 /** The functions of every changed file. */
-export const versionsIn: (context: RuleContext) => readonly Versions[] = perObject((context: RuleContext) => {
-  const { sources, policy } = context;
-  const oldFiles = new Map(sources.map(({ path, before }) => [path, before]));
-  const moved = new Set(sources.map(({ movedFrom }) => movedFrom));
-  return sources
-    .filter(({ path }) => !moved.has(path))
-    .flatMap(({ path, movedFrom: oldPath = path, after }) => {
-      // Both sides are counted in one way, or a move between overrides would look like an edit.
-      const olds = functionsOf(oldFiles.get(oldPath), path, policy);
-      return pairsBetween(olds)(functionsOf(after, path, policy)).map((found) => ({
-        path,
-        oldPath,
-        ...found,
-      }));
-    });
-});
+export const versionsIn: (context: RuleContext) => readonly FunctionVersions[] = perObject(
+  (context: RuleContext) => {
+    const { sources, policy } = context;
+    const oldFiles = new Map(sources.map(({ path, before }) => [path, before]));
+    const moved = new Set(sources.map(({ movedFrom }) => movedFrom));
+    return sources
+      .filter(({ path }) => !moved.has(path))
+      .flatMap(({ path, movedFrom: oldPath = path, after }) => {
+        // Both sides are counted in one way, or a move between overrides would look like an edit.
+        const olds = functionsOf(oldFiles.get(oldPath), path, policy);
+        return pairsBetween(olds)(functionsOf(after, path, policy)).map((found) => ({
+          path,
+          oldPath,
+          ...found,
+        }));
+      });
+  },
+);
 
-export function isTouched({ before, after }: Versions): boolean {
-  return !before || !after || textOf(before) !== textOf(after);
+export function isTouched({ before, after }: FunctionVersions): boolean {
+  return !before || !after || functionTextOf(before) !== functionTextOf(after);
 }
 
 function pairedByName(
   olds: readonly Measured[],
   news: readonly Measured[],
-): Omit<Versions, 'path' | 'oldPath'>[] {
+): Omit<FunctionVersions, 'path' | 'oldPath'>[] {
   const namesakes = new Map<string, { olds: Measured[]; news: Measured[] }>();
   const groupOf = ({ stem }: Measured): { olds: Measured[]; news: Measured[] } =>
     remember(namesakes, stem, () => ({ olds: [], news: [] }));
@@ -73,9 +75,9 @@ function pairNamesakes(olds: readonly Measured[], news: readonly Measured[]): Pa
   if (!old || !next) return new Map();
   if (olds.length === 1 && news.length === 1) return new Map([[next, old]]);
   const pairs: Pairs = new Map();
-  pairByKey(pairs, olds, news, textOf);
+  pairByKey(pairs, olds, news, functionTextOf);
   pairByLikeness(pairs, olds, news);
-  pairByKey(pairs, olds, news, shapeOf);
+  pairByKey(pairs, olds, news, functionShapeOf);
   const byComplexity = (a: Measured, b: Measured): number => b.complexity - a.complexity;
   pairByKey(pairs, olds.toSorted(byComplexity), news.toSorted(byComplexity), () => 'any');
   return pairs;

@@ -1,16 +1,16 @@
-import type { FileChange } from '../../tree/change.js';
+import type { FileChange } from '../../files/change.js';
 import type { RuleContext } from '../context.js';
 import { changedCounterexamples, holdSpec, reviewFolder, standingDefects } from './counterexamples/review.js';
 import { reviewFile } from './data-review.js';
-import { type Contract, governs } from './governed.js';
+import { type Contract, holdsData } from '../../policy/contracts.js';
 import { needsTool } from './load.js';
-import type { Report } from './report.js';
+import type { ContractFinding } from './finding.js';
 import { reviewEdit, untilStopped, verified, versionOf } from './spec-review.js';
 import { toolLoosenings } from './tools/loosenings.js';
-import { mayTouch, type Versions, versionsOf } from './versions.js';
+import { mayTouch, type SpecVersions, versionsOf } from './versions.js';
 
 function writtenUnder({ change }: RuleContext, contract: Contract): FileChange[] {
-  return change.files.filter(({ path, after }) => after !== null && governs(contract, path));
+  return change.files.filter(({ path, after }) => after !== null && holdsData(contract, path));
 }
 
 /** The first file of a change that concerns a contract, if any does. */
@@ -23,12 +23,16 @@ export function concernOf(context: RuleContext, contract: Contract): string | un
 }
 
 /** Without `mayRunTools`, an aontu or CUE contract gets the checks that need no spec. */
-export function reviewContract(context: RuleContext, contract: Contract, mayRunTools: boolean): Report[] {
+export function reviewContract(
+  context: RuleContext,
+  contract: Contract,
+  mayRunTools: boolean,
+): ContractFinding[] {
   const concern = concernOf(context, contract);
   return concern === undefined ? [] : untilStopped(concern, review(context, contract, mayRunTools));
 }
 
-function usableVersions(context: RuleContext, contract: Contract, mayRunTools: boolean): Versions {
+function usableVersions(context: RuleContext, contract: Contract, mayRunTools: boolean): SpecVersions {
   const { old, fresh, edit } = versionsOf(context, contract.schema, contract);
   if (needsTool(contract.schema) && !mayRunTools)
     return { old: { ...old, spec: undefined }, fresh: { ...fresh, spec: undefined } };
@@ -36,7 +40,7 @@ function usableVersions(context: RuleContext, contract: Contract, mayRunTools: b
   return { old: checked, fresh: edit ? verified(fresh) : checked, edit };
 }
 
-function* review(context: RuleContext, contract: Contract, mayRunTools: boolean): Iterable<Report> {
+function* review(context: RuleContext, contract: Contract, mayRunTools: boolean): Iterable<ContractFinding> {
   const versions = usableVersions(context, contract, mayRunTools);
   const { old, fresh, edit } = versions;
   // Where the change breaks the spec, its files are still held to the old one.
@@ -49,11 +53,11 @@ function* review(context: RuleContext, contract: Contract, mayRunTools: boolean)
   if (old.fault && fresh.fault && written.length > 0) throw fresh.fault;
   const oldPaths = new Map(written.map(({ path, movedFrom }) => [path, movedFrom]));
   const paths =
-    edit && fresh.spec ? context.after.tree.paths().filter((path) => governs(contract, path)) : [];
+    edit && fresh.spec ? context.after.tree.paths().filter((path) => holdsData(contract, path)) : [];
   for (const path of new Set([...oldPaths.keys(), ...paths])) {
     const oldPath = oldPaths.get(path) ?? path;
-    const holding = { path, name: contract.schema, spec, oldSpec: old.spec, contract };
-    yield* reviewFile(context, { ...holding, oldPath: governs(contract, oldPath) ? oldPath : undefined });
+    const subject = { path, name: contract.schema, spec, oldSpec: old.spec, contract };
+    yield* reviewFile(context, { ...subject, oldPath: holdsData(contract, oldPath) ? oldPath : undefined });
   }
 
   if (!edit || !fresh.spec) return;

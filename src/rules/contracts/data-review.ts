@@ -1,12 +1,12 @@
-import type { Codebase } from '../../compiler/codebase.js';
+import type { Codebase } from '../../project/codebase.js';
 import type { RuleContext } from '../context.js';
-import { introduced } from '../introduced.js';
-import { printPath, withoutIndexes } from './formats/data-path.js';
-import { duplicateFindings, faultFinding } from './formats/faults.js';
-import { formatOf, readData } from './formats/read.js';
-import type { Contract } from './governed.js';
+import { introduced } from '../../support/match.js';
+import { printPath, withoutIndexes } from '../../data/data-path.js';
+import { duplicateFindings, faultFinding } from './data-faults.js';
+import { formatOf, readData } from '../../data/read.js';
+import type { Contract } from '../../policy/contracts.js';
 import { languageOf, needsTool } from './load.js';
-import type { Report } from './report.js';
+import type { ContractFinding } from './finding.js';
 import type { Instance, PlacedProblem, Spec } from './spec.js';
 import { repeatsIn } from './unique.js';
 
@@ -43,7 +43,7 @@ export function problemsOf(instance: Instance, spec: Spec | undefined, contract?
 }
 
 /** One file under one spec. Without a `spec`, only what needs none is checked. */
-export interface Holding {
+export interface DataUnderSpec {
   readonly path: string;
   /** The file that it continues, if that was under the same spec. */
   readonly oldPath: string | undefined;
@@ -63,8 +63,8 @@ export function newProblems(
 }
 
 /** What a change makes wrong in one file. */
-export function reviewFile(context: RuleContext, holding: Holding): Report[] {
-  const { path, oldPath, name, contract } = holding;
+export function reviewFile(context: RuleContext, subject: DataUnderSpec): ContractFinding[] {
+  const { path, oldPath, name, contract } = subject;
   const old = oldPath === undefined ? undefined : instanceAt(context.before, oldPath, contract);
   const instance = instanceAt(context.after, path, contract, old?.text ?? '');
   if (!instance) {
@@ -76,8 +76,8 @@ export function reviewFile(context: RuleContext, holding: Holding): Report[] {
     return [];
   }
   const malformed = syntaxReports(context, old, instance, contract);
-  const problems = problemsOf(instance, holding.spec, contract);
-  const known = old && problems.length > 0 ? problemsOf(old, holding.oldSpec, contract) : [];
+  const problems = problemsOf(instance, subject.spec, contract);
+  const known = old && problems.length > 0 ? problemsOf(old, subject.oldSpec, contract) : [];
   // An unknown column is one mistake in the header, and not one in each row.
   const distinct = new Map(
     newProblems(known, problems)
@@ -85,7 +85,7 @@ export function reviewFile(context: RuleContext, holding: Holding): Report[] {
       .map((problem) => [JSON.stringify([problem.position, formOf(problem)]), problem]),
   );
   const isUntouched = old?.text === instance.text;
-  const refused = [...distinct.values()].reverse().map((problem): Report => ({
+  const refused = [...distinct.values()].reverse().map((problem): ContractFinding => ({
     rule: 'schema',
     path,
     ...problem.position,
@@ -106,7 +106,7 @@ function syntaxReports(
   old: Instance | undefined,
   { path, data }: Instance,
   contract?: Contract,
-): Report[] {
+): ContractFinding[] {
   if (!data) return [];
   if (data.fault && old?.data?.fault) {
     context.skip({ rule: 'schema', path, reason: 'The file did not parse before the change either.' });

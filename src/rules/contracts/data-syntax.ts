@@ -1,12 +1,12 @@
-import type { FileChange } from '../../tree/change.js';
+import type { FileChange } from '../../files/change.js';
 import type { Finding } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
-import { introduced } from '../introduced.js';
+import { introduced } from '../../support/match.js';
 import type { Rule } from '../rule.js';
-import { duplicateFindings, faultFinding } from './formats/faults.js';
-import { type DataFile, formatOf, MAX_DATA_CHARACTERS, readData } from './formats/read.js';
-import { isTemplate } from './formats/yaml.js';
-import { isGoverned } from './governed.js';
+import { duplicateFindings, faultFinding } from './data-faults.js';
+import { type DataFile, formatOf, MAX_DATA_CHARACTERS, readData } from '../../data/read.js';
+import { isTemplate } from '../../data/yaml.js';
+import { isGoverned } from '../../policy/contracts.js';
 import { isLinked } from './link-review.js';
 
 const SETTINGS_FILE = /\.(jsonc?|ya?ml|toml)$/i;

@@ -4,12 +4,12 @@ import type { RuleContext } from '../context.js';
 import type { FindingOf, RuleFamily } from '../rule.js';
 import { concernOf, reviewContract } from './contract-review.js';
 import { dataSyntax } from './data-syntax.js';
-import { newDependency } from './dependencies/rule.js';
+import { newDependency } from './new-dependency.js';
 import { fieldOrder } from './field-order/rule.js';
-import type { Contract } from './governed.js';
+import type { Contract } from '../../policy/contracts.js';
 import { reviewLinks } from './link-review.js';
 import { needsTool } from './load.js';
-import type { Report } from './report.js';
+import type { ContractFinding } from './finding.js';
 
 const GATES = {
   schema: 'SCHEMA_VALIDATION_FAILED',
@@ -18,7 +18,7 @@ const GATES = {
   'loosened-spec': 'SPEC_WEAKENED',
   'undecided-spec': 'SPEC_WEAKENED',
   'contract-error': 'GATE_ERROR',
-} as const satisfies Record<Report['rule'], Details['gate']>;
+} as const satisfies Record<ContractFinding['rule'], Details['gate']>;
 
 const IDENTITIES = Object.entries(GATES).map(([name, gate]) => ({ name, gate }));
 
@@ -26,16 +26,16 @@ function toolContracts({ policy }: RuleContext): Contract[] {
   return (policy.contracts ?? []).filter(({ schema }) => needsTool(schema));
 }
 
-const pureReview = perObject((context: RuleContext): readonly Report[] => [
+const pureReview = perObject((context: RuleContext): readonly ContractFinding[] => [
   ...(context.policy.contracts ?? []).flatMap((contract) => reviewContract(context, contract, false)),
   ...reviewLinks(context),
 ]);
 
-const toolReview = perObject((context: RuleContext): readonly Report[] =>
+const toolReview = perObject((context: RuleContext): readonly ContractFinding[] =>
   toolContracts(context).flatMap((contract) => reviewContract(context, contract, true)),
 );
 
-function findingsOf(name: string, reports: readonly Report[]): FindingOf<Details>[] {
+function findingsOf(name: string, reports: readonly ContractFinding[]): FindingOf<Details>[] {
   const findings = reports.flatMap(({ rule, ...finding }) => (rule === name ? [finding] : []));
   // Contracts that share a spec each report its edit.
   return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];

@@ -1,7 +1,7 @@
 import { remember } from '../../support/memo.js';
-import type { DataNode } from './formats/data-node.js';
-import { type DataPath, printPath, valueAt } from './formats/data-path.js';
-import { type DataFile, isTable, locate } from './formats/read.js';
+import type { DataNode } from '../../data/data-node.js';
+import { type DataPath, printPath, valueAt } from '../../data/data-path.js';
+import { type DataFile, isTable, positionIn } from '../../data/read.js';
 import type { PlacedProblem, Problem } from './spec.js';
 
 /** What a spec says about a table, whose cells are all text. */
@@ -32,7 +32,7 @@ export function problemsIn(
     return problems.map((problem) => ({
       ...problem,
       ...(root === EMPTY && { hint: 'The file is empty. Write a document into it, or delete it.' }),
-      position: locate(
+      position: positionIn(
         file,
         root,
         isMissingColumn(problem) ? [] : problem.path,

@@ -1,11 +1,11 @@
 import { remember } from '../../support/memo.js';
-import type { FileChange } from '../../tree/change.js';
+import type { FileChange } from '../../files/change.js';
 import type { RuleContext } from '../context.js';
 import { reviewFile } from './data-review.js';
-import { isGoverned, splitSpec } from './governed.js';
+import { isGoverned, splitSpec } from '../../policy/contracts.js';
 import { linkOf, linksIn, looksLikeSchema } from './links.js';
 import { loadSpec } from './load.js';
-import type { Report } from './report.js';
+import type { ContractFinding } from './finding.js';
 import { describeFault, reviewEdit, untilStopped } from './spec-review.js';
 import { versionsOf } from './versions.js';
 
@@ -46,14 +46,18 @@ function filesBySchema(context: RuleContext): Map<string, Map<string, string>> {
 }
 
 /** Reviews the files that are under no contract and name a local schema, and the edits of those schemas. */
-export function reviewLinks(context: RuleContext): Report[] {
+export function reviewLinks(context: RuleContext): ContractFinding[] {
   return [...filesBySchema(context)].flatMap(([link, files]) => {
     const [first = link] = files.keys();
     return untilStopped(first, review(context, link, files));
   });
 }
 
-function* review(context: RuleContext, link: string, files: ReadonlyMap<string, string>): Iterable<Report> {
+function* review(
+  context: RuleContext,
+  link: string,
+  files: ReadonlyMap<string, string>,
+): Iterable<ContractFinding> {
   const versions = versionsOf(context, link);
   const { old, fresh } = versions;
   const isUnderContract = context.policy.contracts?.some(({ schema }) => schema === link) ?? false;

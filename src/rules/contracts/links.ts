@@ -1,11 +1,11 @@
 import { unescape } from 'node:querystring';
-import type { Codebase } from '../../compiler/codebase.js';
+import type { Codebase } from '../../project/codebase.js';
 import { perObject, remember } from '../../support/memo.js';
 import { isRecord } from '../../support/record.js';
-import { isInstalledPath } from '../../tree/paths.js';
-import { valueAt } from './formats/data-path.js';
-import { formatOf, isDataPath, readData } from './formats/read.js';
-import { isTemplate } from './formats/yaml.js';
+import { isInstalledPath } from '../../files/paths.js';
+import { valueAt } from '../../data/data-path.js';
+import { formatOf, isDataPath, readData } from '../../data/read.js';
+import { isTemplate } from '../../data/yaml.js';
 import { beside } from './spec-files.js';
 
 /** How YAML and TOML editors are told of a schema. */

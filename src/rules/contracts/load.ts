@@ -1,7 +1,7 @@
-import type { Codebase } from '../../compiler/codebase.js';
+import type { Codebase } from '../../project/codebase.js';
 import { perObject, remember } from '../../support/memo.js';
-import { isSourcePath } from '../../tree/paths.js';
-import { type Contract, governs, isInMustRefuse, splitSpec } from './governed.js';
+import { isSourcePath } from '../../files/paths.js';
+import { type Contract, holdsData, isInMustRefuse, splitSpec } from '../../policy/contracts.js';
 import { loadType } from './schema/from-type.js';
 import { loadJsonSchema } from './schema/json-schema.js';
 import { loadWith } from './spec-files.js';
@@ -29,7 +29,7 @@ const loadedIn = perObject((_codebase: Codebase) => new Map<string, Loaded>());
 export function loadSpec(codebase: Codebase, spec: string, contract?: Contract): Loaded {
   const { path, fragment } = splitSpec(spec);
   const isData = (other: string): boolean =>
-    !!contract && (governs(contract, other) || isInMustRefuse(other, contract));
+    !!contract && (holdsData(contract, other) || isInMustRefuse(other, contract));
   return remember(loadedIn(codebase), JSON.stringify([spec, contract]), () =>
     loadWith(codebase.tree, (files) => {
       switch (contract ? languageOf(spec) : 'json-schema') {

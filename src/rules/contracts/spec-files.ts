@@ -1,6 +1,6 @@
 import { plainText } from '../../support/text.js';
-import { directoryOf, isInstalledPath, joinPath } from '../../tree/paths.js';
-import type { Tree } from '../../tree/tree.js';
+import { directoryOf, isInstalledPath, joinPath } from '../../files/paths.js';
+import type { Tree } from '../../files/tree.js';
 import { type Loaded, type Spec, SpecFault } from './spec.js';
 
 /** Reads the files of one spec, never from outside the project and its packages, and remembers which. */

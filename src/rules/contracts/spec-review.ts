@@ -1,10 +1,10 @@
 import { digest } from '../../support/text.js';
 import type { RuleContext } from '../context.js';
 import { looseningsOf, RESTORE } from './loosening/findings.js';
-import { identityOf } from './loosening/identity.js';
-import type { Report } from './report.js';
+import { schemaIdentityOf } from './loosening/identity.js';
+import type { ContractFinding } from './finding.js';
 import { CannotJudge, DanglingSpec, type Loaded, type Spec, SpecFault } from './spec.js';
-import type { Versions } from './versions.js';
+import type { SpecVersions } from './versions.js';
 
 /** A spec as its tool, if it has one, finds it. */
 export function verified(loaded: Loaded): Loaded {
@@ -24,12 +24,12 @@ export function describeFault({ path, message }: SpecFault): string {
 /** Tells one version of a spec from any other that demands something else. */
 export function versionOf(spec: Spec, { files }: Loaded): string {
   return spec.schema
-    ? identityOf(spec.schema.root)
+    ? schemaIdentityOf(spec.schema.root)
     : digest(...[...files.values()].map((text) => text ?? null));
 }
 
 /** What is wrong with the edit of a spec in itself: the spec is gone, broken or, as a JSON Schema, looser. */
-export function reviewEdit(context: RuleContext, { old, fresh, edit }: Versions): Report[] {
+export function reviewEdit(context: RuleContext, { old, fresh, edit }: SpecVersions): ContractFinding[] {
   if (!edit) return [];
   const { spec } = edit;
   const { fault } = fresh;
@@ -58,8 +58,8 @@ export function reviewEdit(context: RuleContext, { old, fresh, edit }: Versions)
 }
 
 /** Gives what a review finds until it has to stop, and then why. */
-export function untilStopped(path: string, review: Iterable<Report>): Report[] {
-  const reports: Report[] = [];
+export function untilStopped(path: string, review: Iterable<ContractFinding>): ContractFinding[] {
+  const reports: ContractFinding[] = [];
   try {
     for (const report of review) reports.push(report);
   } catch (error) {

@@ -1,6 +1,6 @@
 import type { Position } from '../../verdict/violation.js';
-import type { DataPath } from './formats/data-path.js';
-import type { DataFile } from './formats/read.js';
+import type { DataPath } from '../../data/data-path.js';
+import type { DataFile } from '../../data/read.js';
 import type { JsonSchema } from './schema/json-schema.js';
 
 /** One reason why a spec refuses a value. */

@@ -6,9 +6,9 @@ import {
   printPath,
   select,
   valueAt,
-} from './formats/data-path.js';
-import type { DataNode } from './formats/data-node.js';
-import { type DataFile, isTable, locate } from './formats/read.js';
+} from '../../data/data-path.js';
+import type { DataNode } from '../../data/data-node.js';
+import { type DataFile, isTable, positionIn } from '../../data/read.js';
 import { show } from './schema/wording.js';
 import { CannotJudge, type PlacedProblem } from './spec.js';
 
@@ -30,8 +30,8 @@ export function repeatsIn(file: DataFile, field: string): PlacedProblem[] {
       if (!first) return [];
       return {
         path,
-        position: locate(file, root, path),
-        error: `${printPath(path)} must be unique, but ${show(value)} is also on line ${locate(file, first.root, first.path).line}.`,
+        position: positionIn(file, root, path),
+        error: `${printPath(path)} must be unique, but ${show(value)} is also on line ${positionIn(file, first.root, first.path).line}.`,
         hint: 'Give it a value of its own, or change the entry that already has this one.',
         form: `repeats ${canonical(value)}`,
       };

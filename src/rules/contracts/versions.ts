@@ -1,12 +1,12 @@
-import { isSourcePath } from '../../tree/paths.js';
+import { isSourcePath } from '../../files/paths.js';
 import type { RuleContext } from '../context.js';
-import { type Contract, splitSpec } from './governed.js';
+import { type Contract, splitSpec } from '../../policy/contracts.js';
 import { languageOf, loadSpec } from './load.js';
 import type { SpecEdit } from './loosening/findings.js';
 import type { Loaded } from './spec.js';
 
 /** A spec on both sides of a change. */
-export interface Versions {
+export interface SpecVersions {
   readonly old: Loaded;
   readonly fresh: Loaded;
   /** Undefined if the change leaves the spec alone. */
@@ -19,7 +19,7 @@ export function mayTouch({ change }: RuleContext, spec: string): boolean {
   return change.files.some(({ path }) => isSourcePath(path) === isType);
 }
 
-export function versionsOf(context: RuleContext, spec: string, contract?: Contract): Versions {
+export function versionsOf(context: RuleContext, spec: string, contract?: Contract): SpecVersions {
   const old = loadSpec(context.before, spec, contract);
   const paths = context.change.files.map(({ path }) => path);
   // A new file can join a CUE package, or be the one that a broken spec lacks.

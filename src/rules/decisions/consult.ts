@@ -1,12 +1,12 @@
 import { digest, excerpt } from '../../support/text.js';
-import type { FileChange } from '../../tree/change.js';
+import type { FileChange } from '../../files/change.js';
 import type { RecordDetails } from '../../verdict/details/decisions.js';
-import type { Intent } from '../intent.js';
+import type { Intent } from '../../mutation/intent.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { recordsInForce, referenceTo } from './in-force.js';
-import { isNamedIn, isReferenceTo } from './records/consulted.js';
-import { type DecisionRecord, governs, isAccepted, nameOf } from './records/record.js';
-import { shelfOf } from './records/shelf.js';
+import { isNamedIn, isReferenceTo } from '../../decisions/consulted.js';
+import { type DecisionRecord, governs, isAccepted, recordNameOf } from '../../decisions/record.js';
+import { decisionsIn } from '../../decisions/store.js';
 
 const DECISION_LENGTH = 600;
 
@@ -18,7 +18,7 @@ function wasConsulted(record: DecisionRecord, { consulted = [], commitMessages =
 }
 
 function governedBy(record: DecisionRecord): string {
-  return `${nameOf(record)} (${record.path}) governs this file`;
+  return `${recordNameOf(record)} (${record.path}) governs this file`;
 }
 
 function decisionOf(record: DecisionRecord): string {
@@ -47,7 +47,7 @@ function forCommit(
   return {
     path,
     error: `${reach}${hasMessage ? ', and no commit message names it' : ''}. ${decisionOf(record)}`,
-    hint: `Check the change against the record, and name ${record.number === undefined ? record.path : nameOf(record)} in the commit message.`,
+    hint: `Check the change against the record, and name ${record.number === undefined ? record.path : recordNameOf(record)} in the commit message.`,
     form: record.path,
     severity: hasMessage ? 'reject' : 'warn',
     record: referenceTo(record),
@@ -59,9 +59,9 @@ export const notConsulted: Rule<RecordDetails> = {
   gate: 'DECISION_VIOLATED',
   *check(context) {
     const { change, intent, policy } = context;
-    const shelf = shelfOf(change.before, policy);
+    const store = decisionsIn(change.before, policy);
     for (const record of recordsInForce(context).filter(isAccepted)) {
-      const files = change.files.filter(({ path }) => governs(record, path) && !shelf.contains(path));
+      const files = change.files.filter(({ path }) => governs(record, path) && !store.contains(path));
       const [first] = files;
       if (!first || wasConsulted(record, intent)) continue;
       if (intent.consulted && !intent.commitMessages) yield* files.map((file) => forWrite(record, file));

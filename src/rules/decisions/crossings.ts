@@ -1,9 +1,9 @@
 import { remember } from '../../support/memo.js';
-import { isSourcePath } from '../../tree/paths.js';
+import { isSourcePath } from '../../files/paths.js';
 import type { Position } from '../../verdict/violation.js';
 import type { RuleContext } from '../context.js';
 import { crossingOf, layerOf, layerRule } from '../imports/layers.js';
-import { linksOf } from '../imports/links.js';
+import { linksOf } from '../../project/links.js';
 
 export interface FirstCrossing extends Partial<Position> {
   readonly path: string;

@@ -1,8 +1,8 @@
 import { perObject } from '../../support/memo.js';
 import type { RecordReference } from '../../verdict/details/decisions.js';
 import type { RuleContext } from '../context.js';
-import { type DecisionRecord, mayBeAccepted } from './records/record.js';
-import { shelfOf } from './records/shelf.js';
+import { type DecisionRecord, mayBeAccepted } from '../../decisions/record.js';
+import { decisionsIn } from '../../decisions/store.js';
 
 /**
  * The records that bear on a change, broken ones included. They are the before side's, since a change cannot
@@ -10,10 +10,10 @@ import { shelfOf } from './records/shelf.js';
  */
 export const recordsInForce: (context: RuleContext) => readonly DecisionRecord[] = perObject(
   ({ change, policy }: RuleContext) =>
-    shelfOf(change.before, policy)
+    decisionsIn(change.before, policy)
       .enforceable()
       .flatMap((record) =>
-        record.faults.length === 0 ? record : (shelfOf(change.after, policy).at(record.path) ?? []),
+        record.faults.length === 0 ? record : (decisionsIn(change.after, policy).at(record.path) ?? []),
       )
       .filter(mayBeAccepted),
 );

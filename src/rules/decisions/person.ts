@@ -1,11 +1,17 @@
 import { digest } from '../../support/text.js';
-import type { Change } from '../../tree/change.js';
+import type { Change } from '../../files/change.js';
 import type { RecordDetails } from '../../verdict/details/decisions.js';
 import { hasPolicy } from '../protection/protected-path.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { referenceTo } from './in-force.js';
-import { type DecisionRecord, hides, isAccepted, mayBeAccepted, nameOf } from './records/record.js';
-import { POINTER_PATH, type Shelf, shelfOf } from './records/shelf.js';
+import {
+  type DecisionRecord,
+  hides,
+  isAccepted,
+  mayBeAccepted,
+  recordNameOf,
+} from '../../decisions/record.js';
+import { POINTER_PATH, type DecisionStore, decisionsIn } from '../../decisions/store.js';
 
 const PROPOSE =
   'Leave it as it is, and propose a new record with `prewrite adr new`. A person approves the rest.';
@@ -69,7 +75,7 @@ function findingOf(
   return {
     path,
     line: act === 'Rewriting' || act === 'Removing' ? 1 : record.status.line,
-    error: `${act} ${nameOf(record)} needs a person.`,
+    error: `${act} ${recordNameOf(record)} needs a person.`,
     hint: HINTS[act],
     form: digest(act, record.path, text),
     record: referenceTo(record),
@@ -82,12 +88,16 @@ function isAdoption({ before, after }: Change): boolean {
 }
 
 /** Pointing `.adr-dir` elsewhere drops or brings in records that the change does not touch. */
-function* repointed(change: Change, before: Shelf, after: Shelf): Generator<FindingOf<RecordDetails>> {
+function* repointed(
+  change: Change,
+  before: DecisionStore,
+  after: DecisionStore,
+): Generator<FindingOf<RecordDetails>> {
   const pointer = change.files.find(({ path }) => path === POINTER_PATH);
   if (!pointer) return;
   const touched = new Set(change.files.map(({ path }) => path));
-  const only = (shelf: Shelf, other: Shelf): DecisionRecord[] =>
-    shelf
+  const only = (store: DecisionStore, other: DecisionStore): DecisionRecord[] =>
+    store
       .enforceable()
       .filter((record) => isAccepted(record) && !touched.has(record.path) && !other.at(record.path));
   for (const record of only(before, after)) yield findingOf('Removing', record, POINTER_PATH, pointer.after);
@@ -100,7 +110,7 @@ export const needsPerson: Rule<RecordDetails> = {
   name: 'decision-needs-person',
   gate: 'DECISION_VIOLATED',
   *check({ change, policy }) {
-    const [before, after] = [shelfOf(change.before, policy), shelfOf(change.after, policy)];
+    const [before, after] = [decisionsIn(change.before, policy), decisionsIn(change.after, policy)];
     const continued = new Set(
       change.files.map(({ path, movedFrom }) => movedFrom && after.at(path) && movedFrom),
     );

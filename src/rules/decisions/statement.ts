@@ -1,7 +1,7 @@
 import type { Policy } from '../../policy/schema.js';
 import { matchesScope } from '../../support/scope.js';
 import { excerpt } from '../../support/text.js';
-import type { FileChange } from '../../tree/change.js';
+import type { FileChange } from '../../files/change.js';
 import type { StatementDetails } from '../../verdict/details/decisions.js';
 import type { Finding } from '../../verdict/finding.js';
 import { complexityFamily } from '../complexity/index.js';
@@ -12,21 +12,21 @@ import { protectionFamily } from '../protection/index.js';
 import type { FindingOf, Rule, RuleFamily, RuleIdentity } from '../rule.js';
 import { signatureFamily } from '../signature/index.js';
 import { recordsInForce, referenceTo } from './in-force.js';
-import type { Check } from './records/check.js';
-import { type DecisionRecord, inScope, isAccepted, nameOf } from './records/record.js';
-import type { Statement } from './records/statements.js';
+import type { StatementCheck } from '../../decisions/check.js';
+import { type DecisionRecord, inScope, isAccepted, recordNameOf } from '../../decisions/record.js';
+import type { Statement } from '../../decisions/statements.js';
 
 /** An existing rule, and the key of a check that sets it to work. */
 interface Enforcer {
-  readonly key: keyof Check;
+  readonly key: keyof StatementCheck;
   readonly family: RuleFamily;
   readonly rule: string;
-  /** The files to hear it on. Left out, the key names its own. */
-  readonly within?: (path: string, record: DecisionRecord, check: Check) => boolean;
+  /** The files to run it on. Left out, the key names its own. */
+  readonly within?: (path: string, record: DecisionRecord, check: StatementCheck) => boolean;
 }
 
 /** The files that prewrite always protects are no record's business. */
-function isListed(path: string, _record: DecisionRecord, { protect = [] }: Check): boolean {
+function isListed(path: string, _record: DecisionRecord, { protect = [] }: StatementCheck): boolean {
   return matchesScope(path, protect);
 }
 
@@ -65,7 +65,7 @@ function narrowed(context: RuleContext, isWithin: (path: string) => boolean): Ru
 function* breachesOf(
   context: RuleContext,
   record: DecisionRecord,
-  check: Check,
+  check: StatementCheck,
 ): Generator<[RuleIdentity, Finding]> {
   for (const { key, family, rule: name, within } of ENFORCERS.filter((enforcer) => check[enforcer.key])) {
     const rule = family.rules?.find((candidate) => candidate.name === name);
@@ -100,7 +100,7 @@ function quoting(
     endColumn,
     before,
     after,
-    error: `${nameOf(record)} (${record.path}:${statement.line}) says: "${excerpt(statement.text, STATEMENT_LENGTH)}" ${asTheRecords(finding.error)}`,
+    error: `${recordNameOf(record)} (${record.path}:${statement.line}) says: "${excerpt(statement.text, STATEMENT_LENGTH)}" ${asTheRecords(finding.error)}`,
     hint: `${asTheRecords(finding.hint)} If the decision no longer fits, propose a record that supersedes it.`,
     form: [record.path, statement.text, finding.form ?? finding.error].join('\0'),
     // What the rule itself is unsure of only warns, whatever the statement says.

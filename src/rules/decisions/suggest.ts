@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
-import { directoryOf, isInstalledPath } from '../../tree/paths.js';
+import { directoryOf, isInstalledPath } from '../../files/paths.js';
 import type { RecordlessDetails } from '../../verdict/details/decisions.js';
 import type { Position } from '../../verdict/violation.js';
 import type { RuleContext } from '../context.js';
-import { newDependencies } from '../contracts/dependencies/new-dependencies.js';
+import { newDependencies } from '../../project/dependencies/new-dependencies.js';
 import type { Rule } from '../rule.js';
 import { firstCrossings } from './crossings.js';
-import { isAccepted } from './records/record.js';
-import { shelfOf } from './records/shelf.js';
+import { isAccepted } from '../../decisions/record.js';
+import { decisionsIn } from '../../decisions/store.js';
 
 /** Something in a change that looks like an architectural decision. */
 interface Sign extends Partial<Position> {
@@ -72,7 +72,7 @@ export const suggestedRecord: Rule<RecordlessDetails> = {
   severity: 'warn',
   *check(context) {
     const { change, policy } = context;
-    const [before, after] = [shelfOf(change.before, policy), shelfOf(change.after, policy)];
+    const [before, after] = [decisionsIn(change.before, policy), decisionsIn(change.after, policy)];
     const keepsRecords =
       policy.decisions !== undefined || before.folders.some((folder) => change.before.isDirectory(folder));
     if (!keepsRecords || change.files.some((file) => file.before === null && after.at(file.path))) return;

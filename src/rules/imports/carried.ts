@@ -1,11 +1,11 @@
-import type { Codebase } from '../../compiler/codebase.js';
-import { syntaxWithinLimits } from '../../compiler/mentions.js';
-import { walk } from '../../compiler/nodes.js';
-import { ts } from '../../compiler/ts.js';
-import { isUse, namesImportedBy } from '../../compiler/value-uses.js';
-import { withoutFolders } from '../../tree/moves.js';
+import type { Codebase } from '../../project/codebase.js';
+import { syntaxWithinLimits } from '../../project/import-scan.js';
+import { walk } from '../../syntax/nodes.js';
+import { ts } from '../../syntax/ts.js';
+import { isUse, namesImportedBy } from '../../syntax/value-uses.js';
+import { withoutFolders } from '../../files/moves.js';
 import type { RuleContext } from '../context.js';
-import type { Link } from './links.js';
+import type { Link } from '../../project/links.js';
 
 /** A statement's text, less what a move changes: `export`, its name, layout, and the folders in its imports. */
 function keyOf(statement: ts.Statement): string {
@@ -50,8 +50,8 @@ export function isCarriedAlong(
     sources
       .filter(({ path, before: old }) => old && path !== link.importer && hadImport(path))
       .flatMap(({ path }) => {
-        const heir = sources.find(({ movedFrom }) => movedFrom === path)?.path ?? path;
-        const kept = keysIn(after, heir);
+        const successor = sources.find(({ movedFrom }) => movedFrom === path)?.path ?? path;
+        const kept = keysIn(after, successor);
         return [...keysIn(before, path)].filter((key) => !kept.has(key));
       }),
   );

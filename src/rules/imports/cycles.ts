@@ -1,17 +1,17 @@
-import { WHOLE_MODULE } from '../../compiler/elision.js';
-import { redeclaresExports } from '../../compiler/export-meanings.js';
-import { syntaxWithinLimits } from '../../compiler/mentions.js';
+import { WHOLE_MODULE } from '../../syntax/elision.js';
+import { redeclaresExports } from '../../project/export-meanings.js';
+import { syntaxWithinLimits } from '../../project/import-scan.js';
 import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
-import { isSourcePath } from '../../tree/paths.js';
+import { isSourcePath } from '../../files/paths.js';
 import type { CycleDetails } from '../../verdict/details/boundary.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf, Rule } from '../rule.js';
-import { describeCycle, shortestPath, type Successors, type Tangle } from './graph.js';
-import type { Link } from './links.js';
-import { loadsOf, possibleLoadsOf } from './loads.js';
-import { answerableIn, pathsOf, type Revision, revisionsOf } from './revisions.js';
-import { type Side, tanglesAround } from './tangles.js';
+import { describeCycle, shortestPath, type Successors, type CycleGroup } from './graph.js';
+import type { Link } from '../../project/links.js';
+import { loadsOf, possibleLoadsOf } from '../../project/loads.js';
+import { isAuthoredIn, pathsOf, type AffectedFile, affectedFilesOf } from './affected-files.js';
+import { type Side, cycleGroupsAround } from './cycle-groups.js';
 
 const CYCLE_HINT =
   'Move what both sides need into a module that imports neither. If only types are needed, write `import type`; if the value is needed only later, take it as a parameter or use `await import()`.';
@@ -30,7 +30,7 @@ function edgesOn(context: RuleContext, side: Side): Successors {
 }
 
 /** The files that a revision may newly load. For a body edit there are none, and no graph is walked. */
-function leadsOf(context: RuleContext, { path, oldPath, isEdited }: Revision): string[] {
+function leadsOf(context: RuleContext, { path, oldPath, isEdited }: AffectedFile): string[] {
   const loads = possibleLoadsOf(context.after, path);
   if (loads.length === 0) return [];
   const [before, after] = [syntaxWithinLimits(context.before, oldPath), context.after.syntax(path)];
@@ -50,21 +50,21 @@ function leadsOf(context: RuleContext, { path, oldPath, isEdited }: Revision): s
     .map(({ target }) => target);
 }
 
-/** Whether a cycle only takes another way through an old tangle, in place of one that its first file gave up. */
+/** Whether a cycle only takes another way through an old cycle group, in place of one that its first file gave up. */
 function reroutes(
   context: RuleContext,
   cycle: readonly string[],
-  oldTangles: Map<string, Tangle | undefined>,
+  oldGroups: Map<string, CycleGroup | undefined>,
 ): boolean {
   const { oldOf, newOf } = pathsOf(context.change);
   const [path = ''] = cycle;
   const edges = edgesOn(context, 'before');
   const dropped = edges(oldOf(path)).filter((target) => !loadsOf(context.after, path).has(newOf(target)));
   if (dropped.length === 0) return false;
-  const tangle = remember(oldTangles, path, () =>
-    tanglesAround(context.change, 'before', new Map([[oldOf(path), dropped]]), edges).get(oldOf(path)),
+  const group = remember(oldGroups, path, () =>
+    cycleGroupsAround(context.change, 'before', new Map([[oldOf(path), dropped]]), edges).get(oldOf(path)),
   );
-  return dropped.some((target) => tangle?.has(target)) && cycle.every((member) => tangle?.has(oldOf(member)));
+  return dropped.some((target) => group?.has(target)) && cycle.every((member) => group?.has(oldOf(member)));
 }
 
 function findingFor(link: Link, cycle: readonly string[]): FindingOf<CycleDetails> {
@@ -84,23 +84,23 @@ export const cycleRule: Rule<CycleDetails> = {
   gate: 'BOUNDARY_VIOLATED',
   unfinished: true,
   *check(context) {
-    const leads = revisionsOf(context)
-      .map((revision) => [revision.path, leadsOf(context, revision)] as const)
+    const leads = affectedFilesOf(context)
+      .map((affected) => [affected.path, leadsOf(context, affected)] as const)
       .filter(([, targets]) => targets.length > 0);
     const edges = edgesOn(context, 'after');
-    const tangles = tanglesAround(context.change, 'after', new Map(leads), edges);
+    const groups = cycleGroupsAround(context.change, 'after', new Map(leads), edges);
     const { oldOf, changed } = pathsOf(context.change);
     // A cycle is shown once, and best in a file that the change edits.
-    const members = sorted(tangles.keys()).sort((a, b) => Number(changed.has(b)) - Number(changed.has(a)));
-    const oldTangles = new Map<string, Tangle | undefined>();
+    const members = sorted(groups.keys()).sort((a, b) => Number(changed.has(b)) - Number(changed.has(a)));
+    const oldGroups = new Map<string, CycleGroup | undefined>();
     const shown = new Set<string>();
-    for (const path of members.filter(answerableIn(context))) {
-      const isInside = (file: string): boolean => tangles.get(file) === tangles.get(path);
+    for (const path of members.filter(isAuthoredIn(context))) {
+      const isInside = (file: string): boolean => groups.get(file) === groups.get(path);
       for (const [target, link] of loadsOf(context.after, path)) {
         const isOld = loadsOf(context.before, oldOf(path)).has(oldOf(target));
         if (!isInside(target) || isOld || shown.has(`${path}\0${target}`)) continue;
         const cycle = [path, ...(shortestPath(target, path, (file) => edges(file).filter(isInside)) ?? [])];
-        if (reroutes(context, cycle, oldTangles)) continue;
+        if (reroutes(context, cycle, oldGroups)) continue;
         for (const [at, file] of cycle.entries()) shown.add(`${file}\0${cycle[at + 1]}`);
         yield findingFor(link, cycle);
       }

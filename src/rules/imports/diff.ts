@@ -1,9 +1,9 @@
-import type { Codebase } from '../../compiler/codebase.js';
+import type { Codebase } from '../../project/codebase.js';
 import { compareText } from '../../support/order.js';
 import type { ImportChange } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
-import { linksOf } from './links.js';
-import { pathsOf, revisionsOf } from './revisions.js';
+import { linksOf } from '../../project/links.js';
+import { pathsOf, affectedFilesOf } from './affected-files.js';
 
 function targetsBySpecifier(codebase: Codebase, path: string): Map<string, string | undefined> {
   return new Map(linksOf(codebase, path).map(({ specifier, resolved }) => [specifier, resolved]));
@@ -13,7 +13,7 @@ function targetsBySpecifier(codebase: Codebase, path: string): Map<string, strin
 export function importChanges(context: RuleContext): ImportChange[] {
   const { oldOf, newOf } = pathsOf(context.change);
   const deleted = context.sources.filter(({ path, after }) => !after && newOf(path) === path);
-  const paths = [...revisionsOf(context), ...deleted].map(({ path }) => path).sort(compareText);
+  const paths = [...affectedFilesOf(context), ...deleted].map(({ path }) => path).sort(compareText);
   return paths.flatMap((path) => {
     const before = targetsBySpecifier(context.before, oldOf(path));
     const after = targetsBySpecifier(context.after, path);

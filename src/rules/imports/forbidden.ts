@@ -1,19 +1,25 @@
-import type { Codebase } from '../../compiler/codebase.js';
-import { walk } from '../../compiler/nodes.js';
-import { ts } from '../../compiler/ts.js';
-import { isUse, namesImportedBy } from '../../compiler/value-uses.js';
-import { packageNameOf } from '../../compiler/workspaces.js';
+import type { Codebase } from '../../project/codebase.js';
+import { walk } from '../../syntax/nodes.js';
+import { ts } from '../../syntax/ts.js';
+import { isUse, namesImportedBy } from '../../syntax/value-uses.js';
+import { packageNameOf } from '../../project/workspaces.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { scopeGlobs } from '../../support/scope.js';
-import { isInstalledPath } from '../../tree/paths.js';
+import { isInstalledPath } from '../../files/paths.js';
 import type { ForbiddenImportDetails } from '../../verdict/details/boundary.js';
-import { introduced } from '../introduced.js';
+import { introduced } from '../../support/match.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { skipComputedImports } from './computed.js';
-import { destinationsOf, isOwn, type Link, linksOf, writtenPathOf } from './links.js';
-import { newOffences, type Offence, pathsOf, retargetingNote, revisionsOf } from './revisions.js';
+import { destinationsOf, isOwn, type Link, linksOf, writtenPathOf } from '../../project/links.js';
+import {
+  newBadImports,
+  type BadImport,
+  pathsOf,
+  retargetingNote,
+  affectedFilesOf,
+} from './affected-files.js';
 
-interface Breach extends Offence {
+interface Breach extends BadImport {
   readonly entry: string;
 }
 
@@ -85,12 +91,12 @@ export const forbiddenImportRule: Rule<ForbiddenImportDetails> = {
   gate: 'BOUNDARY_VIOLATED',
   *check(context) {
     const entries = context.policy.imports?.forbidden ?? [];
-    for (const revision of entries.length > 0 ? revisionsOf(context) : []) {
-      skipComputedImports(context, 'forbidden-import', revision);
-      for (const breach of newOffences(context, revision, (link, side) =>
+    for (const affected of entries.length > 0 ? affectedFilesOf(context) : []) {
+      skipComputedImports(context, 'forbidden-import', affected);
+      for (const breach of newBadImports(context, affected, (link, side) =>
         breachOf(link, context[side], entries),
       )) {
-        yield findingFor(breach, 'the policy', retargetingNote(revision));
+        yield findingFor(breach, 'the policy', retargetingNote(affected));
       }
     }
   },

@@ -1,7 +1,7 @@
 export type Successors = (node: string) => readonly string[];
 
-/** A set of files that all reach each other. One file alone is a tangle only if it imports itself. */
-export type Tangle = ReadonlySet<string>;
+/** A set of files that all reach each other. One file alone is a cycle group only if it imports itself. */
+export type CycleGroup = ReadonlySet<string>;
 
 interface Visit {
   readonly node: string;
@@ -12,9 +12,9 @@ interface Visit {
   isOpen: boolean;
 }
 
-/** The tangle of each node that is in one and that the starts reach. Tarjan's algorithm, without recursion. */
-export function tanglesFrom(starts: Iterable<string>, successorsOf: Successors): Map<string, Tangle> {
-  const tangles = new Map<string, Tangle>();
+/** The cycle group of each node that is in one and that the starts reach. Tarjan's algorithm, without recursion. */
+export function cycleGroupsFrom(starts: Iterable<string>, successorsOf: Successors): Map<string, CycleGroup> {
+  const groups = new Map<string, CycleGroup>();
   const visits = new Map<string, Visit>();
   const open: Visit[] = [];
   const trail: Visit[] = [];
@@ -33,8 +33,8 @@ export function tanglesFrom(starts: Iterable<string>, successorsOf: Successors):
     const members = open.splice(open.lastIndexOf(visit));
     for (const member of members) member.isOpen = false;
     if (members.length === 1 && !visit.successors.includes(visit.node)) return;
-    const tangle = new Set(members.map(({ node }) => node));
-    for (const node of tangle) tangles.set(node, tangle);
+    const group = new Set(members.map(({ node }) => node));
+    for (const node of group) groups.set(node, group);
   };
   for (const start of starts) {
     if (!visits.has(start)) enter(start);
@@ -46,7 +46,7 @@ export function tanglesFrom(starts: Iterable<string>, successorsOf: Successors):
       else if (seen.isOpen) visit.lowest = Math.min(visit.lowest, seen.order);
     }
   }
-  return tangles;
+  return groups;
 }
 
 /** A shortest path, with both of its ends. */

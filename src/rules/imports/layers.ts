@@ -4,12 +4,12 @@ import { scopeGlobs } from '../../support/scope.js';
 import type { LayerDetails } from '../../verdict/details/boundary.js';
 import type { Rule } from '../rule.js';
 import { skipComputedImports } from './computed.js';
-import { destinationsOf, type Link } from './links.js';
-import { newOffences, type Offence, retargetingNote, revisionsOf } from './revisions.js';
+import { destinationsOf, type Link } from '../../project/links.js';
+import { newBadImports, type BadImport, retargetingNote, affectedFilesOf } from './affected-files.js';
 
 type Layers = NonNullable<Policy['layers']>;
 
-export interface Crossing extends Offence {
+export interface Crossing extends BadImport {
   readonly fromLayer: string;
   readonly toLayer: string;
 }
@@ -53,15 +53,17 @@ export const layerRule: Rule<LayerDetails> = {
   *check(context) {
     const { layers } = context.policy;
     if (!layers) return;
-    for (const revision of revisionsOf(context).filter(({ path }) => layerOf(path, layers) !== undefined)) {
-      skipComputedImports(context, 'layer', revision);
-      for (const crossing of newOffences(context, revision, (link) => crossingOf(link, layers))) {
+    for (const affected of affectedFilesOf(context).filter(
+      ({ path }) => layerOf(path, layers) !== undefined,
+    )) {
+      skipComputedImports(context, 'layer', affected);
+      for (const crossing of newBadImports(context, affected, (link) => crossingOf(link, layers))) {
         const { link, target, fromLayer, toLayer } = crossing;
         const { specifier, resolved } = link;
         yield {
-          path: revision.path,
+          path: affected.path,
           ...link.position(),
-          error: `Layer '${fromLayer}' may not import layer '${toLayer}': '${specifier}' leads ${resolved === undefined ? 'into it' : `to ${resolved}`}.${retargetingNote(revision)}`,
+          error: `Layer '${fromLayer}' may not import layer '${toLayer}': '${specifier}' leads ${resolved === undefined ? 'into it' : `to ${resolved}`}.${retargetingNote(affected)}`,
           hint: hintFor(crossing, layers),
           form: `${fromLayer} ${toLayer} ${target}`,
           specifier,

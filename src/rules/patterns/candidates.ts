@@ -1,6 +1,6 @@
-import type { ts } from '../../compiler/ts.js';
+import type { ts } from '../../syntax/ts.js';
 import { perObject } from '../../support/memo.js';
-import { anyOf, namesAt, wholeFile } from './code/search.js';
+import { anyOf, namesAt, wholeFile } from '../../syntax/search.js';
 
 /** Where each rule starts to look. A file with none of these names costs one scan of its text. */
 const NAMES = {

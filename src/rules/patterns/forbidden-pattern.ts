@@ -1,20 +1,20 @@
 import type { SgNode } from '@ast-grep/napi';
-import { positionAt } from '../../compiler/nodes.js';
+import { positionAt } from '../../syntax/nodes.js';
 import { astGrep, type ForbiddenPattern } from '../../policy/sections/patterns.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { perObject } from '../../support/memo.js';
 import { excerpt } from '../../support/text.js';
 import type { Rule } from '../rule.js';
-import { editedSpans, type Span } from './code/search.js';
-import { newSites, type Site } from './code/sites.js';
+import { editedSpans, type SourceSpan } from '../../syntax/search.js';
+import { newSites, type Site } from '../sites.js';
 
 interface Match extends Site {
-  readonly span: Span;
+  readonly span: SourceSpan;
   readonly node: SgNode;
 }
 
 /** A pattern is one node, so no match reaches out of the top-level statements that were edited. */
-const rootOf = perObject(({ path, file, start, end }: Span): SgNode => {
+const rootOf = perObject(({ path, file, start, end }: SourceSpan): SgNode => {
   const { parse, Lang } = astGrep();
   return parse(/\.[cm]?ts$/.test(path) ? Lang.TypeScript : Lang.Tsx, file.text.slice(start, end)).root();
 });
@@ -40,7 +40,7 @@ function leavesOf(root: SgNode): SgNode[] {
   return leaves;
 }
 
-function matchesIn(span: Span, { pattern, except = [] }: ForbiddenPattern): Match[] {
+function matchesIn(span: SourceSpan, { pattern, except = [] }: ForbiddenPattern): Match[] {
   const exceptions = [except].flat().flatMap(spellingsOf);
   const rule = { any: spellingsOf(pattern), ...(exceptions.length > 0 && { not: { any: exceptions } }) };
   return rootOf(span)

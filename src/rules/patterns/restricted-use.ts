@@ -1,15 +1,15 @@
-import { isReference, positionOf, walk } from '../../compiler/nodes.js';
-import { ts } from '../../compiler/ts.js';
+import { isReference, positionOf, walk } from '../../syntax/nodes.js';
+import { ts } from '../../syntax/ts.js';
 import type { RestrictedUse } from '../../policy/sections/patterns.js';
 import { matchesGlobs } from '../../support/globs.js';
 import type { RuleContext } from '../context.js';
 import type { Rule } from '../rule.js';
-import { formOf, quote, shapeOf } from './code/forms.js';
-import { isNamed, originOf } from './code/names.js';
-import { editedSpans, type Span } from './code/search.js';
-import { declarationOf } from './code/scope.js';
-import { checkerFor, newSites, type Site } from './code/sites.js';
-import { callOf, isAccess, lastName, nameText, ownersOf } from './code/syntax.js';
+import { formOf, quote, tokenShapeOf } from '../../syntax/tokens.js';
+import { isNamed, importedNameOf } from '../../syntax/dotted-names.js';
+import { editedSpans, type SourceSpan } from '../../syntax/search.js';
+import { declarationOf } from '../../syntax/scope.js';
+import { checkerFor, newSites, type Site } from '../sites.js';
+import { callOf, isAccess, lastName, nameText, ownersOf } from '../../syntax/expressions.js';
 
 interface Use extends Site {
   readonly name: string;
@@ -26,7 +26,7 @@ const GLOBALS =
 function isLocal(variable: ts.Identifier, name: string): boolean {
   const declaration = declarationOf(variable);
   if (!declaration) return false;
-  if (ts.isBindingElement(declaration)) return name.includes('.') || originOf(declaration)[0] === '?';
+  if (ts.isBindingElement(declaration)) return name.includes('.') || importedNameOf(declaration)[0] === '?';
   if (!ts.isVariableDeclaration(declaration)) return ts.isParameter(declaration);
   return !ts.isSourceFile(declaration.parent.parent.parent) || variable.text !== name;
 }
@@ -35,9 +35,9 @@ function isUseOf(node: ts.Node, name: string): boolean {
   const member = /^(?:\w+\.prototype)?\.(\w+)$/.exec(name)?.[1];
   if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent)) {
     if (member !== undefined) return nameText(node.propertyName ?? node.name) === member;
-    return name.includes('.') && `.${originOf(node).join('.')}`.endsWith(`.${name}`);
+    return name.includes('.') && `.${importedNameOf(node).join('.')}`.endsWith(`.${name}`);
   }
-  if (isAccess(node) && GLOBALS.test(name)) return originOf(node).join('.') === name;
+  if (isAccess(node) && GLOBALS.test(name)) return importedNameOf(node).join('.') === name;
   if (isAccess(node)) return member === undefined ? isNamed(node, [name]) : lastName(node) === member;
   if (member !== undefined || !isReference(node)) return false;
   return !ts.findAncestor(node, ts.isTypeNode) && !isLocal(node, name) && isNamed(node, [name]);
@@ -51,7 +51,7 @@ function isAllowed(path: string, node: ts.Node, { onlyInside = [] }: RestrictedU
   });
 }
 
-function usesIn(span: Span, restriction: RestrictedUse): Use[] {
+function usesIn(span: SourceSpan, restriction: RestrictedUse): Use[] {
   const { path, file, start, end } = span;
   const names = [restriction.use].flat();
   const uses: Use[] = [];
@@ -61,7 +61,7 @@ function usesIn(span: Span, restriction: RestrictedUse): Use[] {
     if (name === undefined || isAllowed(path, node, restriction)) return true;
     const whole = callOf(node) ?? (isAccess(node.parent) ? node.parent : node);
     const owner = ownersOf(node).join('.');
-    const keys = [`${owner} ${formOf(whole)}`, formOf(whole), shapeOf(whole)];
+    const keys = [`${owner} ${formOf(whole)}`, formOf(whole), tokenShapeOf(whole)];
     uses.push({ path, name, node, keys });
     return true;
   });

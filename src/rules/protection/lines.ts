@@ -1,8 +1,8 @@
 import { attributeOf } from '../../policy/attributes.js';
 import { excerpt } from '../../support/text.js';
-import type { FileChange } from '../../tree/change.js';
+import type { FileChange } from '../../files/change.js';
 import type { RuleContext } from '../context.js';
-import { introduced } from '../introduced.js';
+import { introduced } from '../../support/match.js';
 import type { Rule } from '../rule.js';
 
 interface Spot {

@@ -1,11 +1,11 @@
 import { POLICY_PATHS, policyIn } from '../../policy/load.js';
 import { digest, excerpt } from '../../support/text.js';
-import type { Change, FileChange } from '../../tree/change.js';
-import type { Tree } from '../../tree/tree.js';
+import type { Change, FileChange } from '../../files/change.js';
+import type { Tree } from '../../files/tree.js';
 import { type Finding, toViolation } from '../../verdict/finding.js';
 import type { Rule } from '../rule.js';
-import { parseApproval } from './approval-record.js';
-import { type Protection, protectionsIn } from './protected-paths.js';
+import { parseApproval } from '../../policy/approval-record.js';
+import { type Protection, protectionsIn } from '../../policy/protected-paths.js';
 
 /** The two occasions on which nobody could have approved a change to the policy. */
 export type Occasion = 'adoption' | 'repair';

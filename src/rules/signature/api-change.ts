@@ -1,20 +1,20 @@
-import { impactOf } from '../../compiler/impact.js';
-import { pathOf } from '../../compiler/project.js';
-import { isPastLimits } from '../../compiler/readable.js';
-import { standInOrigin } from '../../compiler/stand-ins.js';
+import { impactOf } from '../../project/impact.js';
+import { pathOf } from '../../syntax/parse.js';
+import { isPastLimits } from '../../syntax/readable.js';
+import { placeholderOrigin } from '../../checker/js/placeholders.js';
 import { once, perObject, remember } from '../../support/memo.js';
-import type { Change } from '../../tree/change.js';
-import { isSourcePath } from '../../tree/paths.js';
+import type { Change } from '../../files/change.js';
+import { isSourcePath } from '../../files/paths.js';
 import type { Skipped } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
-import { forgetSides, mapPair, sideOf } from './api/side.js';
-import { keyOf, type Surface } from './api/surface.js';
-import { declarationOf } from './api/symbols.js';
+import { forgetSides, mapPair, sideOf } from '../../api/surface/side.js';
+import { keyOf, type Surface } from '../../api/surface/surface.js';
+import { firstDeclarationOf } from '../../api/surface/symbols.js';
 import { type Break, breaksIn, type Root } from './breaks.js';
 import { declaredNameOf } from './causes.js';
-import { compareExports } from './compare/exports.js';
-import { type Comparison, comparisonOf } from './compare/position.js';
-import { entriesOf, type Entry } from './entries.js';
+import { compareExports } from '../../api/compare/exports.js';
+import { type Comparison, comparisonOf } from '../../api/compare/position.js';
+import { entryPointsOf, type EntryPoint } from './entries.js';
 import { compareFrom, type Vertex } from './graph.js';
 import { unlessComparedBefore } from './harmless.js';
 import { changedNames, type NameChange, released, surfacesOf } from './names.js';
@@ -24,7 +24,7 @@ import { isUnparsed } from './unparsed.js';
 export interface ApiChange {
   readonly breaks: readonly Break[];
   /** Entry points that are gone, with the names that they had. */
-  readonly removedEntries: readonly { readonly entry: Entry; readonly exports: readonly string[] }[];
+  readonly removedEntries: readonly { readonly entry: EntryPoint; readonly exports: readonly string[] }[];
   /** The names that came, went or changed in any way. */
   readonly names: () => readonly NameChange[];
   readonly skipped: readonly Skipped[];
@@ -54,7 +54,7 @@ function compareApis(context: RuleContext): ApiChange {
   const { change } = context;
   if (!change.files.some(({ path }) => isSourcePath(path) || /\.jsonc?$|pnpm-workspace\.yaml$/.test(path)))
     return NOTHING;
-  const { entries, skipped } = entriesOf(context);
+  const { entries, skipped } = entryPointsOf(context);
   const explained = change.files.some(({ path }) => isSourcePath(path)) ? skipped : [];
   if (entries.length === 0) return { ...NOTHING, skipped: explained };
   const tooLarge = context.authored.find(isPastLimits);
@@ -70,7 +70,7 @@ function compareApis(context: RuleContext): ApiChange {
     };
 
   const impact = impactOf(change);
-  const mayDiffer = ({ before, after }: Entry): boolean =>
+  const mayDiffer = ({ before, after }: EntryPoint): boolean =>
     before !== after || before === undefined || impact.reachesExportsOf(before);
   const parts = (entries.some(mayDiffer) ? packagesOf(context, entries) : [])
     .filter((group) => group.some(mayDiffer))
@@ -86,8 +86,8 @@ function compareApis(context: RuleContext): ApiChange {
 }
 
 /** The entries that share a program. */
-function packagesOf(context: RuleContext, entries: readonly Entry[]): Entry[][] {
-  const groups = new Map<string | undefined, Entry[]>();
+function packagesOf(context: RuleContext, entries: readonly EntryPoint[]): EntryPoint[][] {
+  const groups = new Map<string | undefined, EntryPoint[]>();
   for (const entry of entries) {
     const key =
       entry.manifest ?? context.before.resolver.tsconfigs.governing(entry.before ?? entry.after ?? '').path;
@@ -96,7 +96,11 @@ function packagesOf(context: RuleContext, entries: readonly Entry[]): Entry[][] 
   return [...groups.values()];
 }
 
-function comparePackage(context: RuleContext, all: readonly Entry[], touched: readonly Entry[]): ApiChange {
+function comparePackage(
+  context: RuleContext,
+  all: readonly EntryPoint[],
+  touched: readonly EntryPoint[],
+): ApiChange {
   const sides = mapPair({ before: context.before, after: context.after }, (codebase, side) =>
     sideOf(codebase, [...new Set(all.flatMap((entry) => entry[side] ?? []))]),
   );
@@ -148,8 +152,8 @@ function comparePackage(context: RuleContext, all: readonly Entry[], touched: re
 /** A new `export *` of a module that cannot be resolved, which could supply any name. */
 function newBlindStar({ change }: RuleContext, before: Surface, after: Surface): string | undefined {
   const origins = [...after.values()].flatMap(({ name, symbol }) => {
-    const declaration = name.startsWith('*') && !before.has(name) ? declarationOf(symbol) : undefined;
-    return (declaration && standInOrigin(declaration)) ?? [];
+    const declaration = name.startsWith('*') && !before.has(name) ? firstDeclarationOf(symbol) : undefined;
+    return (declaration && placeholderOrigin(declaration)) ?? [];
   });
   return origins.find(
     (origin) =>
@@ -159,7 +163,7 @@ function newBlindStar({ change }: RuleContext, before: Surface, after: Surface):
 
 function unknownsIn({ impact }: Comparison, vertices: readonly Vertex<Root>[]): Skipped[] {
   return vertices.flatMap(({ notes, subject }) => {
-    const declaration = declarationOf(subject?.symbols.after);
+    const declaration = firstDeclarationOf(subject?.symbols.after);
     if (!declaration || !notes.some((note) => note.is === 'unknown') || !impact.edits(declaration)) return [];
     return [
       {

@@ -1,15 +1,15 @@
 import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
-import type { Export } from './api/surface.js';
+import type { Export } from '../../api/surface/surface.js';
 import { type Cause, causeOf, declaredNameOf } from './causes.js';
-import { type Audience, BOTH_WAYS, type Mismatch } from './compare/note.js';
-import type { Comparison } from './compare/position.js';
-import type { Entry } from './entries.js';
+import { type Audience, BOTH_WAYS, type Mismatch } from '../../api/compare/note.js';
+import type { Comparison } from '../../api/compare/position.js';
+import type { EntryPoint } from './entries.js';
 import { type Trail, trailsTo, type Vertex } from './graph.js';
 
 /** A public name of the before side. */
 export interface Root {
-  readonly entry: Entry;
+  readonly entry: EntryPoint;
   readonly export: Export;
 }
 

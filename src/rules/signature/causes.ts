@@ -1,11 +1,11 @@
-import { isJavaScript, isReference, walk } from '../../compiler/nodes.js';
-import { outlineOf } from '../../compiler/outline.js';
-import { pathOf } from '../../compiler/project.js';
-import { isHiddenByAnnotation } from '../../compiler/shape.js';
-import { ts } from '../../compiler/ts.js';
-import { isLibraryNode, isTopLevel, qualifiedNameOf, resolveAlias } from './api/symbols.js';
-import type { Anchor, Mismatch } from './compare/note.js';
-import type { Comparison } from './compare/position.js';
+import { isJavaScript, isReference, walk } from '../../syntax/nodes.js';
+import { outlineOf } from '../../syntax/outline.js';
+import { pathOf } from '../../syntax/parse.js';
+import { isHiddenByAnnotation } from '../../syntax/shape.js';
+import { ts } from '../../syntax/ts.js';
+import { isLibraryNode, isTopLevel, qualifiedNameOf, resolveAlias } from '../../api/surface/symbols.js';
+import type { Anchor, Mismatch } from '../../api/compare/note.js';
+import type { Comparison } from '../../api/compare/position.js';
 
 /** The declaration whose edit brought a mismatch about. */
 export interface Cause {

@@ -1,18 +1,18 @@
-import { isCodeTarget } from '../../compiler/build-output.js';
-import type { Codebase } from '../../compiler/codebase.js';
-import { entriesOfPackage, type PublishedEntry, publishedEntries } from '../../compiler/entry-points.js';
-import type { Resolver } from '../../compiler/resolver.js';
-import { exportMapOf, leavesOf, lookUpSubpath } from '../../compiler/subpaths.js';
+import { isCodeTarget } from '../../project/build-output.js';
+import type { Codebase } from '../../project/codebase.js';
+import { entriesOfPackage, type PublishedEntry, publishedEntries } from '../../project/entry-points.js';
+import type { Resolver } from '../../project/resolver.js';
+import { exportMapOf, leavesOf, lookUpSubpath } from '../../project/subpaths.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { perObject, remember } from '../../support/memo.js';
 import { isRecord } from '../../support/record.js';
-import { isSourcePath } from '../../tree/paths.js';
-import type { Tree } from '../../tree/tree.js';
+import { isSourcePath } from '../../files/paths.js';
+import type { Tree } from '../../files/tree.js';
 import type { Skipped } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
 
 /** One entry point, with its source file on each side that has one. */
-export interface Entry {
+export interface EntryPoint {
   /** What consumers import, or the path where the policy names the file. */
   readonly name: string;
   /** The package.json that publishes it, if one does. */
@@ -23,14 +23,14 @@ export interface Entry {
   readonly removed: boolean;
 }
 
-export interface Entries {
-  readonly entries: readonly Entry[];
+export interface EntryPoints {
+  readonly entries: readonly EntryPoint[];
   readonly skipped: readonly Skipped[];
 }
 
 const matchesIn = perObject((_tree: Tree) => new Map<string, string[]>());
 
-function fromGlobs({ change }: RuleContext, globs: readonly string[]): Entries {
+function fromGlobs({ change }: RuleContext, globs: readonly string[]): EntryPoints {
   const isEntry = (path: string): boolean => isSourcePath(path) && matchesGlobs(path, globs);
   const old = remember(matchesIn(change.before), globs.join('\0'), () =>
     change.before.paths().filter(isEntry),
@@ -50,7 +50,7 @@ function fromGlobs({ change }: RuleContext, globs: readonly string[]): Entries {
   };
 }
 
-function pairSources(old: PublishedEntry, now: PublishedEntry | undefined): Entry[] {
+function pairSources(old: PublishedEntry, now: PublishedEntry | undefined): EntryPoint[] {
   const common = { name: old.specifier, manifest: old.manifest };
   if (!now || (now.sources.length === 0 && old.sources.length > 0))
     return [{ ...common, before: old.sources[0], removed: true }];
@@ -64,7 +64,10 @@ function pairSources(old: PublishedEntry, now: PublishedEntry | undefined): Entr
 }
 
 /** Each subpath of each published `exports`, with what it leads to on the two sides. */
-function exportedSubpaths(before: Codebase, after: Codebase): { entry: Entry; old: unknown; now: unknown }[] {
+function exportedSubpaths(
+  before: Codebase,
+  after: Codebase,
+): { entry: EntryPoint; old: unknown; now: unknown }[] {
   if (before.resolver === after.resolver) return [];
   return before.resolver.packages().flatMap(({ manifest, manifestPath, name = '' }) => {
     const successor = after.resolver.packages().find((owner) => owner.name === name);
@@ -79,7 +82,7 @@ function exportedSubpaths(before: Codebase, after: Codebase): { entry: Entry; ol
 }
 
 /** The `exports` that lead to something other than code, such as a style sheet, and that are gone. */
-function removedAssets(before: Codebase, after: Codebase): Entry[] {
+function removedAssets(before: Codebase, after: Codebase): EntryPoint[] {
   return exportedSubpaths(before, after)
     .filter(
       ({ old, now }) =>
@@ -95,7 +98,7 @@ function serves(target: unknown, format: string): boolean {
 }
 
 /** The `exports` that are still there, but no longer for `import` or no longer for `require`. */
-function removedFormats(before: Codebase, after: Codebase): Entry[] {
+function removedFormats(before: Codebase, after: Codebase): EntryPoint[] {
   return exportedSubpaths(before, after).flatMap(({ entry, old, now }) =>
     ['import', 'require']
       .filter((format) => leavesOf(now).length > 0 && serves(old, format) && !serves(now, format))
@@ -105,7 +108,7 @@ function removedFormats(before: Codebase, after: Codebase): Entry[] {
   );
 }
 
-function fromManifests(before: Codebase, after: Codebase): Entries {
+function fromManifests(before: Codebase, after: Codebase): EntryPoints {
   const old = publishedEntries(before);
   // A package stays published until it is marked private, however much it comes to look like an application.
   const kept = after.resolver
@@ -145,9 +148,9 @@ function fromManifests(before: Codebase, after: Codebase): Entries {
 }
 
 /** A body edit keeps the resolver, and so costs nothing here however many packages there are. */
-const fromResolvers = perObject((_before: Resolver) => new WeakMap<Resolver, Entries>());
+const fromResolvers = perObject((_before: Resolver) => new WeakMap<Resolver, EntryPoints>());
 
-export function entriesOf(context: RuleContext): Entries {
+export function entryPointsOf(context: RuleContext): EntryPoints {
   const globs = context.policy.api?.entryPoints;
   if (globs) return fromGlobs(context, globs);
   const { before, after } = context;

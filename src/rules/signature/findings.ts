@@ -1,27 +1,27 @@
-import { positionOf } from '../../compiler/nodes.js';
-import { pathOf } from '../../compiler/project.js';
-import { standInOrigin } from '../../compiler/stand-ins.js';
-import { ts } from '../../compiler/ts.js';
+import { positionOf } from '../../syntax/nodes.js';
+import { pathOf } from '../../syntax/parse.js';
+import { placeholderOrigin } from '../../checker/js/placeholders.js';
+import { ts } from '../../syntax/ts.js';
 import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
 import { excerpt } from '../../support/text.js';
-import { directoryOf } from '../../tree/paths.js';
+import { directoryOf } from '../../files/paths.js';
 import type { SignatureDetails } from '../../verdict/details/signature.js';
 import type { Position } from '../../verdict/violation.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf } from '../rule.js';
 import type { ApiChange } from './api-change.js';
-import { routeOf } from './api/export-route.js';
-import { declarationOf } from './api/symbols.js';
+import { routeOf } from '../../api/surface/export-route.js';
+import { firstDeclarationOf } from '../../api/surface/symbols.js';
 import { type Break, exportsOf, type Symptom } from './breaks.js';
-import { listed, tell, type Told, typePathOf } from './wording.js';
+import { listed, describeMismatch, type Description, typePathOf } from './wording.js';
 
 export type SignatureFinding = FindingOf<SignatureDetails>;
 
 const MOST_TOLD = 3;
 const FORM_LENGTH = 1000;
 
-export function placeOf(node: ts.Node): { path: string } & Partial<Position> {
+export function declarationPlaceOf(node: ts.Node): { path: string } & Partial<Position> {
   const name = ts.isSourceFile(node) ? undefined : ts.getNameOfDeclaration(node as ts.Declaration);
   const { line, column } = positionOf(node);
   return { path: pathOf(node) ?? '', ...(name ? positionOf(name) : { line, column }) };
@@ -45,7 +45,7 @@ function locate(
   const entry = roots[0]?.entry;
   const [afterPath, beforePath] = [cause.after && pathOf(cause.after), cause.before && pathOf(cause.before)];
   if (cause.after && !ts.isSourceFile(cause.after) && (isChanged(afterPath) || !isChanged(beforePath))) {
-    if (isChanged(afterPath) || first.mismatch.steps.length > 0) return placeOf(cause.after);
+    if (isChanged(afterPath) || first.mismatch.steps.length > 0) return declarationPlaceOf(cause.after);
   }
   const route = routeOf(before, entry?.before ?? '', roots[0]?.export.name ?? '')?.paths ?? [];
   return { path: [beforePath, ...route.toReversed(), afterPath].find(isChanged) ?? entry?.after ?? '' };
@@ -67,14 +67,14 @@ export function acrossPackages(context: RuleContext, breaks: readonly Break[]): 
 
 /** An import of a file that is not there yet is a step on the way to it. */
 function awaitsFile({ mismatch: { types } }: Symptom): boolean {
-  const declaration = declarationOf(types?.after.symbol);
-  return declaration !== undefined && standInOrigin(declaration) !== undefined;
+  const declaration = firstDeclarationOf(types?.after.symbol);
+  return declaration !== undefined && placeholderOrigin(declaration) !== undefined;
 }
 
 /** One sentence for each place in the type, since both directions often find fault with the same change. */
-function distinct(symptoms: readonly Symptom[]): Told[] {
+function distinct(symptoms: readonly Symptom[]): Description[] {
   const [first] = symptoms;
-  const byPath = new Map<string, Told>();
+  const byPath = new Map<string, Description>();
   const seen = new Map<ts.Node | undefined, string>();
   for (const { subject, audience, mismatch } of symptoms) {
     if (subject !== first?.subject || audience !== first.audience) continue;
@@ -82,7 +82,7 @@ function distinct(symptoms: readonly Symptom[]): Told[] {
     const [{ before, after, depth } = { depth: 0 }] = mismatch.anchors;
     const way = typePathOf(subject, mismatch.steps.slice(0, mismatch.steps.length - depth));
     if (remember(seen, before ?? after, () => way) !== way) continue;
-    const told = tell(subject, mismatch);
+    const told = describeMismatch(subject, mismatch);
     remember(byPath, told.typePath, () => told);
   }
   return [...byPath.values()];
@@ -92,7 +92,7 @@ export function toFinding(context: RuleContext, found: Break): SignatureFinding 
   const { cause, symptoms, audience } = found;
   const told = distinct(symptoms);
   const shown = told.slice(0, MOST_TOLD);
-  const [first] = told as [Told];
+  const [first] = told as [Description];
   const exports = exportsOf(found);
   const isObvious =
     exports.length === 1 && (exports[0] === cause.symbol || first.typePath.split(/\W/)[0] === exports[0]);

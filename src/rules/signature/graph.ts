@@ -1,8 +1,8 @@
-import type { ts } from '../../compiler/ts.js';
+import type { ts } from '../../syntax/ts.js';
 import { remember } from '../../support/memo.js';
-import { compareDeclarations } from './compare/declarations.js';
-import type { Aspect, Notes, Use } from './compare/note.js';
-import type { Comparison } from './compare/position.js';
+import { compareDeclarations } from '../../api/compare/declarations.js';
+import type { Aspect, Notes, Use } from '../../api/compare/note.js';
+import type { Comparison } from '../../api/compare/position.js';
 
 /** One aspect of one declaration, or one public name. */
 export interface Vertex<Root> {

@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
-import type { Codebase } from '../../compiler/codebase.js';
-import { fingerprintOf } from '../../compiler/fingerprint.js';
+import type { Codebase } from '../../project/codebase.js';
+import { fingerprintOf } from '../../project/fingerprint.js';
 import { perObject } from '../../support/memo.js';
 import type { Skipped } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
 import type { ApiChange } from './api-change.js';
-import type { Entry } from './entries.js';
+import type { EntryPoint } from './entries.js';
 import type { NameChange } from './names.js';
 
 /** A comparison that found no break. It holds no position, so later edits cannot outdate it, and no checker. */
@@ -21,7 +21,7 @@ const harmlessOn = perObject((_base: Codebase) => new LRUCache<string, Harmless>
 /** Each step of a piece of work is judged with all the steps before it, and most leave the API as the last one did. */
 export function unlessComparedBefore(
   { change, before }: RuleContext,
-  entries: readonly Entry[],
+  entries: readonly EntryPoint[],
   compare: () => ApiChange,
 ): ApiChange {
   const fingerprint = fingerprintOf(change, new Set(entries.flatMap(({ after }) => after ?? [])));

@@ -1,27 +1,27 @@
 import { remember } from '../../support/memo.js';
 import type { ExportChange } from '../../verdict/verdict.js';
-import { mapPair, type Pair, type Side } from './api/side.js';
-import { entrySurface, type Export, keyOf, type Surface } from './api/surface.js';
+import { mapPair, type Pair, type ApiSide } from '../../api/surface/side.js';
+import { entrySurface, type Export, keyOf, type Surface } from '../../api/surface/surface.js';
 import type { Break } from './breaks.js';
-import { compareExports } from './compare/exports.js';
-import { fits } from './compare/note.js';
-import { type Comparison, reversed } from './compare/position.js';
-import { describeSymbol } from './describe.js';
-import type { Entry } from './entries.js';
+import { compareExports } from '../../api/compare/exports.js';
+import { fits } from '../../api/compare/note.js';
+import { type Comparison, reversed } from '../../api/compare/position.js';
+import { describeSymbol } from '../../api/describe.js';
+import type { EntryPoint } from './entries.js';
 import { compareFrom, trailsTo } from './graph.js';
 
 /** One public name on both sides. */
 interface Name extends Partial<Pair<Export>> {
-  readonly entry: Entry;
+  readonly entry: EntryPoint;
   readonly breaks: readonly Break[];
 }
 
 export interface NameChange extends Pick<ExportChange, 'symbol' | 'change' | 'before' | 'after'> {
-  readonly entry: Entry;
+  readonly entry: EntryPoint;
   readonly breaks: readonly Break[];
 }
 
-export function surfacesOf({ sides }: Comparison, entry: Entry): Pair<Surface> {
+export function surfacesOf({ sides }: Comparison, entry: EntryPoint): Pair<Surface> {
   return mapPair(sides, (side, key) =>
     entry[key] === undefined ? new Map() : entrySurface(side, entry[key]),
   );
@@ -34,7 +34,7 @@ export function released(surface: Surface): Export[] {
 /** The names of these entries that came, went or changed in any way. */
 export function changedNames(
   comparison: Comparison,
-  entries: readonly Entry[],
+  entries: readonly EntryPoint[],
   breaks: readonly Break[],
 ): NameChange[] {
   const { sides } = comparison;
@@ -67,7 +67,7 @@ function kindOf({ before, after }: Name): ExportChange['change'] {
   return after && !after.unreleased ? 'changed' : 'removed';
 }
 
-function described(sides: Pair<Side>, name: Name): NameChange {
+function described(sides: Pair<ApiSide>, name: Name): NameChange {
   const { entry, breaks, before, after } = name;
   return {
     entry,

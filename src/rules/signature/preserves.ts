@@ -1,29 +1,29 @@
-import { impactOf } from '../../compiler/impact.js';
-import { ownSymbolOf } from '../../compiler/internals.js';
-import { outlineOf } from '../../compiler/outline.js';
-import { findSymbol } from '../../compiler/symbols.js';
-import { ts } from '../../compiler/ts.js';
+import { impactOf } from '../../project/impact.js';
+import { ownSymbolOf } from '../../checker/internals/checker.js';
+import { outlineOf } from '../../syntax/outline.js';
+import { findSymbol } from '../../syntax/symbols.js';
+import { ts } from '../../syntax/ts.js';
 import type { SignatureDetails } from '../../verdict/details/signature.js';
 import type { RuleContext } from '../context.js';
 import type { Rule } from '../rule.js';
-import { mapPair, type Pair, type Side, sideOf } from './api/side.js';
-import { publicNamesIn } from './api/surface.js';
-import { NAMED_TYPE, resolveAlias } from './api/symbols.js';
-import { relateCallables } from './compare/callables.js';
-import { compareDeclarations } from './compare/declarations.js';
-import { compareTypeParameters } from './compare/exports.js';
-import { FITS, fits, type Notes } from './compare/note.js';
-import { type Comparison, comparisonOf, reversed } from './compare/position.js';
-import { relateProperties } from './compare/properties.js';
-import { rootPosition } from './compare/relate.js';
-import { describeSymbol } from './describe.js';
-import { placeOf, type SignatureFinding } from './findings.js';
+import { mapPair, type Pair, type ApiSide, sideOf } from '../../api/surface/side.js';
+import { publicNamesIn } from '../../api/surface/surface.js';
+import { NAMED_TYPE, resolveAlias } from '../../api/surface/symbols.js';
+import { relateCallables } from '../../api/compare/callables.js';
+import { compareDeclarations } from '../../api/compare/declarations.js';
+import { compareTypeParameters } from '../../api/compare/exports.js';
+import { FITS, fits, type Notes } from '../../api/compare/note.js';
+import { type Comparison, comparisonOf, reversed } from '../../api/compare/position.js';
+import { relateProperties } from '../../api/compare/properties.js';
+import { rootPosition } from '../../api/compare/relate.js';
+import { describeSymbol } from '../../api/describe.js';
+import { declarationPlaceOf, type SignatureFinding } from './findings.js';
 import { compareFrom } from './graph.js';
 import { listed } from './wording.js';
 
 const { SymbolFlags } = ts;
 
-function symbolAt({ checker }: Side, node: ts.Node): ts.Symbol | undefined {
+function symbolAt({ checker }: ApiSide, node: ts.Node): ts.Symbol | undefined {
   const symbol = ownSymbolOf(ts.isConstructorDeclaration(node) ? node.parent : node);
   return symbol && resolveAlias(checker, symbol);
 }
@@ -62,7 +62,7 @@ function isSameType(comparison: Comparison, symbols: Pair<ts.Symbol>, isConstruc
 }
 
 /** The names under which its file exports a declaration, or the class that it is a member of. */
-function exportsOf(side: Side, node: ts.Node): string[] {
+function exportsOf(side: ApiSide, node: ts.Node): string[] {
   const owner = symbolAt(side, ts.isClassElement(node) ? node.parent : node);
   return ((owner && publicNamesIn(side).get(owner)) ?? []).map(({ names: [first = ''] }) => first);
 }
@@ -70,7 +70,7 @@ function exportsOf(side: Side, node: ts.Node): string[] {
 function lostExport(name: string, node: ts.Node, lost: readonly string[]): SignatureFinding | undefined {
   if (lost.length === 0) return undefined;
   return {
-    ...placeOf(node),
+    ...declarationPlaceOf(node),
     error: `The mutation promises to preserve the signature of ${name}, but it is no longer exported as ${listed(lost)}.`,
     hint: 'Keep the `export` or `export default` that the declaration had.',
     symbol: name,
@@ -100,7 +100,7 @@ function check(context: RuleContext, path: string, name: string): SignatureFindi
     );
   }
 
-  const describe = (side: Side, symbol: ts.Symbol, node: ts.Node): string =>
+  const describe = (side: ApiSide, symbol: ts.Symbol, node: ts.Node): string =>
     ts.isConstructorDeclaration(node)
       ? `constructor(${node.parameters.map((parameter) => parameter.getText()).join(', ')})`
       : describeSymbol(side, symbol);
@@ -111,7 +111,7 @@ function check(context: RuleContext, path: string, name: string): SignatureFindi
   const how =
     forms.after === undefined ? 'it is gone' : `it changed from \`${forms.before}\` to \`${forms.after}\``;
   return {
-    ...(after ? placeOf(after) : { path }),
+    ...(after ? declarationPlaceOf(after) : { path }),
     ...forms,
     error: `The mutation promises to preserve the signature of ${name}, but ${forms.before === forms.after ? 'a modifier or a type that it uses changed' : how}.`,
     hint: `Keep the type \`${forms.before}\` exactly, or drop \`preserves_signature\` if the change is meant.`,

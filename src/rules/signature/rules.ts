@@ -2,7 +2,7 @@ import type { SignatureDetails } from '../../verdict/details/signature.js';
 import type { Severity } from '../../verdict/finding.js';
 import type { Rule } from '../rule.js';
 import { apiChangeOf } from './api-change.js';
-import type { Audience } from './compare/note.js';
+import type { Audience } from '../../api/compare/note.js';
 import { acrossPackages, removedEntryFinding, toFinding } from './findings.js';
 import { prove, proveRemoval } from './witness/prove.js';
 

@@ -1,6 +1,6 @@
-import { pathOf } from '../../compiler/project.js';
-import { whyUnreadable } from '../../compiler/readable.js';
-import type { ts } from '../../compiler/ts.js';
+import { pathOf } from '../../syntax/parse.js';
+import { whyUnreadable } from '../../syntax/readable.js';
+import type { ts } from '../../syntax/ts.js';
 import type { RuleContext } from '../context.js';
 import type { Break } from './breaks.js';
 import { ownerNodeOf } from './causes.js';

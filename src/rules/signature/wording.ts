@@ -1,8 +1,8 @@
 import { excerpt } from '../../support/text.js';
-import type { Mismatch, MismatchKind, Step } from './compare/note.js';
+import type { Mismatch, MismatchKind, TypeStep } from '../../api/compare/note.js';
 
 /** A mismatch in words. */
-export interface Told {
+export interface Description {
   readonly typePath: string;
   readonly error: string;
   readonly hint: string;
@@ -24,7 +24,7 @@ interface Facts {
 const FORM_LENGTH = 200;
 const LEAD_IN = 40;
 
-function appended(path: string, step: Step): string {
+function appended(path: string, step: TypeStep): string {
   switch (step.kind) {
     case 'property':
     case 'member':
@@ -48,11 +48,11 @@ function appended(path: string, step: Step): string {
   }
 }
 
-export function typePathOf(name: string, steps: readonly Step[]): string {
+export function typePathOf(name: string, steps: readonly TypeStep[]): string {
   return steps.reduce(appended, name);
 }
 
-function subjectOf(name: string, steps: readonly Step[]): string {
+function subjectOf(name: string, steps: readonly TypeStep[]): string {
   const shown = steps.filter(({ kind }) => kind !== 'variant');
   const last = shown.at(-1);
   const owner = shown.slice(0, -1).reduce(appended, name);
@@ -218,7 +218,7 @@ function skippedIn(before: string = '', after: string = ''): number {
   return start > LEAD_IN ? before.lastIndexOf(' ', start) + 1 : 0;
 }
 
-export function tell(name: string, { kind, steps, flow, forms }: Mismatch): Told {
+export function describeMismatch(name: string, { kind, steps, flow, forms }: Mismatch): Description {
   const { before, after, variant } = forms();
   const quoted = (form: string | undefined, start: number = 0): string =>
     form === undefined ? '' : `\`${start > 0 ? '…' : ''}${excerpt(form.slice(start), FORM_LENGTH)}\``;

@@ -1,17 +1,12 @@
-import { positionAt } from '../../compiler/nodes.js';
-import {
-  MAX_NESTING,
-  MAX_SOURCE_CHARACTERS,
-  type Unreadable,
-  whyUnreadable,
-} from '../../compiler/readable.js';
-import { ts } from '../../compiler/ts.js';
+import { positionAt } from '../../syntax/nodes.js';
+import { MAX_NESTING, MAX_SOURCE_CHARACTERS, type Unreadable, whyUnreadable } from '../../syntax/readable.js';
+import { ts } from '../../syntax/ts.js';
 import { excerpt } from '../../support/text.js';
-import type { FileChange } from '../../tree/change.js';
-import { isSourcePath } from '../../tree/paths.js';
+import type { FileChange } from '../../files/change.js';
+import { isSourcePath } from '../../files/paths.js';
 import type { Finding } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
-import { introduced } from '../introduced.js';
+import { introduced } from '../../support/match.js';
 import type { Rule, RuleFamily } from '../rule.js';
 import { skipUnreadableWorkspace } from './workspace-file.js';
 

@@ -1,14 +1,14 @@
 import { isBuiltin } from 'node:module';
-import type { Codebase } from '../../compiler/codebase.js';
-import { aliasesOf, lookupFolders } from '../../compiler/native/dialect.js';
-import type { Project } from '../../compiler/native/projects.js';
-import { mentionsIn } from '../../compiler/mentions.js';
-import { isRelative } from '../../compiler/resolver.js';
-import { starIn } from '../../compiler/subpaths.js';
-import { dependenciesOf, type Manifest, packageAt, packageNameOf } from '../../compiler/workspaces.js';
+import type { Codebase } from '../../project/codebase.js';
+import { aliasesOf, lookupFolders } from '../../checker/native/dialect.js';
+import type { CompilerProject } from '../../checker/native/projects.js';
+import { mentionsIn } from '../../project/import-scan.js';
+import { isRelative } from '../../project/resolver.js';
+import { starIn } from '../../project/subpaths.js';
+import { dependenciesOf, type Manifest, packageAt, packageNameOf } from '../../project/workspaces.js';
 import { remember } from '../../support/memo.js';
 
-import { directoryOf, isInstalledPath, isSourcePath, joinPath, relativePath } from '../../tree/paths.js';
+import { directoryOf, isInstalledPath, isSourcePath, joinPath, relativePath } from '../../files/paths.js';
 
 const COMPONENT = /\.(vue|svelte|astro|mdx|marko|gts|gjs)$/;
 /** Style sheets, images and virtual modules, for which a bundler's package has the declarations. */
@@ -40,7 +40,7 @@ export class BlindSpots {
   }
 
   /** Whether the globals of some package may be missing from a project. */
-  lacksGlobals(path: string, { config }: Project): boolean {
+  lacksGlobals(path: string, { config }: CompilerProject): boolean {
     return config.path === undefined || !this.#hasInstalled(path, '') || this.missingAt(path).length > 0;
   }
 
@@ -54,7 +54,7 @@ export class BlindSpots {
   }
 
   /** Whether the compiler's failure to load a module says nothing about the code that imports it. */
-  hides(path: string, specifier: string, project: Project): boolean {
+  hides(path: string, specifier: string, project: CompilerProject): boolean {
     if (this.missingBehind(path, specifier) !== undefined) return true;
     const resolved = this.#codebase.resolver.resolve(path, specifier);
     if (COMPONENT.test(resolved ?? '')) return true;
@@ -67,7 +67,7 @@ export class BlindSpots {
   }
 
   /** Whether a type in a file can come from a module that the compiler could not load. */
-  reaches(path: string, project: Project): boolean {
+  reaches(path: string, project: CompilerProject): boolean {
     const importsHidden = (file: string): boolean =>
       mentionsIn(this.#codebase, file).some(
         ({ specifier }) =>
@@ -94,7 +94,7 @@ export class BlindSpots {
   }
 
   /** Before any install, a package that nobody declares may yet arrive with another. An alias will not. */
-  #mayComeWithInstall(path: string, specifier: string, { config: { options } }: Project): boolean {
+  #mayComeWithInstall(path: string, specifier: string, { config: { options } }: CompilerProject): boolean {
     const { tree } = this.#codebase;
     const name = packageNameOf(specifier);
     const isAlias = Object.entries(aliasesOf(options)).some(([pattern, [target = '']]) =>

@@ -1,16 +1,16 @@
-import { TypeChecker } from '../../compiler/native/checker.js';
-import type { ComparedErrors } from '../../compiler/native/comparison.js';
-import { isTypeScriptPath } from '../../compiler/native/projects.js';
-import { bearsOnTypes } from '../../compiler/native/reach.js';
-import { whyUnreadable } from '../../compiler/readable.js';
+import { TypeChecker } from '../../checker/native/checker.js';
+import type { ComparedErrors } from '../../checker/native/comparison.js';
+import { isTypeScriptPath } from '../../checker/native/projects.js';
+import { bearsOnTypes } from '../../checker/native/reach.js';
+import { whyUnreadable } from '../../syntax/readable.js';
 import { sorted } from '../../support/order.js';
-import { isSourcePath } from '../../tree/paths.js';
+import { isSourcePath } from '../../files/paths.js';
 import type { TypeErrorDetails } from '../../verdict/details/types.js';
 import type { RuleContext } from '../context.js';
 import type { ProcessRule, RuleFamily, Workshop } from '../rule.js';
 import { BlindSpots } from './blind-spots.js';
-import { Doubts } from './doubts.js';
-import { newErrors, type Sighting } from './old-errors.js';
+import { UnreliableErrors } from './unreliable-errors.js';
+import { newErrors, type LocatedError } from './old-errors.js';
 import { findingsFor, listOf } from './wording.js';
 
 const rule = 'type-check';
@@ -54,19 +54,19 @@ function noteGaps({ skip, sources, after }: RuleContext, errors: ComparedErrors,
 }
 
 /** The new errors, less those that the compiler could not judge, which it lists as skipped. */
-function certainErrors(context: RuleContext, errors: ComparedErrors, blind: BlindSpots): Sighting[] {
+function certainErrors(context: RuleContext, errors: ComparedErrors, blind: BlindSpots): LocatedError[] {
   const unparsed = new Set(context.authored.map(({ path }) => path).filter(isSourcePath));
   for (const { path } of context.sources) unparsed.delete(path);
   const judged = errors.after.filter(
     ({ path, project }) =>
       !unparsed.has(path) && !(isSourcePath(path) && errors.incomplete.includes(project)),
   );
-  const doubts = new Doubts(context.after, blind, judged);
-  return newErrors(context, errors.before, judged).filter((sighting) => {
-    if (!doubts.about(sighting)) return true;
+  const unreliable = new UnreliableErrors(context.after, blind, judged);
+  return newErrors(context, errors.before, judged).filter((located) => {
+    if (!unreliable.about(located)) return true;
     const reason =
       'Errors were left out that may come from a package that is not installed, or from a file format that the compiler cannot read.';
-    context.skip({ rule, path: sighting.path, reason });
+    context.skip({ rule, path: located.path, reason });
     return false;
   });
 }

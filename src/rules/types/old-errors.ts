@@ -1,17 +1,17 @@
 import { posix } from 'node:path';
-import type { Codebase } from '../../compiler/codebase.js';
-import type { ProjectError } from '../../compiler/native/side.js';
-import { walk } from '../../compiler/nodes.js';
-import { whyUnreadable } from '../../compiler/readable.js';
-import { ts } from '../../compiler/ts.js';
+import type { Codebase } from '../../project/codebase.js';
+import type { ProjectError } from '../../checker/native/side.js';
+import { walk } from '../../syntax/nodes.js';
+import { whyUnreadable } from '../../syntax/readable.js';
+import { ts } from '../../syntax/ts.js';
 import { once, perObject, remember } from '../../support/memo.js';
 import { excerpt } from '../../support/text.js';
-import { isSourcePath } from '../../tree/paths.js';
+import { isSourcePath } from '../../files/paths.js';
 import type { RuleContext } from '../context.js';
-import { introduced } from '../introduced.js';
+import { introduced } from '../../support/match.js';
 
 /** An error with the code that it is about. */
-export interface Sighting {
+export interface LocatedError {
   readonly error: ProjectError;
   /** The file's path on the after side. */
   readonly path: string;
@@ -58,11 +58,11 @@ const namedDeclarations = perObject((file: ts.SourceFile) => {
   return found;
 });
 
-function sight(
+function withContext(
   errors: readonly ProjectError[],
   side: Codebase,
   moved: ReadonlyMap<string, string>,
-): Sighting[] {
+): LocatedError[] {
   const texts = new Map<string, string>();
   return errors.map((error) => {
     const { path, start, end } = error;
@@ -121,21 +121,21 @@ export function newErrors(
   context: RuleContext,
   before: readonly ProjectError[],
   after: readonly ProjectError[],
-): Sighting[] {
+): LocatedError[] {
   const { files } = context.change;
   const moved = new Map(
     files.flatMap(({ path, movedFrom }) => (movedFrom ? [[movedFrom, path] as const] : [])),
   );
   const changed = new Set(files.map(({ path }) => path));
   const blank = renameBlanker(context);
-  const said = ({ error }: Sighting): string => `${error.code} ${error.message}`;
-  const kind = ({ error: { code }, span }: Sighting): string => {
+  const said = ({ error }: LocatedError): string => `${error.code} ${error.message}`;
+  const kind = ({ error: { code }, span }: LocatedError): string => {
     const name = MODULE_NOT_FOUND.has(code) ? posix.basename(span.slice(1, -1)) : span;
     return `${familyOf(code)} ${NOT_FOUND.has(code) ? name : ''}`;
   };
   // Code can move between the files of the change.
-  const region = ({ path }: Sighting): string => (changed.has(path) ? '' : path);
-  const keys: ((found: Sighting) => unknown[])[] = [
+  const region = ({ path }: LocatedError): string => (changed.has(path) ? '' : path);
+  const keys: ((found: LocatedError) => unknown[])[] = [
     (found) => [found.path, said(found), found.line, found.span, found.scope()],
     (found) => [found.path, said(found), found.line, found.span],
     // Reworded, because a type that it names has changed.
@@ -152,11 +152,11 @@ export function newErrors(
     ],
     (found) => [region(found), kind(found), blank(`${found.error.message}\0${found.span}\0${found.scope()}`)],
   ];
-  const now = sight(after, context.after, new Map());
+  const now = withContext(after, context.after, new Map());
   if (before.length === 0) return now;
   return introduced(
-    sight(before, context.before, moved),
+    withContext(before, context.before, moved),
     now,
-    ...keys.map((keyOf) => (found: Sighting) => JSON.stringify(keyOf(found))),
+    ...keys.map((keyOf) => (found: LocatedError) => JSON.stringify(keyOf(found))),
   );
 }

@@ -1,9 +1,9 @@
-import type { Codebase } from '../../compiler/codebase.js';
-import { isReference, walk } from '../../compiler/nodes.js';
-import { outlineOf } from '../../compiler/outline.js';
-import { ts } from '../../compiler/ts.js';
+import type { Codebase } from '../../project/codebase.js';
+import { isReference, walk } from '../../syntax/nodes.js';
+import { outlineOf } from '../../syntax/outline.js';
+import { ts } from '../../syntax/ts.js';
 import { remember } from '../../support/memo.js';
-import type { Sighting } from './old-errors.js';
+import type { LocatedError } from './old-errors.js';
 
 /** A value that is used against its type. Missing, unused and clashing names are what a refactor passes through. */
 const MISUSES: ReadonlySet<number> = new Set([
@@ -45,7 +45,7 @@ function localsOf(statement: ts.Node): Map<string, ts.Node[]> {
 }
 
 /** Whether an error rests on nothing but its own code, so that no edit elsewhere could mend it. */
-export function isSelfContained(codebase: Codebase, { error }: Sighting): boolean {
+export function isSelfContained(codebase: Codebase, { error }: LocatedError): boolean {
   const file = MISUSES.has(error.code) ? codebase.syntax(error.path) : undefined;
   const statement =
     file &&

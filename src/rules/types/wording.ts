@@ -1,10 +1,10 @@
 import { excerpt } from '../../support/text.js';
 
-import { isInstalledPath, isSourcePath } from '../../tree/paths.js';
+import { isInstalledPath, isSourcePath } from '../../files/paths.js';
 import type { TypeErrorDetails } from '../../verdict/details/types.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf } from '../rule.js';
-import type { Sighting } from './old-errors.js';
+import type { LocatedError } from './old-errors.js';
 import { isSelfContained } from './self-contained.js';
 
 const SENTENCE_LENGTH = 400;
@@ -14,7 +14,7 @@ export function listOf(names: readonly string[], most: number = 3): string {
   return names.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
-function hintFor({ error, line }: Sighting, changed: ReadonlySet<string>): string {
+function hintFor({ error, line }: LocatedError, changed: ReadonlySet<string>): string {
   const { path, related } = error;
   const notes = related
     .filter((note) => note.end > 0 && !isInstalledPath(note.path) && !note.path.startsWith('../'))
@@ -29,12 +29,12 @@ function hintFor({ error, line }: Sighting, changed: ReadonlySet<string>): strin
 }
 
 export function findingsFor(
-  sightings: readonly Sighting[],
+  errors: readonly LocatedError[],
   { change, after }: RuleContext,
 ): FindingOf<TypeErrorDetails>[] {
   const changed = new Set(change.files.map(({ path }) => path));
-  return sightings.map((sighting) => {
-    const { path, position, code, message, reasons } = sighting.error;
+  return errors.map((located) => {
+    const { path, position, code, message, reasons } = located.error;
     // The first reason says which part is at fault, and the last ones why.
     const telling = reasons.length > 3 ? [...reasons.slice(0, 1), ...reasons.slice(-2)] : reasons;
     const explanation = [message, ...telling].map((sentence) => excerpt(sentence, SENTENCE_LENGTH)).join(' ');
@@ -42,9 +42,9 @@ export function findingsFor(
       path,
       ...position,
       error: `TS${code}: ${explanation}`,
-      hint: hintFor(sighting, changed),
-      form: `${code} ${message} ${sighting.line}`,
-      unfinished: !(changed.has(path) && isSelfContained(after, sighting)),
+      hint: hintFor(located, changed),
+      form: `${code} ${message} ${located.line}`,
+      unfinished: !(changed.has(path) && isSelfContained(after, located)),
       code,
     };
   });

@@ -1,15 +1,15 @@
-import { isJavaScript, positionAt } from '../../compiler/nodes.js';
-import { namesDeclaredBy } from '../../compiler/outline.js';
-import { ts } from '../../compiler/ts.js';
+import { isJavaScript, positionAt } from '../../syntax/nodes.js';
+import { namesDeclaredBy } from '../../syntax/outline.js';
+import { ts } from '../../syntax/ts.js';
 import { perObject } from '../../support/memo.js';
 import { excerpt, restOfLine } from '../../support/text.js';
 import type { Finding } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
-import { formOf, quote, shapeOf } from '../patterns/code/forms.js';
-import { editedSpans, nodesAt, type Span } from '../patterns/code/search.js';
-import { newSites, type Site } from '../patterns/code/sites.js';
-import { ownersOf, unwrap } from '../patterns/code/syntax.js';
-import { hasTestName, isTestPath } from '../patterns/code/test-paths.js';
+import { formOf, quote, tokenShapeOf } from '../../syntax/tokens.js';
+import { editedSpans, nodesAt, type SourceSpan } from '../../syntax/search.js';
+import { newSites, type Site } from '../sites.js';
+import { ownersOf, unwrap } from '../../syntax/expressions.js';
+import { hasTestName, isTestPath } from '../../policy/test-paths.js';
 import type { Rule } from '../rule.js';
 
 type Name = 'ts-ignore' | 'ts-expect-error' | 'lint-disabled' | 'unsafe-cast';
@@ -56,7 +56,7 @@ function ownerOf(node: ts.Node): string {
 }
 
 function commentAt(
-  { path, file }: Span,
+  { path, file }: SourceSpan,
   node: ts.Node,
   offset: number,
   rule: Name,
@@ -128,12 +128,12 @@ function castAt(path: string, keyword: ts.Node): Suppression | undefined {
       finding.form,
       owner,
       `${path} ${finding.form.slice(0, SAME_OPENING)}`,
-      shapeOf(cast.parent),
+      tokenShapeOf(cast.parent),
     ].map((key) => `cast ${key}`),
   };
 }
 
-function suppressionAt(span: Span, node: ts.Node, offset: number): Suppression | undefined {
+function suppressionAt(span: SourceSpan, node: ts.Node, offset: number): Suppression | undefined {
   const { file, path } = span;
   const word = file.text.slice(offset, offset + 40);
   if (/^(any|unknown|never)/.test(word)) return node.getStart() === offset ? castAt(path, node) : undefined;
@@ -170,7 +170,7 @@ function suppressionAt(span: Span, node: ts.Node, offset: number): Suppression |
     : undefined;
 }
 
-function suppressionsIn(span: Span): Suppression[] {
+function suppressionsIn(span: SourceSpan): Suppression[] {
   return nodesAt(span, WORDS).flatMap(({ node, offset }) => suppressionAt(span, node, offset) ?? []);
 }
 

@@ -1,7 +1,7 @@
 import { printable } from '../../support/terminal.js';
 import type { Diff, Verdict } from '../verdict.js';
 import type { Violation } from '../violation.js';
-import { describeSkipped, type Exhibit, formsOf, headlineOf, placeOf, proofOf } from './wording.js';
+import { describeSkipped, type Attachment, formsOf, headlineOf, placeOf, proofOf } from './wording.js';
 
 const oneLine = (text: string): string => printable(text).replace(/\s*\n\s*/g, ' ');
 
@@ -29,7 +29,7 @@ function prose(text: string): string {
     .reduce((all, part) => (all.endsWith('`') && part.startsWith('`') ? `${all} ${part}` : all + part), '');
 }
 
-function exhibitOf({ label, text }: Exhibit): string {
+function attachmentOf({ label, text }: Attachment): string {
   if (!text.includes('\n')) return `  - ${label}: ${code(text)}`;
   const fence = fenceFor(text, 3);
   const block = [`${fence}ts`, ...printable(text).split('\n'), fence];
@@ -40,7 +40,7 @@ function itemOf(violation: Violation): string {
   const { rule, id, error, hint } = violation;
   return [
     `- ${code(placeOf(violation))} ${prose(error)} (${code(rule)}, id ${code(id)})`,
-    ...[...formsOf(violation), ...proofOf(violation)].map(exhibitOf),
+    ...[...formsOf(violation), ...proofOf(violation)].map(attachmentOf),
     `  - hint: ${prose(hint)}`,
   ].join('\n');
 }

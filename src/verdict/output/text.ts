@@ -46,12 +46,12 @@ export function formatText(verdict: Verdict, { colour, read }: TextOptions): str
 
   const describe = (effect: string, paint: Paint) => (violation: Violation) => {
     const { gate, rule, id, path, error, hint } = violation;
-    const exhibits = [...formsOf(violation), ...proofOf(violation), { label: 'hint', text: hint }];
+    const attachments = [...formsOf(violation), ...proofOf(violation), { label: 'hint', text: hint }];
     return [
       `${paint(bold(effect))} ${cyan(indented(placeOf(violation)))} ${gate} ${dim(`${indented(rule)} ${id}`)}`,
       `  ${bold(indented(error))}`,
       ...frameOf(linesOf(path), violation, paint, colours),
-      ...exhibits.map(({ label, text }) =>
+      ...attachments.map(({ label, text }) =>
         text.includes('\n')
           ? `  ${dim(`${label}:`)}\n    ${indented(text)}`
           : `  ${dim(`${label}:`)} ${indented(text)}`,

@@ -2,7 +2,7 @@ import type { Skipped, Verdict } from '../verdict.js';
 import type { Violation } from '../violation.js';
 
 /** Something that backs a violation up: an old or new form, a witness, the places that use an export. */
-export interface Exhibit {
+export interface Attachment {
   readonly label: string;
   readonly text: string;
 }
@@ -35,15 +35,15 @@ export function describeSkipped({ rule, path, reason }: Skipped): string {
   return subject === '' ? reason : `${subject}: ${reason}`;
 }
 
-function present(texts: Readonly<Record<string, string | undefined>>): Exhibit[] {
+function present(texts: Readonly<Record<string, string | undefined>>): Attachment[] {
   return Object.entries(texts).flatMap(([label, text]) => (text ? [{ label, text: text.trimEnd() }] : []));
 }
 
-export function formsOf({ before, after }: Violation): Exhibit[] {
+export function formsOf({ before, after }: Violation): Attachment[] {
   return present({ before, after });
 }
 
-export function proofOf(violation: Violation): Exhibit[] {
+export function proofOf(violation: Violation): Attachment[] {
   if (violation.gate !== 'SIGNATURE_CHANGED') return [];
   const { witness, witnessError, uses } = violation;
   return present({ witness, 'fails with': witnessError, 'used at': uses?.join(', ') });
@@ -56,8 +56,8 @@ export function hanging(text: string, indent: string): string {
 
 /** All that a violation says, for a format that has one field for it. */
 export function explain(violation: Violation): string {
-  const exhibits = [...formsOf(violation), ...proofOf(violation)];
-  return [violation.error, ...exhibits.map(({ label, text }) => `${label}: ${text}`), violation.hint].join(
+  const attachments = [...formsOf(violation), ...proofOf(violation)];
+  return [violation.error, ...attachments.map(({ label, text }) => `${label}: ${text}`), violation.hint].join(
     '\n',
   );
 }

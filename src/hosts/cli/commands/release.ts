@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { ReleaseOptions } from '../../release/index.js';
+import type { ReleaseOptions } from '../release.js';
 
 export function register(program: Command): void {
   program
@@ -9,5 +9,5 @@ export function register(program: Command): void {
     .addOption(new Option('--format <format>', 'how to print').choices(['text', 'json']).default('text'))
     .option('--explain', 'prove each break with a consumer that stops compiling')
     .option('--root <folder>', 'the project (default: the one around the current folder)')
-    .action(async (options: ReleaseOptions) => (await import('../../release/index.js')).runRelease(options));
+    .action(async (options: ReleaseOptions) => (await import('../release.js')).runRelease(options));
 }

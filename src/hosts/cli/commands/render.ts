@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { RenderOptions } from '../../../render/command.js';
+import type { RenderOptions } from '../../../engine/render/command.js';
 
 export function register(program: Command): void {
   program
@@ -13,8 +13,8 @@ export function register(program: Command): void {
     )
     .option('--vary', 'give the two runs different time zones and locales')
     .action(async (command: string[], options: RenderOptions) => {
-      const { renderCommandTwice } = await import('../../../render/command.js');
-      const { NotReproducibleError } = await import('../../../render/difference.js');
+      const { renderCommandTwice } = await import('../../../engine/render/command.js');
+      const { NotReproducibleError } = await import('../../../engine/render/difference.js');
       try {
         const size = await renderCommandTwice(command, options);
         process.stdout.write(`Both renderings are the same ${size} bytes.\n`);

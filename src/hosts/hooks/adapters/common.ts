@@ -22,7 +22,7 @@ const MOMENTS: Readonly<Record<string, Moment>> = {
   aftertool: 'after',
   permissionrequest: 'other',
   permissiondenied: 'other',
-  posttoolbatch: 'lull',
+  posttoolbatch: 'idle',
   stop: 'finish',
   agentstop: 'finish',
   subagentstop: 'finish',

@@ -81,7 +81,7 @@ export const adapter: Adapter = {
     if (event === undefined) return undefined;
     // A follow-up would restart an agent that the person has just stopped.
     const cutShort = event.moment === 'finish' && (payload.status ?? 'completed') !== 'completed';
-    return { ...event, moment: cutShort ? 'lull' : event.moment, workspaces, deafBeforeCalls: true };
+    return { ...event, moment: cutShort ? 'idle' : event.moment, workspaces, deafBeforeCalls: true };
   },
 
   reply({ objection, toModel, toPerson }, { moment }) {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Action, Replacement, Step, Tolerance } from '../event.js';
+import type { Action, Replacement, WriteStep, Tolerance } from '../event.js';
 import type { Payload } from './adapter.js';
 
 /** An object, or the one that a string holds as JSON. Anything else is empty. */
@@ -92,7 +92,7 @@ function writeOf(tool: string, input: Payload, cwd: string): Action {
   return refused(`the input of ${tool} lacks a path, or the text to write (its fields: ${fields})`);
 }
 
-function stepOf(tool: string, input: Payload, path: string | undefined): Step | undefined {
+function stepOf(tool: string, input: Payload, path: string | undefined): WriteStep | undefined {
   if (path === undefined) return undefined;
   if (tool === 'Delete') return { operation: 'delete', path };
   if (tool === 'NotebookEdit') {

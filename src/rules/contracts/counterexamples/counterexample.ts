@@ -1,11 +1,11 @@
-import type { Codebase } from '../../../compiler/codebase.js';
+import type { Codebase } from '../../../project/codebase.js';
 import { excerpt } from '../../../support/text.js';
-import { pathsUnder } from '../../../tree/folder.js';
-import { joinPath } from '../../../tree/paths.js';
+import { pathsUnder } from '../../../files/folder.js';
+import { joinPath } from '../../../files/paths.js';
 import { toInstance } from '../data-review.js';
-import { type DataPath, parsePath, valueAt } from '../formats/data-path.js';
-import { jsonc } from '../formats/json.js';
-import type { Contract } from '../governed.js';
+import { type DataPath, parsePath, valueAt } from '../../../data/data-path.js';
+import { jsonc } from '../../../data/json.js';
+import type { Contract } from '../../../policy/contracts.js';
 import type { Instance, Problem } from '../spec.js';
 
 const FIRST_LINE = /^\s*(?:#|\/\/|;+|\/\*)[ \t]*refuse:[ \t]*(.*)/;

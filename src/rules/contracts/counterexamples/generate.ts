@@ -1,4 +1,4 @@
-import { type DataPath, printPath } from '../formats/data-path.js';
+import { type DataPath, printPath } from '../../../data/data-path.js';
 import { isFound } from '../loosening/goal.js';
 import { OutOfBudget, Solver } from '../loosening/solver.js';
 import { not } from '../loosening/terms.js';

@@ -1,11 +1,11 @@
 import type * as Yaml from 'yaml';
-import { codebaseOf } from '../../../compiler/codebase.js';
+import { codebaseOf } from '../../../project/codebase.js';
 import { ArgumentError } from '../../../support/errors.js';
 import { lazyLibrary } from '../../../support/lazy.js';
-import { joinPath } from '../../../tree/paths.js';
-import type { Tree } from '../../../tree/tree.js';
-import { canonical, printPath } from '../formats/data-path.js';
-import type { Contract } from '../governed.js';
+import { joinPath } from '../../../files/paths.js';
+import type { Tree } from '../../../files/tree.js';
+import { canonical, printPath } from '../../../data/data-path.js';
+import type { Contract } from '../../../policy/contracts.js';
 import { loadSpec } from '../load.js';
 import { describeFault } from '../spec-review.js';
 import { counterexamplesIn } from './counterexample.js';

@@ -1,11 +1,11 @@
 import { digest } from '../../../support/text.js';
-import type { FileChange } from '../../../tree/change.js';
+import type { FileChange } from '../../../files/change.js';
 import type { RuleContext } from '../../context.js';
 import { problemsOf } from '../data-review.js';
-import { printPath } from '../formats/data-path.js';
-import { type Contract, isInMustRefuse } from '../governed.js';
+import { printPath } from '../../../data/data-path.js';
+import { type Contract, isInMustRefuse } from '../../../policy/contracts.js';
 import { RESTORE, type SpecEdit } from '../loosening/findings.js';
-import type { Report } from '../report.js';
+import type { ContractFinding } from '../finding.js';
 import type { Spec } from '../spec.js';
 import {
   type Counterexample,
@@ -23,7 +23,7 @@ export function changedCounterexamples({ change }: RuleContext, contract: Contra
   );
 }
 
-function defectReport({ path, defect }: Defective, { schema }: Contract): Report {
+function defectReport({ path, defect }: Defective, { schema }: Contract): ContractFinding {
   return {
     rule: 'counterexample',
     path,
@@ -34,7 +34,7 @@ function defectReport({ path, defect }: Defective, { schema }: Contract): Report
 }
 
 /** How a spec fails to refuse a counterexample at its path, if it does. */
-function lapseOf(example: Counterexample, spec: Spec, contract: Contract): string | undefined {
+function missedRefusalOf(example: Counterexample, spec: Spec, contract: Contract): string | undefined {
   const problems = problemsOf(example.instance, spec, contract);
   if (problems.length === 0) return `admits ${example.path}, which it must refuse at ${example.target}`;
   if (isRefusedAt(example, problems)) return undefined;
@@ -43,10 +43,14 @@ function lapseOf(example: Counterexample, spec: Spec, contract: Contract): strin
 }
 
 /** The counterexamples of the base stay as they are, and a new one has to bite. */
-export function reviewFolder(context: RuleContext, contract: Contract, spec: Spec | undefined): Report[] {
+export function reviewFolder(
+  context: RuleContext,
+  contract: Contract,
+  spec: Spec | undefined,
+): ContractFinding[] {
   const changed = changedCounterexamples(context, contract);
   const added = new Set(changed.filter(({ before }) => before === null).map(({ after }) => after));
-  return changed.flatMap(({ path, before, after }): Report[] => {
+  return changed.flatMap(({ path, before, after }): ContractFinding[] => {
     // One that only moves within the folder holds what it held.
     if (after === null && added.has(before)) return [];
     const old = before === null ? undefined : readCounterexample(path, before, contract);
@@ -64,7 +68,7 @@ export function reviewFolder(context: RuleContext, contract: Contract, spec: Spe
     }
     const example = readCounterexample(path, after, contract);
     if ('defect' in example) return [defectReport(example, contract)];
-    const lapse = spec && lapseOf(example, spec, contract);
+    const lapse = spec && missedRefusalOf(example, spec, contract);
     const hint = 'Make the instance wrong at the path that it names, or add the constraint that refuses it.';
     return lapse
       ? [
@@ -82,7 +86,7 @@ export function reviewFolder(context: RuleContext, contract: Contract, spec: Spe
 }
 
 /** A counterexample that can hold nothing is an error for as long as the contract is in use. */
-export function standingDefects(context: RuleContext, contract: Contract): Report[] {
+export function standingDefects(context: RuleContext, contract: Contract): ContractFinding[] {
   return counterexamplesIn(context.before, contract)
     .filter(({ path }) => context.after.text(path) === context.before.text(path))
     .flatMap((example) => ('defect' in example ? [defectReport(example, contract)] : []));
@@ -93,7 +97,7 @@ export function holdSpec(
   context: RuleContext,
   contract: Contract,
   { edit, old, fresh, version }: { edit: SpecEdit; old: Spec | undefined; fresh: Spec; version: string },
-): Report[] {
+): ContractFinding[] {
   const examples = counterexamplesIn(context.before, contract);
   if (contract.mustRefuse !== undefined && examples.length === 0) {
     context.skip({
@@ -102,10 +106,10 @@ export function holdSpec(
       reason: `The base has no counterexample in ${contract.mustRefuse}.`,
     });
   }
-  return examples.flatMap((example): Report[] => {
-    const lapse = 'defect' in example ? undefined : lapseOf(example, fresh, contract);
+  return examples.flatMap((example): ContractFinding[] => {
+    const lapse = 'defect' in example ? undefined : missedRefusalOf(example, fresh, contract);
     if ('defect' in example || lapse === undefined) return [];
-    const wasBefore = old !== undefined && lapseOf(example, old, contract) === lapse;
+    const wasBefore = old !== undefined && missedRefusalOf(example, old, contract) === lapse;
     return [
       {
         rule: 'counterexample',

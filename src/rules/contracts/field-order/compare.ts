@@ -1,5 +1,5 @@
-import type { ts } from '../../../compiler/ts.js';
-import { type Field, VARIANT } from './fields.js';
+import type { ts } from '../../../syntax/ts.js';
+import { type WireField, VARIANT } from './fields.js';
 
 export interface Disorder {
   /** The way from the declaration to the list of fields. */
@@ -8,15 +8,15 @@ export interface Disorder {
   readonly what: string;
   /** In the new file; undefined for a field that is gone. */
   readonly node: ts.Node | undefined;
-  readonly before: readonly Field[];
-  readonly after: readonly Field[];
+  readonly before: readonly WireField[];
+  readonly after: readonly WireField[];
 }
 
-type Pair = readonly [old: Field, fresh: Field];
+type Pair = readonly [old: WireField, fresh: WireField];
 
 /** Pairs fields by name, and a field that kept its place and its form under a new name with its old self. */
-function pairUp(before: readonly Field[], after: readonly Field[]): Pair[] {
-  const unpaired = new Map<string, Field[]>();
+function pairUp(before: readonly WireField[], after: readonly WireField[]): Pair[] {
+  const unpaired = new Map<string, WireField[]>();
   for (const field of after) unpaired.set(field.name, [...(unpaired.get(field.name) ?? []), field]);
   const oldNames = new Set(before.map(({ name }) => name));
   const newNames = new Set(unpaired.keys());
@@ -34,8 +34,8 @@ function pairUp(before: readonly Field[], after: readonly Field[]): Pair[] {
 
 /** The first way in which each list of fields no longer starts as it did. What else moved follows from that. */
 export function* disorders(
-  before: readonly Field[],
-  after: readonly Field[],
+  before: readonly WireField[],
+  after: readonly WireField[],
   trail: readonly string[] = [],
 ): Iterable<Disorder> {
   const pairs = pairUp(before, after);
@@ -51,8 +51,8 @@ export function* disorders(
 }
 
 function firstMove(
-  before: readonly Field[],
-  after: readonly Field[],
+  before: readonly WireField[],
+  after: readonly WireField[],
   pairs: readonly Pair[],
 ): Pick<Disorder, 'what' | 'node'> | undefined {
   const successors = new Map(pairs);

@@ -1,9 +1,9 @@
-import { hasModifier, walk } from '../../../compiler/nodes.js';
-import { singleFileProgram } from '../../../compiler/program.js';
-import { ts } from '../../../compiler/ts.js';
+import { hasModifier, walk } from '../../../syntax/nodes.js';
+import { singleFileProgram } from '../../../checker/js/program.js';
+import { ts } from '../../../syntax/ts.js';
 import { excerpt } from '../../../support/text.js';
 
-export interface Field {
+export interface WireField {
   readonly name: string;
   /** What the field is, its name aside. A field that keeps this and its place was renamed. */
   readonly form: string;
@@ -11,7 +11,7 @@ export interface Field {
   readonly number?: number;
   readonly node: ts.Node;
   /** The fields of a literal type or an object written inside it. */
-  readonly fields: readonly Field[];
+  readonly fields: readonly WireField[];
 }
 
 type Declarations = ReadonlyMap<string, readonly ts.Node[]>;
@@ -40,13 +40,13 @@ function numberOf(node: ts.Node | undefined): number | undefined {
 export class FieldReader {
   readonly #declarations: Declarations;
   readonly #open = new Set<string>();
-  readonly #read = new Map<string, Field[]>();
+  readonly #read = new Map<string, WireField[]>();
 
   constructor(declarations: Declarations) {
     this.#declarations = declarations;
   }
 
-  declared(name: string): Field[] | undefined {
+  declared(name: string): WireField[] | undefined {
     const nodes = this.#declarations.get(name);
     if (!nodes || this.#open.has(name) || this.#read.has(name)) return this.#read.get(name);
     this.#open.add(name);
@@ -55,12 +55,12 @@ export class FieldReader {
     return fields;
   }
 
-  #inherited(node: ts.Node, reference: ts.Node): Field[] {
+  #inherited(node: ts.Node, reference: ts.Node): WireField[] {
     const name = textOf(reference);
     return this.declared(name) ?? [{ name: `...${name}`, form: '...', node, fields: [] }];
   }
 
-  #fieldsOf(node: ts.Node | undefined): Field[] {
+  #fieldsOf(node: ts.Node | undefined): WireField[] {
     if (!node) return [];
     if (ts.isEnumDeclaration(node)) return enumFields(node);
     if (ts.isInterfaceDeclaration(node) || ts.isClassDeclaration(node)) {
@@ -84,13 +84,13 @@ export class FieldReader {
     if (ts.isVariableDeclaration(node)) return this.#fieldsOf(node.initializer);
     if (ts.isFunctionLike(node)) return [];
     // A wrapper such as `Readonly<…>`, `… as const` or `z.object(…)` has the fields of what it wraps.
-    const inner: Field[] = [];
+    const inner: WireField[] = [];
     ts.forEachChild(node, (child) => void inner.push(...this.#fieldsOf(child)));
     return inner;
   }
 
-  #members(members: readonly ts.Node[]): Field[] {
-    return members.flatMap((member): Field[] => {
+  #members(members: readonly ts.Node[]): WireField[] {
+    return members.flatMap((member): WireField[] => {
       if (ts.isSpreadAssignment(member)) return this.#inherited(member, member.expression);
       if (ts.isConstructorDeclaration(member)) {
         return this.#members(
@@ -112,7 +112,7 @@ export class FieldReader {
     });
   }
 
-  #elements(elements: readonly ts.Node[]): Field[] {
+  #elements(elements: readonly ts.Node[]): WireField[] {
     return elements.map((element) => {
       if (ts.isNamedTupleMember(element)) return this.#field(element.name.text, element, element.type);
       return this.#field(labelOf(element) ?? excerpt(nameOf(element), 60), element, element);
@@ -120,7 +120,7 @@ export class FieldReader {
   }
 
   /** The members of a union have no order, and each has its own. */
-  #variants({ types }: ts.UnionTypeNode): Field[] {
+  #variants({ types }: ts.UnionTypeNode): WireField[] {
     const variants = types
       .map((type) => ({ label: labelOf(type), fields: this.#fieldsOf(type), type }))
       .filter(({ fields }) => fields.length > 0);
@@ -133,7 +133,7 @@ export class FieldReader {
     }));
   }
 
-  #field(name: string, node: ts.Node, content: ts.Node | undefined): Field {
+  #field(name: string, node: ts.Node, content: ts.Node | undefined): WireField {
     const decorators = (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
     const number = [...decorators, content].map(numberOf).find((value) => value !== undefined);
     return { name, form: textOf(content), number, node, fields: this.#fieldsOf(content) };
@@ -153,7 +153,7 @@ function labelOf(node: ts.Node): string | undefined {
   return label;
 }
 
-function enumFields(declaration: ts.EnumDeclaration): Field[] {
+function enumFields(declaration: ts.EnumDeclaration): WireField[] {
   const checker = singleFileProgram(declaration.getSourceFile()).getTypeChecker();
   return declaration.members.map((member) => {
     const value = checker.getConstantValue(member);
@@ -163,7 +163,7 @@ function enumFields(declaration: ts.EnumDeclaration): Field[] {
 }
 
 /** A field that is declared again keeps its first place. */
-function distinct(fields: readonly Field[]): Field[] {
+function distinct(fields: readonly WireField[]): WireField[] {
   return [
     ...new Map(
       fields.map((field, index) => [

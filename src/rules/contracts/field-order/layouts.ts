@@ -1,14 +1,14 @@
-import { hasModifier } from '../../../compiler/nodes.js';
-import { ts } from '../../../compiler/ts.js';
+import { hasModifier } from '../../../syntax/nodes.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { type Field, FieldReader } from './fields.js';
+import { type WireField, FieldReader } from './fields.js';
 
 /** A top-level declaration as a sequence of fields. */
 export interface Layout {
   readonly name: string;
   readonly exported: boolean;
   readonly node: ts.Node;
-  readonly fields: readonly Field[];
+  readonly fields: readonly WireField[];
 }
 
 export const layoutsOf: (file: ts.SourceFile) => readonly Layout[] = perObject((file: ts.SourceFile) => {

@@ -1,14 +1,14 @@
-import { positionOf } from '../../../compiler/nodes.js';
-import type { ts } from '../../../compiler/ts.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import type { ts } from '../../../syntax/ts.js';
 import type { Policy } from '../../../policy/schema.js';
 import { matchesGlobs } from '../../../support/globs.js';
 import { excerpt } from '../../../support/text.js';
-import { isSourcePath } from '../../../tree/paths.js';
+import { isSourcePath } from '../../../files/paths.js';
 import type { SignatureDetails } from '../../../verdict/details/signature.js';
 import type { RuleContext } from '../../context.js';
 import type { FindingOf, Rule } from '../../rule.js';
 import { disorders } from './compare.js';
-import type { Field } from './fields.js';
+import type { WireField } from './fields.js';
 import { type Layout, layoutsOf } from './layouts.js';
 
 type Marks = NonNullable<Policy['wireFormats']>;
@@ -38,7 +38,7 @@ function successorOf(
   return undefined;
 }
 
-function listOf(fields: readonly Field[]): string {
+function listOf(fields: readonly WireField[]): string {
   return fields.map(({ name, number }) => (number === undefined ? name : `${name} = ${number}`)).join(', ');
 }
 

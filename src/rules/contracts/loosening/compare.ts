@@ -1,9 +1,9 @@
 import { perObject } from '../../../support/memo.js';
-import { canonical, withoutIndexes } from '../formats/data-path.js';
+import { canonical, withoutIndexes } from '../../../data/data-path.js';
 import type { JsonSchema } from '../schema/json-schema.js';
 import { CannotJudge, type Problem } from '../spec.js';
-import { isFound, type Outcome, type Search } from './goal.js';
-import { identityOf } from './identity.js';
+import { isFound, type Solution, type Search } from './goal.js';
+import { schemaIdentityOf } from './identity.js';
 import { newlyKnownKeys } from './new-keys.js';
 import { OutOfBudget, Solver } from './solver.js';
 import { items, keys, not, type Term } from './terms.js';
@@ -20,20 +20,20 @@ export interface Loosening {
   readonly standardOnly: boolean;
 }
 
-export interface Comparison {
+export interface SchemaComparison {
   readonly loosenings: readonly Loosening[];
   /** Why the rest could neither be proved safe nor shown to be loosened. */
   readonly undecided?: string;
 }
 
 /** Whether the new schema admits anything that the old one refuses. */
-export function compareSchemas(old: JsonSchema, fresh: JsonSchema): Comparison {
+export function compareSchemas(old: JsonSchema, fresh: JsonSchema): SchemaComparison {
   return comparisons(old)(fresh);
 }
 
 const comparisons = perObject((old: JsonSchema) =>
-  perObject((fresh: JsonSchema): Comparison => {
-    if (identityOf(old.root) === identityOf(fresh.root)) return { loosenings: [] };
+  perObject((fresh: JsonSchema): SchemaComparison => {
+    if (schemaIdentityOf(old.root) === schemaIdentityOf(fresh.root)) return { loosenings: [] };
     try {
       return old.guarded(() => compare(old, fresh), fresh);
     } catch (error) {
@@ -46,7 +46,7 @@ const comparisons = perObject((old: JsonSchema) =>
   }),
 );
 
-function compare(old: JsonSchema, fresh: JsonSchema): Comparison {
+function compare(old: JsonSchema, fresh: JsonSchema): SchemaComparison {
   const found = new Map<string, Loosening>();
   let undecided: string | undefined;
   try {
@@ -69,7 +69,7 @@ function compare(old: JsonSchema, fresh: JsonSchema): Comparison {
   return { loosenings: [...found.values()], undecided };
 }
 
-function* candidates(search: Search, old: JsonSchema, fresh: JsonSchema): Iterable<Outcome> {
+function* candidates(search: Search, old: JsonSchema, fresh: JsonSchema): Iterable<Solution> {
   yield* breaches(search, termOf(fresh.root), termOf(old.root));
   if (old.closed) yield* newlyKnownKeys(search, old.root, fresh.root);
 }
@@ -81,10 +81,10 @@ function* breaches(
   demand: Term,
   inPlace: (term: Term) => Term = (term) => term,
   entered: Set<string> = new Set(),
-): Iterable<Outcome> {
+): Iterable<Solution> {
   const outcome = search.solve([fresh, not(inPlace(demand))]);
   if (outcome === 'none') return;
-  const split = (part: Term, wrap: (term: Term) => Term = (term) => term): Iterable<Outcome> =>
+  const split = (part: Term, wrap: (term: Term) => Term = (term) => term): Iterable<Solution> =>
     breaches(search, fresh, part, (term) => inPlace(wrap(term)), entered);
   if (demand.op === 'all' && demand.parts.length > 0) for (const part of demand.parts) yield* split(part);
   else if (demand.op === 'keys') yield* split(demand.value, (term) => keys(demand.names, term));

@@ -1,15 +1,15 @@
 import { excerpt } from '../../../support/text.js';
-import type { Tree } from '../../../tree/tree.js';
+import type { Tree } from '../../../files/tree.js';
 import type { Position } from '../../../verdict/violation.js';
-import { printPath } from '../formats/data-path.js';
-import { locate } from '../formats/read.js';
-import type { Report } from '../report.js';
+import { printPath } from '../../../data/data-path.js';
+import { positionIn } from '../../../data/read.js';
+import type { ContractFinding } from '../finding.js';
 import type { JsonSchema } from '../schema/json-schema.js';
 import { readSchema } from '../schema/references.js';
 import { SpecFiles } from '../spec-files.js';
 import type { Problem } from '../spec.js';
 import { compareSchemas } from './compare.js';
-import { identityOf } from './identity.js';
+import { schemaIdentityOf } from './identity.js';
 
 export const RESTORE =
   'Restore the constraint and change the data to fit. Only a person can approve a looser spec.';
@@ -22,12 +22,12 @@ export interface SpecEdit {
   readonly after: Tree;
 }
 
-export function looseningsOf(edit: SpecEdit, old: JsonSchema, fresh: JsonSchema): Report[] {
+export function looseningsOf(edit: SpecEdit, old: JsonSchema, fresh: JsonSchema): ContractFinding[] {
   const { loosenings, undecided } = compareSchemas(old, fresh);
   const { spec, path } = edit;
   // An approval holds for this very schema, and not for one that goes further.
-  const version = identityOf(fresh.root);
-  const reports = loosenings.map(({ instance, problem, standardOnly }): Report => {
+  const version = schemaIdentityOf(fresh.root);
+  const reports = loosenings.map(({ instance, problem, standardOnly }): ContractFinding => {
     const reader = standardOnly ? 'A standard validator now admits' : 'The schema now admits';
     return {
       rule: 'loosened-spec',
@@ -62,5 +62,5 @@ function placeOf(
   if (!origin || text === undefined) return { path };
   const file = readSchema(origin.path, text);
   const [root] = file.documents;
-  return { path: origin.path, ...(root && locate(file, root, origin.pointer, true)) };
+  return { path: origin.path, ...(root && positionIn(file, root, origin.pointer, true)) };
 }

@@ -1,15 +1,15 @@
 import { type Atom, holds, type Term } from './terms.js';
 
 /** A value that satisfies a goal, the proof that there is `none`, or neither. */
-export type Outcome = { readonly value: unknown } | 'none' | 'unknown';
+export type Solution = { readonly value: unknown } | 'none' | 'unknown';
 
-export function isFound(outcome: Outcome): outcome is { readonly value: unknown } {
+export function isFound(outcome: Solution): outcome is { readonly value: unknown } {
   return typeof outcome === 'object';
 }
 
 /** What the makers of strings, lists and objects ask of the search. */
 export interface Search {
-  solve(terms: readonly Term[]): Outcome;
+  solve(terms: readonly Term[]): Solution;
   /** Counts work against the budget, and throws when that is spent. */
   spend(steps: number): void;
 }
@@ -38,7 +38,7 @@ export class Goal {
     );
   }
 
-  firstOf(candidates: Iterable<unknown>, otherwise: 'none' | 'unknown'): Outcome {
+  firstOf(candidates: Iterable<unknown>, otherwise: 'none' | 'unknown'): Solution {
     for (const value of candidates) if (this.admits(value)) return { value };
     return otherwise;
   }
@@ -80,8 +80,11 @@ export class Goal {
 }
 
 /** The first value that one of the alternatives gives. There is none only if that is so for each. */
-export function firstFound<Option>(options: Iterable<Option>, attempt: (option: Option) => Outcome): Outcome {
-  let otherwise: Outcome = 'none';
+export function firstFound<Option>(
+  options: Iterable<Option>,
+  attempt: (option: Option) => Solution,
+): Solution {
+  let otherwise: Solution = 'none';
   for (const option of options) {
     const outcome = attempt(option);
     if (isFound(outcome)) return outcome;

@@ -1,7 +1,7 @@
 import { perObject } from '../../../support/memo.js';
 import { sorted } from '../../../support/order.js';
 import { digest } from '../../../support/text.js';
-import { canonical } from '../formats/data-path.js';
+import { canonical } from '../../../data/data-path.js';
 import { APPLICATORS } from '../schema/keywords.js';
 import { listed, reachable, type SchemaNode } from '../schema/node.js';
 
@@ -47,4 +47,4 @@ const closure = perObject((target: SchemaNode) =>
 );
 
 /** Two nodes with one identity admit the same values, also where they belong to two versions of a schema. */
-export const identityOf: Naming = digester(closure);
+export const schemaIdentityOf: Naming = digester(closure);

@@ -1,4 +1,4 @@
-import { firstFound, type Goal, isFound, type Outcome, type Search } from './goal.js';
+import { firstFound, type Goal, isFound, type Solution, type Search } from './goal.js';
 import { ALWAYS, among, not, type Term } from './terms.js';
 
 const LONGEST = 5000;
@@ -16,7 +16,7 @@ interface Placed extends Demand {
   readonly index: number;
 }
 
-export function makeList(goal: Goal, search: Search): Outcome {
+export function makeList(goal: Goal, search: Search): Solution {
   const { least, most } = goal.sizes();
   const counts = goal.wanted('count');
   const mustRepeat = goal.unwanted('unique').length > 0;
@@ -51,7 +51,7 @@ export function makeList(goal: Goal, search: Search): Outcome {
       ...placed.filter((demand) => demand.index === index),
     ].map(({ value }) => value);
 
-  const fill = (placed: readonly Placed[], length: number): Outcome => {
+  const fill = (placed: readonly Placed[], length: number): Solution => {
     const list: unknown[] = [];
     let isComplete = true;
     for (let index = 0; index < Math.min(length, LONGEST); index++) {
@@ -63,7 +63,7 @@ export function makeList(goal: Goal, search: Search): Outcome {
     return isComplete ? goal.firstOf([list], 'unknown') : 'unknown';
   };
 
-  const place = (placed: readonly Placed[]): Outcome => {
+  const place = (placed: readonly Placed[]): Solution => {
     search.spend(1 + placed.length);
     const used = Math.max(0, ...placed.map(({ index }) => index + 1));
     const demand = demands[placed.length];
@@ -88,12 +88,12 @@ export function makeList(goal: Goal, search: Search): Outcome {
   return place([]);
 }
 
-function orUnknown(outcome: Outcome): Outcome {
+function orUnknown(outcome: Solution): Solution {
   return isFound(outcome) ? outcome : 'unknown';
 }
 
 /** Repeats and counts only steer the choice. Where that fails, the list is tested as a whole and stays unknown. */
-function pickItem(goal: Goal, search: Search, terms: readonly Term[], earlier: readonly unknown[]): Outcome {
+function pickItem(goal: Goal, search: Search, terms: readonly Term[], earlier: readonly unknown[]): Solution {
   const wishes = [
     goal.wanted('unique').length > 0 ? not(among(earlier)) : ALWAYS,
     goal.unwanted('unique').length > 0 && earlier.length > 0 ? among(earlier) : ALWAYS,

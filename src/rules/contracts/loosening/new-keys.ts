@@ -1,10 +1,10 @@
 import { perObject } from '../../../support/memo.js';
 import { sorted } from '../../../support/order.js';
-import type { DataPath, Segment } from '../formats/data-path.js';
+import type { DataPath, Segment } from '../../../data/data-path.js';
 import { childrenAt, knowsKey, listsKeys, namesIn, patternsIn } from '../schema/keys.js';
 import { listed, named, reachable, type SchemaNode } from '../schema/node.js';
-import { isFound, type Outcome, type Search } from './goal.js';
-import { identityOf } from './identity.js';
+import { isFound, type Solution, type Search } from './goal.js';
+import { schemaIdentityOf } from './identity.js';
 import { nameClasses } from './objects.js';
 import { all, ALWAYS, among, any, at, has, matches, NEVER, not, type Term } from './terms.js';
 import { type Conditional, conditionals, termOf } from './translate.js';
@@ -21,14 +21,14 @@ const reliesOnContract = perObject((node: SchemaNode) =>
  * Under a contract a key is refused if no subschema knows it, so a schema can be loosened by a change that the
  * standard reads as a tightening. Yields documents with a key that only the new schema knows, or `unknown`.
  */
-export function* newlyKnownKeys(search: Search, old: SchemaNode, fresh: SchemaNode): Iterable<Outcome> {
+export function* newlyKnownKeys(search: Search, old: SchemaNode, fresh: SchemaNode): Iterable<Solution> {
   function* visit(
     path: DataPath,
     outerOld: Holders,
     outerNew: Holders,
     given: Term,
     trail: readonly string[],
-  ): Iterable<Outcome> {
+  ): Iterable<Solution> {
     const signature = `${nodesOf(outerOld)} ${nodesOf(outerNew)}`;
     if (trail.includes(signature) || !outerOld.some(({ node }) => reliesOnContract(node))) return;
     if (conditionsOf(outerOld) === conditionsOf(outerNew)) return;
@@ -55,11 +55,11 @@ export function* newlyKnownKeys(search: Search, old: SchemaNode, fresh: SchemaNo
 }
 
 function nodesOf(holders: Holders): string {
-  return sorted(new Set(holders.map(({ node }) => identityOf(node)))).join();
+  return sorted(new Set(holders.map(({ node }) => schemaIdentityOf(node)))).join();
 }
 
 function conditionsOf(holders: Holders): string {
-  return sorted(holders.map(({ node, when }) => identityOf(node) + when.id)).join();
+  return sorted(holders.map(({ node, when }) => schemaIdentityOf(node) + when.id)).join();
 }
 
 function expand(holders: Holders, path: DataPath): Holders {

@@ -1,5 +1,5 @@
 import { isMultiple } from '../schema/validator.js';
-import type { Goal, Outcome } from './goal.js';
+import type { Goal, Solution } from './goal.js';
 
 const MOST_TRIED = 2000;
 const HAIR = 1e-6;
@@ -8,7 +8,7 @@ const HAIR = 1e-6;
 const tidy = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(15))) + 0;
 
 /** A number that meets the goal, as close as may be to the bound that it has to break. */
-export function makeNumber(goal: Goal): Outcome {
+export function makeNumber(goal: Goal): Solution {
   const [low, high] = [goal.edge(false), goal.edge(true)];
   if (low.limit >= high.limit) return goal.firstOf([low.limit], 'none');
   const steps = goal.wanted('multiple').map(({ step }) => step);

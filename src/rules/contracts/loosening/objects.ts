@@ -1,5 +1,5 @@
 import { remember } from '../../../support/memo.js';
-import { firstFound, type Goal, isFound, type Outcome, type Search } from './goal.js';
+import { firstFound, type Goal, isFound, type Solution, type Search } from './goal.js';
 import { ALWAYS, among, holds, isType, not, type Term } from './terms.js';
 
 const LARGEST = 1000;
@@ -24,7 +24,7 @@ export function* nameClasses(
   search: Search,
   given: readonly Term[],
   selectors: readonly Term[],
-): Iterable<{ name: Outcome; within: Term[] }> {
+): Iterable<{ name: Solution; within: Term[] }> {
   const name = search.solve([isType('string'), ...given]);
   const [selector, ...others] = selectors;
   if (name === 'none') return;
@@ -32,7 +32,7 @@ export function* nameClasses(
   else for (const side of [not(selector), selector]) yield* nameClasses(search, [...given, side], others);
 }
 
-export function makeObject(goal: Goal, search: Search): Outcome {
+export function makeObject(goal: Goal, search: Search): Solution {
   return new ObjectMaker(goal, search).make();
 }
 
@@ -60,14 +60,14 @@ class ObjectMaker {
     }
   }
 
-  make(): Outcome {
+  make(): Solution {
     const { least, most } = this.#goal.sizes();
     if (Math.max(least, this.#required.size) > most) return 'none';
     const isImpossible = [...this.#required].some(([name, terms]) => this.#valueFor(name, terms) === 'none');
     return isImpossible ? 'none' : this.#place(this.#required, this.#open);
   }
 
-  #valueFor(name: string, terms: readonly Term[]): Outcome {
+  #valueFor(name: string, terms: readonly Term[]): Solution {
     const general = this.#general.filter(({ names }) => holds(names, name)).map(({ value }) => value);
     return this.#search.solve([...(this.#byName.get(name) ?? []), ...general, ...terms]);
   }
@@ -89,7 +89,7 @@ class ObjectMaker {
     }
   }
 
-  #place(entries: Entries, [demand, ...later]: readonly Demand[]): Outcome {
+  #place(entries: Entries, [demand, ...later]: readonly Demand[]): Solution {
     if (entries.size > this.#goal.sizes().most) return 'none';
     if (!demand) return this.#finish(entries);
     return firstFound(this.#candidates(entries, demand), (name) =>
@@ -99,7 +99,7 @@ class ObjectMaker {
     );
   }
 
-  #finish(placed: Entries): Outcome {
+  #finish(placed: Entries): Solution {
     const { least, most } = this.#goal.sizes();
     const entries = new Map(placed);
     // An object that is excluded by name differs from itself with one more key.

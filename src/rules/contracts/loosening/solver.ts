@@ -1,5 +1,5 @@
 import { type JsonType, typeOf } from '../schema/keywords.js';
-import { firstFound, Goal, isFound, type Outcome, type Search } from './goal.js';
+import { firstFound, Goal, isFound, type Solution, type Search } from './goal.js';
 import { makeList } from './lists.js';
 import { makeNumber } from './numbers.js';
 import { makeObject } from './objects.js';
@@ -10,7 +10,7 @@ import { all, type Atom, holds, not, type Term } from './terms.js';
 const BUDGET = 3_000_000;
 const DEEPEST = 100;
 
-const MAKERS: Readonly<Record<JsonType, (goal: Goal, search: Search) => Outcome>> = {
+const MAKERS: Readonly<Record<JsonType, (goal: Goal, search: Search) => Solution>> = {
   string: makeString,
   number: makeNumber,
   boolean: (goal) => goal.firstOf([true, false], 'none'),
@@ -78,7 +78,7 @@ class Branch {
 
 /** Finds a JSON value that satisfies some terms, or proves that there is none. Throws `OutOfBudget`. */
 export class Solver implements Search {
-  readonly #outcomes = new Map<string, Outcome>();
+  readonly #outcomes = new Map<string, Solution>();
   /** The goals being solved, and whether an inner goal has relied on there being no such value. */
   readonly #active = new Map<string, boolean>();
   readonly #disproved: string[] = [];
@@ -89,7 +89,7 @@ export class Solver implements Search {
     if (this.#steps > BUDGET) throw new OutOfBudget();
   }
 
-  solve(terms: readonly Term[]): Outcome {
+  solve(terms: readonly Term[]): Solution {
     const goal = all(terms);
     this.spend(1 + terms.length);
     const known = this.#outcomes.get(goal.id);
@@ -113,7 +113,7 @@ export class Solver implements Search {
   }
 
   /** Makes a value from what is settled, and branches only on a choice that this value fails. */
-  #search(type: JsonType, term: Term, from?: Branch): Outcome {
+  #search(type: JsonType, term: Term, from?: Branch): Solution {
     const branch = new Branch(type, from);
     const isConsistent = branch.assume(term);
     this.spend(1 + branch.facts.size + branch.choices.length);

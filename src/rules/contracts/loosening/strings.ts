@@ -1,10 +1,10 @@
 import type * as Refa from 'refa';
 import { automatonOf, intersection, refa, UNICODE } from './automata.js';
-import { type Goal, isFound, type Outcome, type Search } from './goal.js';
+import { type Goal, isFound, type Solution, type Search } from './goal.js';
 
 const LONGEST = 100_000;
 
-export function makeString(goal: Goal, search: Search): Outcome {
+export function makeString(goal: Goal, search: Search): Solution {
   const { least, most } = goal.sizes();
   if (least > most) return 'none';
   const excluded = goal.excluded().filter((value) => typeof value === 'string');
@@ -26,7 +26,7 @@ export function makeString(goal: Goal, search: Search): Outcome {
 }
 
 /** Searches a language that holds every string that meets the goal, and may hold more. */
-function wordOf(goal: Goal, excluded: readonly string[], search: Search): Outcome {
+function wordOf(goal: Goal, excluded: readonly string[], search: Search): Solution {
   const { DFA, TooManyNodesError, Words } = refa();
   try {
     const wanted = goal.wanted('pattern').map(({ source }) => automatonOf(source, true));
@@ -52,7 +52,7 @@ interface Trail {
 }
 
 /** The shortest word of a length in the range. */
-function wordIn(language: Refa.DFA, least: number, most: number, search: Search): Outcome {
+function wordIn(language: Refa.DFA, least: number, most: number, search: Search): Solution {
   if (language.isEmpty) return 'none';
   const { getOut } = language.transitionIterator();
   // A longer word would pass some state twice after the first `least` characters, and could be cut.

@@ -1,6 +1,6 @@
 import { sorted } from '../../../support/order.js';
 import { digest } from '../../../support/text.js';
-import { canonical, type DataPath } from '../formats/data-path.js';
+import { canonical, type DataPath } from '../../../data/data-path.js';
 import { type JsonType, typeOf } from '../schema/keywords.js';
 import { patternOf } from '../schema/runaway.js';
 import { isMultiple, isUnique } from '../schema/validator.js';

@@ -1,10 +1,10 @@
 import { once, perObject } from '../../../support/memo.js';
-import { type Condition, conditioned, itemExemptions } from '../schema/conditions.js';
+import { type SchemaCondition, conditioned, itemExemptions } from '../schema/conditions.js';
 import { namesIn, patternsIn } from '../schema/keys.js';
 import type { JsonType, Keywords } from '../schema/keywords.js';
 import { listed, named, type SchemaNode } from '../schema/node.js';
 import { formatTest, Validator } from '../schema/validator.js';
-import { identityOf } from './identity.js';
+import { schemaIdentityOf } from './identity.js';
 import {
   all,
   ALWAYS,
@@ -57,7 +57,7 @@ export const termOf: (node: SchemaNode) => Term = perObject((node: SchemaNode): 
   const expand = once(() =>
     all([...valueTerms(node.own), ...objectTerms(node), ...listTerms(node), ...logicTerms(node)]),
   );
-  return { id: identityOf(node), op: 'lazy', expand };
+  return { id: schemaIdentityOf(node), op: 'lazy', expand };
 });
 
 const multipleOf = (step: number): Term => atom({ op: 'multiple', of: 'number', step }, step);
@@ -149,7 +149,7 @@ export interface Conditional {
   readonly when: Term;
 }
 
-function whenMet(conditions: readonly Condition[]): Term {
+function whenMet(conditions: readonly SchemaCondition[]): Term {
   return all(
     conditions.map((condition) => {
       if ('key' in condition) return has([condition.key]);
@@ -205,6 +205,6 @@ function opaque(node: SchemaNode): Term {
   const validator = once(() => new Validator(node));
   return atom(
     { op: 'opaque', test: (value) => validator().admits(node, value), samples: [] },
-    identityOf(node),
+    schemaIdentityOf(node),
   );
 }

@@ -1,20 +1,20 @@
 import { isRecord } from '../../../support/record.js';
-import { canonical } from '../formats/data-path.js';
+import { canonical } from '../../../data/data-path.js';
 import { knowsKey, listsKeys, namesIn } from './keys.js';
-import type { Mismatch } from './mismatch.js';
+import type { SchemaMismatch } from './mismatch.js';
 import { certain, named, possible, type SchemaNode } from './node.js';
 import { oneOf } from './wording.js';
 
 /** A branch of `oneOf` or `anyOf`, and why it refuses a value. Paths start at that value. */
 export interface Attempt {
   readonly branch: SchemaNode;
-  readonly mismatches: readonly Mismatch[];
+  readonly mismatches: readonly SchemaMismatch[];
 }
 
 export interface Reading {
   /** The branches that the writer can have meant. */
   readonly branches: readonly SchemaNode[];
-  readonly mismatches: readonly Mismatch[];
+  readonly mismatches: readonly SchemaMismatch[];
 }
 
 /** Works out which branch the writer meant, so that one mistake gives one message. */
@@ -41,12 +41,12 @@ function only({ branch, mismatches }: Attempt): Reading {
   return { branches: [branch], mismatches };
 }
 
-function isWrongKind({ path, keyword }: Mismatch): boolean {
+function isWrongKind({ path, keyword }: SchemaMismatch): boolean {
   return path.length === 0 && (keyword === 'type' || keyword === 'enum' || keyword === 'false schema');
 }
 
 /** Alternatives at one place, as one mismatch. */
-function merged(mismatches: readonly Mismatch[]): Mismatch[] {
+function merged(mismatches: readonly SchemaMismatch[]): SchemaMismatch[] {
   const [first] = mismatches;
   if (!first) return [];
   if (first.missing)

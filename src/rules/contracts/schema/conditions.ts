@@ -1,22 +1,24 @@
 import { certain, listed, named, type SchemaNode, single } from './node.js';
 
 /** That a value passes or fails a subschema, or has a key. */
-export type Condition = { readonly test: SchemaNode; readonly passes: boolean } | { readonly key: string };
+export type SchemaCondition =
+  | { readonly test: SchemaNode; readonly passes: boolean }
+  | { readonly key: string };
 
 /** A subschema that applies to a value that meets the conditions. */
 export interface Conditioned {
   readonly node: SchemaNode;
-  readonly conditions: readonly Condition[];
+  readonly conditions: readonly SchemaCondition[];
 }
 
 /** Each subschema that can apply to the same value as a node. `withIf` adds the subschemas under `if` too. */
 export function conditioned(
   start: SchemaNode,
   withIf: boolean,
-  conditions: readonly Condition[] = [],
+  conditions: readonly SchemaCondition[] = [],
 ): Conditioned[] {
   return certain([start]).flatMap((node) => {
-    const under = (child: SchemaNode, condition: Condition): Conditioned[] =>
+    const under = (child: SchemaNode, condition: SchemaCondition): Conditioned[] =>
       conditioned(child, withIf, [...conditions, condition]);
     const test = single(node, 'if') ?? node;
     return [
@@ -33,7 +35,7 @@ export function conditioned(
 
 /** Under its conditions, `unevaluatedItems` leaves alone the items before `from` and those that match `contained`. */
 export interface Exemption {
-  readonly conditions: readonly Condition[];
+  readonly conditions: readonly SchemaCondition[];
   readonly from: number;
   readonly contained: readonly SchemaNode[];
 }
@@ -44,7 +46,7 @@ export function itemExemptions(node: SchemaNode): Exemption[] {
     holder.children.has('items') || (holder !== node && holder.children.has('unevaluatedItems'))
       ? Infinity
       : named(holder, 'prefixItems').size;
-  const exemption = (holders: readonly SchemaNode[], conditions: readonly Condition[]): Exemption => ({
+  const exemption = (holders: readonly SchemaNode[], conditions: readonly SchemaCondition[]): Exemption => ({
     conditions,
     from: Math.max(...holders.map(reachOf)),
     contained: holders.flatMap((holder) => listed(holder, 'contains')),

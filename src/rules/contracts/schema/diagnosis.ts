@@ -1,10 +1,10 @@
 import { remember } from '../../../support/memo.js';
 import { isRecord } from '../../../support/record.js';
-import { canonical, type DataPath, membersOf, valueAt } from '../formats/data-path.js';
+import { canonical, type DataPath, membersOf, valueAt } from '../../../data/data-path.js';
 import type { Problem } from '../spec.js';
 import { type Reading, readChoice } from './choices.js';
 import { childrenAt, knowsKey, listsKeys } from './keys.js';
-import { type Mismatch, toProblem } from './mismatch.js';
+import { type SchemaMismatch, toProblem } from './mismatch.js';
 import { listed, named, reachable, type SchemaNode, single } from './node.js';
 import { pathIn, toMismatch } from './refusals.js';
 import type { Validator } from './validator.js';
@@ -50,7 +50,7 @@ export class Diagnosis {
     ].reverse();
   }
 
-  #mismatches(node: SchemaNode, value: unknown): Mismatch[] {
+  #mismatches(node: SchemaNode, value: unknown): SchemaMismatch[] {
     return this.#validator.refusals(node, value).flatMap((refusal) => {
       const { error, node: source } = refusal;
       const isUnmatched =
@@ -99,7 +99,12 @@ export class Diagnosis {
     });
   }
 
-  #findUnknownKeys(nodes: readonly SchemaNode[], value: unknown, path: DataPath, found: Mismatch[]): void {
+  #findUnknownKeys(
+    nodes: readonly SchemaNode[],
+    value: unknown,
+    path: DataPath,
+    found: SchemaMismatch[],
+  ): void {
     if (nodes.length === 0 || typeof value !== 'object' || value === null) return;
     const holders = this.#applicable(nodes, value);
     const lister = holders.find(listsKeys);
@@ -119,8 +124,8 @@ export class Diagnosis {
 }
 
 /** Drops what only follows from another mismatch: a misspelt key is also a missing one, and a wrong type fails an enum. */
-function withoutEchoes(mismatches: readonly Mismatch[]): Mismatch[] {
-  const byPlace = new Map<string, Mismatch[]>();
+function withoutEchoes(mismatches: readonly SchemaMismatch[]): SchemaMismatch[] {
+  const byPlace = new Map<string, SchemaMismatch[]>();
   for (const mismatch of mismatches) remember(byPlace, canonical(mismatch.path), () => []).push(mismatch);
   return [...byPlace.values()].flatMap((group) => {
     const decisive =

@@ -1,5 +1,5 @@
 import { remember } from '../../../support/memo.js';
-import { type Condition, itemExemptions } from './conditions.js';
+import { type SchemaCondition, itemExemptions } from './conditions.js';
 import { APPLICATORS } from './keywords.js';
 import { listed, reachable, type SchemaNode } from './node.js';
 
@@ -82,7 +82,7 @@ export class Emitter {
 
   /** Spelt out, as Ajv miscounts the items that a branch evaluates. */
   #unevaluatedItems(node: SchemaNode, rest: SchemaNode): Emitted {
-    const met = (condition: Condition): unknown => {
+    const met = (condition: SchemaCondition): unknown => {
       if ('key' in condition) return false;
       return condition.passes ? this.schemaOf(condition.test) : { not: this.schemaOf(condition.test) };
     };

@@ -1,9 +1,9 @@
-import type { Codebase } from '../../../compiler/codebase.js';
-import { programOf } from '../../../compiler/program.js';
-import { pathOf } from '../../../compiler/project.js';
-import { whyUnreadable } from '../../../compiler/readable.js';
-import { standInOrigin } from '../../../compiler/stand-ins.js';
-import { ts } from '../../../compiler/ts.js';
+import type { Codebase } from '../../../project/codebase.js';
+import { programOf } from '../../../checker/js/program.js';
+import { pathOf } from '../../../syntax/parse.js';
+import { whyUnreadable } from '../../../syntax/readable.js';
+import { placeholderOrigin } from '../../../checker/js/placeholders.js';
+import { ts } from '../../../syntax/ts.js';
 import type { SpecFiles } from '../spec-files.js';
 import { DanglingSpec, type Spec, SpecFault } from '../spec.js';
 import { derivedSchema } from './json-schema.js';
@@ -158,7 +158,7 @@ class Translator {
 /** What stands in for a name that the checker cannot find would admit everything, or nothing. */
 function isUnresolved(type: ts.Type): boolean {
   const [declaration] = type.getSymbol()?.declarations ?? [];
-  if (declaration) return standInOrigin(declaration) !== undefined;
+  if (declaration) return placeholderOrigin(declaration) !== undefined;
   return /error|unresolved/.test((type as { intrinsicName?: string }).intrinsicName ?? '');
 }
 

@@ -3,10 +3,10 @@ import { messageOf } from '../../../support/errors.js';
 import { perObject, remember } from '../../../support/memo.js';
 import { isRecord } from '../../../support/record.js';
 import { validate } from '../../../support/validate.js';
-import { type DataPath, membersOf, printPath, type Segment, valueAt } from '../formats/data-path.js';
+import { type DataPath, membersOf, printPath, type Segment, valueAt } from '../../../data/data-path.js';
 import { type Applicator, APPLICATORS, inertKeywords, keywords, modernise } from './keywords.js';
 import { listed, named, reachable, type SchemaNode } from './node.js';
-import { faultAt, type Place, type References } from './references.js';
+import { faultAt, type SchemaLocation, type References } from './references.js';
 import { patternOf } from './runaway.js';
 
 const REFERENCE_KEYWORDS = ['$ref', '$dynamicRef', '$recursiveRef'];
@@ -24,7 +24,7 @@ const IN_PLACE: readonly Applicator[] = [
 ];
 
 /** Builds the nodes that a schema leads to. Throws a `SpecFault` for one that is not a valid schema. */
-export function graphOf(references: References, root: Place): SchemaNode {
+export function graphOf(references: References, root: SchemaLocation): SchemaNode {
   return new GraphBuilder(references).build(root);
 }
 
@@ -32,13 +32,13 @@ class GraphBuilder {
   readonly #references: References;
   readonly #nodes = new Map<string, SchemaNode>();
   /** Followed in a loop, as a chain of references can be longer than the stack. */
-  readonly #links: { node: SchemaNode; place: Place; keyword: string; reference: string }[] = [];
+  readonly #links: { node: SchemaNode; place: SchemaLocation; keyword: string; reference: string }[] = [];
 
   constructor(references: References) {
     this.#references = references;
   }
 
-  build(start: Place): SchemaNode {
+  build(start: SchemaLocation): SchemaNode {
     const root = this.#target(start);
     for (const { node, place, keyword, reference } of this.#links) {
       const target = this.#target(this.#references.resolve(place, keyword, reference));
@@ -56,7 +56,7 @@ class GraphBuilder {
     return root;
   }
 
-  #target(place: Place): SchemaNode {
+  #target(place: SchemaLocation): SchemaNode {
     const { document, pointer } = place;
     const raw = valueAt(document.value, pointer);
     const id = valueAt(raw, ['$id']);
@@ -67,7 +67,7 @@ class GraphBuilder {
     return this.#node(place, raw, file.replace(/(\.schema)?\.(jsonc?|ya?ml)#?$/, ''), definition?.toString());
   }
 
-  #node(place: Place, raw: unknown, outerLabel: string, definition?: string): SchemaNode {
+  #node(place: SchemaLocation, raw: unknown, outerLabel: string, definition?: string): SchemaNode {
     const { document, pointer } = place;
     return remember(this.#nodes, JSON.stringify([document.path, ...pointer.map(String)]), () => {
       if (this.#nodes.size > MOST_SUBSCHEMAS)
@@ -95,7 +95,7 @@ class GraphBuilder {
     });
   }
 
-  #addChildren(node: SchemaNode, keyword: Applicator, value: unknown, place: Place): void {
+  #addChildren(node: SchemaNode, keyword: Applicator, value: unknown, place: SchemaLocation): void {
     const shape = APPLICATORS[keyword];
     const isList = Array.isArray(value) && (value.length > 0 || keyword === 'prefixItems');
     if ((shape === 'list' && !isList) || (shape === 'map' && !isRecord(value))) {
@@ -120,7 +120,7 @@ function isApplicator(keyword: string): keyword is Applicator {
   return Object.hasOwn(APPLICATORS, keyword);
 }
 
-function assertPatterns(node: SchemaNode, place: Place): void {
+function assertPatterns(node: SchemaNode, place: SchemaLocation): void {
   try {
     for (const source of [node.own.pattern ?? [], [...named(node, 'patternProperties').keys()]].flat()) {
       patternOf(String(source));

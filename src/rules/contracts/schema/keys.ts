@@ -1,4 +1,4 @@
-import type { Segment } from '../formats/data-path.js';
+import type { Segment } from '../../../data/data-path.js';
 import { listed, named, possible, type SchemaNode, single } from './node.js';
 import { patternOf } from './runaway.js';
 

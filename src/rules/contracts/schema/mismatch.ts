@@ -1,5 +1,5 @@
 import { isRecord } from '../../../support/record.js';
-import { canonical, type DataPath, printPath } from '../formats/data-path.js';
+import { canonical, type DataPath, printPath } from '../../../data/data-path.js';
 import type { Problem } from '../spec.js';
 import { allowsMore, namesIn, patternsIn } from './keys.js';
 import { typeOf } from './keywords.js';
@@ -7,7 +7,7 @@ import { certain, named, type SchemaNode, single } from './node.js';
 import { demandsOf, intended, show, showList, valueDemandsOf, withArticle } from './wording.js';
 
 /** A constraint that a value fails, before it is put into words. */
-export interface Mismatch {
+export interface SchemaMismatch {
   /** The value or, for a key that is missing or not permitted, the object. */
   readonly path: DataPath;
   readonly value: unknown;
@@ -27,7 +27,7 @@ export interface Mismatch {
 }
 
 /** `holders` are the subschemas that apply to the value, outermost first. */
-export function toProblem(mismatch: Mismatch, applying: readonly SchemaNode[]): Problem {
+export function toProblem(mismatch: SchemaMismatch, applying: readonly SchemaNode[]): Problem {
   const holders = mismatch.inEveryBranch ? certain(applying.slice(0, 1)) : applying;
   const { node, keyword, path, within = [] } = mismatch;
   const origin = node && { path: node.file, pointer: [...node.pointer, keyword] };
@@ -40,7 +40,7 @@ export function toProblem(mismatch: Mismatch, applying: readonly SchemaNode[]): 
 }
 
 function unknownKey(
-  { path, node, keyword }: Mismatch,
+  { path, node, keyword }: SchemaMismatch,
   key: string,
   name: string,
   holders: readonly SchemaNode[],
@@ -69,7 +69,7 @@ function unknownKey(
 }
 
 function missingKey(
-  { path, note = '', within = [] }: Mismatch,
+  { path, note = '', within = [] }: SchemaMismatch,
   keys: readonly string[],
   name: string,
   holders: readonly SchemaNode[],
@@ -87,7 +87,7 @@ function missingKey(
   };
 }
 
-function wrongValue(mismatch: Mismatch): Problem {
+function wrongValue(mismatch: SchemaMismatch): Problem {
   const { path, value, keyword, expected = [], note } = mismatch;
   const subject = path.length > 0 ? printPath(path) : 'The document';
   const demand = `must ${[...new Set(expected)].join(', or ')}`;
@@ -102,7 +102,7 @@ function wrongValue(mismatch: Mismatch): Problem {
   };
 }
 
-function remedyFor({ path, value, keyword, node, allowed = [] }: Mismatch): string {
+function remedyFor({ path, value, keyword, node, allowed = [] }: SchemaMismatch): string {
   const text = typeof value === 'string' ? value : undefined;
   const meant = text && intended(text, allowed);
   if (meant) return `Write ${show(meant)}.`;

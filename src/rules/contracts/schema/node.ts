@@ -1,4 +1,4 @@
-import type { DataPath, Segment } from '../formats/data-path.js';
+import type { DataPath, Segment } from '../../../data/data-path.js';
 import type { Applicator, Keywords } from './keywords.js';
 
 /** One subschema in the terms of draft 2020-12, with its references followed. Only `$ref` makes cycles. */

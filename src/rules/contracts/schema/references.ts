@@ -2,9 +2,9 @@ import { createRequire } from 'node:module';
 import { unescape } from 'node:querystring';
 import { remember } from '../../../support/memo.js';
 import { isRecord } from '../../../support/record.js';
-import { directoryOf } from '../../../tree/paths.js';
-import { type DataPath, membersOf, valueAt } from '../formats/data-path.js';
-import { type DataFile, formatOf, isDataPath, locate, readData } from '../formats/read.js';
+import { directoryOf } from '../../../files/paths.js';
+import { type DataPath, membersOf, valueAt } from '../../../data/data-path.js';
+import { type DataFile, formatOf, isDataPath, positionIn, readData } from '../../../data/read.js';
 import { beside, type SpecFiles } from '../spec-files.js';
 import { DanglingSpec, SpecFault } from '../spec.js';
 
@@ -15,15 +15,15 @@ export interface SchemaDocument {
   readonly data?: DataFile;
 }
 
-export interface Place {
+export interface SchemaLocation {
   readonly document: SchemaDocument;
   readonly pointer: DataPath;
 }
 
 /** A part of a document that has an address of its own. */
-interface Resource extends Place {
+interface Resource extends SchemaLocation {
   readonly address: string;
-  readonly anchors: Map<string, Place>;
+  readonly anchors: Map<string, SchemaLocation>;
 }
 
 const META_SCHEMA = /^https?:\/\/json-schema\.org\/draft-(0[67])\/schema$/;
@@ -31,13 +31,13 @@ const HOLDS_DATA = new Set<unknown>(['const', 'enum', 'default', 'examples']);
 const HOLDS_NAMES = new Set<unknown>(['properties', '$defs', 'definitions']);
 
 export function faultAt(
-  { document, pointer }: Place,
+  { document, pointer }: SchemaLocation,
   message: string,
   Fault: typeof SpecFault = SpecFault,
 ): SpecFault {
   const { path, data } = document;
   const root = data?.documents[0];
-  return new Fault(path, message, data && root && locate(data, root, pointer, true));
+  return new Fault(path, message, data && root && positionIn(data, root, pointer, true));
 }
 
 /** Finds what each `$ref` of one spec names, among the project's files and nowhere else. */
@@ -52,16 +52,16 @@ export class References {
   }
 
   /** The root of a file. */
-  open(path: string): Place {
+  open(path: string): SchemaLocation {
     return this.#open(path);
   }
 
   /** The root of a schema that is in no file of the project. */
-  adopt(path: string, value: unknown): Place {
+  adopt(path: string, value: unknown): SchemaLocation {
     return this.#index({ path, value });
   }
 
-  resolve(from: Place, keyword: string, reference: string): Place {
+  resolve(from: SchemaLocation, keyword: string, reference: string): SchemaLocation {
     const here =
       this.#enclosing.get(valueAt(from.document.value, from.pointer)) ?? this.#open(from.document.path);
     const [target = '', fragment = ''] = reference.split('#');
@@ -78,7 +78,7 @@ export class References {
   }
 
   /** What a JSON pointer or an anchor names. */
-  within({ document, pointer: base }: Place, fragment: string): Place | undefined {
+  within({ document, pointer: base }: SchemaLocation, fragment: string): SchemaLocation | undefined {
     if (fragment !== '' && !fragment.startsWith('/')) {
       return this.#enclosing.get(valueAt(document.value, base))?.anchors.get(fragment);
     }
@@ -88,8 +88,8 @@ export class References {
   }
 
   /** A dynamic reference goes to the spec's own file if that declares the same anchor. */
-  #outermost(found: Place, anchor: string): Place {
-    const isDynamic = ({ document, pointer }: Place): boolean => {
+  #outermost(found: SchemaLocation, anchor: string): SchemaLocation {
+    const isDynamic = ({ document, pointer }: SchemaLocation): boolean => {
       const schema = valueAt(document.value, pointer);
       return isRecord(schema) && (schema.$dynamicAnchor === anchor || schema.$recursiveAnchor === true);
     };

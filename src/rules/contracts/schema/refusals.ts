@@ -1,7 +1,7 @@
-import { canonical, type DataPath, type Segment, valueAt } from '../formats/data-path.js';
-import type { Mismatch } from './mismatch.js';
+import { canonical, type DataPath, type Segment, valueAt } from '../../../data/data-path.js';
+import type { SchemaMismatch } from './mismatch.js';
 import { listed, type SchemaNode, single } from './node.js';
-import type { Refusal } from './validator.js';
+import type { ValidationFailure } from './validator.js';
 import { counted, demandsOf, expectationOf, show } from './wording.js';
 
 /** A JSON pointer as a path, in which the indexes of lists are numbers. */
@@ -16,7 +16,7 @@ export function pathIn(root: unknown, pointer: string): DataPath {
 }
 
 /** One of Ajv's errors, other than a choice with no fitting branch. */
-export function toMismatch({ error, node }: Refusal, root: unknown): Mismatch {
+export function toMismatch({ error, node }: ValidationFailure, root: unknown): SchemaMismatch {
   const { keyword, data: value } = error;
   const params = error.params as Partial<Record<string, string>>;
   const path = pathIn(root, error.instancePath);
@@ -38,7 +38,7 @@ function demandFailed(
   keyword: string,
   value: unknown,
   params: Partial<Record<string, unknown>>,
-): Pick<Mismatch, 'expected' | 'allowed' | 'note'> {
+): Pick<SchemaMismatch, 'expected' | 'allowed' | 'note'> {
   const { minContains = 1, maxContains } = node.own;
   switch (keyword) {
     case 'not':

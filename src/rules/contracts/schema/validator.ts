@@ -2,7 +2,7 @@ import type { FormatsPlugin } from 'ajv-formats';
 import type { Ajv2020, ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
 import { lazyLibrary } from '../../../support/lazy.js';
 import { once, remember } from '../../../support/memo.js';
-import { canonical } from '../formats/data-path.js';
+import { canonical } from '../../../data/data-path.js';
 import { Emitter } from './emitter.js';
 import type { SchemaNode } from './node.js';
 import { patternOf } from './runaway.js';
@@ -65,7 +65,7 @@ export function formatTest(format: string): ((value: unknown) => boolean) | unde
 }
 
 /** One of Ajv's errors, with the subschema that raised it. */
-export interface Refusal {
+export interface ValidationFailure {
   readonly error: ErrorObject;
   readonly node: SchemaNode | undefined;
 }
@@ -86,7 +86,7 @@ export class Validator {
   }
 
   /** A choice that fails gives one refusal, and none for its branches. */
-  refusals(node: SchemaNode, value: unknown): Refusal[] {
+  refusals(node: SchemaNode, value: unknown): ValidationFailure[] {
     const validate = this.compiled(node);
     return (validate(value) ? [] : (validate.errors ?? []))
       .map((error) => ({ error, node: this.#emitter.sources.get(error.parentSchema) }))

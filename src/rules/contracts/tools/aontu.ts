@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { excerpt } from '../../../support/text.js';
-import { type DataPath, printPath } from '../formats/data-path.js';
+import { type DataPath, printPath } from '../../../data/data-path.js';
 import { withinTime } from '../schema/runaway.js';
 import { beside, SpecFiles } from '../spec-files.js';
 import { CannotJudge, type Spec, SpecFault } from '../spec.js';

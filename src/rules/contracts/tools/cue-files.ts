@@ -1,5 +1,5 @@
-import { pathsUnder } from '../../../tree/folder.js';
-import { ancestorsOf, directoryOf, joinPath } from '../../../tree/paths.js';
+import { pathsUnder } from '../../../files/folder.js';
+import { ancestorsOf, directoryOf, joinPath } from '../../../files/paths.js';
 import type { SpecFiles } from '../spec-files.js';
 
 export const PACKAGE_CLAUSE = /^package[ \t]+(\w+)/m;

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { remember } from '../../../support/memo.js';
 import { digest } from '../../../support/text.js';
-import type { DataNode } from '../formats/data-node.js';
-import { type DataPath, membersOf } from '../formats/data-path.js';
-import { isTable } from '../formats/read.js';
+import type { DataNode } from '../../../data/data-node.js';
+import { type DataPath, membersOf } from '../../../data/data-path.js';
+import { isTable } from '../../../data/read.js';
 import { problemsIn, type TableShape } from '../instances.js';
 import { withoutLink } from '../schema/json-schema.js';
 import { CannotJudge, type Instance, type PlacedProblem, type Problem } from '../spec.js';

@@ -1,14 +1,14 @@
-import type { Codebase } from '../../../compiler/codebase.js';
-import type { FileChange } from '../../../tree/change.js';
+import type { Codebase } from '../../../project/codebase.js';
+import type { FileChange } from '../../../files/change.js';
 import type { RuleContext } from '../../context.js';
 import { counterexamplesIn } from '../counterexamples/counterexample.js';
 import { instanceAt, newProblems, problemsOf } from '../data-review.js';
-import { printPath } from '../formats/data-path.js';
-import { type Contract, governs } from '../governed.js';
+import { printPath } from '../../../data/data-path.js';
+import { type Contract, holdsData } from '../../../policy/contracts.js';
 import { RESTORE, type SpecEdit } from '../loosening/findings.js';
-import type { Report } from '../report.js';
+import type { ContractFinding } from '../finding.js';
 import type { PlacedProblem, Spec } from '../spec.js';
-import { type Breach, probe } from './probes.js';
+import { type AdmittedInstance, probe } from './probes.js';
 
 interface SpecChange {
   readonly edit: SpecEdit;
@@ -23,7 +23,7 @@ export function toolLoosenings(
   contract: Contract,
   change: SpecChange,
   written: readonly FileChange[],
-): Report[] {
+): ContractFinding[] {
   const { edit, old, fresh, version } = change;
   const { before, after } = context;
   const textIn = (side: Codebase): string =>
@@ -31,7 +31,7 @@ export function toolLoosenings(
   const seeds = [
     ...before.tree
       .paths()
-      .flatMap((path) => (governs(contract, path) && instanceAt(before, path, contract)) || []),
+      .flatMap((path) => (holdsData(contract, path) && instanceAt(before, path, contract)) || []),
     ...counterexamplesIn(before, contract).flatMap((example) =>
       'instance' in example ? example.instance : [],
     ),
@@ -61,7 +61,7 @@ function admittedOnlyNow(
   contract: Contract,
   { old, fresh }: SpecChange,
   file: FileChange,
-): Breach[] {
+): AdmittedInstance[] {
   const instance = instanceAt(context.after, file.path, contract);
   if (!instance || problemsOf(instance, fresh).length > 0) return [];
   const earlier = instanceAt(context.before, file.movedFrom ?? file.path, contract);

@@ -1,7 +1,7 @@
 import { excerpt } from '../../../support/text.js';
-import { introduced } from '../../introduced.js';
-import { printPath } from '../formats/data-path.js';
-import { readData } from '../formats/read.js';
+import { introduced } from '../../../support/match.js';
+import { printPath } from '../../../data/data-path.js';
+import { readData } from '../../../data/read.js';
 import type { Instance, PlacedProblem, Spec } from '../spec.js';
 
 const MOST_PROBES = 60;
@@ -13,7 +13,7 @@ const FIELD = new RegExp(
   'gim',
 );
 
-export interface Breach {
+export interface AdmittedInstance {
   /** The file that the instance was made from, and what was put into it. */
   readonly description: string;
   readonly instance: unknown;
@@ -43,7 +43,7 @@ export function* probe(
   fresh: Spec,
   texts: readonly [string, string],
   seeds: readonly Instance[],
-): Iterable<Breach> {
+): Iterable<AdmittedInstance> {
   const fields = seeds.flatMap((seed) => {
     const matches = [...seed.text.matchAll(FIELD)].filter(([, key]) => key !== 'refuse');
     return [...new Map(matches.map((match) => [match[1], { seed, match }])).values()];

@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
 import { relative, sep } from 'node:path';
-import { isSourcePath } from '../../../tree/paths.js';
+import { isSourcePath } from '../../../files/paths.js';
 
 /** What the process that loads a configuration is told. */
 export interface LoadRequest {

@@ -1,15 +1,15 @@
-import { directoryOf } from '../../../tree/paths.js';
-import { shortestPath, type Tangle } from '../graph.js';
+import { directoryOf } from '../../../files/paths.js';
+import { shortestPath, type CycleGroup } from '../graph.js';
 import type { CruiserConfig, CruiserRule, StepConditions } from './config.js';
 import type { Cruise, Dependency } from './dependencies.js';
 import { groupsOf, meetsPaths } from './patterns.js';
 
 /** One side of a change, and what is known of its cycles. */
-export interface Scene {
+export interface CruisedSide {
   readonly cruise: Cruise;
-  /** Finds the tangles of many files in one walk. */
+  /** Finds the cycle groups of many files in one walk. */
   readonly survey: (paths: readonly string[]) => void;
-  readonly tangleOf: (path: string) => Tangle | undefined;
+  readonly cycleGroupOf: (path: string) => CycleGroup | undefined;
 }
 
 export interface Breach {
@@ -54,15 +54,15 @@ function meetsFlags({ to }: CruiserRule, dependency: Dependency): boolean {
 
 /** A shortest cycle that starts with the dependency and takes only the steps that `isOpen` lets through. */
 function cycleThrough(
-  { cruise, tangleOf }: Scene,
+  { cruise, cycleGroupOf }: CruisedSide,
   first: Dependency,
   isOpen: (step: Dependency) => boolean,
 ): Dependency[] | undefined {
   const { importer } = first.link;
-  const tangle = tangleOf(importer);
-  if (!tangle?.has(first.resolved) || !isOpen(first)) return undefined;
+  const group = cycleGroupOf(importer);
+  if (!group?.has(first.resolved) || !isOpen(first)) return undefined;
   const stepsFrom = (path: string): Dependency[] =>
-    cruise.dependenciesOf(path).filter((step) => tangle.has(step.resolved) && isOpen(step));
+    cruise.dependenciesOf(path).filter((step) => group.has(step.resolved) && isOpen(step));
   const back = shortestPath(first.resolved, importer, (path) =>
     stepsFrom(path).map(({ resolved }) => resolved),
   );
@@ -75,15 +75,15 @@ function cycleThrough(
 }
 
 /** What a rule finds in a dependency; undefined if it does not match. */
-function match(scene: Scene, rule: CruiserRule, dependency: Dependency): Breach | undefined {
+function match(side: CruisedSide, rule: CruiserRule, dependency: Dependency): Breach | undefined {
   const { from, to } = rule;
   const { importer } = dependency.link;
   if (!meetsPaths(from, importer)) return undefined;
   const groups = groupsOf(from, importer);
   if (!meetsStep(to, dependency, groups) || !meetsFlags(rule, dependency)) return undefined;
   if (!asksForCycles(rule)) return { rule, dependency };
-  if (!to.circular) return cycleThrough(scene, dependency, () => true) ? undefined : { rule, dependency };
-  const steps = cycleThrough(scene, dependency, (step) =>
+  if (!to.circular) return cycleThrough(side, dependency, () => true) ? undefined : { rule, dependency };
+  const steps = cycleThrough(side, dependency, (step) =>
     meetsStep({ pathNot: to.viaNot, ...to.viaOnly }, step, groups),
   );
   const passes = Object.entries({ pathNot: to.viaSomeNot, ...to.via }).every(([name, wanted]) =>
@@ -95,12 +95,12 @@ function match(scene: Scene, rule: CruiserRule, dependency: Dependency): Breach 
 }
 
 /** Every way in which a file's dependencies break the rules. */
-export function breachesOf(scene: Scene, config: CruiserConfig, path: string): Breach[] {
+export function breachesOf(side: CruisedSide, config: CruiserConfig, path: string): Breach[] {
   const notAllowed = { name: 'not-in-allowed', severity: config.allowedSeverity };
-  return scene.cruise.dependenciesOf(path).flatMap((dependency) => {
+  return side.cruise.dependenciesOf(path).flatMap((dependency) => {
     const isAllowed =
-      config.allowed.length === 0 || config.allowed.some((rule) => match(scene, rule, dependency));
-    const forbidden = config.forbidden.flatMap((rule) => match(scene, rule, dependency) ?? []);
+      config.allowed.length === 0 || config.allowed.some((rule) => match(side, rule, dependency));
+    const forbidden = config.forbidden.flatMap((rule) => match(side, rule, dependency) ?? []);
     return isAllowed ? forbidden : [{ rule: notAllowed, dependency }, ...forbidden];
   });
 }

@@ -1,10 +1,10 @@
 import { isBuiltin } from 'node:module';
-import type { Codebase } from '../../../compiler/codebase.js';
-import { valuesAskedFor } from '../../../compiler/elision.js';
-import { implementationOf } from '../../../compiler/retargeting.js';
+import type { Codebase } from '../../../project/codebase.js';
+import { valuesAskedFor } from '../../../syntax/elision.js';
+import { implementationOf } from '../../../project/retargeting.js';
 import { remember } from '../../../support/memo.js';
-import { isInstalledPath } from '../../../tree/paths.js';
-import { isOwn, type Link, linksOf, writtenPathOf } from '../links.js';
+import { isInstalledPath } from '../../../files/paths.js';
+import { isOwn, type Link, linksOf, writtenPathOf } from '../../../project/links.js';
 import type { CruiserOptions } from './config.js';
 import { formTypesOf, placeTypesOf } from './dependency-types.js';
 import { finds } from './patterns.js';

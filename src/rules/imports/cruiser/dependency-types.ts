@@ -1,9 +1,9 @@
-import type { Codebase } from '../../../compiler/codebase.js';
-import { starIn } from '../../../compiler/subpaths.js';
-import { ts } from '../../../compiler/ts.js';
-import { declaredRanges, type Manifest, packageAt, packageNameOf } from '../../../compiler/workspaces.js';
-import { ancestorsOf, isInstalledPath } from '../../../tree/paths.js';
-import { type Link, writtenPathOf } from '../links.js';
+import type { Codebase } from '../../../project/codebase.js';
+import { starIn } from '../../../project/subpaths.js';
+import { ts } from '../../../syntax/ts.js';
+import { declaredRanges, type Manifest, packageAt, packageNameOf } from '../../../project/workspaces.js';
+import { ancestorsOf, isInstalledPath } from '../../../files/paths.js';
+import { type Link, writtenPathOf } from '../../../project/links.js';
 import type { CruiserOptions } from './config.js';
 
 const TYPE_OF_FIELD = {

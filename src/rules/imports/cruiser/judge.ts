@@ -1,24 +1,24 @@
-import { possibleImporters, possibleUsersOf } from '../../../compiler/retargeting.js';
-import { comesOrGoes, isManifestPath } from '../../../compiler/structure.js';
-import { declaredRanges, packageAt } from '../../../compiler/workspaces.js';
+import { possibleImporters, possibleUsersOf } from '../../../project/retargeting.js';
+import { comesOrGoes, isManifestPath } from '../../../project/structure.js';
+import { declaredRanges, packageAt } from '../../../project/workspaces.js';
 import { once } from '../../../support/memo.js';
 import { sorted } from '../../../support/order.js';
-import { directoryOf, isSourcePath } from '../../../tree/paths.js';
+import { directoryOf, isSourcePath } from '../../../files/paths.js';
 import type { RuleContext } from '../../context.js';
-import type { Tangle } from '../graph.js';
-import { answerableIn, pathsOf, revisionsOf } from '../revisions.js';
-import { type Side, tanglesAround } from '../tangles.js';
-import { asksForCycles, type Breach, breachesOf, type Scene } from './breaches.js';
+import type { CycleGroup } from '../graph.js';
+import { isAuthoredIn, pathsOf, affectedFilesOf } from '../affected-files.js';
+import { type Side, cycleGroupsAround } from '../cycle-groups.js';
+import { asksForCycles, type Breach, breachesOf, type CruisedSide } from './breaches.js';
 import type { CruiserConfig } from './config.js';
 import { Cruise, type Dependency } from './dependencies.js';
 import { breachFinding, type Finding, orphanFinding } from './findings.js';
 import { meetsPaths } from './patterns.js';
 import { cruisedBy } from './scope.js';
 
-interface Inquiry {
+interface Inputs {
   readonly context: RuleContext;
   readonly config: CruiserConfig;
-  readonly scenes: Readonly<Record<Side, Scene>>;
+  readonly sides: Readonly<Record<Side, CruisedSide>>;
   /** The files whose dependencies differ between the sides. */
   readonly revised: readonly string[];
   readonly isJudged: (path: string) => boolean;
@@ -26,42 +26,45 @@ interface Inquiry {
 
 /** What a change introduces under a dependency-cruiser configuration. */
 export function cruiserFindings(context: RuleContext, config: CruiserConfig): Finding[] {
-  const scenes = { before: sceneOf(context, 'before', config), after: sceneOf(context, 'after', config) };
+  const sides = {
+    before: cruisedSideOf(context, 'before', config),
+    after: cruisedSideOf(context, 'after', config),
+  };
   const { oldOf } = pathsOf(context.change);
   const summaryOf = (side: Side, path: string): string =>
-    JSON.stringify(scenes[side].cruise.dependenciesOf(path).map(({ resolved, types }) => [resolved, types]));
+    JSON.stringify(sides[side].cruise.dependenciesOf(path).map(({ resolved, types }) => [resolved, types]));
   const revised = [
-    ...new Set([...revisionsOf(context).map(({ path }) => path), ...usersOfRedeclared(context)]),
+    ...new Set([...affectedFilesOf(context).map(({ path }) => path), ...usersOfRedeclared(context)]),
   ].filter((path) => oldOf(path) !== path || summaryOf('before', path) !== summaryOf('after', path));
   const isCruised = once(() => cruisedBy(context.before));
   const isJudged = (path: string): boolean =>
-    answerableIn(context)(path) && scenes.after.cruise.visits(path) && isCruised()(path);
-  const inquiry = { context, config, scenes, revised, isJudged };
+    isAuthoredIn(context)(path) && sides.after.cruise.visits(path) && isCruised()(path);
+  const inputs = { context, config, sides, revised, isJudged };
   return [
-    ...newBreaches(inquiry).map(breachFinding),
-    ...(config.orphanRules.length > 0 ? newOrphans(inquiry) : []),
+    ...newBreaches(inputs).map(breachFinding),
+    ...(config.orphanRules.length > 0 ? newOrphans(inputs) : []),
   ];
 }
 
-function sceneOf(context: RuleContext, side: Side, config: CruiserConfig): Scene {
+function cruisedSideOf(context: RuleContext, side: Side, config: CruiserConfig): CruisedSide {
   const cruise = new Cruise(context[side], config.options);
   const edgesOf = (path: string): string[] => cruise.dependenciesOf(path).map(({ resolved }) => resolved);
-  const known = new Map<string, Tangle | undefined>();
+  const known = new Map<string, CycleGroup | undefined>();
   const survey = (paths: readonly string[]): void => {
     const fresh = paths.filter((path) => !known.has(path));
-    const tangles = tanglesAround(
+    const groups = cycleGroupsAround(
       context.change,
       side,
       new Map(fresh.map((path) => [path, edgesOf(path)])),
       edgesOf,
     );
-    for (const path of [...fresh, ...tangles.keys()]) known.set(path, tangles.get(path));
+    for (const path of [...fresh, ...groups.keys()]) known.set(path, groups.get(path));
   };
-  const tangleOf = (path: string): Tangle | undefined => {
+  const cycleGroupOf = (path: string): CycleGroup | undefined => {
     survey([path]);
     return known.get(path);
   };
-  return { cruise, survey, tangleOf };
+  return { cruise, survey, cycleGroupOf };
 }
 
 /** The files that import a package which the change moves in or out of a package.json's lists. */
@@ -82,21 +85,21 @@ function usersOfRedeclared({ change, before }: RuleContext): string[] {
     });
 }
 
-function newBreaches({ context, config, scenes, revised, isJudged }: Inquiry): Breach[] {
+function newBreaches({ context, config, sides, revised, isJudged }: Inputs): Breach[] {
   const { oldOf, newOf } = pathsOf(context.change);
   // A new import makes every older one on its cycle circular too.
   const subjects = new Set(sorted(revised));
   if ([...config.forbidden, ...config.allowed].some(asksForCycles)) {
-    scenes.after.survey(revised);
-    const tangles = new Set(revised.map(scenes.after.tangleOf));
-    for (const path of sorted([...tangles].flatMap((tangle) => [...(tangle ?? [])]))) subjects.add(path);
-    scenes.before.survey([...subjects].filter(scenes.after.tangleOf).map(oldOf));
+    sides.after.survey(revised);
+    const groups = new Set(revised.map(sides.after.cycleGroupOf));
+    for (const path of sorted([...groups].flatMap((group) => [...(group ?? [])]))) subjects.add(path);
+    sides.before.survey([...subjects].filter(sides.after.cycleGroupOf).map(oldOf));
   }
   const keyOf = ({ rule }: Breach, target: string): string => `${rule.name}\0${target}`;
   const shownCycles = new Set<string>();
   return [...subjects].filter(isJudged).flatMap((path) => {
-    const found = breachesOf(scenes.after, config, path);
-    const old = found.length === 0 ? [] : breachesOf(scenes.before, config, oldOf(path));
+    const found = breachesOf(sides.after, config, path);
+    const old = found.length === 0 ? [] : breachesOf(sides.before, config, oldOf(path));
     const known = new Set(old.map((breach) => keyOf(breach, newOf(breach.dependency.resolved))));
     return found.filter((breach) => {
       const key = keyOf(breach, breach.dependency.resolved);
@@ -108,11 +111,11 @@ function newBreaches({ context, config, scenes, revised, isJudged }: Inquiry): B
   });
 }
 
-function newOrphans({ context, config, scenes, revised, isJudged }: Inquiry): Finding[] {
+function newOrphans({ context, config, sides, revised, isJudged }: Inputs): Finding[] {
   const { change } = context;
   const { oldOf, newOf } = pathsOf(change);
   const dependenciesOf = (side: Side, path: string): readonly Dependency[] =>
-    scenes[side].cruise.dependenciesOf(path);
+    sides[side].cruise.dependenciesOf(path);
   const rulesBrokenBy = (side: Side, path: string): CruiserConfig['orphanRules'] => {
     const isOrphan = once(
       () =>
@@ -122,7 +125,7 @@ function newOrphans({ context, config, scenes, revised, isJudged }: Inquiry): Fi
         ),
     );
     return config.orphanRules.filter(
-      ({ from }) => scenes[side].cruise.visits(path) && meetsPaths(from, path) && from.orphan === isOrphan(),
+      ({ from }) => sides[side].cruise.visits(path) && meetsPaths(from, path) && from.orphan === isOrphan(),
     );
   };
   const files = [...revised, ...change.files.filter(comesOrGoes).map(({ path }) => path)];

@@ -1,4 +1,4 @@
-import { isManifestPath } from '../../../compiler/structure.js';
+import { isManifestPath } from '../../../project/structure.js';
 import type { CruiserDetails } from '../../../verdict/details/boundary.js';
 import type { ProcessRule } from '../../rule.js';
 

@@ -1,7 +1,7 @@
-import { isInside } from '../../../compiler/build-output.js';
-import type { Codebase } from '../../../compiler/codebase.js';
-import { leavesOf } from '../../../compiler/subpaths.js';
-import { joinPath } from '../../../tree/paths.js';
+import { isInside } from '../../../project/build-output.js';
+import type { Codebase } from '../../../project/codebase.js';
+import { leavesOf } from '../../../project/subpaths.js';
+import { joinPath } from '../../../files/paths.js';
 
 const COMMAND = /(?:^|\s)(?:depcruise|dependency-cruiser?)\s([^&|;>]*)/g;
 

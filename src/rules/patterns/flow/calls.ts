@@ -1,8 +1,8 @@
-import { ts } from '../../../compiler/ts.js';
-import { originOf } from '../code/names.js';
-import { functionOf } from '../code/scope.js';
-import { type FunctionWithBody, lastName, receiverOf, returnedBy } from '../code/syntax.js';
-import { ANY_KEY, type Frame, type Inputs, type Step, stepTo } from './step.js';
+import { ts } from '../../../syntax/ts.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { functionOf } from '../../../syntax/scope.js';
+import { type FunctionWithBody, lastName, receiverOf, returnedBy } from '../../../syntax/expressions.js';
+import { ANY_KEY, type Frame, type Inputs, type FlowStep, stepTo } from './step.js';
 
 type Call = ts.CallExpression | ts.NewExpression;
 
@@ -21,7 +21,7 @@ function isEntered(callee: FunctionWithBody, frame: Frame | undefined): boolean 
 
 /** What a function returns when its parameters hold `inputs`. A recursive call adds nothing new. */
 export function enter(
-  step: Step,
+  step: FlowStep,
   callee: FunctionWithBody,
   inputs: Frame['inputs'],
   keys = step.keys,
@@ -33,7 +33,7 @@ export function enter(
 }
 
 /** What each parameter of the callee gets from a call. */
-export function argumentsOf(step: Step, call: Call, callee: FunctionWithBody): Frame['inputs'] {
+export function argumentsOf(step: FlowStep, call: Call, callee: FunctionWithBody): Frame['inputs'] {
   const given = call.arguments ?? [];
   const spread = given.findIndex(ts.isSpreadElement);
   return callee.parameters.map((parameter, index) => {
@@ -44,10 +44,10 @@ export function argumentsOf(step: Step, call: Call, callee: FunctionWithBody): F
 }
 
 /** What the parameters of a callback get from the array method that it is passed to, if it is one. */
-export function callbackInputs(step: Step, call: ts.CallExpression): Frame['inputs'] | undefined {
+export function callbackInputs(step: FlowStep, call: ts.CallExpression): Frame['inputs'] | undefined {
   const receiver = receiverOf(call);
   const method = lastName(call.expression) ?? '';
-  const list = originOf(call.expression).join('.') === 'Array.from' ? call.arguments[0] : receiver;
+  const list = importedNameOf(call.expression).join('.') === 'Array.from' ? call.arguments[0] : receiver;
   if (!receiver || !list) return undefined;
   const element = [stepTo(step, list, [ANY_KEY])];
   if (list !== receiver || TAKES_ELEMENTS.test(method)) return [element, [], [stepTo(step, list, [])]];
@@ -59,7 +59,7 @@ export function callbackInputs(step: Step, call: ts.CallExpression): Frame['inpu
 }
 
 function resultOfCallback(
-  step: Step,
+  step: FlowStep,
   call: ts.CallExpression,
   position: number,
   keys: readonly string[],
@@ -68,13 +68,13 @@ function resultOfCallback(
   const callee = callback && functionOf(callback);
   const inputs = callbackInputs(step, call) ?? [];
   if (callee) return enter(step, callee, inputs, keys);
-  return callback && originOf(callback).join() === 'String' ? inputs[0] : undefined;
+  return callback && importedNameOf(callback).join() === 'String' ? inputs[0] : undefined;
 }
 
-function inputsOfMethod(step: Step, call: ts.CallExpression, receiver: ts.Node): Inputs {
+function inputsOfMethod(step: FlowStep, call: ts.CallExpression, receiver: ts.Node): Inputs {
   const method = lastName(call.expression) ?? '';
   const { keys } = step;
-  const given = (nodes: readonly ts.Node[], within = keys): Step[] =>
+  const given = (nodes: readonly ts.Node[], within = keys): FlowStep[] =>
     nodes.map((node) => stepTo(step, node, within));
   if (SAME_TEXT.test(method)) return given([receiver], []);
   if (SAME_ELEMENTS.test(method)) return given([receiver]);
@@ -92,8 +92,8 @@ function inputsOfMethod(step: Step, call: ts.CallExpression, receiver: ts.Node):
   return inserted && [stepTo(step, receiver, []), ...inserted];
 }
 
-function inputsOfBuiltIn(step: Step, call: Call): Inputs {
-  const name = originOf(call.expression).join('.');
+function inputsOfBuiltIn(step: FlowStep, call: Call): Inputs {
+  const name = importedNameOf(call.expression).join('.');
   const given = call.arguments ?? [];
   const [first] = given;
   const { keys } = step;
@@ -111,7 +111,7 @@ function inputsOfBuiltIn(step: Step, call: Call): Inputs {
   return /(^|\.)useMemo$/.test(name) ? resultOfCallback(step, call, 0, keys) : undefined;
 }
 
-export function inputsOfCall(step: Step, call: Call): Inputs {
+export function inputsOfCall(step: FlowStep, call: Call): Inputs {
   const callee = functionOf(call.expression);
   if (callee) return enter(step, callee, argumentsOf(step, call, callee));
   const builtIn = inputsOfBuiltIn(step, call);

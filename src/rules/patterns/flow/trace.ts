@@ -1,8 +1,16 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { remember } from '../../../support/memo.js';
-import { isAccess, isFunction, lastName, nameText, operatorOf, returnedBy, unwrap } from '../code/syntax.js';
+import {
+  isAccess,
+  isFunction,
+  lastName,
+  nameText,
+  operatorOf,
+  returnedBy,
+  unwrap,
+} from '../../../syntax/expressions.js';
 import { inputsOfCall } from './calls.js';
-import { ANY_KEY, type Frame, type Inputs, type Step, stepTo } from './step.js';
+import { ANY_KEY, type Frame, type Inputs, type FlowStep, stepTo } from './step.js';
 import { inputsOfThis, inputsOfVariable } from './variables.js';
 
 /** Beyond these a value counts as unknown. `node = node.next` would add keys for ever. */
@@ -12,7 +20,7 @@ const MOST_STEPS = 20_000;
 /** Whatever their operands, these give a number or a boolean. */
 const NUMERIC_OR_BOOLEAN = /^([-*/%&|^]=?|\*\*=?|[<>]{1,3}=?|[=!]==?|in|instanceof)$/;
 
-function inputsOfBinary(step: Step, node: ts.BinaryExpression): Inputs {
+function inputsOfBinary(step: FlowStep, node: ts.BinaryExpression): Inputs {
   const operator = operatorOf(node);
   if (NUMERIC_OR_BOOLEAN.test(operator)) return [];
   if (operator === '+' || operator === '+=')
@@ -21,7 +29,7 @@ function inputsOfBinary(step: Step, node: ts.BinaryExpression): Inputs {
   return (onlyRight ? [node.right] : [node.left, node.right]).map((operand) => stepTo(step, operand));
 }
 
-function inputsOfObject(step: Step, { properties }: ts.ObjectLiteralExpression): Inputs {
+function inputsOfObject(step: FlowStep, { properties }: ts.ObjectLiteralExpression): Inputs {
   const [key = ANY_KEY, ...rest] = step.keys;
   const last = key === ANY_KEY ? -1 : properties.findLastIndex((property) => nameText(property.name) === key);
   return properties.slice(Math.max(0, last)).flatMap((property) => {
@@ -34,7 +42,7 @@ function inputsOfObject(step: Step, { properties }: ts.ObjectLiteralExpression):
   });
 }
 
-function inputsOfArray(step: Step, { elements }: ts.ArrayLiteralExpression): Inputs {
+function inputsOfArray(step: FlowStep, { elements }: ts.ArrayLiteralExpression): Inputs {
   const [key, ...rest] = step.keys;
   const chosen = elements.some(ts.isSpreadElement) ? undefined : elements[Number(key)];
   return (chosen ? [chosen] : elements).map((element) =>
@@ -60,7 +68,7 @@ function isConstant(node: ts.Node): boolean {
   );
 }
 
-export function inputsOf(step: Step): Inputs {
+export function inputsOf(step: FlowStep): Inputs {
   const { node, keys } = step;
   if (isConstant(node)) return [];
   if (ts.isIdentifier(node)) return inputsOfVariable(step, node);
@@ -81,9 +89,9 @@ export function inputsOf(step: Step): Inputs {
  * Follows a value backwards through variables, templates, collections and functions, and returns the steps
  * whose inputs are unknown. `inputs` is `inputsOf`, with whatever the caller knows better.
  */
-export function trace(start: Step, inputs: (step: Step) => Inputs): Step[] {
+export function trace(start: FlowStep, inputs: (step: FlowStep) => Inputs): FlowStep[] {
   const seen = new Map<Frame | undefined, Map<ts.Node, Set<string>>>();
-  const unknown: Step[] = [];
+  const unknown: FlowStep[] = [];
   const pending = [start];
   let budget = MOST_STEPS;
   for (let next = pending.pop(); next; next = pending.pop()) {

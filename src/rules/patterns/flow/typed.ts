@@ -1,7 +1,7 @@
-import { ts } from '../../../compiler/ts.js';
-import { isFunction } from '../code/syntax.js';
+import { ts } from '../../../syntax/ts.js';
+import { isFunction } from '../../../syntax/expressions.js';
 import { argumentsOf, enter } from './calls.js';
-import { ANY_KEY, type Inputs, type Step, stepTo } from './step.js';
+import { ANY_KEY, type Inputs, type FlowStep, stepTo } from './step.js';
 
 function typeUnder(checker: ts.TypeChecker, type: ts.Type, key: string): ts.Type | undefined {
   const whole = checker.getNonNullableType(checker.getAwaitedType(type) ?? type);
@@ -12,7 +12,7 @@ function typeUnder(checker: ts.TypeChecker, type: ts.Type, key: string): ts.Type
 }
 
 /** The type of the value at a step, if the checker can tell. */
-export function typeAt(checker: ts.TypeChecker, { node, keys }: Step): ts.Type | undefined {
+export function typeAt(checker: ts.TypeChecker, { node, keys }: FlowStep): ts.Type | undefined {
   const type = keys.reduce<ts.Type | undefined>(
     (outer, key) => outer && typeUnder(checker, outer, key),
     checker.getTypeAtLocation(node),
@@ -21,7 +21,7 @@ export function typeAt(checker: ts.TypeChecker, { node, keys }: Step): ts.Type |
 }
 
 /** Carries a trace into another file: to the function that a call runs, or the variable that an import names. */
-export function inputsElsewhere(checker: ts.TypeChecker, step: Step): Inputs {
+export function inputsElsewhere(checker: ts.TypeChecker, step: FlowStep): Inputs {
   const { node, keys } = step;
   if (ts.isCallExpression(node)) {
     const callee = checker.getResolvedSignature(node)?.declaration;

@@ -1,7 +1,7 @@
-import { hasModifier } from '../../../compiler/nodes.js';
-import { ts } from '../../../compiler/ts.js';
+import { hasModifier } from '../../../syntax/nodes.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { declarationOf, referencesTo } from '../code/scope.js';
+import { declarationOf, referencesTo } from '../../../syntax/scope.js';
 import {
   callOf,
   contains,
@@ -12,14 +12,14 @@ import {
   nameText,
   returnedBy,
   wrapped,
-} from '../code/syntax.js';
+} from '../../../syntax/expressions.js';
 import { argumentsOf, callbackInputs } from './calls.js';
-import { ANY_KEY, type Frame, type Inputs, type Step, stepTo } from './step.js';
-import { replaces, type Write, writesThrough, writesTo } from './writes.js';
+import { ANY_KEY, type Frame, type Inputs, type FlowStep, stepTo } from './step.js';
+import { overwrites, type VariableWrite, writesThrough, writesTo } from './writes.js';
 
 const MANY_WRITES = 100;
 
-function written(step: Step, { values, at }: Write): Step[] {
+function written(step: FlowStep, { values, at }: VariableWrite): FlowStep[] {
   const { keys } = step;
   const isElsewhere = at.some(
     (key, index) => ![key, ANY_KEY, undefined].includes(keys[index]) && key !== ANY_KEY,
@@ -28,7 +28,7 @@ function written(step: Step, { values, at }: Write): Step[] {
 }
 
 /** Whether a write can happen before a use: it stands earlier, or a loop or another function can reorder them. */
-function canReach({ node }: Write, use: ts.Node, declaration: ts.Node): boolean {
+function canReach({ node }: VariableWrite, use: ts.Node, declaration: ts.Node): boolean {
   if (node.end <= use.pos || (declaration as ts.NamedDeclaration).name === use) return true;
   const loop = ts.findAncestor(
     node,
@@ -43,7 +43,7 @@ function frameOf(callee: ts.Node, frame: Frame | undefined): Frame | undefined {
 }
 
 /** For each place that calls a function, what its parameters get; undefined if unseen code can call it. */
-function callersOf(step: Step, callee: FunctionWithBody): Frame['inputs'][] | undefined {
+function callersOf(step: FlowStep, callee: FunctionWithBody): Frame['inputs'][] | undefined {
   const outer = wrapped(callee);
   const named = ts.isFunctionDeclaration(callee) ? callee : outer.parent;
   const isNamed = ts.isFunctionDeclaration(named) || ts.isVariableDeclaration(named);
@@ -57,7 +57,11 @@ function callersOf(step: Step, callee: FunctionWithBody): Frame['inputs'][] | un
   return callers.length > 0 && callers.every((caller) => caller !== undefined) ? callers : undefined;
 }
 
-function inputsOfParameter(step: Step, parameter: ts.ParameterDeclaration, keys: readonly string[]): Inputs {
+function inputsOfParameter(
+  step: FlowStep,
+  parameter: ts.ParameterDeclaration,
+  keys: readonly string[],
+): Inputs {
   const callee = parameter.parent;
   if (!isFunction(callee)) return undefined;
   const frame = frameOf(callee, step.frame);
@@ -76,7 +80,7 @@ function keyOf(element: ts.BindingElement): string[] {
 }
 
 /** What a variable holds before anything is assigned to it. */
-function initialInputs(step: Step, declaration: ts.Node, keys: readonly string[]): Inputs {
+function initialInputs(step: FlowStep, declaration: ts.Node, keys: readonly string[]): Inputs {
   const { initializer } = declaration as ts.VariableDeclaration;
   const own = initializer ? [stepTo(step, initializer, keys)] : [];
   const withDefault = (inputs: Inputs): Inputs => inputs && [...inputs, ...own];
@@ -97,21 +101,25 @@ function initialInputs(step: Step, declaration: ts.Node, keys: readonly string[]
  * In `if (…) html = html + row`, what the second `html` holds is being followed already. Following it again
  * tells only by which way it came, and for a variable with this many writes would cost their square.
  */
-function isAccumulating({ into }: Step, variable: ts.Identifier, declaration: ts.NamedDeclaration): boolean {
+function isAccumulating(
+  { into }: FlowStep,
+  variable: ts.Identifier,
+  declaration: ts.NamedDeclaration,
+): boolean {
   const reader = into?.into?.node;
   if (!reader || nameText(reader) !== variable.text || writesTo(declaration).length < MANY_WRITES)
     return false;
   const write = ts.findAncestor(variable, isAssignment);
-  return write !== undefined && writesThrough(write.left, false).some((found) => !replaces(found, reader));
+  return write !== undefined && writesThrough(write.left, false).some((found) => !overwrites(found, reader));
 }
 
-export function inputsOfVariable(step: Step, variable: ts.Identifier): Inputs {
+export function inputsOfVariable(step: FlowStep, variable: ts.Identifier): Inputs {
   const declaration = declarationOf(variable);
   if (!declaration)
     return /^(undefined|NaN|Infinity|__dirname|__filename)$/.test(variable.text) ? [] : undefined;
   if (isAccumulating(step, variable, declaration)) return [];
   const writes = writesTo(declaration).filter((write) => canReach(write, variable, declaration));
-  const last = writes.findLastIndex((write) => replaces(write, variable));
+  const last = writes.findLastIndex((write) => overwrites(write, variable));
   const initial = last < 0 ? initialInputs(step, declaration, step.keys) : [];
   return initial && [...initial, ...writes.slice(Math.max(0, last)).flatMap((write) => written(step, write))];
 }
@@ -123,7 +131,7 @@ const writesToFields = perObject((owner: ts.ClassLikeDeclaration) =>
 );
 
 /** A field is known if only its own class can set it. */
-function inputsOfMember(step: Step, owner: ts.ClassLikeDeclaration): Inputs {
+function inputsOfMember(step: FlowStep, owner: ts.ClassLikeDeclaration): Inputs {
   const [key = ANY_KEY, ...rest] = step.keys;
   const member = owner.members.find(
     (candidate) => nameText(candidate.name) === key && !ts.isSetAccessor(candidate),
@@ -138,7 +146,7 @@ function inputsOfMember(step: Step, owner: ts.ClassLikeDeclaration): Inputs {
   return inputs.length > 0 ? inputs : undefined;
 }
 
-export function inputsOfThis(step: Step): Inputs {
+export function inputsOfThis(step: FlowStep): Inputs {
   const owner = ts.findAncestor(step.node, ts.isClassLike);
   return owner && inputsOfMember(step, owner);
 }

@@ -1,12 +1,20 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { originOf } from '../code/names.js';
-import { functionOf, referencesTo } from '../code/scope.js';
-import { callOf, isAccess, isAssignment, lastName, nameText, operatorOf, wrapped } from '../code/syntax.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { functionOf, referencesTo } from '../../../syntax/scope.js';
+import {
+  callOf,
+  isAccess,
+  isAssignment,
+  lastName,
+  nameText,
+  operatorOf,
+  wrapped,
+} from '../../../syntax/expressions.js';
 import { ANY_KEY } from './step.js';
 
 /** Something put into a variable, or into the part of it that `at` leads to. */
-export interface Write {
+export interface VariableWrite {
   readonly node: ts.Node;
   readonly values: readonly ts.Node[];
   readonly at: readonly string[];
@@ -37,7 +45,7 @@ function reachOf(assignment: ts.BinaryExpression): ts.TextRange[] {
 }
 
 /** `[a, b] = pair` and `for (a of list)`. The whole of the value stands in for its part. */
-function takenApart(target: ts.Node): Write[] {
+function takenApart(target: ts.Node): VariableWrite[] {
   let pattern = target;
   while (
     ts.isArrayLiteralExpression(pattern.parent) ||
@@ -54,8 +62,8 @@ function takenApart(target: ts.Node): Write[] {
 }
 
 /** What a call puts into its argument: `Object.assign`, or a function of the file that fills a list. */
-function filledBy(call: ts.CallExpression, position: number, at: readonly string[]): Write[] {
-  if (position === 0 && originOf(call.expression).join('.') === 'Object.assign') {
+function filledBy(call: ts.CallExpression, position: number, at: readonly string[]): VariableWrite[] {
+  if (position === 0 && importedNameOf(call.expression).join('.') === 'Object.assign') {
     return [{ node: call, values: call.arguments.slice(1), at, replacesIn: [] }];
   }
   const parameter = functionOf(call.expression)?.parameters[position];
@@ -65,7 +73,7 @@ function filledBy(call: ts.CallExpression, position: number, at: readonly string
 }
 
 /** The writes that one use of a variable, or of `this`, makes. */
-export function writesThrough(reference: ts.Node, followsCalls: boolean): Write[] {
+export function writesThrough(reference: ts.Node, followsCalls: boolean): VariableWrite[] {
   const at: string[] = [];
   let target = wrapped(reference);
   while (isAccess(target.parent) && target.parent.expression === target) {
@@ -87,10 +95,10 @@ export function writesThrough(reference: ts.Node, followsCalls: boolean): Write[
   ];
 }
 
-export const writesTo: (declaration: ts.NamedDeclaration) => readonly Write[] = perObject(
+export const writesTo: (declaration: ts.NamedDeclaration) => readonly VariableWrite[] = perObject(
   (declaration: ts.NamedDeclaration) => referencesTo(declaration).flatMap((use) => writesThrough(use, true)),
 );
 
-export function replaces({ replacesIn }: Write, use: ts.Node): boolean {
+export function overwrites({ replacesIn }: VariableWrite, use: ts.Node): boolean {
   return replacesIn.some(({ pos, end }) => pos <= use.pos && use.end <= end);
 }

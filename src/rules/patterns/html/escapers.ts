@@ -1,6 +1,6 @@
-import { ts } from '../../../compiler/ts.js';
-import { isNamed, originOf, writtenName } from '../code/names.js';
-import { functionOf, valueOf } from '../code/scope.js';
+import { ts } from '../../../syntax/ts.js';
+import { isNamed, importedNameOf, writtenName } from '../../../syntax/dotted-names.js';
+import { functionOf, valueOf } from '../../../syntax/scope.js';
 import {
   descendants,
   type FunctionWithBody,
@@ -9,7 +9,7 @@ import {
   literalText,
   receiverOf,
   unwrap,
-} from '../code/syntax.js';
+} from '../../../syntax/expressions.js';
 
 const VERB = '(escape|esc|encode|sanitize|sanitise|purify|clean)(d|r)?';
 const MARKUP = '(html|xml|svg|markup|attr|attribute|entities)';
@@ -77,7 +77,7 @@ export function isDecoder(node: ts.Node): boolean {
 
 function isEscaper(callee: ts.Node, configured: readonly string[]): boolean {
   if (isNamed(callee, configured)) return true;
-  const origin = originOf(callee);
+  const origin = importedNameOf(callee);
   if (KNOWN.test(origin.join('.'))) return true;
   if (NAMESAKES.test(writtenName(callee)) || NAMESAKES.test(origin.join('.'))) return false;
   if (![lastName(callee), origin.at(-1)].some((name) => ESCAPER_NAME.test(name ?? ''))) return false;
@@ -92,7 +92,7 @@ export function isEscaped(node: ts.Node, configured: readonly string[]): boolean
     const local = functionOf(node.tag);
     const escapes = (call: ts.CallExpression): boolean => isEscaped(call, configured);
     if (local) return descendants(local.body, ts.isCallExpression).some(escapes);
-    const origin = originOf(node.tag);
+    const origin = importedNameOf(node.tag);
     return ESCAPING_TAG.test(origin.at(-1) ?? '') && !(origin[0] === 'common-tags' && origin[1] === 'html');
   }
   if (!ts.isCallExpression(node)) return false;

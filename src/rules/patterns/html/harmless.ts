@@ -1,8 +1,8 @@
-import { ts } from '../../../compiler/ts.js';
-import { originOf } from '../code/names.js';
-import { declarationOf } from '../code/scope.js';
-import { isAccess, lastName } from '../code/syntax.js';
-import type { Step } from '../flow/step.js';
+import { ts } from '../../../syntax/ts.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import { isAccess, lastName } from '../../../syntax/expressions.js';
+import type { FlowStep } from '../flow/step.js';
 
 const NUMBER_OR_DATE =
   /^(Number|BigInt|Boolean|parseInt|parseFloat|Date|(Math|Number|Date|Intl|performance)\.\w+|crypto\.randomUUID)$/;
@@ -37,7 +37,7 @@ function isHarmlessAnnotation(type: ts.TypeNode): boolean {
 }
 
 /** Whether syntax alone shows that a value is a number, a date or one of a few fixed texts. */
-export function looksHarmless({ node, keys }: Step): boolean {
+export function looksHarmless({ node, keys }: FlowStep): boolean {
   if (ts.isIdentifier(node)) {
     const type = (declarationOf(node) as ts.VariableDeclaration | undefined)?.type;
     return type !== undefined && isHarmlessAnnotation(type);
@@ -45,7 +45,7 @@ export function looksHarmless({ node, keys }: Step): boolean {
   if (isAccess(node)) return keys.length === 0 && HARMLESS_PROPERTY.test(lastName(node) ?? '');
   if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return false;
   return (
-    NUMBER_OR_DATE.test(originOf(node.expression).join('.')) ||
+    NUMBER_OR_DATE.test(importedNameOf(node.expression).join('.')) ||
     NUMBER_OR_DATE_METHOD.test(lastName(node.expression) ?? '')
   );
 }
@@ -65,7 +65,7 @@ export function isHarmlessType(checker: ts.TypeChecker, type: ts.Type, depth: nu
 }
 
 /** `format` of the `Intl` classes prints a number or a date. */
-export function isFormatted(checker: ts.TypeChecker, { node }: Step): boolean {
+export function isFormatted(checker: ts.TypeChecker, { node }: FlowStep): boolean {
   const owner = ts.isCallExpression(node)
     ? checker.getResolvedSignature(node)?.declaration?.parent
     : undefined;

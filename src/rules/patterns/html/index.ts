@@ -1,15 +1,15 @@
-import { positionOf } from '../../../compiler/nodes.js';
-import { ts } from '../../../compiler/ts.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject, remember } from '../../../support/memo.js';
 import { digest } from '../../../support/text.js';
 import type { Finding } from '../../../verdict/finding.js';
 import type { Rule } from '../../rule.js';
-import { formOf, quote, shapeOf } from '../code/forms.js';
-import { declarationOf } from '../code/scope.js';
-import { checkerFor, newSites, type Site } from '../code/sites.js';
-import { ownersOf } from '../code/syntax.js';
-import { isTestPath } from '../code/test-paths.js';
-import { chainOf, type Inputs, type Step } from '../flow/step.js';
+import { formOf, quote, tokenShapeOf } from '../../../syntax/tokens.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import { checkerFor, newSites, type Site } from '../../sites.js';
+import { ownersOf } from '../../../syntax/expressions.js';
+import { isTestPath } from '../../../policy/test-paths.js';
+import { chainOf, type Inputs, type FlowStep } from '../flow/step.js';
 import { inputsOf, trace } from '../flow/trace.js';
 import { inputsElsewhere, typeAt } from '../flow/typed.js';
 import { isDecoder, isEscaped } from './escapers.js';
@@ -21,18 +21,18 @@ interface Leak extends Site {
   readonly sink: Sink;
   readonly value: ts.Node;
   /** Where the trace of the value ended. */
-  readonly ends: Step[];
+  readonly ends: FlowStep[];
 }
 
 const MOST_NAMED = 3;
 
-function unescapedInputs(step: Step, escapers: readonly string[]): Inputs {
+function unescapedInputs(step: FlowStep, escapers: readonly string[]): Inputs {
   if (looksHarmless(step)) return [];
   const isSafe = isEscaped(step.node, escapers) && !(step.into && isDecoder(step.into.node));
   return isSafe ? [] : inputsOf(step);
 }
 
-function isParameter({ node, frame }: Step): boolean {
+function isParameter({ node, frame }: FlowStep): boolean {
   const declaration = ts.isIdentifier(node) && !frame ? declarationOf(node) : undefined;
   return (
     declaration !== undefined &&
@@ -46,21 +46,21 @@ function isParameter({ node, frame }: Step): boolean {
  * What needs escaping: the whole `user.name` and not the `user` at which the trace ended, and a parameter of the
  * function with the sink and not what each of its callers passes.
  */
-function culpritOf(end: Step): Step {
+function culpritOf(end: FlowStep): FlowStep {
   const chain = chainOf(end);
   const own = chain.slice(Math.max(0, chain.findLastIndex(isParameter)));
   return own.find((step) => step.keys.length === 0 || !step.into) ?? end;
 }
 
 function leaksInto(sink: Sink, path: string, escapers: readonly string[]): Leak[] {
-  const endsByValue = new Map<ts.Node, Step[]>();
+  const endsByValue = new Map<ts.Node, FlowStep[]>();
   for (const end of sink.values.flatMap((value) => trace(value, (step) => unescapedInputs(step, escapers)))) {
     const { node } = culpritOf(end);
     remember(endsByValue, node, () => []).push(end);
   }
   const owner = ownersOf(sink.node).join('.');
   const shapeOfStatement = (): string =>
-    shapeOf(
+    tokenShapeOf(
       ts.findAncestor(sink.node, (outer) => ts.isStatement(outer) || ts.isJsxAttribute(outer)) ?? sink.node,
     );
   const statement = endsByValue.size > 0 ? digest(shapeOfStatement()) : '';
@@ -71,19 +71,19 @@ function leaksInto(sink: Sink, path: string, escapers: readonly string[]): Leak[
       sink,
       value,
       ends,
-      keys: [`${owner} ${sink.name} ${form}`, form, `${statement} ${shapeOf(value)}`],
+      keys: [`${owner} ${sink.name} ${form}`, form, `${statement} ${tokenShapeOf(value)}`],
     };
   });
 }
 
 const leaksByEscapers = perObject((_file: ts.SourceFile) => new Map<string, Leak[]>());
 
-function isCleared(checker: ts.TypeChecker, end: Step, escapers: readonly string[]): boolean {
-  const isHarmless = (step: Step): boolean => {
+function isCleared(checker: ts.TypeChecker, end: FlowStep, escapers: readonly string[]): boolean {
+  const isHarmless = (step: FlowStep): boolean => {
     const type = typeAt(checker, step);
     return (type !== undefined && isHarmlessType(checker, type)) || isFormatted(checker, step);
   };
-  const inputs = (step: Step): Inputs =>
+  const inputs = (step: FlowStep): Inputs =>
     isHarmless(step) ? [] : (unescapedInputs(step, escapers) ?? inputsElsewhere(checker, step));
   return chainOf(end).some(isHarmless) || trace(end, inputs).length === 0;
 }

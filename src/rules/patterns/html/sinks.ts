@@ -1,16 +1,16 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { candidates } from '../candidates.js';
-import { originOf } from '../code/names.js';
-import { declarationOf, MOST_ALIASES, valueOf } from '../code/scope.js';
-import { type Access, accessNamedBy, lastName, unwrap } from '../code/syntax.js';
-import type { Step } from '../flow/step.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { declarationOf, MOST_ALIASES, valueOf } from '../../../syntax/scope.js';
+import { type Access, accessNamedBy, lastName, unwrap } from '../../../syntax/expressions.js';
+import type { FlowStep } from '../flow/step.js';
 import { argumentsTo, assignedTo, readsOf, usesOf } from './uses.js';
 
 /** A place where a text is parsed as HTML. */
 export interface Sink {
   readonly name: string;
   readonly node: ts.Node;
-  readonly values: readonly Step[];
+  readonly values: readonly FlowStep[];
 }
 
 const PROPERTIES = /^(innerHTML|outerHTML|srcdoc)$/;
@@ -43,7 +43,7 @@ function isDocument(receiver: ts.Node): boolean {
     return /^(HTML)?Document\b/.test(type.getText());
   return (
     !ts.isObjectLiteralExpression(value) &&
-    /^(document|contentDocument|ownerDocument)$/.test(originOf(value).at(-1) ?? '')
+    /^(document|contentDocument|ownerDocument)$/.test(importedNameOf(value).at(-1) ?? '')
   );
 }
 
@@ -53,7 +53,7 @@ function isCopiedToElement(object: ts.Node, spreads: number = 0): boolean {
     const { parent } = use;
     if (ts.isSpreadAssignment(parent))
       return spreads < MOST_ALIASES && isCopiedToElement(parent.parent, spreads + 1);
-    if (!ts.isCallExpression(parent) || originOf(parent.expression).join('.') !== 'Object.assign')
+    if (!ts.isCallExpression(parent) || importedNameOf(parent.expression).join('.') !== 'Object.assign')
       return false;
     const [target] = parent.arguments;
     return target !== undefined && target !== use && !isPlainData(target);
@@ -65,11 +65,11 @@ function parsesHtml(receiver: ts.Node): boolean {
   return !isPlainData(receiver) || (ts.isObjectLiteralExpression(value) && isCopiedToElement(value));
 }
 
-function whole(nodes: readonly (ts.Node | undefined)[]): Step[] {
+function whole(nodes: readonly (ts.Node | undefined)[]): FlowStep[] {
   return nodes.flatMap((node) => (node ? { node, keys: [] } : []));
 }
 
-function valuesThrough(access: Access, name: string): Step[] {
+function valuesThrough(access: Access, name: string): FlowStep[] {
   if (PROPERTIES.test(name) || name === REACT_PROPERTY) {
     const value = assignedTo(access);
     return value && (name === REACT_PROPERTY || parsesHtml(access.expression)) ? [value] : [];
@@ -94,7 +94,7 @@ function valueOfProperty(property: ts.Node, name: string): ts.Node | undefined {
 function valuesSetBy(call: ts.CallExpression, key: ts.Node, name: string): (ts.Node | undefined)[] {
   const at = call.arguments.findIndex((given) => given === key);
   const [target] = call.arguments;
-  const callee = originOf(call.expression).join('.');
+  const callee = importedNameOf(call.expression).join('.');
   if (!target || !PROPERTIES.test(name)) return [];
   if (at === 1 && DESCRIBES.test(callee))
     return readsOf(call, 'set')
@@ -108,7 +108,7 @@ function valuesSetBy(call: ts.CallExpression, key: ts.Node, name: string): (ts.N
 }
 
 /** What is handed over at one place that names a property or a method. */
-function valuesAt(key: ts.Node, name: string, isText: boolean): Step[] {
+function valuesAt(key: ts.Node, name: string, isText: boolean): FlowStep[] {
   const { parent } = key;
   const isIndex = isText && ts.isElementAccessExpression(parent) && parent.argumentExpression === key;
   const access = isIndex ? parent : accessNamedBy(key);

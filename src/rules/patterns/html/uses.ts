@@ -1,8 +1,8 @@
-import { ts } from '../../../compiler/ts.js';
-import { originOf } from '../code/names.js';
-import { MOST_ALIASES, referencesTo, valueOf } from '../code/scope.js';
-import { callOf, isAccess, isAssignment, lastName, nameText, wrapped } from '../code/syntax.js';
-import { ANY_KEY, type Step } from '../flow/step.js';
+import { ts } from '../../../syntax/ts.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { MOST_ALIASES, referencesTo, valueOf } from '../../../syntax/scope.js';
+import { callOf, isAccess, isAssignment, lastName, nameText, wrapped } from '../../../syntax/expressions.js';
+import { ANY_KEY, type FlowStep } from '../flow/step.js';
 
 /** Where a value is used: in its own place, or wherever a variable that only holds it is. */
 export function usesOf(expression: ts.Node, aliases: number = 0): ts.Node[] {
@@ -36,7 +36,7 @@ export function argumentsTo(callee: ts.Node): (readonly ts.Node[])[] {
     if (!ts.isCallExpression(parent)) return [];
     if (parent.expression === use) return [parent.arguments];
     const isApplied =
-      parent.arguments[0] === use && originOf(parent.expression).join('.') === 'Reflect.apply';
+      parent.arguments[0] === use && importedNameOf(parent.expression).join('.') === 'Reflect.apply';
     return isApplied ? [itemsOf(parent.arguments[2])] : [];
   });
   return [
@@ -50,7 +50,7 @@ export function argumentsTo(callee: ts.Node): (readonly ts.Node[])[] {
 }
 
 /** What is assigned to a target, and the keys that lead into it where the target is part of a pattern. */
-export function assignedTo(target: ts.Node): Step | undefined {
+export function assignedTo(target: ts.Node): FlowStep | undefined {
   const keys: string[] = [];
   for (let part = wrapped(target); ;) {
     const { parent } = part;

@@ -1,12 +1,12 @@
-import { positionOf } from '../../../compiler/nodes.js';
-import { ts } from '../../../compiler/ts.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject, remember } from '../../../support/memo.js';
 import type { Rule } from '../../rule.js';
 import { candidates } from '../candidates.js';
-import { formOf, quote } from '../code/forms.js';
-import { isNamed, originOf } from '../code/names.js';
-import { functionOf, referencesTo, valueOf } from '../code/scope.js';
-import { newSites, type Site } from '../code/sites.js';
+import { formOf, quote } from '../../../syntax/tokens.js';
+import { isNamed, importedNameOf } from '../../../syntax/dotted-names.js';
+import { functionOf, referencesTo, valueOf } from '../../../syntax/scope.js';
+import { newSites, type Site } from '../../sites.js';
 import {
   accessNamedBy,
   callOf,
@@ -17,8 +17,8 @@ import {
   nameText,
   ownersOf,
   receiverOf,
-} from '../code/syntax.js';
-import { isTestPath } from '../code/test-paths.js';
+} from '../../../syntax/expressions.js';
+import { isTestPath } from '../../../policy/test-paths.js';
 import { type RequestFlow, requestFlowsInto } from './request-flow.js';
 
 interface Exposure extends Site {
@@ -42,7 +42,7 @@ function callsNamedBy(name: ts.Node): (ts.CallExpression | undefined)[] {
 }
 
 function pathsGivenTo(call: ts.CallExpression): readonly ts.Node[] {
-  const origin = originOf(call.expression);
+  const origin = importedNameOf(call.expression);
   const name = origin.at(-1) ?? '';
   if (origin[0] === 'Bun') return /^(file|write)$/.test(name) ? call.arguments.slice(0, 1) : [];
   if (/^(sendFile|download)$/.test(name) && isAccess(call.expression)) {

@@ -1,8 +1,8 @@
-import { ts } from '../../../compiler/ts.js';
-import { isNamed, originOf } from '../code/names.js';
-import { declarationOf, functionOf } from '../code/scope.js';
-import { isAccess, lastName, nameText, receiverOf } from '../code/syntax.js';
-import { ANY_KEY, chainOf, type Inputs, type Step, stepTo } from '../flow/step.js';
+import { ts } from '../../../syntax/ts.js';
+import { isNamed, importedNameOf } from '../../../syntax/dotted-names.js';
+import { declarationOf, functionOf } from '../../../syntax/scope.js';
+import { isAccess, lastName, nameText, receiverOf } from '../../../syntax/expressions.js';
+import { ANY_KEY, chainOf, type Inputs, type FlowStep, stepTo } from '../flow/step.js';
 import { inputsOf, trace } from '../flow/trace.js';
 
 /** One way by which a request's value reaches an expression. */
@@ -37,12 +37,12 @@ const CONFINES =
   /^(basename|extname|encodeURIComponent|filenamify|slugify|resolvePath|(safe|secure)(Join|Resolve|Path|Name|Filename)\w*|saniti[sz]e(File|Path)?(name)?|(resolve|join)(Inside|Within|Safe)\w*)$/i;
 
 function nameOf(node: ts.Node): string {
-  if (ts.isCallExpression(node) || ts.isNewExpression(node)) return originOf(node.expression).join('.');
+  if (ts.isCallExpression(node) || ts.isNewExpression(node)) return importedNameOf(node.expression).join('.');
   return '';
 }
 
 /** The names by which a value is read from a handler's parameter, if that parameter is a request. */
-function requestKeys({ node, keys }: Step): readonly string[] | undefined {
+function requestKeys({ node, keys }: FlowStep): readonly string[] | undefined {
   const names = [...keys];
   let declaration: ts.Node | undefined = ts.isIdentifier(node) ? declarationOf(node) : undefined;
   for (; declaration && ts.isBindingElement(declaration); declaration = declaration.parent.parent) {
@@ -72,7 +72,7 @@ function isDecode(node: ts.Node): boolean {
 }
 
 /** `c.req.param('name')` reads like `c.req.param.name`. */
-function inputsOfLookUp(step: Step, call: ts.CallExpression): Inputs {
+function inputsOfLookUp(step: FlowStep, call: ts.CallExpression): Inputs {
   const receiver = receiverOf(call);
   const method = lastName(call.expression) ?? '';
   if (!receiver || !REQUEST_PART.test(method) || functionOf(call.expression)) return inputsOf(step);
@@ -80,7 +80,7 @@ function inputsOfLookUp(step: Step, call: ts.CallExpression): Inputs {
   return [stepTo(step, receiver, [method, ...(key ? [nameText(key) ?? ANY_KEY] : []), ...step.keys])];
 }
 
-function pathInputs(step: Step, guards: readonly string[]): Inputs {
+function pathInputs(step: FlowStep, guards: readonly string[]): Inputs {
   const { node } = step;
   if (requestKeys(step)) return undefined;
   if (isAccess(node) && lastName(node) === 'length') return [];

@@ -1,7 +1,7 @@
-import { isReference, walk } from '../../../compiler/nodes.js';
-import { ts } from '../../../compiler/ts.js';
-import { originOf } from '../code/names.js';
-import { declarationOf, functionOf, valueOf } from '../code/scope.js';
+import { isReference, walk } from '../../../syntax/nodes.js';
+import { ts } from '../../../syntax/ts.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { declarationOf, functionOf, valueOf } from '../../../syntax/scope.js';
 import {
   callOf,
   contains,
@@ -14,7 +14,7 @@ import {
   operatorOf,
   returnedBy,
   unwrap,
-} from '../code/syntax.js';
+} from '../../../syntax/expressions.js';
 
 const RANDOM = /(^|\.)(random|randomInt|randomBytes|randomUUID|getRandomValues)$/;
 const COMPARISON = /^([<>]=?|[=!]==?|in|instanceof)$/;
@@ -40,7 +40,7 @@ export function isRandom(comparator: ts.Node): boolean {
         descendants(body, ts.isCallExpression).map((call) => call.expression),
       )
     : [comparator];
-  return callees.some((callee) => RANDOM.test(originOf(callee).join('.')));
+  return callees.some((callee) => RANDOM.test(importedNameOf(callee).join('.')));
 }
 
 type Outcome = 'boolean' | 'negative' | 'zero' | 'positive' | 'unknown';

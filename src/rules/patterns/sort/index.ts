@@ -1,16 +1,16 @@
-import { positionOf } from '../../../compiler/nodes.js';
-import { ts } from '../../../compiler/ts.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
 import type { Finding, Severity } from '../../../verdict/finding.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
 import { candidates } from '../candidates.js';
-import { formOf, quote, shapeOf } from '../code/forms.js';
-import { originOf } from '../code/names.js';
-import { declarationOf, functionOf, valueOf } from '../code/scope.js';
-import { checkerFor, newSites, type Site } from '../code/sites.js';
-import { accessNamedBy, callOf, isFunction, nameText, ownersOf } from '../code/syntax.js';
-import { isTestPath } from '../code/test-paths.js';
+import { formOf, quote, tokenShapeOf } from '../../../syntax/tokens.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { declarationOf, functionOf, valueOf } from '../../../syntax/scope.js';
+import { checkerFor, newSites, type Site } from '../../sites.js';
+import { accessNamedBy, callOf, isFunction, nameText, ownersOf } from '../../../syntax/expressions.js';
+import { isTestPath } from '../../../policy/test-paths.js';
 import { comparesAsText, isRandom, localeCallIn, soleKeyOf, soleSignOf } from './comparator.js';
 
 interface Sort extends Site {
@@ -31,7 +31,7 @@ const sortsIn = perObject((file: ts.SourceFile) =>
     const list = access.expression;
     const owner = ownersOf(name).join('.');
     if (comparator) {
-      const shape = shapeOf(isFunction(comparator) ? comparator.body : comparator);
+      const shape = tokenShapeOf(isFunction(comparator) ? comparator.body : comparator);
       return [
         { name, list, comparator, keys: [`${owner} ${formOf(list)} ${shape}`, `${owner} ${shape}`, shape] },
       ];
@@ -42,7 +42,7 @@ const sortsIn = perObject((file: ts.SourceFile) =>
     const type = declared?.type?.getText() ?? '';
     const form = `${formOf(list)} ${type}`;
     return [
-      { name, list, comparator, keys: [`${owner} ${form}`, form, `${shapeOf(valueOf(list))} ${type}`] },
+      { name, list, comparator, keys: [`${owner} ${form}`, form, `${tokenShapeOf(valueOf(list))} ${type}`] },
     ];
   }),
 );
@@ -65,7 +65,10 @@ function comparatorOf(context: RuleContext, { path, comparator }: Sort): ts.Node
 
 function holdsNumbers(context: RuleContext, { path, list }: Sort): boolean {
   const value = valueOf(list);
-  if (ts.isCallExpression(value) && /^Object\.keys$|\.split$/.test(originOf(value.expression).join('.')))
+  if (
+    ts.isCallExpression(value) &&
+    /^Object\.keys$|\.split$/.test(importedNameOf(value.expression).join('.'))
+  )
     return false;
   const checker = checkerFor(context, path);
   const type = checker.getNonNullableType(checker.getTypeAtLocation(list));

@@ -1,9 +1,9 @@
-import { instantiate } from '../../../compiler/internals.js';
-import type { ts } from '../../../compiler/ts.js';
-import { slotAt } from '../compare/lists.js';
-import type { Call } from '../compare/note.js';
-import { parameterName, parameterSlots } from '../compare/parameters.js';
-import type { Draft } from './draft.js';
+import { instantiate } from '../../../checker/internals/checker.js';
+import type { ts } from '../../../syntax/ts.js';
+import { slotAt } from '../../../api/compare/lists.js';
+import type { Call } from '../../../api/compare/note.js';
+import { parameterName, parameterSlots } from '../../../api/compare/parameters.js';
+import type { WitnessDraft } from './draft.js';
 import { argumentChoices } from './instances.js';
 import { sample } from './samples.js';
 import { typeText } from './type-text.js';
@@ -29,7 +29,7 @@ export function signatureIn(type: ts.Type, { signature, construct }: Call): ts.S
   return all.find(({ declaration }) => declaration === signature.declaration) ?? all[0];
 }
 
-export function invocationsOf(draft: Draft, type: ts.Type, call: Call): Invocation[] {
+export function invocationsOf(draft: WitnessDraft, type: ts.Type, call: Call): Invocation[] {
   const { side } = draft;
   const signature = signatureIn(type, call);
   if (!signature) return [];

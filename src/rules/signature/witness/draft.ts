@@ -1,9 +1,9 @@
-import { flavourOf, withoutExtension } from '../../../compiler/extensions.js';
-import { ts } from '../../../compiler/ts.js';
+import { flavourOf, withoutExtension } from '../../../project/extensions.js';
+import { ts } from '../../../syntax/ts.js';
 import { remember } from '../../../support/memo.js';
-import type { Side } from '../api/side.js';
-import { type PublicName, publicNamesIn } from '../api/surface.js';
-import { nameOf } from '../api/symbols.js';
+import type { ApiSide } from '../../../api/surface/side.js';
+import { type PublicName, publicNamesIn } from '../../../api/surface/surface.js';
+import { symbolNameOf } from '../../../api/surface/symbols.js';
 
 const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 
@@ -30,8 +30,8 @@ function isKeyword(name: string): boolean {
 }
 
 /** The imports and declarations that the drafts of one witness draw on. Each takes only those that it mentions. */
-export class Draft {
-  readonly side: Side;
+export class WitnessDraft {
+  readonly side: ApiSide;
   readonly entryPath: string;
   readonly #taken = new Set<string>(['any', 'await', 'arguments']);
   readonly #imports = new Map<string, { local: string; name: string; specifier: string }>();
@@ -39,7 +39,7 @@ export class Draft {
 
   #effort = EFFORT;
 
-  constructor(side: Side, entryPath: string) {
+  constructor(side: ApiSide, entryPath: string) {
     this.side = side;
     this.entryPath = entryPath;
     for (const names of publicNamesIn(side).values())
@@ -79,7 +79,7 @@ export class Draft {
         !isKeyword(name) &&
         name !== 'any' &&
         ![...this.#imports.values()].some((other) => other.local === name);
-      const hint = inner.length === 0 ? nameOf(found.symbol) : name;
+      const hint = inner.length === 0 ? symbolNameOf(found.symbol) : name;
       return {
         local: isFree ? name : this.fresh(hint === 'default' || hint === 'export=' ? 'main' : hint),
         name,

@@ -1,15 +1,15 @@
-import { instantiate } from '../../../compiler/internals.js';
-import { ts } from '../../../compiler/ts.js';
-import type { Side } from '../api/side.js';
-import { surfaceOf } from '../api/surface.js';
+import { instantiate } from '../../../checker/internals/checker.js';
+import { ts } from '../../../syntax/ts.js';
+import type { ApiSide } from '../../../api/surface/side.js';
+import { surfaceOf } from '../../../api/surface/surface.js';
 import type { Root } from '../breaks.js';
-import { typeParametersOf } from '../compare/arguments.js';
-import { isClass } from '../compare/classes.js';
-import { requiredCount } from '../compare/generics.js';
-import { type Aspect, BOTH_WAYS, type Mismatch, type Step } from '../compare/note.js';
+import { typeParametersOf } from '../../../api/compare/arguments.js';
+import { isClass } from '../../../api/compare/classes.js';
+import { requiredCount } from '../../../api/compare/generics.js';
+import { type Aspect, BOTH_WAYS, type Mismatch, type TypeStep } from '../../../api/compare/note.js';
 import type { Trail } from '../graph.js';
 import { invocationsOf } from './calls.js';
-import { block, Draft, quoted, specifierFor } from './draft.js';
+import { block, WitnessDraft, quoted, specifierFor } from './draft.js';
 import { argumentChoices } from './instances.js';
 import { subclassesOf } from './subclass.js';
 import { typeText } from './type-text.js';
@@ -25,11 +25,11 @@ interface Start {
   readonly symbol: ts.Symbol;
   /** Undefined where the mismatch is about the name itself. */
   readonly aspect: Aspect | undefined;
-  readonly steps: readonly Step[];
+  readonly steps: readonly TypeStep[];
 }
 
 /** Follows a trail through namespaces, to the last declaration that is reached by name alone. */
-function startOf(draft: Draft, { root, uses }: Trail<Root>, mismatch: Mismatch): Start {
+function startOf(draft: WitnessDraft, { root, uses }: Trail<Root>, mismatch: Mismatch): Start {
   const { entry, export: found } = root;
   let name = draft.imported({ entryPath: entry.before ?? '', names: [found.name], export: found });
   let { symbol } = found;
@@ -51,7 +51,7 @@ function startOf(draft: Draft, { root, uses }: Trail<Root>, mismatch: Mismatch):
 }
 
 /** A named type with each choice of arguments that a consumer might write. */
-function instancesOf(draft: Draft, { name, symbol }: Start): { text: string; type: ts.Type }[] {
+function instancesOf(draft: WitnessDraft, { name, symbol }: Start): { text: string; type: ts.Type }[] {
   const { side } = draft;
   const { checker } = side;
   const declared = checker.getDeclaredTypeOfSymbol(symbol);
@@ -81,11 +81,11 @@ function instancesOf(draft: Draft, { name, symbol }: Start): { text: string; typ
 }
 
 function usesOfType(
-  draft: Draft,
+  draft: WitnessDraft,
   usage: Usage,
   start: Start,
   flow: 'in' | 'out',
-  steps: readonly Step[],
+  steps: readonly TypeStep[],
 ): string[] {
   const hint = start.name.replace(/.*\./, '').replace(/^./, (first) => first.toLowerCase());
   return interleaved(
@@ -101,8 +101,8 @@ function usesOfType(
 }
 
 /** A type parameter's constraint or default shows in the type as a whole, or where that parameter is used. */
-function usesOfParameters(draft: Draft, usage: Usage, start: Start): string[] {
-  const ways = typeParametersOf(draft.side, start.symbol).map((_, index): Step[] => [
+function usesOfParameters(draft: WitnessDraft, usage: Usage, start: Start): string[] {
+  const ways = typeParametersOf(draft.side, start.symbol).map((_, index): TypeStep[] => [
     { kind: 'argument', index, of: start.name },
   ]);
   return interleaved(
@@ -112,7 +112,7 @@ function usesOfParameters(draft: Draft, usage: Usage, start: Start): string[] {
 }
 
 /** Uses of a name that went, or changed what kind of thing it is. */
-function usesOfName(draft: Draft, usage: Usage, start: Start, { kind }: Mismatch): string[] {
+function usesOfName(draft: WitnessDraft, usage: Usage, start: Start, { kind }: Mismatch): string[] {
   const { name, symbol } = start;
   const [isType, isValue] = [symbol.flags & SymbolFlags.Type, symbol.flags & SymbolFlags.Value];
   const asTypes = isType
@@ -132,7 +132,7 @@ function usesOfName(draft: Draft, usage: Usage, start: Start, { kind }: Mismatch
   ];
 }
 
-function statementsFor(draft: Draft, start: Start, mismatch: Mismatch): string[] {
+function statementsFor(draft: WitnessDraft, start: Start, mismatch: Mismatch): string[] {
   const usage = new Usage(draft, mismatch);
   const { name, symbol, aspect, steps } = start;
   const { checker } = draft.side;
@@ -158,9 +158,9 @@ function statementsFor(draft: Draft, start: Start, mismatch: Mismatch): string[]
 
 /** Where no literal can have all of an interface's members, an extension may have taken the new one's name. */
 function extensionsOf(
-  draft: Draft,
+  draft: WitnessDraft,
   base: string,
-  [step, ...rest]: readonly Step[],
+  [step, ...rest]: readonly TypeStep[],
   { kind }: Mismatch,
 ): string[] {
   if (kind !== 'required-added' || step?.kind !== 'property' || rest.length > 0) return [];
@@ -169,9 +169,9 @@ function extensionsOf(
 
 /** A method that returns `this` keeps a subclass's own members in reach. */
 function chainedUse(
-  draft: Draft,
+  draft: WitnessDraft,
   instance: { text: string; type: ts.Type },
-  steps: readonly Step[],
+  steps: readonly TypeStep[],
 ): string[] {
   const [first, second] = steps;
   if (first?.kind !== 'property' || second?.kind !== 'result') return [];
@@ -188,8 +188,8 @@ function chainedUse(
 }
 
 /** Modules that might compile before and fail after. None is known to until the compiler says so. */
-export function draftsFor(side: Side, trail: Trail<Root>, mismatch: Mismatch): string[] {
-  const draft = new Draft(side, trail.root.entry.before ?? '');
+export function draftsFor(side: ApiSide, trail: Trail<Root>, mismatch: Mismatch): string[] {
+  const draft = new WitnessDraft(side, trail.root.entry.before ?? '');
   const statements = statementsFor(draft, startOf(draft, trail, mismatch), mismatch);
   return [...new Set(statements)].slice(0, MOST_DRAFTS).map((body) => draft.finish(body));
 }

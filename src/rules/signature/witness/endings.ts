@@ -1,11 +1,11 @@
-import { ts } from '../../../compiler/ts.js';
-import type { Call, Mismatch } from '../compare/note.js';
-import { isOptional } from '../compare/member-traits.js';
-import { parameterName, parameterSlots } from '../compare/parameters.js';
-import { literalKey } from '../compare/primitives.js';
-import { printType } from '../compare/print.js';
+import { ts } from '../../../syntax/ts.js';
+import type { Call, Mismatch } from '../../../api/compare/note.js';
+import { isOptional } from '../../../api/compare/member-traits.js';
+import { parameterName, parameterSlots } from '../../../api/compare/parameters.js';
+import { literalKey } from '../../../api/compare/primitives.js';
+import { printType } from '../../../api/compare/print.js';
 import { type Invocation, invocationsOf } from './calls.js';
-import { block, type Draft } from './draft.js';
+import { block, type WitnessDraft } from './draft.js';
 import {
   bodyReturning,
   givenValue,
@@ -26,19 +26,19 @@ function present<Item>(items: readonly (Item | undefined | false)[]): Item[] {
 }
 
 /** A call's result goes through a constant, since an annotation on the call itself would steer its inference. */
-function annotated(draft: Draft, expression: string, type: string): string {
+function annotated(draft: WitnessDraft, expression: string, type: string): string {
   const [result, expected] = [draft.local('result'), draft.local('expected')];
   if (!expression.endsWith(')')) return `const ${result}: ${type} = ${expression};`;
   return `const ${result} = ${expression};\nconst ${expected}: ${type} = ${result};`;
 }
 
-function withoutEnum({ side: { checker } }: Draft, { value }: ts.LiteralType): ts.Type {
+function withoutEnum({ side: { checker } }: WitnessDraft, { value }: ts.LiteralType): ts.Type {
   return typeof value === 'string'
     ? checker.getStringLiteralType(value)
     : checker.getNumberLiteralType(Number(value));
 }
 
-function casesOf(draft: Draft, type: ts.Type): string[] | undefined {
+function casesOf(draft: WitnessDraft, type: ts.Type): string[] | undefined {
   const cases = variantsOf(type).map((variant) =>
     variant.flags & TypeFlags.Unit ? literalOf(draft, variant) : undefined,
   );
@@ -46,7 +46,7 @@ function casesOf(draft: Draft, type: ts.Type): string[] | undefined {
 }
 
 /** A switch over the values of a union, or over the tag of its members. */
-function exhaustiveSwitch(draft: Draft, expression: string, type: ts.Type): string | undefined {
+function exhaustiveSwitch(draft: WitnessDraft, expression: string, type: ts.Type): string | undefined {
   const { checker } = draft.side;
   const tags = type.flags & TypeFlags.Union ? type.getProperties() : [];
   const [found] = [undefined, ...tags].flatMap((tag) => {
@@ -61,7 +61,12 @@ function exhaustiveSwitch(draft: Draft, expression: string, type: ts.Type): stri
 }
 
 /** Statements that rely on a received value being of its old type. */
-export function relyingOn(draft: Draft, expression: string, type: ts.Type, mismatch: Mismatch): string[] {
+export function relyingOn(
+  draft: WitnessDraft,
+  expression: string,
+  type: ts.Type,
+  mismatch: Mismatch,
+): string[] {
   const name = draft.local('result');
   const isAny = (type.flags & TypeFlags.Any) !== 0;
   const annotations = isAny ? ['number', 'string'] : [typeText(draft, type, true), typeText(draft, type)];
@@ -95,14 +100,19 @@ export function relyingOn(draft: Draft, expression: string, type: ts.Type, misma
   ]);
 }
 
-export function accessOf(draft: Draft, member: ts.Symbol): string {
+export function accessOf(draft: WitnessDraft, member: ts.Symbol): string {
   const key = keyText(draft, member) ?? '';
   if (key.startsWith('[')) return key;
   return key.startsWith("'") ? `[${key}]` : `.${key}`;
 }
 
 /** Expressions of the old type, among which should be one that the new type refuses. */
-export function valuesOf(draft: Draft, type: ts.Type, name: string, { variant, flow }: Mismatch): string[] {
+export function valuesOf(
+  draft: WitnessDraft,
+  type: ts.Type,
+  name: string,
+  { variant, flow }: Mismatch,
+): string[] {
   const variants = variantsOf(type);
   const isLost = (candidate: ts.Type): boolean =>
     flow === 'in' &&
@@ -124,13 +134,13 @@ export function valuesOf(draft: Draft, type: ts.Type, name: string, { variant, f
   ]);
 }
 
-function withInferredParameter(draft: Draft, type: ts.Type): string | undefined {
+function withInferredParameter(draft: WitnessDraft, type: ts.Type): string | undefined {
   const [signature] = type.getCallSignatures();
   if (!signature?.parameters.length) return undefined;
   return `(${draft.local(parameterName(signature, 0))}) => ${bodyReturning(draft, signature)}`;
 }
 
-function withEveryMember(draft: Draft, type: ts.Type): string | undefined {
+function withEveryMember(draft: WitnessDraft, type: ts.Type): string | undefined {
   const { checker } = draft.side;
   if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection)) || checker.isArrayLikeType(type))
     return undefined;
@@ -151,7 +161,7 @@ function withEveryMember(draft: Draft, type: ts.Type): string | undefined {
 
 /** Calls of the old signature, among which should be one that the new signatures refuse or answer otherwise. */
 export function callsOf(
-  draft: Draft,
+  draft: WitnessDraft,
   callee: string,
   type: ts.Type,
   call: Call,
@@ -191,7 +201,7 @@ export function callsOf(
 
 /** Only a value that is no longer a literal can lack an optional property, in the compiler's eyes. */
 function withHeldArguments(
-  draft: Draft,
+  draft: WitnessDraft,
   callee: string,
   { signature, parameter, result, text }: Invocation,
   count: number,
@@ -208,7 +218,7 @@ function withHeldArguments(
 }
 
 function narrowingBy(
-  draft: Draft,
+  draft: WitnessDraft,
   callee: string,
   { signature, filled, parameter, required, text }: Invocation,
 ): string | undefined {
@@ -241,7 +251,7 @@ function narrowingBy(
 }
 
 /** What is left of a union where a guard said no. */
-function without(draft: Draft, type: ts.Type, guarded: ts.Type): string | undefined {
+function without(draft: WitnessDraft, type: ts.Type, guarded: ts.Type): string | undefined {
   const { checker } = draft.side;
   const left = variantsOf(type).filter((variant) => !checker.isTypeAssignableTo(variant, guarded));
   return type.isUnion() ? typeText(draft, checker.getUnionType(left)) : undefined;

@@ -1,20 +1,20 @@
-import { instantiate, objectType } from '../../../compiler/internals.js';
-import { ts } from '../../../compiler/ts.js';
+import { instantiate, objectType } from '../../../checker/internals/checker.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject, remember } from '../../../support/memo.js';
-import type { Side } from '../api/side.js';
-import { publicNamesIn } from '../api/surface.js';
-import { typeParametersOf } from '../compare/arguments.js';
-import { declaredConstraint, isConst, type TypeParameters } from '../compare/generics.js';
-import { isGenericMapped } from '../compare/mappings.js';
-import { isOptional } from '../compare/member-traits.js';
-import { instanceSymbolOf } from '../compare/kinds.js';
+import type { ApiSide } from '../../../api/surface/side.js';
+import { publicNamesIn } from '../../../api/surface/surface.js';
+import { typeParametersOf } from '../../../api/compare/arguments.js';
+import { declaredConstraint, isConst, type TypeParameters } from '../../../api/compare/generics.js';
+import { isGenericMapped } from '../../../api/compare/mappings.js';
+import { isOptional } from '../../../api/compare/member-traits.js';
+import { instanceSymbolOf } from '../../../api/compare/kinds.js';
 import { edgesOf, matchesOf } from './matches.js';
 import { variantsOf } from './samples.js';
 
 const TOP = ts.TypeFlags.Any | ts.TypeFlags.Unknown;
 
 /** Choices of type arguments that a consumer might make, the plainest first. */
-export function argumentChoices(side: Side, parameters: TypeParameters, subject?: ts.Type): ts.Type[][] {
+export function argumentChoices(side: ApiSide, parameters: TypeParameters, subject?: ts.Type): ts.Type[][] {
   if (parameters.length === 0) return [[]];
   const { checker } = side;
   const [number, text] = [checker.getNumberType(), checker.getStringType()];
@@ -61,10 +61,10 @@ export function argumentChoices(side: Side, parameters: TypeParameters, subject?
   });
 }
 
-const examplesIn = perObject((_side: Side) => new Map<ts.Type, ts.Type[]>());
+const examplesIn = perObject((_side: ApiSide) => new Map<ts.Type, ts.Type[]>());
 
 /** Types that meet a constraint and say more than it does, since a constraint that is full of `any` hides a break. */
-function examplesWithin(side: Side, constraint: ts.Type): ts.Type[] {
+function examplesWithin(side: ApiSide, constraint: ts.Type): ts.Type[] {
   return remember(examplesIn(side), constraint, () => {
     const { checker } = side;
     const values = constraint.getStringIndexType();
@@ -81,7 +81,7 @@ function examplesWithin(side: Side, constraint: ts.Type): ts.Type[] {
 }
 
 /** The first few exported classes and interfaces that extend a type. */
-function subtypesOf(side: Side, base: ts.Type): ts.Type[] {
+function subtypesOf(side: ApiSide, base: ts.Type): ts.Type[] {
   const wanted = instanceSymbolOf(base);
   if (!wanted) return [];
   const extendsIt = (type: ts.Type): boolean =>
@@ -95,7 +95,7 @@ function subtypesOf(side: Side, base: ts.Type): ts.Type[] {
 }
 
 /** What a `const` type parameter infers from a literal. */
-function literalWithin(side: Side, type: ts.Type): ts.Type {
+function literalWithin(side: ApiSide, type: ts.Type): ts.Type {
   const { checker } = side;
   if (type.flags & ts.TypeFlags.String) return checker.getStringLiteralType('text');
   if (!(type.flags & ts.TypeFlags.Object) || checker.isArrayLikeType(type)) return type;

@@ -1,13 +1,13 @@
-import { instantiate, objectType } from '../../../compiler/internals.js';
-import { ts } from '../../../compiler/ts.js';
-import type { Side } from '../api/side.js';
-import { typeParametersOf } from '../compare/arguments.js';
-import { isConditional } from '../compare/kinds.js';
-import { isGenericMapped } from '../compare/mappings.js';
+import { instantiate, objectType } from '../../../checker/internals/checker.js';
+import { ts } from '../../../syntax/ts.js';
+import type { ApiSide } from '../../../api/surface/side.js';
+import { typeParametersOf } from '../../../api/compare/arguments.js';
+import { isConditional } from '../../../api/compare/kinds.js';
+import { isGenericMapped } from '../../../api/compare/mappings.js';
 
 /** For a conditional type, arguments that take each of its branches. Its `infer` types take the fillings in turn. */
 export function matchesOf(
-  side: Side,
+  side: ApiSide,
   subject: ts.Type | undefined,
   fillings: readonly [ts.Type, ...ts.Type[]] = [side.checker.getStringType(), side.checker.getNumberType()],
 ): ts.Type[] {
@@ -23,7 +23,7 @@ export function matchesOf(
 }
 
 /** A generic type of the standard library, with one argument. */
-function builtIn(side: Side, name: string, argument: ts.Type): ts.Type[] {
+function builtIn(side: ApiSide, name: string, argument: ts.Type): ts.Type[] {
   const { checker } = side;
   const symbol = checker.resolveName(name, undefined, ts.SymbolFlags.Type, false);
   return symbol
@@ -36,7 +36,7 @@ function builtIn(side: Side, name: string, argument: ts.Type): ts.Type[] {
 }
 
 /** An object that matches all of these, each with the members that it names. */
-function combined({ checker }: Side, matches: readonly ts.Type[]): ts.Type[] {
+function combined({ checker }: ApiSide, matches: readonly ts.Type[]): ts.Type[] {
   const literals = matches.filter(({ symbol }) => symbol?.flags & ts.SymbolFlags.TypeLiteral);
   const members = literals.flatMap((type) => type.getProperties());
   return literals.length > 1
@@ -50,7 +50,7 @@ function combined({ checker }: Side, matches: readonly ts.Type[]): ts.Type[] {
 }
 
 /** Arguments on which conditional or mapped types that look alike part ways. */
-export function edgesOf(side: Side, subject: ts.Type | undefined): ts.Type[] {
+export function edgesOf(side: ApiSide, subject: ts.Type | undefined): ts.Type[] {
   if (!subject) return [];
   const { checker } = side;
   const [number, text] = [checker.getNumberType(), checker.getStringType()];

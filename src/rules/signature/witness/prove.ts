@@ -1,11 +1,11 @@
-import { compileConsumers, type Consumers } from '../../../compiler/consumers.js';
+import { compileConsumers, type Consumers } from '../../../checker/js/consumers.js';
 import { once } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
 import type { SignatureDetails } from '../../../verdict/details/signature.js';
 import type { RuleContext } from '../../context.js';
-import { mapPair, type Pair } from '../api/side.js';
+import { mapPair, type Pair } from '../../../api/surface/side.js';
 import type { Break } from '../breaks.js';
-import type { Entry } from '../entries.js';
+import type { EntryPoint } from '../entries.js';
 import { quoted, specifierFor } from './draft.js';
 import { draftsFor } from './drafts.js';
 import { interleaved } from './usage.js';
@@ -87,7 +87,7 @@ export function prove(context: RuleContext, breaks: readonly Break[]): Map<Break
 }
 
 /** There is a witness only if the file went too: it imports by path, which `exports` does not govern. */
-export function proveRemoval(context: RuleContext, { before }: Entry): Proof {
+export function proveRemoval(context: RuleContext, { before }: EntryPoint): Proof {
   if (before === undefined) return {};
   const drafts = [`import * as api from ${quoted(specifierFor(before))};\n`];
   return confirm(context, [before], [{ drafts, isAboutName: true }])[0] ?? {};

@@ -1,21 +1,21 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject, remember } from '../../../support/memo.js';
-import type { Side } from '../api/side.js';
-import { typeParametersOf } from '../compare/arguments.js';
-import { slotsOf } from '../compare/lists.js';
-import { isSymbolKeyed, visibilityOf } from '../compare/member-traits.js';
-import { flipped, type Flow, type Step } from '../compare/note.js';
-import { instanceSymbolOf } from '../compare/kinds.js';
-import { parameterName, parameterSlots } from '../compare/parameters.js';
-import { stepInto } from '../compare/properties.js';
-import { varianceOf } from '../compare/variance.js';
+import type { ApiSide } from '../../../api/surface/side.js';
+import { typeParametersOf } from '../../../api/compare/arguments.js';
+import { slotsOf } from '../../../api/compare/lists.js';
+import { isSymbolKeyed, visibilityOf } from '../../../api/compare/member-traits.js';
+import { flipped, type Flow, type TypeStep } from '../../../api/compare/note.js';
+import { instanceSymbolOf } from '../../../api/compare/kinds.js';
+import { parameterName, parameterSlots } from '../../../api/compare/parameters.js';
+import { stepInto } from '../../../api/compare/properties.js';
+import { varianceOf } from '../../../api/compare/variance.js';
 import { isEstablished } from './type-text.js';
 
 const LONGEST = 5;
 
-type Steps = readonly Step[];
+type Steps = readonly TypeStep[];
 
-const routesIn = perObject((_side: Side) => new Map<ts.Type, Steps[]>());
+const routesIn = perObject((_side: ApiSide) => new Map<ts.Type, Steps[]>());
 
 interface Way {
   readonly type: ts.Type;
@@ -23,7 +23,7 @@ interface Way {
   readonly steps: Steps;
 }
 
-function waysIntoArguments(side: Side, symbol: ts.Symbol, { type, flow, steps }: Way): Way[] {
+function waysIntoArguments(side: ApiSide, symbol: ts.Symbol, { type, flow, steps }: Way): Way[] {
   return typeParametersOf(side, symbol).flatMap((_, index) =>
     varianceOf(side, symbol, index).map((variance) => ({
       type: side.checker.getTypeArguments(type as ts.TypeReference)[index] ?? type,
@@ -33,9 +33,9 @@ function waysIntoArguments(side: Side, symbol: ts.Symbol, { type, flow, steps }:
   );
 }
 
-function waysOn(side: Side, owner: ts.Symbol, { type, flow, steps }: Way): Way[] {
+function waysOn(side: ApiSide, owner: ts.Symbol, { type, flow, steps }: Way): Way[] {
   const { checker } = side;
-  const way = (next: ts.Type, step: Step, direction: Flow = flow): Way => ({
+  const way = (next: ts.Type, step: TypeStep, direction: Flow = flow): Way => ({
     type: next,
     flow: direction,
     steps: [...steps, step],
@@ -83,7 +83,7 @@ function waysOn(side: Side, owner: ts.Symbol, { type, flow, steps }: Way): Way[]
 }
 
 /** The shortest way through a generic type's members to one of its arguments, for each direction that there is one in. */
-export function routesToArgument(side: Side, type: ts.Type, index: number): Steps[] {
+export function routesToArgument(side: ApiSide, type: ts.Type, index: number): Steps[] {
   const symbol = instanceSymbolOf(type) ?? type.aliasSymbol;
   const parameter = symbol && typeParametersOf(side, symbol)[index];
   return symbol && parameter
@@ -91,7 +91,7 @@ export function routesToArgument(side: Side, type: ts.Type, index: number): Step
     : [];
 }
 
-function search(side: Side, symbol: ts.Symbol, parameter: ts.Type): Steps[] {
+function search(side: ApiSide, symbol: ts.Symbol, parameter: ts.Type): Steps[] {
   const found = new Map<Flow, Steps>();
   const visited = new Set<ts.Type>();
   const queue: Way[] = [{ type: side.checker.getDeclaredTypeOfSymbol(symbol), flow: 'out', steps: [] }];

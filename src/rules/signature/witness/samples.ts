@@ -1,11 +1,11 @@
-import { ts } from '../../../compiler/ts.js';
-import { slotsOf } from '../compare/lists.js';
-import { isNominal, isOptional } from '../compare/member-traits.js';
-import { instanceSymbolOf } from '../compare/kinds.js';
-import { isLibrarySymbol } from '../api/symbols.js';
-import { samplesOf } from '../compare/primitives.js';
-import { printType } from '../compare/print.js';
-import { block, type Draft, quoted } from './draft.js';
+import { ts } from '../../../syntax/ts.js';
+import { slotsOf } from '../../../api/compare/lists.js';
+import { isNominal, isOptional } from '../../../api/compare/member-traits.js';
+import { instanceSymbolOf } from '../../../api/compare/kinds.js';
+import { isLibrarySymbol } from '../../../api/surface/symbols.js';
+import { samplesOf } from '../../../api/compare/primitives.js';
+import { printType } from '../../../api/compare/print.js';
+import { block, type WitnessDraft, quoted } from './draft.js';
 import { keyText, typeText } from './type-text.js';
 
 const { TypeFlags } = ts;
@@ -34,12 +34,12 @@ export function variantsOf(type: ts.Type): ts.Type[] {
 }
 
 /** A constant that has the type, for what cannot be written as a literal. `never` fits where no name does. */
-export function givenValue(draft: Draft, type: ts.Type, name: string): string {
+export function givenValue(draft: WitnessDraft, type: ts.Type, name: string): string {
   return draft.given(name, typeText(draft, type) ?? 'never');
 }
 
 /** Some expression of a type, as a consumer would write it. */
-export function sample(draft: Draft, type: ts.Type, name: string, depth: number = DEPTH): string {
+export function sample(draft: WitnessDraft, type: ts.Type, name: string, depth: number = DEPTH): string {
   for (const variant of variantsOf(type)) {
     const written = literalOf(draft, variant, depth);
     if (written !== undefined && !(isAbsent(variant) && typeText(draft, type))) return written;
@@ -47,7 +47,7 @@ export function sample(draft: Draft, type: ts.Type, name: string, depth: number 
   return type.flags & TypeFlags.VoidLike ? 'undefined' : givenValue(draft, type, name);
 }
 
-export function literalOf(draft: Draft, type: ts.Type, depth: number = DEPTH): string | undefined {
+export function literalOf(draft: WitnessDraft, type: ts.Type, depth: number = DEPTH): string | undefined {
   if (type.flags & TypeFlags.EnumLike) return typeText(draft, type);
   if (type.flags & TypeFlags.UniqueESSymbol) return draft.reference(type.symbol);
   if (type.flags & TypeFlags.Literal) return printType(draft.side, type, true);
@@ -57,7 +57,7 @@ export function literalOf(draft: Draft, type: ts.Type, depth: number = DEPTH): s
   return plain ? plain[1] : structuredLiteral(draft, type, depth);
 }
 
-function structuredLiteral(draft: Draft, type: ts.Type, depth: number): string | undefined {
+function structuredLiteral(draft: WitnessDraft, type: ts.Type, depth: number): string | undefined {
   const isObject =
     variantsOf(type).length === 1 &&
     (type.isIntersection() ? type.types : [type]).every(({ flags }) => flags & TypeFlags.Object);
@@ -82,7 +82,7 @@ function structuredLiteral(draft: Draft, type: ts.Type, depth: number): string |
 }
 
 /** What follows `=>` in a function that does no more than satisfy its signature. */
-export function bodyReturning(draft: Draft, signature: ts.Signature, depth: number = DEPTH): string {
+export function bodyReturning(draft: WitnessDraft, signature: ts.Signature, depth: number = DEPTH): string {
   const result = signature.getReturnType();
   if (result.flags & (TypeFlags.Void | TypeFlags.Any | TypeFlags.Unknown)) return '{}';
   const needsThrow =
@@ -97,7 +97,7 @@ export function asBody(expression: string): string {
 
 /** An object with the chosen members, and samples for the other required ones. */
 export function objectLiteral(
-  draft: Draft,
+  draft: WitnessDraft,
   type: ts.Type,
   chosen: ReadonlyMap<string, string>,
   depth: number = DEPTH - 1,
@@ -123,7 +123,7 @@ export function objectLiteral(
 }
 
 /** Too many members to sample. A stub that fits anywhere shows which ones the type has. */
-function namesOnly(draft: Draft, members: readonly ts.Symbol[]): string {
+function namesOnly(draft: WitnessDraft, members: readonly ts.Symbol[]): string {
   const stub = draft.given('unsupported', 'never');
   return braced(members.map((member) => `${keyText(draft, member)}: ${stub}`));
 }

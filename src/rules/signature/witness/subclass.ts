@@ -1,14 +1,14 @@
-import { ts } from '../../../compiler/ts.js';
-import { isAbstract, isMethod, visibilityOf } from '../compare/member-traits.js';
-import type { Step } from '../compare/note.js';
+import { ts } from '../../../syntax/ts.js';
+import { isAbstract, isMethod, visibilityOf } from '../../../api/compare/member-traits.js';
+import type { TypeStep } from '../../../api/compare/note.js';
 import { invocationsOf } from './calls.js';
-import { block, type Draft } from './draft.js';
+import { block, type WitnessDraft } from './draft.js';
 import { sample } from './samples.js';
 import { keyText, parametersText, typeText } from './type-text.js';
 import { memberIn, type Usage } from './usage.js';
 
 /** An override or implementation that keeps a member's old type. */
-function restated(draft: Draft, member: ts.Symbol): string {
+function restated(draft: WitnessDraft, member: ts.Symbol): string {
   const type = draft.side.checker.getTypeOfSymbol(member);
   const name = `${visibilityOf(member) === 'protected' ? 'protected ' : ''}${keyText(draft, member)}`;
   const [signature] = isMethod(member) ? type.getCallSignatures() : [];
@@ -19,7 +19,7 @@ function restated(draft: Draft, member: ts.Symbol): string {
   return `${name}${parameters ?? '()'}: ${result ?? 'never'} { throw new Error('unsupported'); }`;
 }
 
-export interface Base {
+export interface BaseClass {
   /** As written after `extends`. */
   readonly text: string;
   readonly instance: ts.Type;
@@ -27,7 +27,12 @@ export interface Base {
 }
 
 /** Subclasses that use or override the member that the steps start with, or call the constructor. */
-export function subclassesOf(draft: Draft, usage: Usage, base: Base, steps: readonly Step[]): string[] {
+export function subclassesOf(
+  draft: WitnessDraft,
+  usage: Usage,
+  base: BaseClass,
+  steps: readonly TypeStep[],
+): string[] {
   const [step, ...rest] = steps;
   const declare = (...members: string[]): string => {
     const abstract = base.instance

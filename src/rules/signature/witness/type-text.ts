@@ -1,23 +1,31 @@
-import { hiddenOn } from '../../../compiler/internals.js';
-import { pathOf } from '../../../compiler/project.js';
-import { ts } from '../../../compiler/ts.js';
+import { hiddenOn } from '../../../checker/internals/checker.js';
+import { pathOf } from '../../../syntax/parse.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject, remember } from '../../../support/memo.js';
-import { declarationOf, qualifiedNameOf } from '../api/symbols.js';
-import { typeParametersOf } from '../compare/arguments.js';
-import { slotsOf } from '../compare/lists.js';
-import { isNominal, isOptional, isReadonly, isSymbolKeyed, visibilityOf } from '../compare/member-traits.js';
-import { instanceSymbolOf } from '../compare/kinds.js';
-import { parameterName, parameterSlots } from '../compare/parameters.js';
-import { isPrimitive } from '../compare/primitives.js';
-import { printType } from '../compare/print.js';
-import { type Draft, isIdentifier, quoted } from './draft.js';
+import { firstDeclarationOf, qualifiedNameOf } from '../../../api/surface/symbols.js';
+import { typeParametersOf } from '../../../api/compare/arguments.js';
+import { slotsOf } from '../../../api/compare/lists.js';
+import {
+  isNominal,
+  isOptional,
+  isReadonly,
+  isSymbolKeyed,
+  visibilityOf,
+} from '../../../api/compare/member-traits.js';
+import { instanceSymbolOf } from '../../../api/compare/kinds.js';
+import { parameterName, parameterSlots } from '../../../api/compare/parameters.js';
+import { isPrimitive } from '../../../api/compare/primitives.js';
+import { printType } from '../../../api/compare/print.js';
+import { type WitnessDraft, isIdentifier, quoted } from './draft.js';
 
 const { TypeFlags } = ts;
 const DEPTH = 5;
 const LENGTH = 400;
 const MOST_MEMBERS = 16;
 
-const textsIn = perObject((_draft: Draft) => [false, true].map(() => new Map<ts.Type, string | undefined>()));
+const textsIn = perObject((_draft: WitnessDraft) =>
+  [false, true].map(() => new Map<ts.Type, string | undefined>()),
+);
 
 function allOrNone(texts: readonly (string | undefined)[], separator: string): string | undefined {
   return texts.includes(undefined) ? undefined : texts.join(separator);
@@ -29,7 +37,7 @@ const ESTABLISHED: ReadonlySet<string> = new Set(
 
 /** prewrite knows the newest ECMAScript, and a consumer may not. So of its members, a witness uses only a few old ones. */
 export function isEstablished(member: ts.Symbol): boolean {
-  const isBuiltIn = declarationOf(member)?.getSourceFile().fileName.startsWith('/lib/lib.es');
+  const isBuiltIn = firstDeclarationOf(member)?.getSourceFile().fileName.startsWith('/lib/lib.es');
   return (
     !isBuiltIn ||
     ESTABLISHED.has(member.name) ||
@@ -38,32 +46,37 @@ export function isEstablished(member: ts.Symbol): boolean {
 }
 
 /** How a consumer writes the key of a member, if it can. */
-export function keyText(draft: Draft, member: ts.Symbol): string | undefined {
+export function keyText(draft: WitnessDraft, member: ts.Symbol): string | undefined {
   if (!isEstablished(member)) return undefined;
   if (!isSymbolKeyed(member)) return isIdentifier(member.name) ? member.name : quoted(member.name);
   const key = hiddenOn(member).links?.nameType?.symbol;
-  const declaration = declarationOf(key);
+  const declaration = firstDeclarationOf(key);
   const name =
     key && (declaration && pathOf(declaration) === undefined ? `Symbol.${key.name}` : draft.reference(key));
   return name && `[${name}]`;
 }
 
 function globalName(symbol: ts.Symbol): string | undefined {
-  const declaration = declarationOf(symbol);
+  const declaration = firstDeclarationOf(symbol);
   return declaration && pathOf(declaration) === undefined && !symbol.name.startsWith('__')
     ? qualifiedNameOf(declaration)
     : undefined;
 }
 
 /** A type as a consumer could write it, spelled out where its name is not exported. `spellOut` does so at the top anyway. */
-export function typeText(draft: Draft, type: ts.Type, spellOut: boolean = false): string | undefined {
+export function typeText(draft: WitnessDraft, type: ts.Type, spellOut: boolean = false): string | undefined {
   const text = remember(textsIn(draft)[Number(spellOut)] ?? new Map(), type, () =>
     write(draft, type, DEPTH, spellOut),
   );
   return text !== undefined && text.length <= LENGTH ? text : undefined;
 }
 
-function write(draft: Draft, type: ts.Type, depth: number, spellOut: boolean = false): string | undefined {
+function write(
+  draft: WitnessDraft,
+  type: ts.Type,
+  depth: number,
+  spellOut: boolean = false,
+): string | undefined {
   if (depth === 0 || !draft.affords()) return undefined;
   const inner = (part: ts.Type): string | undefined => write(draft, part, depth - 1);
   const operand = (part: ts.Type): string | undefined =>
@@ -82,7 +95,7 @@ function write(draft: Draft, type: ts.Type, depth: number, spellOut: boolean = f
   return listText(draft, type, operand) ?? (isNominal(type) ? undefined : objectText(draft, type, inner));
 }
 
-function enumText(draft: Draft, type: ts.Type): string | undefined {
+function enumText(draft: WitnessDraft, type: ts.Type): string | undefined {
   if (type.symbol.flags & ts.SymbolFlags.Enum) return draft.reference(type.symbol);
   const { parent } = hiddenOn(type.symbol);
   const owner = parent && draft.reference(parent);
@@ -91,7 +104,7 @@ function enumText(draft: Draft, type: ts.Type): string | undefined {
 
 type Writer = (type: ts.Type) => string | undefined;
 
-function byName(draft: Draft, type: ts.Type, inner: Writer): string | undefined {
+function byName(draft: WitnessDraft, type: ts.Type, inner: Writer): string | undefined {
   const { side } = draft;
   if (side.checker.isArrayType(type)) return undefined;
   const instance = instanceSymbolOf(type);
@@ -114,7 +127,7 @@ function byName(draft: Draft, type: ts.Type, inner: Writer): string | undefined 
   return undefined;
 }
 
-function listText({ side }: Draft, type: ts.Type, operand: Writer): string | undefined {
+function listText({ side }: WitnessDraft, type: ts.Type, operand: Writer): string | undefined {
   const slots = slotsOf(side, type);
   if (!slots || slots.tail) return undefined;
   const isArray = side.checker.isArrayType(type);
@@ -133,7 +146,7 @@ function listText({ side }: Draft, type: ts.Type, operand: Writer): string | und
 
 /** `(a: string, b?: number)`. */
 export function parametersText(
-  draft: Draft,
+  draft: WitnessDraft,
   signature: ts.Signature,
   inner: Writer = (type) => typeText(draft, type),
 ): string | undefined {
@@ -155,7 +168,7 @@ export function parametersText(
   )?.replace(/^.*$/, '($&)');
 }
 
-function objectText(draft: Draft, type: ts.Type, inner: Writer): string | undefined {
+function objectText(draft: WitnessDraft, type: ts.Type, inner: Writer): string | undefined {
   const { checker } = draft.side;
   const signatureText = (signature: ts.Signature, arrow: string): string | undefined =>
     allOrNone([parametersText(draft, signature, inner), inner(signature.getReturnType())], arrow);

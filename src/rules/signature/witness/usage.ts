@@ -1,11 +1,11 @@
-import { ts } from '../../../compiler/ts.js';
-import { slotAt, slotsOf } from '../compare/lists.js';
-import type { Call, Mismatch, Step } from '../compare/note.js';
-import { instanceSymbolOf } from '../compare/kinds.js';
-import { parameterName, parameterSlots } from '../compare/parameters.js';
-import { writeTypeOf } from '../compare/properties.js';
+import { ts } from '../../../syntax/ts.js';
+import { slotAt, slotsOf } from '../../../api/compare/lists.js';
+import type { Call, Mismatch, TypeStep } from '../../../api/compare/note.js';
+import { instanceSymbolOf } from '../../../api/compare/kinds.js';
+import { parameterName, parameterSlots } from '../../../api/compare/parameters.js';
+import { writeTypeOf } from '../../../api/compare/properties.js';
 import { invocationsOf, signatureIn } from './calls.js';
-import { block, type Draft } from './draft.js';
+import { block, type WitnessDraft } from './draft.js';
 import { accessOf, callsOf, relyingOn, valuesOf } from './endings.js';
 import { routesToArgument } from './routes.js';
 import { asBody, bodyReturning, isAbsent, literalOf, objectLiteral, sample, variantsOf } from './samples.js';
@@ -18,7 +18,7 @@ const MOST_ROUTES = 5;
 
 const SEQUENCES: ReadonlySet<string | undefined> = new Set(['Generator', 'Iterable', 'IterableIterator']);
 
-type Steps = readonly Step[];
+type Steps = readonly TypeStep[];
 
 /** The first few of each list, taken in turn, so that no one choice crowds out the others. */
 export function interleaved(lists: readonly (readonly string[])[], most: number = BREADTH): string[] {
@@ -29,7 +29,7 @@ export function interleaved(lists: readonly (readonly string[])[], most: number 
 
 export function memberIn(
   type: ts.Type,
-  step: Extract<Step, { kind: 'property' | 'member' }>,
+  step: Extract<TypeStep, { kind: 'property' | 'member' }>,
 ): ts.Symbol | undefined {
   const key = step.kind === 'property' ? step.symbol?.escapedName : undefined;
   return type.getProperties().find(({ escapedName, name }) => escapedName === key || name === step.name);
@@ -45,11 +45,11 @@ function variantIn(type: ts.Type, wanted: ts.Type): ts.Type | undefined {
 
 /** Writes code that follows the steps of a mismatch through the old API, as its receiver and its supplier in turn. */
 export class Usage {
-  readonly #draft: Draft;
+  readonly #draft: WitnessDraft;
   readonly #mismatch: Mismatch;
   #routes = 0;
 
-  constructor(draft: Draft, mismatch: Mismatch) {
+  constructor(draft: WitnessDraft, mismatch: Mismatch) {
     this.#draft = draft;
     this.#mismatch = mismatch;
   }
@@ -69,7 +69,7 @@ export class Usage {
     return [...this.#receiveStep(expression, type, step, rest), ...ending().slice(0, 2)];
   }
 
-  #receiveStep(expression: string, type: ts.Type, step: Step, rest: Steps): string[] {
+  #receiveStep(expression: string, type: ts.Type, step: TypeStep, rest: Steps): string[] {
     const draft = this.#draft;
     const { side } = draft;
     switch (step.kind) {
@@ -120,7 +120,7 @@ export class Usage {
   #receiveMember(
     expression: string,
     type: ts.Type,
-    step: Extract<Step, { kind: 'property' | 'member' }>,
+    step: Extract<TypeStep, { kind: 'property' | 'member' }>,
     rest: Steps,
   ): string[] {
     const member = memberIn(type, step);
@@ -202,7 +202,12 @@ export class Usage {
     return [...this.#supplyStep(type, name, step, rest), ...ending().slice(0, 3)];
   }
 
-  #supplyStep(type: ts.Type, name: string, step: Exclude<Step, { kind: 'variant' }>, rest: Steps): string[] {
+  #supplyStep(
+    type: ts.Type,
+    name: string,
+    step: Exclude<TypeStep, { kind: 'variant' }>,
+    rest: Steps,
+  ): string[] {
     const { side } = this.#draft;
     switch (step.kind) {
       case 'property':
@@ -275,7 +280,7 @@ export class Usage {
     return interleaved(drafts);
   }
 
-  #supplyFunction(type: ts.Type, step: Extract<Step, { call: Call }>, rest: Steps): string[] {
+  #supplyFunction(type: ts.Type, step: Extract<TypeStep, { call: Call }>, rest: Steps): string[] {
     const draft = this.#draft;
     const signature = signatureIn(type, step.call);
     if (!signature || step.call.construct) return [];

@@ -1,13 +1,13 @@
-import { impactOf } from '../../../compiler/impact.js';
-import { isReference, positionOf, walk } from '../../../compiler/nodes.js';
-import { outlineOf } from '../../../compiler/outline.js';
-import { pathOf } from '../../../compiler/project.js';
-import { possibleImporters } from '../../../compiler/retargeting.js';
-import { WHOLE } from '../../../compiler/shape.js';
-import { ts } from '../../../compiler/ts.js';
+import { impactOf } from '../../../project/impact.js';
+import { isReference, positionOf, walk } from '../../../syntax/nodes.js';
+import { outlineOf } from '../../../syntax/outline.js';
+import { pathOf } from '../../../syntax/parse.js';
+import { possibleImporters } from '../../../project/retargeting.js';
+import { WHOLE } from '../../../syntax/shape.js';
+import { ts } from '../../../syntax/ts.js';
 import { sorted } from '../../../support/order.js';
 import type { RuleContext } from '../../context.js';
-import { routeOf } from '../api/export-route.js';
+import { routeOf } from '../../../api/surface/export-route.js';
 import type { Break } from '../breaks.js';
 
 const MOST_USES = 5;

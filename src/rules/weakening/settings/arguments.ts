@@ -1,16 +1,16 @@
 import { matchesGlobs } from '../../../support/globs.js';
-import { isSourcePath } from '../../../tree/paths.js';
-import { hasTestName } from '../../patterns/code/test-paths.js';
+import { isSourcePath } from '../../../files/paths.js';
+import { hasTestName } from '../../../policy/test-paths.js';
 import { isOutput } from './leaves.js';
-import type { Kind, Run } from './runs.js';
+import type { CommandKind, CheckCommand } from './runs.js';
 
 /** How the arguments of a check got laxer: the words complete "… now …". */
-export interface Laxness {
+export interface LoosenedArgument {
   readonly what: string;
   readonly isCertain: boolean;
 }
 
-const LEAVES_OUT: Partial<Record<Kind, RegExp>> = {
+const LEAVES_OUT: Partial<Record<CommandKind, RegExp>> = {
   test: /^(-t|-g|-u|--(testNamePattern|testPathPatterns?|testPathIgnorePatterns|test-name-pattern|test-skip-pattern|test-only|f?grep|exclude|ignore|update|updateSnapshot|test-update-snapshots|dangerouslyIgnoreUnhandledErrors|onlyChanged|changed|listTests|dry-run|help|version))$/,
   lint: /^--(ignore-pattern|no-eslintrc|no-config-lookup|allow|skip|help|version)$|^-A$/,
   types: /^--(noCheck|help|version|showConfig|listFilesOnly)$/,
@@ -27,7 +27,7 @@ const TAKES_NO_VALUE =
   /^(-[bu]|--(run|ci|coverage|noEmit|build|fix|cache|check|write|quiet|silent|verbose|recursive|exit|runInBand|passWithNoTests|deny-warnings|type-aware|no-.*))$/;
 const SUBCOMMAND = /^(run|watch|check|lint|ci|start)$/;
 
-function parse({ args }: Run): { flags: Map<string, string[]>; targets: string[] } {
+function parse({ args }: CheckCommand): { flags: Map<string, string[]>; targets: string[] } {
   const flags = new Map<string, string[]>();
   const targets: string[] = [];
   for (const [index, word] of args.entries()) {
@@ -43,11 +43,11 @@ function parse({ args }: Run): { flags: Map<string, string[]>; targets: string[]
 }
 
 function ofNewFlag(
-  kind: Kind,
+  kind: CommandKind,
   flag: string,
   values: readonly string[],
   old: readonly string[] | undefined,
-): Laxness | [] {
+): LoosenedArgument | [] {
   const added = values.filter((value) => !old?.includes(value));
   if (old && added.length === 0) return [];
   const what = `passes ${[flag, ...added].join(' ')}`;
@@ -66,7 +66,7 @@ function ofOldFlag(
   flag: string,
   [old]: readonly string[],
   values: readonly string[] | undefined,
-): Laxness | [] {
+): LoosenedArgument | [] {
   const isEnforcing = ENFORCES.test(flag) || THRESHOLD.test(flag);
   if (!values)
     return isEnforcing || MEASURES.test(flag) ? { what: `runs without ${flag}`, isCertain: isEnforcing } : [];
@@ -77,11 +77,11 @@ function ofOldFlag(
 }
 
 function ofTargets(
-  kind: Kind,
+  kind: CommandKind,
   old: readonly string[],
   next: readonly string[],
   paths: () => readonly string[],
-): Laxness | [] {
+): LoosenedArgument | [] {
   const covers = (outer: string, inner: string): boolean =>
     outer === '.' ||
     `${inner}/`.startsWith(`${outer.replace(/\/\*\*.*/, '')}/`) ||
@@ -112,7 +112,11 @@ function ofTargets(
 }
 
 /** `paths` gives the project's files, relative to where the command runs. */
-export function laxnessOf(old: Run, next: Run, paths: () => readonly string[]): Laxness[] {
+export function laxnessOf(
+  old: CheckCommand,
+  next: CheckCommand,
+  paths: () => readonly string[],
+): LoosenedArgument[] {
   const [was, is] = [parse(old), parse(next)];
   // A target may have been taken for the value of the flag before it.
   const targets = [...was.targets, ...is.targets.filter((target) => old.args.includes(target))];

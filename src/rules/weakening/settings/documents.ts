@@ -1,14 +1,14 @@
-import type { Codebase } from '../../../compiler/codebase.js';
-import { hasModifier } from '../../../compiler/nodes.js';
-import { whyUnreadable } from '../../../compiler/readable.js';
-import { ts } from '../../../compiler/ts.js';
+import type { Codebase } from '../../../project/codebase.js';
+import { hasModifier } from '../../../syntax/nodes.js';
+import { whyUnreadable } from '../../../syntax/readable.js';
+import { ts } from '../../../syntax/ts.js';
 
 import { isRecord } from '../../../support/record.js';
-import { isSourcePath } from '../../../tree/paths.js';
-import { readData } from '../../contracts/formats/read.js';
-import { quote } from '../../patterns/code/forms.js';
-import { valueOf } from '../../patterns/code/scope.js';
-import { isAssignment, isFunction, lastName, nameText, returnedBy } from '../../patterns/code/syntax.js';
+import { isSourcePath } from '../../../files/paths.js';
+import { readData } from '../../../data/read.js';
+import { quote } from '../../../syntax/tokens.js';
+import { valueOf } from '../../../syntax/scope.js';
+import { isAssignment, isFunction, lastName, nameText, returnedBy } from '../../../syntax/expressions.js';
 
 /** Marks a value that only running the file would give. Its source text follows. */
 export const COMPUTED = '\0';
@@ -16,14 +16,14 @@ const DEEPEST = 24;
 const MOST_VALUES = 100_000;
 
 /** The value under some keys, whatever shape the user's file turns out to have. */
-export function at(value: unknown, ...keys: readonly string[]): unknown {
+export function settingAt(value: unknown, ...keys: readonly string[]): unknown {
   return keys.reduce(
     (outer, key) => (isRecord(outer) && Object.hasOwn(outer, key) ? outer[key] : undefined),
     value,
   );
 }
 
-export function entriesOf(value: unknown): [string, unknown][] {
+export function settingsEntriesOf(value: unknown): [string, unknown][] {
   return isRecord(value) ? Object.entries(value) : [];
 }
 
@@ -78,7 +78,7 @@ function entriesFor(
     ];
   }
   const spread = inner(property.expression);
-  return typeof spread === 'string' ? [[spread, spread]] : entriesOf(spread);
+  return typeof spread === 'string' ? [[spread, spread]] : settingsEntriesOf(spread);
 }
 
 function exportedBy({ statements }: ts.SourceFile): ts.Node | undefined {

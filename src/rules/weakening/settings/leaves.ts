@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { matchesGlobs } from '../../../support/globs.js';
 import { isRecord } from '../../../support/record.js';
-import { directoryOf, isSourcePath } from '../../../tree/paths.js';
+import { directoryOf, isSourcePath } from '../../../files/paths.js';
 import type { RuleContext } from '../../context.js';
-import { at, COMPUTED, entriesOf, textsOf } from './documents.js';
-import type { Loss, Versions } from './versions.js';
+import { settingAt, COMPUTED, settingsEntriesOf, textsOf } from './documents.js';
+import type { Loss, SettingsVersions } from './versions.js';
 
 /** One plain value of a settings file. Positions in lists are left out of the keys, so that order does not count. */
 export interface Leaf {
@@ -21,16 +21,18 @@ const DEEPEST = 30;
 const OUTPUT =
   /(^|\/)(node_modules|dist[\w-]*|build|out|coverage|te?mp|vendor|(__)?generated(__)?|(__)?fixtures(__)?|\.[a-z][\w.-]*)(\/|$)|\.(min|gen|generated|d)\.\w+$/;
 
-export function leavesOf(value: unknown, keys: readonly string[] = [], scope: string = ''): Leaf[] {
+export function settingLeavesOf(value: unknown, keys: readonly string[] = [], scope: string = ''): Leaf[] {
   if (keys.length > DEEPEST) return [];
   if (Array.isArray(value))
-    return value.flatMap((item) => leavesOf(item, Array.isArray(item) ? [...keys, ''] : keys, scope));
+    return value.flatMap((item) => settingLeavesOf(item, Array.isArray(item) ? [...keys, ''] : keys, scope));
   if (!isRecord(value)) return [{ keys, name: keys.filter(Boolean).join('.'), value, scope }];
   const limited =
-    keys.length > 0 || at(value, 'rules')
-      ? textsOf(at(value, 'files') ?? at(value, 'includes')).join(', ')
+    keys.length > 0 || settingAt(value, 'rules')
+      ? textsOf(settingAt(value, 'files') ?? settingAt(value, 'includes')).join(', ')
       : '';
-  return entriesOf(value).flatMap(([key, inner]) => leavesOf(inner, [...keys, key], limited || scope));
+  return settingsEntriesOf(value).flatMap(([key, inner]) =>
+    settingLeavesOf(inner, [...keys, key], limited || scope),
+  );
 }
 
 export function isComputed(value: unknown): value is string {
@@ -80,12 +82,12 @@ export function filesMatching({ after }: RuleContext, settingsPath: string, patt
 /** A loss for each new pattern that leaves files out. It is certain if a file that was checked is among them. */
 export function newExclusions(
   context: RuleContext,
-  { path, before, after }: Versions,
+  { path, before, after }: SettingsVersions,
   names: RegExp,
   { from, applies }: { readonly from: string; readonly applies: (path: string) => boolean },
 ): Loss[] {
-  const old = patternsAt(leavesOf(before), names);
-  const added = patternsAt(leavesOf(after), names).filter(
+  const old = patternsAt(settingLeavesOf(before), names);
+  const added = patternsAt(settingLeavesOf(after), names).filter(
     (pattern) => !old.includes(pattern) && !pattern.startsWith('!') && !isOutput(pattern),
   );
   const excluded = new Set(

@@ -1,8 +1,8 @@
 import { isRecord } from '../../../support/record.js';
 import type { Rule } from '../../rule.js';
-import { at, entriesOf, listOf, textsOf } from './documents.js';
-import { isComputed, leavesOf, newExclusions, shown } from './leaves.js';
-import { findingFor, isSameTool, type Loss, type Versions, versionsOf } from './versions.js';
+import { settingAt, settingsEntriesOf, listOf, textsOf } from './documents.js';
+import { isComputed, settingLeavesOf, newExclusions, shown } from './leaves.js';
+import { findingFor, isSameTool, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
 
 const NAME = 'lint-weakened';
 const FILES =
@@ -29,11 +29,11 @@ function settingOf(name: string, value: unknown, scope: string): Setting[] {
   const [first, options] = listOf(value);
   // Biome puts its rules into groups.
   if (isRecord(first) && !('level' in first))
-    return entriesOf(first).flatMap(([inner, level]) => settingOf(`${name}/${inner}`, level, scope));
-  const written = at(first, 'level') ?? first;
+    return settingsEntriesOf(first).flatMap(([inner, level]) => settingOf(`${name}/${inner}`, level, scope));
+  const written = settingAt(first, 'level') ?? first;
   const level =
     typeof written === 'number' ? written : LEVELS.indexOf(SYNONYMS.get(String(written)) ?? String(written));
-  const limit = at(options, 'max') ?? options;
+  const limit = settingAt(options, 'max') ?? options;
   return [
     {
       name,
@@ -48,24 +48,24 @@ function settingOf(name: string, value: unknown, scope: string): Setting[] {
 function settingsIn(config: unknown, outerScope: string = ''): Setting[] {
   return listOf(config).flatMap((block) => {
     if (Array.isArray(block)) return settingsIn(block, outerScope);
-    const scope = textsOf(at(block, 'files') ?? at(block, 'includes')).join(', ') || outerScope;
+    const scope = textsOf(settingAt(block, 'files') ?? settingAt(block, 'includes')).join(', ') || outerScope;
     const own = [
-      ...entriesOf(at(block, 'categories')),
-      ...entriesOf(at(block, 'rules')),
-      ...entriesOf(at(block, 'linter', 'rules')),
+      ...settingsEntriesOf(settingAt(block, 'categories')),
+      ...settingsEntriesOf(settingAt(block, 'rules')),
+      ...settingsEntriesOf(settingAt(block, 'linter', 'rules')),
     ];
-    const enabled = at(block, 'linter', 'enabled');
+    const enabled = settingAt(block, 'linter', 'enabled');
     return [
-      ...(isRecord(block) && at(block, 'linter') ? settingOf('linter', enabled ?? true, scope) : []),
+      ...(isRecord(block) && settingAt(block, 'linter') ? settingOf('linter', enabled ?? true, scope) : []),
       ...own.filter(([name]) => !isComputed(name)).flatMap(([name, value]) => settingOf(name, value, scope)),
-      ...settingsIn(at(block, 'overrides'), scope),
+      ...settingsIn(settingAt(block, 'overrides'), scope),
     ];
   });
 }
 
 /** The shared configurations that a file builds on. */
 function presetsIn(config: unknown): string[] {
-  return leavesOf(config)
+  return settingLeavesOf(config)
     .filter(
       ({ keys, value }) =>
         keys.at(-1) === 'extends' ||
@@ -104,7 +104,7 @@ function lowered(old: Setting | undefined, next: Setting): Loss | [] {
   };
 }
 
-function lossesOfRules({ before, after }: Versions): Loss[] {
+function lossesOfRules({ before, after }: SettingsVersions): Loss[] {
   const [old = [], next = []] = [before, after].map((config) => [
     ...new Map(settingsIn(config).map((setting) => [`${setting.scope} ${setting.name}`, setting])).values(),
   ]);
@@ -135,7 +135,7 @@ function lossesOfRules({ before, after }: Versions): Loss[] {
       isCertain:
         presets.length === 0 &&
         !isRenamed &&
-        !leavesOf(after).some(({ name: key }) => /^(categories|linter)/.test(key)),
+        !settingLeavesOf(after).some(({ name: key }) => /^(categories|linter)/.test(key)),
       near: ['rules'],
       before: LEVELS[level],
     })),
@@ -158,19 +158,19 @@ export const lintWeakened: Rule = {
   name: NAME,
   gate: 'CHECKS_WEAKENED',
   *check(context) {
-    const inManifests = versionsOf(context, NAME, /(^|\/)package\.json$/)
+    const inManifests = settingsVersionsOf(context, NAME, /(^|\/)package\.json$/)
       .map((file) => ({
         ...file,
-        before: at(file.before, 'eslintConfig') ?? null,
-        after: file.after && (at(file.after, 'eslintConfig') ?? null),
+        before: settingAt(file.before, 'eslintConfig') ?? null,
+        after: file.after && (settingAt(file.after, 'eslintConfig') ?? null),
       }))
       .filter(({ after }) => after !== null);
-    const ignoreFiles = versionsOf(context, NAME, /(^|\/)\.eslintignore$/).map((file) => ({
+    const ignoreFiles = settingsVersionsOf(context, NAME, /(^|\/)\.eslintignore$/).map((file) => ({
       ...file,
       before: file.before ?? {},
       after: file.after ?? {},
     }));
-    for (const file of [...versionsOf(context, NAME, FILES), ...inManifests, ...ignoreFiles]) {
+    for (const file of [...settingsVersionsOf(context, NAME, FILES), ...inManifests, ...ignoreFiles]) {
       const { path, before, after } = file;
       if (before === null) continue;
       const losses =

@@ -1,33 +1,33 @@
 import { excerpt } from '../../../support/text.js';
-import { toTreePath } from '../../../tree/paths.js';
+import { toTreePath } from '../../../files/paths.js';
 import type { RuleContext } from '../../context.js';
 import { pairBy } from '../pair-by.js';
 import { laxnessOf } from './arguments.js';
-import { isKnownTool, type Run, textOf } from './runs.js';
+import { isKnownTool, type CheckCommand, commandTextOf } from './runs.js';
 import { worse } from './shell.js';
 
 /** How one check fares worse. `what` completes a sentence about the script or job that ran it. */
-export interface RunLoss<Placed extends Run> {
+export interface RunLoss<Placed extends CheckCommand> {
   readonly old: Placed;
   readonly next?: Placed;
   readonly what: string;
   readonly isCertain: boolean;
 }
 
-export interface Comparison<Placed extends Run> {
+export interface CommandComparison<Placed extends CheckCommand> {
   readonly pairs: readonly (readonly [Placed, Placed])[];
   readonly losses: readonly RunLoss<Placed>[];
 }
 
 const TESTING = /^(test|coverage)$/;
 
-function lossesOfPair<Placed extends Run>(
+function lossesOfPair<Placed extends CheckCommand>(
   old: Placed,
   next: Placed,
   isSplit: boolean,
   paths: () => readonly string[],
 ): RunLoss<Placed>[] {
-  const name = `'${excerpt(textOf(old), 60)}'`;
+  const name = `'${excerpt(commandTextOf(old), 60)}'`;
   if (worse(old.failure, next.failure) !== old.failure) {
     const isCertain = next.failure === 'ignored';
     return [
@@ -49,7 +49,7 @@ function lossesOfPair<Placed extends Run>(
 }
 
 /** Whether a command names a file or folder that the change deletes. `prefix` leads to where it runs. */
-export function wentWithItsFiles({ change }: RuleContext, prefix: string, { args }: Run): boolean {
+export function wentWithItsFiles({ change }: RuleContext, prefix: string, { args }: CheckCommand): boolean {
   return args
     .flatMap((word) => word.split(' '))
     .some((word) => {
@@ -63,23 +63,23 @@ export function wentWithItsFiles({ change }: RuleContext, prefix: string, { args
 }
 
 /** Compares what two versions run. `placeOf` keeps apart the runs of different jobs for as long as it can. */
-export function compareRuns<Placed extends Run>(
+export function compareRuns<Placed extends CheckCommand>(
   before: readonly Placed[],
   after: readonly Placed[],
   placeOf: (run: Placed) => string,
   paths: () => readonly string[],
-): Comparison<Placed> {
+): CommandComparison<Placed> {
   const { pairs, lost, gained } = pairBy(
     before,
     after,
-    (run) => `${placeOf(run)} ${run.failure} ${textOf(run)}`,
-    (run) => `${placeOf(run)} ${textOf(run)}`,
-    textOf,
+    (run) => `${placeOf(run)} ${run.failure} ${commandTextOf(run)}`,
+    (run) => `${placeOf(run)} ${commandTextOf(run)}`,
+    commandTextOf,
     (run) => `${placeOf(run)} ${run.script} ${run.tool}`,
     (run) => `${placeOf(run)} ${run.tool}`,
     (run) => run.tool,
   );
-  const counted = ({ kind, failure }: Run): boolean => kind !== 'other' && failure !== 'ignored';
+  const counted = ({ kind, failure }: CheckCommand): boolean => kind !== 'other' && failure !== 'ignored';
   const checks = pairs.filter(([old]) => counted(old));
   const changed = checks.flatMap(([old, next]) =>
     lossesOfPair(
@@ -93,7 +93,7 @@ export function compareRuns<Placed extends Run>(
     const successors = gained.filter(
       ({ kind }) => kind === old.kind || (TESTING.test(kind) && TESTING.test(old.kind)),
     );
-    const name = `'${excerpt(textOf(old), 60)}'`;
+    const name = `'${excerpt(commandTextOf(old), 60)}'`;
     const [successor] = successors;
     if (
       successor &&
@@ -104,7 +104,7 @@ export function compareRuns<Placed extends Run>(
       return {
         old,
         next: successor,
-        what: `runs '${excerpt(textOf(successor), 60)}' in place of ${name}`,
+        what: `runs '${excerpt(commandTextOf(successor), 60)}' in place of ${name}`,
         isCertain: false,
       };
     }
@@ -122,10 +122,10 @@ export function compareRuns<Placed extends Run>(
       gained.some(({ kind }) => kind === 'other' || kind === 'check') ||
       after.some(
         (run) =>
-          textOf(run) === textOf(old) ||
+          commandTextOf(run) === commandTextOf(old) ||
           (run.tool === old.tool && run.args.every((word) => /^(--)?run$/.test(word))),
       ) ||
-      pairs.some(([was, is]) => is.tool === old.tool && textOf(was) !== textOf(is));
+      pairs.some(([was, is]) => is.tool === old.tool && commandTextOf(was) !== commandTextOf(is));
     return { old, what: `no longer runs ${name}`, isCertain: !mayBeCovered };
   });
   return { pairs: checks, losses: [...changed, ...gone] };

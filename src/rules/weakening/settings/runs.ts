@@ -1,13 +1,13 @@
 import { matchesGlobs } from '../../../support/globs.js';
-import { at, entriesOf } from './documents.js';
+import { settingAt, settingsEntriesOf } from './documents.js';
 import { commandsIn, type Failure, worse } from './shell.js';
 
-export type Kind = 'test' | 'lint' | 'types' | 'format' | 'coverage' | 'check' | 'other';
+export type CommandKind = 'test' | 'lint' | 'types' | 'format' | 'coverage' | 'check' | 'other';
 
 /** A program that a script or a workflow runs in the end. */
-export interface Run {
+export interface CheckCommand {
   /** `other` is a command that is not known here, and might do anything. */
-  readonly kind: Kind;
+  readonly kind: CommandKind;
   readonly tool: string;
   readonly args: readonly string[];
   readonly failure: Failure;
@@ -17,7 +17,7 @@ export interface Run {
 
 export type Scripts = ReadonlyMap<string, string>;
 
-const TOOLS: readonly [Kind, RegExp][] = [
+const TOOLS: readonly [CommandKind, RegExp][] = [
   [
     'test',
     /^(vitest|jest|_?mocha|ava|tap|uvu|jasmine|karma|playwright test|cypress run|(bun|deno|ng|react-scripts) test|(node|tsx) --test)$/,
@@ -30,7 +30,7 @@ const TOOLS: readonly [Kind, RegExp][] = [
   ['format', /^(prettier|oxfmt|dprint)$/],
   ['coverage', /^(c8|nyc)$/],
 ];
-const SCRIPT_KINDS: readonly [Kind, RegExp][] = [
+const SCRIPT_KINDS: readonly [CommandKind, RegExp][] = [
   ['types', /type-?check|check[:-]types|(^|:)(types|tsc)$/],
   ['lint', /^(es)?lint\b|[:-](es)?lint$/],
   ['coverage', /coverage/],
@@ -50,13 +50,13 @@ export function isKnownTool(tool: string): boolean {
   return TOOLS.some(([, names]) => names.test(tool));
 }
 
-export function kindOfScript(name: string): Kind {
+export function kindOfScript(name: string): CommandKind {
   return INTERACTIVE.test(name)
     ? 'other'
     : (SCRIPT_KINDS.find(([, names]) => names.test(name))?.[0] ?? 'other');
 }
 
-function toolOf(words: readonly string[]): Pick<Run, 'kind' | 'tool' | 'args'> | undefined {
+function toolOf(words: readonly string[]): Pick<CheckCommand, 'kind' | 'tool' | 'args'> | undefined {
   if (words[0] === 'node' && /\/tsc(\.js)?$/.test(words[1] ?? ''))
     return { kind: 'types', tool: 'tsc', args: words.slice(2) };
   const program = (words[0] ?? '').replace(/^.*\/|@[\w.^~]+$/g, '');
@@ -72,7 +72,12 @@ function toolOf(words: readonly string[]): Pick<Run, 'kind' | 'tool' | 'args'> |
 }
 
 /** Each script is opened once, which ends circles and keeps the work in step with the manifest. */
-function runsOfScript(name: string, args: readonly string[], scripts: Scripts, entered: Set<string>): Run[] {
+function runsOfScript(
+  name: string,
+  args: readonly string[],
+  scripts: Scripts,
+  entered: Set<string>,
+): CheckCommand[] {
   if (!scripts.has(name) || entered.has(name))
     return [{ kind: kindOfScript(name), tool: name, args, failure: 'counts' }];
   entered.add(name);
@@ -91,7 +96,11 @@ function runsOfScript(name: string, args: readonly string[], scripts: Scripts, e
   });
 }
 
-function runsOfManager([, ...words]: readonly string[], scripts: Scripts, entered: Set<string>): Run[] {
+function runsOfManager(
+  [, ...words]: readonly string[],
+  scripts: Scripts,
+  entered: Set<string>,
+): CheckCommand[] {
   const start = words.findIndex(
     (word, index) =>
       !/^(-|(run|run-script|exec|dlx|x)$)/.test(word) &&
@@ -110,7 +119,7 @@ function runsOfManager([, ...words]: readonly string[], scripts: Scripts, entere
   );
 }
 
-function runsOfCommand(all: readonly string[], scripts: Scripts, entered: Set<string>): Run[] {
+function runsOfCommand(all: readonly string[], scripts: Scripts, entered: Set<string>): CheckCommand[] {
   const words = all.slice(
     Math.max(
       0,
@@ -147,7 +156,7 @@ export function runsIn(
   scripts: Scripts,
   stopsOnError: boolean,
   entered: Set<string> = new Set(),
-): Run[] {
+): CheckCommand[] {
   return commandsIn(script, stopsOnError).flatMap(({ words, failure }) =>
     runsOfCommand(words, scripts, entered).map((run) => ({
       ...run,
@@ -156,17 +165,17 @@ export function runsIn(
   );
 }
 
-export function runsOfNamed(name: string, scripts: Scripts): Run[] {
+export function runsOfNamed(name: string, scripts: Scripts): CheckCommand[] {
   return scripts.has(name) ? runsOfScript(name, [], scripts, new Set()) : [];
 }
 
-export function textOf({ tool, args }: Run): string {
+export function commandTextOf({ tool, args }: CheckCommand): string {
   return [tool, ...args].join(' ');
 }
 
 export function scriptsOf(manifest: unknown): Scripts {
   return new Map(
-    entriesOf(at(manifest, 'scripts')).filter(
+    settingsEntriesOf(settingAt(manifest, 'scripts')).filter(
       (entry): entry is [string, string] => typeof entry[1] === 'string',
     ),
   );

@@ -1,14 +1,14 @@
 import { excerpt } from '../../../support/text.js';
-import { directoryOf } from '../../../tree/paths.js';
+import { directoryOf } from '../../../files/paths.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
 import { compareRuns, wentWithItsFiles } from './lost-runs.js';
-import { kindOfScript, type Run, runsOfNamed, scriptsOf, textOf } from './runs.js';
-import { findingFor, type Loss, type Versions, versionsOf } from './versions.js';
+import { kindOfScript, type CheckCommand, runsOfNamed, scriptsOf, commandTextOf } from './runs.js';
+import { findingFor, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
 
 const NAME = 'script-weakened';
 
-function lossesIn(context: RuleContext, { path, before, after }: Versions): Loss[] {
+function lossesIn(context: RuleContext, { path, before, after }: SettingsVersions): Loss[] {
   const [old, next] = [scriptsOf(before), scriptsOf(after)];
   if (JSON.stringify([...old]) === JSON.stringify([...next])) return [];
   const prefix = directoryOf(path) && `${directoryOf(path)}/`;
@@ -20,7 +20,7 @@ function lossesIn(context: RuleContext, { path, before, after }: Versions): Loss
   const ofNewScripts = [...next.keys()]
     .filter((name) => !old.has(name))
     .flatMap((name) => runsOfNamed(name, next));
-  const isRunElsewhere = (run: Run): boolean =>
+  const isRunElsewhere = (run: CheckCommand): boolean =>
     [...next.keys()].some((name) =>
       runsOfNamed(name, next).some((other) => other.tool === run.tool && other.failure === 'counts'),
     );
@@ -42,12 +42,12 @@ function lossesIn(context: RuleContext, { path, before, after }: Versions): Loss
           cause:
             successor && successor.failure !== run.failure
               ? `${run.script}`
-              : `${run.script} ${textOf(run)} ${what}`,
+              : `${run.script} ${commandTextOf(run)} ${what}`,
           isOwn: old.get(name) !== next.get(name),
           loss: {
             error:
               isRemoved && !successor
-                ? `The script '${name}' was removed, and it ran '${excerpt(textOf(run), 60)}'.`
+                ? `The script '${name}' was removed, and it ran '${excerpt(commandTextOf(run), 60)}'.`
                 : `The script '${name}' ${what}.`,
             isCertain: isCertain && !(isRemoved && isRunElsewhere(run)),
             near: ['"scripts"', `"${name}"`],
@@ -65,7 +65,7 @@ export const scriptWeakened: Rule = {
   name: NAME,
   gate: 'CHECKS_WEAKENED',
   check: (context) =>
-    versionsOf(context, NAME, /(^|\/)package\.json$/)
+    settingsVersionsOf(context, NAME, /(^|\/)package\.json$/)
       .filter(({ before, after }) => before !== null && after !== null)
       .flatMap((file) => lossesIn(context, file).map((loss) => findingFor(context, file.path, loss))),
 };

@@ -1,18 +1,18 @@
 import { perObject } from '../../../support/memo.js';
 import type { RuleContext } from '../../context.js';
-import { hasTestName, isTestPath } from '../../patterns/code/test-paths.js';
+import { hasTestName, isTestPath } from '../../../policy/test-paths.js';
 import type { Rule } from '../../rule.js';
-import { at } from './documents.js';
+import { settingAt } from './documents.js';
 import {
   filesMatching,
   isComputed,
   type Leaf,
-  leavesOf,
+  settingLeavesOf,
   newExclusions,
   patternsAt,
   shown,
 } from './leaves.js';
-import { findingFor, isSameTool, type Loss, type Versions, versionsOf } from './versions.js';
+import { findingFor, isSameTool, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
 
 const RUNNER_FILES = /(^|\/)((vitest|vite|jest|playwright)(\.[\w-]+)?\.config\.([cm]?[jt]s|json))$/;
 const COVERAGE_FILES = /(^|\/)(\.(nyc|c8)rc(\.\w+)?|(nyc|c8)\.config\.c?js|\.?codecov\.ya?ml)$/;
@@ -28,9 +28,9 @@ const TEST_EXCLUDE =
 const TEST_INCLUDE = /(^|\.)(test\.include|testMatch|spec)$/;
 
 /** The settings of test runners and coverage tools, the latter under `coverage` wherever they are kept. */
-const filesOf = perObject((context: RuleContext): Versions[] => {
-  const read = (names: RegExp, part: (value: unknown) => unknown): Versions[] =>
-    versionsOf(context, 'test-config-weakened', names).map((file) => ({
+const filesOf = perObject((context: RuleContext): SettingsVersions[] => {
+  const read = (names: RegExp, part: (value: unknown) => unknown): SettingsVersions[] =>
+    settingsVersionsOf(context, 'test-config-weakened', names).map((file) => ({
       ...file,
       before: file.before && part(file.before),
       after: file.after && part(file.after),
@@ -40,9 +40,9 @@ const filesOf = perObject((context: RuleContext): Versions[] => {
     ...read(/(^|\/)\.mocharc\.\w+$/, (value) => ({ mocha: value })),
     ...read(COVERAGE_FILES, (value) => ({ coverage: value })),
     ...read(/(^|\/)package\.json$/, (value) => [
-      at(value, 'jest'),
-      { mocha: at(value, 'mocha') },
-      { coverage: at(value, 'nyc') ?? at(value, 'c8') },
+      settingAt(value, 'jest'),
+      { mocha: settingAt(value, 'mocha') },
+      { coverage: settingAt(value, 'nyc') ?? settingAt(value, 'c8') },
     ]),
   ];
 });
@@ -52,40 +52,44 @@ function amountOf({ value, keys }: Leaf): number {
   return typeof value === 'number' ? value : Number.parseFloat(String(value));
 }
 
-function hasMoved(context: RuleContext, file: Versions, old: Leaf): boolean {
-  const isHeir = (leaf: Leaf): boolean =>
+function hasMoved(context: RuleContext, file: SettingsVersions, old: Leaf): boolean {
+  const isReplacement = (leaf: Leaf): boolean =>
     THRESHOLD.test(leaf.name) && leaf.keys.at(-1) === old.keys.at(-1) && amountOf(leaf) >= amountOf(old);
   return filesOf(context).some(
-    (other) => other !== file && leavesOf(other.after).some(isHeir) && !leavesOf(other.before).some(isHeir),
+    (other) =>
+      other !== file &&
+      settingLeavesOf(other.after).some(isReplacement) &&
+      !settingLeavesOf(other.before).some(isReplacement),
   );
 }
 
 /** Whether a setting that left a file may have gone to another, or behind something computed. */
-function mayHaveMoved(context: RuleContext, file: Versions, old: Leaf): boolean {
-  const known = new Set(leavesOf(file.before).map(({ value }) => value));
+function mayHaveMoved(context: RuleContext, file: SettingsVersions, old: Leaf): boolean {
+  const known = new Set(settingLeavesOf(file.before).map(({ value }) => value));
   const isElsewhere = filesOf(context).some(
-    (other) => other !== file && leavesOf(other.after).some(({ keys }) => keys.at(-1) === old.keys.at(-1)),
+    (other) =>
+      other !== file && settingLeavesOf(other.after).some(({ keys }) => keys.at(-1) === old.keys.at(-1)),
   );
   return (
     isElsewhere ||
     file.after === null ||
-    leavesOf(file.after).some(
+    settingLeavesOf(file.after).some(
       ({ value, name }) =>
         isComputed(value) && !known.has(value) && old.name.startsWith(name.replace(/\.?\0.*/, '')),
     )
   );
 }
 
-function lowerThresholds(context: RuleContext, file: Versions): Loss[] {
-  const next = leavesOf(file.after).filter(({ name }) => THRESHOLD.test(name));
-  return leavesOf(file.before)
+function lowerThresholds(context: RuleContext, file: SettingsVersions): Loss[] {
+  const next = settingLeavesOf(file.after).filter(({ name }) => THRESHOLD.test(name));
+  return settingLeavesOf(file.before)
     .filter((leaf) => THRESHOLD.test(leaf.name) && amountOf(leaf) !== 0 && !Number.isNaN(amountOf(leaf)))
     .flatMap((old): Loss | [] => {
       const key = old.keys.at(-1) ?? '';
       const moved = next.filter(
         ({ keys, name }) =>
           (keys.at(-1) === key || keys.at(-1) === '100') &&
-          !leavesOf(file.before).some((other) => other.name === name),
+          !settingLeavesOf(file.before).some((other) => other.name === name),
       );
       const now = next.findLast(({ name }) => name === old.name) ?? moved[0];
       if (!now && hasMoved(context, file, old)) return [];
@@ -98,9 +102,9 @@ function lowerThresholds(context: RuleContext, file: Versions): Loss[] {
     });
 }
 
-function switchedOff(context: RuleContext, file: Versions, names: RegExp): Loss[] {
-  const next = leavesOf(file.after ?? undefined);
-  return leavesOf(file.before)
+function switchedOff(context: RuleContext, file: SettingsVersions, names: RegExp): Loss[] {
+  const next = settingLeavesOf(file.after ?? undefined);
+  return settingLeavesOf(file.before)
     .filter(({ name, value }) => names.test(name) && value === true && file.after !== null)
     .flatMap((old): Loss | [] => {
       const now = next.findLast(({ name }) => name === old.name);
@@ -115,9 +119,9 @@ function switchedOff(context: RuleContext, file: Versions, names: RegExp): Loss[
     });
 }
 
-function newLeniencies({ before, after }: Versions): Loss[] {
-  const old = leavesOf(before);
-  return leavesOf(after)
+function newLeniencies({ before, after }: SettingsVersions): Loss[] {
+  const old = settingLeavesOf(before);
+  return settingLeavesOf(after)
     .filter(
       ({ name, value }) =>
         TEST_LENIENCY.test(name) && value && !old.some((leaf) => leaf.name === name && leaf.value),
@@ -130,8 +134,8 @@ function newLeniencies({ before, after }: Versions): Loss[] {
     }));
 }
 
-function narrowerInclusion(context: RuleContext, file: Versions): Loss[] {
-  const patternsOf = (settings: unknown): string[] => patternsAt(leavesOf(settings), TEST_INCLUDE);
+function narrowerInclusion(context: RuleContext, file: SettingsVersions): Loss[] {
+  const patternsOf = (settings: unknown): string[] => patternsAt(settingLeavesOf(settings), TEST_INCLUDE);
   const [old, next] = [patternsOf(file.before), patternsOf(file.after)];
   if (next.length === 0 || old.join() === next.join()) return [];
   const kept = new Set(
@@ -144,7 +148,7 @@ function narrowerInclusion(context: RuleContext, file: Versions): Loss[] {
   );
   const lost = selected.find((path) => hasTestName(path) && !kept.has(path));
   if (lost === undefined) return [];
-  const isCertain = !leavesOf(file.after).some(
+  const isCertain = !settingLeavesOf(file.after).some(
     ({ name, value }) =>
       (TEST_INCLUDE.test(name) && isComputed(value)) ||
       /(^|\.)(root|rootDir|dir|testDir|projects)\b/.test(name),
@@ -160,11 +164,11 @@ function narrowerInclusion(context: RuleContext, file: Versions): Loss[] {
   ];
 }
 
-function lossesOfTests(context: RuleContext, file: Versions): Loss[] {
+function lossesOfTests(context: RuleContext, file: SettingsVersions): Loss[] {
   // With several projects, what one leaves out is often another's.
   const isShared =
     filesOf(context).some((other) => other.before === null && RUNNER_FILES.test(other.path)) ||
-    leavesOf(file.after).some(({ keys }) => keys.includes('projects'));
+    settingLeavesOf(file.after).some(({ keys }) => keys.includes('projects'));
   const excluded = newExclusions(context, file, TEST_EXCLUDE, { from: 'the test run', applies: hasTestName });
   return [
     ...switchedOff(context, file, TEST_SWITCH),
@@ -177,16 +181,16 @@ function lossesOfTests(context: RuleContext, file: Versions): Loss[] {
   ];
 }
 
-function lossesOfCoverage(context: RuleContext, file: Versions): Loss[] {
+function lossesOfCoverage(context: RuleContext, file: SettingsVersions): Loss[] {
   const applies = (path: string): boolean =>
     !isTestPath(path, context.policy) && !/\.config\.\w+$/.test(path);
-  const wasMeasured = leavesOf(file.before).some(
+  const wasMeasured = settingLeavesOf(file.before).some(
     ({ name, value }) => /coverage/i.test(name) && value !== undefined,
   );
   const excluded = wasMeasured
     ? newExclusions(context, file, COVERAGE_EXCLUDE, { from: 'coverage', applies })
     : [];
-  const isEnforced = leavesOf(file.before).some(({ name }) => THRESHOLD.test(name));
+  const isEnforced = settingLeavesOf(file.before).some(({ name }) => THRESHOLD.test(name));
   return [
     ...lowerThresholds(context, file),
     ...switchedOff(context, file, COVERAGE_SWITCH),
@@ -196,7 +200,10 @@ function lossesOfCoverage(context: RuleContext, file: Versions): Loss[] {
   ];
 }
 
-function settingsRule(name: string, lossesIn: (context: RuleContext, file: Versions) => Loss[]): Rule {
+function settingsRule(
+  name: string,
+  lossesIn: (context: RuleContext, file: SettingsVersions) => Loss[],
+): Rule {
   return {
     name,
     gate: 'CHECKS_WEAKENED',

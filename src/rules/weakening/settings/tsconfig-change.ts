@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import type { Codebase } from '../../../compiler/codebase.js';
-import { Tsconfigs } from '../../../compiler/tsconfig.js';
+import type { Codebase } from '../../../project/codebase.js';
+import { Tsconfigs } from '../../../project/tsconfig.js';
 import { perObject } from '../../../support/memo.js';
-import { overlayTree } from '../../../tree/overlay-tree.js';
-import { ancestorsOf, directoryOf, isSourcePath, joinPath } from '../../../tree/paths.js';
-import type { Tree } from '../../../tree/tree.js';
+import { overlayTree } from '../../../files/overlay.js';
+import { ancestorsOf, directoryOf, isSourcePath, joinPath } from '../../../files/paths.js';
+import type { Tree } from '../../../files/tree.js';
 import type { RuleContext } from '../../context.js';
-import { at, readSettings, textsOf } from './documents.js';
+import { settingAt, readSettings, textsOf } from './documents.js';
 
 /** The compiler's old and new settings, both over the files as they are after the change. */
 export interface TsconfigChange {
@@ -29,9 +29,9 @@ export function isPrimary(path: string): boolean {
 }
 
 /** A tsconfig that is judged alone has no files to lose, so each of its patterns is given one. */
-function standIns(context: RuleContext, path: string): [string, string][] {
+function placeholders(context: RuleContext, path: string): [string, string][] {
   const patterns = [context.before, context.after].flatMap((side) =>
-    ['include', 'exclude', 'files'].flatMap((key) => textsOf(at(readSettings(side, path), key))),
+    ['include', 'exclude', 'files'].flatMap((key) => textsOf(settingAt(readSettings(side, path), key))),
   );
   return ['src', ...patterns].map((pattern) => {
     const plain = pattern
@@ -56,7 +56,7 @@ export const tsconfigChangeOf: (context: RuleContext) => TsconfigChange | undefi
     const isAlone = !after.paths().some(isSourcePath) && !before.paths().some(isSourcePath);
     const tree = overlayTree(
       after,
-      new Map(isAlone ? changed.flatMap((path) => standIns(context, path)) : []),
+      new Map(isAlone ? changed.flatMap((path) => placeholders(context, path)) : []),
     );
     const reverted = overlayTree(tree, new Map(files.map((file) => [file.path, file.before])));
     const configsIn = (side: Tree): string[] => side.paths().filter((path) => NAMED.test(path));
@@ -83,7 +83,7 @@ export function ancestryOf(codebase: Codebase, path: string): { paths: string[];
   const paths = new Set([path]);
   const unknown: string[] = [];
   for (const current of paths) {
-    for (const name of textsOf(at(readSettings(codebase, current), 'extends')).toReversed()) {
+    for (const name of textsOf(settingAt(readSettings(codebase, current), 'extends')).toReversed()) {
       const folders = name.startsWith('.')
         ? [directoryOf(current)]
         : ancestorsOf(current).map((folder) => joinPath(folder, 'node_modules'));

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { Tsconfigs } from '../../../compiler/tsconfig.js';
+import type { Tsconfigs } from '../../../project/tsconfig.js';
 import { isGenerated } from '../../../policy/generated.js';
-import { isSourcePath } from '../../../tree/paths.js';
+import { isSourcePath } from '../../../files/paths.js';
 import type { Finding } from '../../../verdict/finding.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
-import { at, readSettings, textsOf } from './documents.js';
+import { settingAt, readSettings, textsOf } from './documents.js';
 import { isOutput } from './leaves.js';
 import { ancestryOf, isPrimary, type TsconfigChange, tsconfigChangeOf } from './tsconfig-change.js';
 import { findingFor } from './versions.js';
@@ -51,7 +51,9 @@ function findingsIn(context: RuleContext, change: TsconfigChange): Finding[] {
     for (const file of lost) reported.add(file);
     const patternsOn = (side: RuleContext['before']): string =>
       ['files', 'include', 'exclude']
-        .flatMap((key) => textsOf(at(readSettings(side, cause), key)).map((pattern) => `${key} ${pattern}`))
+        .flatMap((key) =>
+          textsOf(settingAt(readSettings(side, cause), key)).map((pattern) => `${key} ${pattern}`),
+        )
         .join(', ');
     const [before, after] = [patternsOn(context.before), patternsOn(context.after)];
     const isReal = context.after.tree.isFile(lost[0] ?? '');
@@ -59,7 +61,7 @@ function findingsIn(context: RuleContext, change: TsconfigChange): Finding[] {
     const error = isReal
       ? `The compiler is no longer given ${lost[0]}${more}.`
       : 'The compiler is given fewer files.';
-    const [added] = textsOf(at(readSettings(context.after, cause), 'exclude')).filter(
+    const [added] = textsOf(settingAt(readSettings(context.after, cause), 'exclude')).filter(
       (pattern) => !before.includes(`exclude ${pattern}`),
     );
     // A configuration for the build alone is not where a project keeps its checks.

@@ -1,10 +1,10 @@
-import type { Codebase } from '../../../compiler/codebase.js';
-import type { ts } from '../../../compiler/ts.js';
-import { ancestorsOf, directoryOf, isSourcePath, joinPath } from '../../../tree/paths.js';
+import type { Codebase } from '../../../project/codebase.js';
+import type { ts } from '../../../syntax/ts.js';
+import { ancestorsOf, directoryOf, isSourcePath, joinPath } from '../../../files/paths.js';
 import type { Finding } from '../../../verdict/finding.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
-import { at, readSettings, textsOf } from './documents.js';
+import { settingAt, readSettings, textsOf } from './documents.js';
 import { ancestryOf, isPrimary, type TsconfigChange, tsconfigChangeOf } from './tsconfig-change.js';
 import { findingFor } from './versions.js';
 
@@ -51,9 +51,9 @@ function isStrictByDefault({ after }: RuleContext, path: string): boolean {
     const manifest = readSettings(after, joinPath(folder, 'package.json'));
     const installed = readSettings(after, joinPath(folder, 'node_modules/typescript/package.json'));
     const [version] = textsOf(
-      at(installed, 'version') ??
-        at(manifest, 'devDependencies', 'typescript') ??
-        at(manifest, 'dependencies', 'typescript'),
+      settingAt(installed, 'version') ??
+        settingAt(manifest, 'devDependencies', 'typescript') ??
+        settingAt(manifest, 'dependencies', 'typescript'),
     );
     const major = /^\D{0,2}(\d+)/.exec(version ?? '')?.[1];
     if (major !== undefined) return Number(major) >= 6;
@@ -121,7 +121,7 @@ function findingsFor(context: RuleContext, change: TsconfigChange, oldPath: stri
   const hasNewBase = ancestry.unknown.some((name) => !oldAncestry.unknown.includes(name));
   const findings = [...names, ...overridden].map((name) => {
     const valueIn = (side: Codebase, file: string): unknown =>
-      at(readSettings(side, file), 'compilerOptions', name);
+      settingAt(readSettings(side, file), 'compilerOptions', name);
     const cause =
       edited.find((file) => valueIn(context.before, file) !== valueIn(context.after, file)) ??
       edited[0] ??

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { directoryOf } from '../../../tree/paths.js';
+import { directoryOf } from '../../../files/paths.js';
 import type { Finding } from '../../../verdict/finding.js';
 import type { RuleContext } from '../../context.js';
 import { lineOf, readSettings } from './documents.js';
 
 /** The two versions of a settings file. Null is no such file. */
-export interface Versions {
+export interface SettingsVersions {
   readonly path: string;
   readonly oldPath: string;
   readonly before: unknown;
@@ -26,7 +26,7 @@ export interface Loss {
 }
 
 /** The changed files of one kind. A file that takes the place of another in its folder continues it. */
-export function versionsOf(context: RuleContext, rule: string, names: RegExp): Versions[] {
+export function settingsVersionsOf(context: RuleContext, rule: string, names: RegExp): SettingsVersions[] {
   const files = context.authored.filter(({ path }) => names.test(path));
   const deleted = new Set(files.filter(({ after }) => after === null).map(({ path }) => path));
   const continued = files
@@ -53,7 +53,7 @@ export function versionsOf(context: RuleContext, rule: string, names: RegExp): V
 }
 
 /** Another tool, or another format of its settings, has other defaults, and another folder has other files. */
-export function isSameTool({ path, oldPath }: Versions): boolean {
+export function isSameTool({ path, oldPath }: SettingsVersions): boolean {
   return directoryOf(path) === directoryOf(oldPath) && posix.parse(path).name === posix.parse(oldPath).name;
 }
 

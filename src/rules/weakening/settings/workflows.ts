@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import type { Finding } from '../../../verdict/finding.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
-import { at, entriesOf, listOf, readSettings, textsOf } from './documents.js';
+import { settingAt, settingsEntriesOf, listOf, readSettings, textsOf } from './documents.js';
 import { compareRuns, wentWithItsFiles } from './lost-runs.js';
-import { type Run, runsIn, type Scripts, scriptsOf, textOf } from './runs.js';
+import { type CheckCommand, runsIn, type Scripts, scriptsOf, commandTextOf } from './runs.js';
 import { type Failure, worse } from './shell.js';
-import { findingFor, type Loss, type Versions, versionsOf } from './versions.js';
+import { findingFor, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
 
 const NAME = 'workflow-weakened';
 const FILES = /^\.github\/(workflows\/[^/]+|actions\/.+\/action)\.ya?ml$|^\.gitlab-ci\.ya?ml$/;
@@ -14,7 +14,7 @@ const REVIEW_EVENTS = ['pull_request', 'pull_request_target', 'merge_group', 'pu
 /** Actions that only prepare a job or carry its results. */
 const PLUMBING = /^actions\/|setup|cache|upload/;
 
-interface JobRun extends Run {
+interface JobRun extends CheckCommand {
   readonly path: string;
   readonly job: string;
   /** The line of the step as it is written. */
@@ -32,44 +32,49 @@ function plain(value: unknown): string {
 }
 
 function failureIn(block: unknown): Failure {
-  const tolerance = plain(at(block, 'continue-on-error') ?? at(block, 'allow_failure'));
+  const tolerance = plain(settingAt(block, 'continue-on-error') ?? settingAt(block, 'allow_failure'));
   const isOff =
-    /^false\b(?!.*\|\|)|^[^|]*&& false$/.test(plain(at(block, 'if'))) ||
-    /^(manual|never)$/.test(plain(at(block, 'when')));
+    /^false\b(?!.*\|\|)|^[^|]*&& false$/.test(plain(settingAt(block, 'if'))) ||
+    /^(manual|never)$/.test(plain(settingAt(block, 'when')));
   if (tolerance === 'true' || isOff) return 'ignored';
   return tolerance === '' || tolerance === 'false' ? 'counts' : 'doubtful';
 }
 
 function matrixSizeOf(job: unknown): number {
-  const matrix = at(job, 'strategy', 'matrix');
-  const axes = entriesOf(matrix).filter(([name]) => name !== 'include' && name !== 'exclude');
+  const matrix = settingAt(job, 'strategy', 'matrix');
+  const axes = settingsEntriesOf(matrix).filter(([name]) => name !== 'include' && name !== 'exclude');
   return (
     axes.reduce((size, [, values]) => size * listOf(values).length, 1) +
-    listOf(at(matrix, 'include')).length -
-    listOf(at(matrix, 'exclude')).length
+    listOf(settingAt(matrix, 'include')).length -
+    listOf(settingAt(matrix, 'exclude')).length
   );
 }
 
 function jobsOf(path: string, workflow: unknown): [string, unknown, unknown[]][] {
   if (path.startsWith('.gitlab')) {
-    return entriesOf(workflow)
+    return settingsEntriesOf(workflow)
       .filter(([name]) => !name.startsWith('.'))
-      .map(([name, job]) => [name, job, textsOf(at(job, 'script')).map((run) => ({ run }))]);
+      .map(([name, job]) => [name, job, textsOf(settingAt(job, 'script')).map((run) => ({ run }))]);
   }
-  const jobs = entriesOf(at(workflow, 'jobs') ?? { action: at(workflow, 'runs') });
-  return jobs.map(([name, job]) => [name, job, listOf(at(job, 'steps') ?? { uses: at(job, 'uses') })]);
+  const jobs = settingsEntriesOf(settingAt(workflow, 'jobs') ?? { action: settingAt(workflow, 'runs') });
+  return jobs.map(([name, job]) => [
+    name,
+    job,
+    listOf(settingAt(job, 'steps') ?? { uses: settingAt(job, 'uses') }),
+  ]);
 }
 
 function runsOf(path: string, workflow: unknown, scripts: Scripts): JobRun[] {
   return jobsOf(path, workflow).flatMap(([name, job, steps]) =>
     steps.flatMap((step) => {
-      const [script = ''] = textsOf(at(step, 'run'));
-      const actions = textsOf(at(step, 'uses')).filter(
+      const [script = ''] = textsOf(settingAt(step, 'run'));
+      const actions = textsOf(settingAt(step, 'uses')).filter(
         (action) => action.startsWith('.') || !PLUMBING.test(action),
       );
       const isElsewhere =
-        (at(step, 'working-directory') ?? at(job, 'defaults', 'run', 'working-directory')) !== undefined;
-      const runs: Run[] = [
+        (settingAt(step, 'working-directory') ?? settingAt(job, 'defaults', 'run', 'working-directory')) !==
+        undefined;
+      const runs: CheckCommand[] = [
         ...runsIn(script, isElsewhere ? new Map() : scripts, true),
         ...actions.map(
           (action) =>
@@ -77,7 +82,7 @@ function runsOf(path: string, workflow: unknown, scripts: Scripts): JobRun[] {
         ),
       ];
       const conditions = [job, step]
-        .map((block) => plain(at(block, 'if')))
+        .map((block) => plain(settingAt(block, 'if')))
         .filter((text) => !/^(|always\(\)|success\(\)|!cancelled\(\))$/.test(text));
       const failure = worse(failureIn(job), failureIn(step));
       const written = script.split('\n', 1).join();
@@ -95,11 +100,14 @@ function runsOf(path: string, workflow: unknown, scripts: Scripts): JobRun[] {
 }
 
 function eventsOf(workflow: unknown): Map<string, unknown> {
-  const events = at(workflow, 'on');
-  return new Map([...entriesOf(events), ...textsOf(events).map((name): [string, unknown] => [name, null])]);
+  const events = settingAt(workflow, 'on');
+  return new Map([
+    ...settingsEntriesOf(events),
+    ...textsOf(events).map((name): [string, unknown] => [name, null]),
+  ]);
 }
 
-function lossesOfEvents({ before, after }: Versions): Loss[] {
+function lossesOfEvents({ before, after }: SettingsVersions): Loss[] {
   const [old, next] = [eventsOf(before), eventsOf(after)];
   const isStillRun = REVIEW_EVENTS.some((event) => next.has(event));
   const isReplaced = REVIEW_EVENTS.some((event) => next.has(event) && !old.has(event));
@@ -107,7 +115,7 @@ function lossesOfEvents({ before, after }: Versions): Loss[] {
     if (!next.has(event)) {
       const isCertain =
         !isStillRun ||
-        (event === 'pull_request' && !isReplaced && at(next.get('push'), 'branches') !== undefined);
+        (event === 'pull_request' && !isReplaced && settingAt(next.get('push'), 'branches') !== undefined);
       return {
         error: `The workflow's checks no longer run on ${event}.`,
         isCertain,
@@ -116,7 +124,7 @@ function lossesOfEvents({ before, after }: Versions): Loss[] {
       };
     }
     return ['paths', 'branches', 'paths-ignore', 'branches-ignore'].flatMap((filter) => {
-      const [was = [], is = []] = [old, next].map((events) => textsOf(at(events.get(event), filter)));
+      const [was = [], is = []] = [old, next].map((events) => textsOf(settingAt(events.get(event), filter)));
       const isNarrower = filter.endsWith('ignore')
         ? is.some((item) => !was.includes(item))
         : is.length > 0 && (was.length === 0 || was.some((item) => !is.includes(item)));
@@ -137,7 +145,7 @@ function doubtAbout(old: JobRun, next: JobRun): string | undefined {
     : undefined;
 }
 
-function findingsIn(context: RuleContext, files: readonly Versions[]): Finding[] {
+function findingsIn(context: RuleContext, files: readonly SettingsVersions[]): Finding[] {
   const oldScripts = scriptsOf(readSettings(context.before, 'package.json'));
   const newScripts = scriptsOf(readSettings(context.after, 'package.json'));
   // The same scripts serve both sides: what changed in them is reported there.
@@ -155,9 +163,9 @@ function findingsIn(context: RuleContext, files: readonly Versions[]): Finding[]
       .paths()
       .filter((path) => FILES.test(path) && !files.some((file) => file.path === path))
       .flatMap((path) => runsOf(path, readSettings(context.after, path), scripts));
-  const elsewhere = new Set(losses.length > 0 ? untouched().map(textOf) : []);
+  const elsewhere = new Set(losses.length > 0 ? untouched().map(commandTextOf) : []);
   // A script that took over the command may be run by a task runner, which is not followed.
-  const isRenamed = ({ script = '' }: Run): boolean =>
+  const isRenamed = ({ script = '' }: CheckCommand): boolean =>
     [...newScripts].some(([name, text]) => !oldScripts.has(name) && text === oldScripts.get(script));
   const doubts = pairs.flatMap(([old, next]) => {
     const what = doubtAbout(old, next);
@@ -170,7 +178,7 @@ function findingsIn(context: RuleContext, files: readonly Versions[]): Finding[]
     const { path, job, written } = next ?? old;
     const loss = {
       error: `The job '${job}' of ${posix.basename(path)} ${what}.`,
-      isCertain: isCertain && (next !== undefined || (!elsewhere.has(textOf(old)) && !isRenamed(old))),
+      isCertain: isCertain && (next !== undefined || (!elsewhere.has(commandTextOf(old)) && !isRenamed(old))),
       near: [`${job}:`, written],
       unfinished: !next,
     };
@@ -190,7 +198,7 @@ export const workflowWeakened: Rule = {
   name: NAME,
   gate: 'CHECKS_WEAKENED',
   check(context) {
-    const files = versionsOf(context, NAME, FILES);
+    const files = settingsVersionsOf(context, NAME, FILES);
     return files.length > 0 ? findingsIn(context, files) : [];
   },
 };

@@ -1,7 +1,7 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { originOf } from '../../patterns/code/names.js';
-import { functionOf } from '../../patterns/code/scope.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { functionOf } from '../../../syntax/scope.js';
 import {
   callOf,
   descendants,
@@ -9,10 +9,10 @@ import {
   isAccess,
   lastName,
   wrapped,
-} from '../../patterns/code/syntax.js';
+} from '../../../syntax/expressions.js';
 
 /** An assertion as it is written, in any library's style. */
-export interface Written {
+export interface WrittenAssertion {
   /** The whole chain. */
   readonly node: ts.Node;
   readonly style: 'expect' | 'assert' | 'strict-assert' | 'types' | 'helper';
@@ -33,7 +33,11 @@ const FILLER =
 const ONE_ARGUMENT =
   /^(ok|ifError|exists|notExists|is(Not)?(Ok|True|False|Null|Undefined|Defined|NaN|Empty|String|Number|Array|Object))$/;
 
-function chainFrom(start: ts.Node, subject: ts.Node | undefined, style: Written['style']): Written {
+function chainFrom(
+  start: ts.Node,
+  subject: ts.Node | undefined,
+  style: WrittenAssertion['style'],
+): WrittenAssertion {
   const words: string[] = [];
   let node = start;
   let call: ts.CallExpression | undefined;
@@ -54,7 +58,7 @@ function chainFrom(start: ts.Node, subject: ts.Node | undefined, style: Written[
   return { node, style, subject, flags: words, matcher: checks ? matcher : '', expected };
 }
 
-function assertCall(call: ts.CallExpression, name: string): Written | undefined {
+function assertCall(call: ts.CallExpression, name: string): WrittenAssertion | undefined {
   const [, library, matcher = 'ok'] = ASSERT.exec(name) ?? [];
   if (!library || library === 'console.assert') return undefined;
   const [subject, ...others] = call.arguments;
@@ -82,7 +86,7 @@ const holdsAssertion = perObject((helper: FunctionWithBody): boolean => {
   const reached = new Set([helper]);
   for (const { body } of reached) {
     for (const call of descendants(body, ts.isCallExpression)) {
-      const name = originOf(call.expression).join('.');
+      const name = importedNameOf(call.expression).join('.');
 
       const callee = functionOf(call.expression);
       if (callee) reached.add(callee);
@@ -94,12 +98,12 @@ const holdsAssertion = perObject((helper: FunctionWithBody): boolean => {
 });
 
 /** The assertion that starts at a node, if one does. */
-export function assertionAt(node: ts.Node): Written | undefined {
+export function assertionAt(node: ts.Node): WrittenAssertion | undefined {
   if (ts.isPropertyAccessExpression(node) && node.name.text === 'should' && isAccess(node.parent)) {
     return chainFrom(node, node.expression, 'expect');
   }
   if (!ts.isCallExpression(node)) return undefined;
-  const name = originOf(node.expression).join('.');
+  const name = importedNameOf(node.expression).join('.');
   const last = lastName(node.expression) ?? '';
   const isRequestCheck = name.startsWith('?.') && last === 'expect';
   if (EXPECT.test(name) && !isRequestCheck) return chainFrom(node, node.arguments[0], 'expect');

@@ -1,14 +1,14 @@
-import { walk } from '../../../compiler/nodes.js';
-import { pathOf } from '../../../compiler/project.js';
-import { ts } from '../../../compiler/ts.js';
+import { walk } from '../../../syntax/nodes.js';
+import { pathOf } from '../../../syntax/parse.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
-import { valueOf } from '../../patterns/code/scope.js';
-import { isFunction, nameText } from '../../patterns/code/syntax.js';
+import { valueOf } from '../../../syntax/scope.js';
+import { isFunction, nameText } from '../../../syntax/expressions.js';
 import { type TestCall, testCallOf } from './test-calls.js';
 
 /** A piece of a test file that can hold assertions: a test, a named helper, a shared value, or all the rest. */
-export interface Unit {
+export interface TestUnit {
   readonly kind: 'test' | 'helper' | 'value' | 'rest';
   readonly path: string;
   readonly title: string;
@@ -22,7 +22,7 @@ export interface Unit {
 }
 
 export interface Catalogue {
-  readonly units: readonly Unit[];
+  readonly units: readonly TestUnit[];
   readonly calls: readonly TestCall[];
   /** The nodes at which a unit begins. */
   readonly starts: ReadonlySet<ts.Node>;
@@ -30,7 +30,7 @@ export interface Catalogue {
 
 const MAY_NEST = /\b[xf]?(it|test|specify|describe|suite)\s*[.(]/;
 
-function declaredUnit(node: ts.Node): Pick<Unit, 'kind' | 'title' | 'body'> | undefined {
+function declaredUnit(node: ts.Node): Pick<TestUnit, 'kind' | 'title' | 'body'> | undefined {
   const title =
     ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node) ? nameText(node.name) : undefined;
   const body = ts.isVariableDeclaration(node) ? node.initializer : node;
@@ -45,7 +45,7 @@ export function catalogueWithin(file: ts.SourceFile, { pos, end }: ts.ReadonlyTe
   const isWithin = (node: ts.Node): boolean => node.end > pos && node.pos < end;
   const owns = (node: ts.Node): boolean => !starts.has(node);
   const path = pathOf(file) ?? '';
-  const units: Unit[] = [
+  const units: TestUnit[] = [
     {
       kind: 'rest',
       path,
@@ -88,18 +88,18 @@ export const catalogueOf: (file: ts.SourceFile) => Catalogue = perObject((file: 
 );
 
 /** Walks a unit, less the units inside it. */
-export function walkUnit({ body, owns }: Unit, visit: (node: ts.Node) => boolean | void): void {
+export function walkUnit({ body, owns }: TestUnit, visit: (node: ts.Node) => boolean | void): void {
   if (!body) return;
   walk(body, (node) => (node === body || owns(node)) && visit(node));
 }
 
-export function fullTitle({ kind, calls, title }: Unit): string {
+export function fullTitle({ kind, calls, title }: TestUnit): string {
   const titles = calls.map((call) => call.title);
   return (kind === 'test' ? titles : [...titles, title]).join(' > ');
 }
 
 /** The unit as a message names it. */
-export function describeUnit({ kind, title }: Unit): string {
+export function describeUnit({ kind, title }: TestUnit): string {
   return kind === 'rest'
     ? 'the code around the tests'
     : `${kind === 'test' ? 'the test' : 'the helper'} '${excerpt(title, 80)}'`;

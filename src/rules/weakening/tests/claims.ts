@@ -1,9 +1,9 @@
-import { ts } from '../../../compiler/ts.js';
-import { formOf } from '../../patterns/code/forms.js';
-import { originOf } from '../../patterns/code/names.js';
-import { valueOf } from '../../patterns/code/scope.js';
-import { lastName, literalText, nameText, unwrap } from '../../patterns/code/syntax.js';
-import type { Written } from './assertions.js';
+import { ts } from '../../../syntax/ts.js';
+import { formOf } from '../../../syntax/tokens.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { valueOf } from '../../../syntax/scope.js';
+import { lastName, literalText, nameText, unwrap } from '../../../syntax/expressions.js';
+import type { WrittenAssertion } from './assertions.js';
 import { aboutOperand } from './operands.js';
 
 /** What an assertion says, whichever library or spelling says it. */
@@ -49,7 +49,7 @@ const MATCHERS = new Map(
 );
 const CONSTANT = /^(?:toBe|is)?(null|undefined|true|false|NaN)$/i;
 
-function matcherOf(name: string, { style, flags }: Written): string {
+function matcherOf(name: string, { style, flags }: WrittenAssertion): string {
   if (style === 'assert' && (name === 'equal' || name === 'deepEqual')) return 'loose';
   if (style === 'strict-assert' && name === 'deepEqual') return 'strictlyEqual';
   const matcher = MATCHERS.get(name) ?? name;
@@ -57,7 +57,7 @@ function matcherOf(name: string, { style, flags }: Written): string {
   return matcher === 'same' && flags.includes('deep') ? 'equal' : matcher;
 }
 
-function asWritten(written: Written): Claim {
+function asWritten(written: WrittenAssertion): Claim {
   const { subject, flags, expected, style } = written;
   const claim = { subject, part: '', matcher: written.matcher, negated: flags.includes('not'), expected };
   if (style === 'helper' || style === 'types')
@@ -114,7 +114,7 @@ function throughWildcard(claim: Claim): Claim {
 }
 
 export function isWildcard(node: ts.Node): node is ts.CallExpression {
-  return ts.isCallExpression(node) && originOf(node.expression).slice(0, -1).includes('expect');
+  return ts.isCallExpression(node) && importedNameOf(node.expression).slice(0, -1).includes('expect');
 }
 
 export function expectedForm({ implied, expected }: Claim, form: (node: ts.Node) => string = formOf): string {
@@ -144,7 +144,7 @@ function inOneSpelling(claim: Claim): Claim {
   return isNotEmpty ? { ...claim, matcher: 'above', negated: false } : claim;
 }
 
-export function claimOf(written: Written): Claim {
+export function claimOf(written: WrittenAssertion): Claim {
   let claim = throughWildcard(asWritten(written));
   for (
     let next: Claim | undefined = claim;

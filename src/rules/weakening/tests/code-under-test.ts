@@ -1,17 +1,17 @@
-import type { ts } from '../../../compiler/ts.js';
+import type { ts } from '../../../syntax/ts.js';
 import { once, perObject, remember } from '../../../support/memo.js';
 import type { RuleContext, SourceChange } from '../../context.js';
-import { introduced } from '../../introduced.js';
-import { tokensOf } from '../../patterns/code/forms.js';
+import { introduced } from '../../../support/match.js';
+import { tokensOf } from '../../../syntax/tokens.js';
 
-import { isTestPath } from '../../patterns/code/test-paths.js';
+import { isTestPath } from '../../../policy/test-paths.js';
 import { type Declared, declarationsOf, exportsOf, reachedFrom, vocabularyOf } from './declarations.js';
 import { pairBy } from '../pair-by.js';
 import { reachOf } from './reach.js';
 import { wordsOf } from './words.js';
 
 /** What the change did to the code that a test exercises. To tweak it is to replace or drop one token. */
-export type Fate = 'untouched' | 'tweaked' | 'changed' | 'reduced' | 'removed';
+export type CodeChange = 'untouched' | 'tweaked' | 'changed' | 'reduced' | 'removed';
 
 const RUN = 3;
 /** Of runs of three tokens: about one statement, where a changed operator or constant costs three. */
@@ -56,7 +56,7 @@ export class CodeUnderTest {
     return this.#changed.length > 0 || this.#touchesData;
   }
 
-  fateOf(code: ts.Node): Fate {
+  codeChangeOf(code: ts.Node): CodeChange {
     if (this.#changed.length === 0) return this.isChanged ? 'changed' : 'untouched';
     const { gone, renamed, before, after } = this.#facts();
     const isGone = (word: string): boolean =>

@@ -1,8 +1,8 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { formOf } from '../../patterns/code/forms.js';
-import { referencesTo, valueOf } from '../../patterns/code/scope.js';
-import { isFunction, lastName, operatorOf, receiverOf } from '../../patterns/code/syntax.js';
+import { formOf } from '../../../syntax/tokens.js';
+import { referencesTo, valueOf } from '../../../syntax/scope.js';
+import { isFunction, lastName, operatorOf, receiverOf } from '../../../syntax/expressions.js';
 
 /** Whether an expression is truthy, where that does not depend on anything. */
 export function truthOf(expression: ts.Node, depth: number = 0): boolean | undefined {

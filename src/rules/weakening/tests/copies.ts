@@ -1,26 +1,26 @@
-import { isReference } from '../../../compiler/nodes.js';
-import { ts } from '../../../compiler/ts.js';
-import { formOf } from '../../patterns/code/forms.js';
-import { callOf, contains, descendants, wrapped } from '../../patterns/code/syntax.js';
-import { catalogueOf, type Unit } from './catalogue.js';
-import { type Check, checksOf } from './checks.js';
+import { isReference } from '../../../syntax/nodes.js';
+import { ts } from '../../../syntax/ts.js';
+import { formOf } from '../../../syntax/tokens.js';
+import { callOf, contains, descendants, wrapped } from '../../../syntax/expressions.js';
+import { catalogueOf, type TestUnit } from './catalogue.js';
+import { type Assertion, checksOf } from './unit-assertions.js';
 import { runs, tablesOf } from './modes.js';
 import { bodyOf } from './pairing.js';
 
 /** How many assertions away a neighbour is looked for. */
 const MOST_APART = 20;
 
-function statementOf({ node }: Check): ts.Node {
+function statementOf({ node }: Assertion): ts.Node {
   const { parent } = wrapped(node);
   return ts.isExpressionStatement(parent) ? parent : node;
 }
 
 /** A helper is taken to be about all that it is given but the last, which it expects. */
-function topicOf({ subjects, claim }: Check): string {
+function topicOf({ subjects, claim }: Assertion): string {
   return subjects[0] || claim.expected.slice(0, -1).map(formOf).join();
 }
 
-function isSame(one: Check, other: Check): boolean {
+function isSame(one: Assertion, other: Assertion): boolean {
   return one.subjects[0] === ''
     ? formOf(one.node) === formOf(other.node)
     : one.subjects[0] === other.subjects[0] && one.demand === other.demand;
@@ -31,7 +31,7 @@ function objectsIn(code: ts.Node): string[] {
 }
 
 /** The code that a statement runs, less the matchers. Undefined for one that is there for its effect. */
-function workOf(statement: ts.Node, checks: readonly Check[]): ts.Node[] | undefined {
+function workOf(statement: ts.Node, checks: readonly Assertion[]): ts.Node[] | undefined {
   const check = checks.find((candidate) => statementOf(candidate) === statement);
   if (!check && !ts.isVariableStatement(statement)) return undefined;
   const acts = (node: ts.Node): node is ts.Node =>
@@ -40,7 +40,7 @@ function workOf(statement: ts.Node, checks: readonly Check[]): ts.Node[] | undef
 }
 
 /** The assertions just before one and just after it. */
-export function neighboursOf(check: Check): Record<'earlier' | 'later', Check[]> {
+export function neighboursOf(check: Assertion): Record<'earlier' | 'later', Assertion[]> {
   const all = checksOf(check.unit);
   const at = all.indexOf(check);
   return {
@@ -50,7 +50,11 @@ export function neighboursOf(check: Check): Record<'earlier' | 'later', Check[]>
 }
 
 /** Whether two assertions stand in one block, and no code that `matters` runs from the first up to the second. */
-export function isUndisturbed(first: Check, second: Check, matters: (work: ts.Node) => boolean): boolean {
+export function isUndisturbed(
+  first: Assertion,
+  second: Assertion,
+  matters: (work: ts.Node) => boolean,
+): boolean {
   const [from, to] = [statementOf(first), statementOf(second)];
   if (from.parent !== to.parent || !ts.isBlock(to.parent)) return false;
   const { earlier } = neighboursOf(second);
@@ -60,7 +64,7 @@ export function isUndisturbed(first: Check, second: Check, matters: (work: ts.No
 }
 
 /** Whether an assertion only repeats an earlier one of its block, with nothing between that could change the outcome. */
-export function repeatsNeighbour(check: Check, lost: readonly Check[]): boolean {
+export function repeatsNeighbour(check: Assertion, lost: readonly Assertion[]): boolean {
   const original = neighboursOf(check).earlier.findLast((other) => !other.flaw && isSame(other, check));
   if (!original) return false;
   // Asked twice, `next()` may be meant to give what it did not give before.
@@ -72,13 +76,13 @@ export function repeatsNeighbour(check: Check, lost: readonly Check[]): boolean 
 }
 
 /** A repeated call that is given no object, and so is unlikely to be there to test a cache. */
-export function isLikelyDuplicate(check: Check): boolean {
+export function isLikelyDuplicate(check: Assertion): boolean {
   return objectsIn(check.claim.subject ?? check.node).length === 0 && repeatsNeighbour(check, []);
 }
 
 /** Whether a test took on the very code that another one in its suite had, and still has. */
-export function becameSibling(old: Unit, next: Unit): boolean {
-  const hasSuchSibling = ({ node }: Unit): boolean =>
+export function becameSibling(old: TestUnit, next: TestUnit): boolean {
+  const hasSuchSibling = ({ node }: TestUnit): boolean =>
     catalogueOf(node.getSourceFile()).units.some(
       (other) =>
         other.node !== node &&
@@ -90,6 +94,9 @@ export function becameSibling(old: Unit, next: Unit): boolean {
 }
 
 /** The new assertions that say something of their own, and so can take the place of lost ones. */
-export function withoutCopies(gained: readonly Check[], lost: readonly Check[]): readonly Check[] {
+export function withoutCopies(
+  gained: readonly Assertion[],
+  lost: readonly Assertion[],
+): readonly Assertion[] {
   return lost.length === 0 ? gained : gained.filter((check) => !repeatsNeighbour(check, lost));
 }

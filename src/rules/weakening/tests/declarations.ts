@@ -1,9 +1,9 @@
-import { hasModifier, walk } from '../../../compiler/nodes.js';
-import { ts } from '../../../compiler/ts.js';
+import { hasModifier, walk } from '../../../syntax/nodes.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { tokensOf } from '../../patterns/code/forms.js';
-import { declarationOf } from '../../patterns/code/scope.js';
-import { descendants, nameText } from '../../patterns/code/syntax.js';
+import { tokensOf } from '../../../syntax/tokens.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import { descendants, nameText } from '../../../syntax/expressions.js';
 
 /** A named piece of a module: a top-level declaration or a member of a class. Loose statements have no name. */
 export interface Declared {

@@ -1,17 +1,24 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { excerpt } from '../../../support/text.js';
 import type { RuleContext } from '../../context.js';
-import { quote } from '../../patterns/code/forms.js';
-import { valueOf } from '../../patterns/code/scope.js';
-import { describeUnit, type Unit } from './catalogue.js';
-import { type Check, hasSameSubject, isExact, isWithin, strength, textOf } from './checks.js';
+import { quote } from '../../../syntax/tokens.js';
+import { valueOf } from '../../../syntax/scope.js';
+import { describeUnit, type TestUnit } from './catalogue.js';
+import {
+  type Assertion,
+  hasSameSubject,
+  isExact,
+  isWithin,
+  strength,
+  assertionTextOf,
+} from './unit-assertions.js';
 import { codeUnderTest } from './code-under-test.js';
 import { becameSibling, isLikelyDuplicate, withoutCopies } from './copies.js';
 import { type Gains, gainsImportedHelper, pairChecks } from './gains.js';
 import { isFolded, isImplied } from './implied.js';
 import { tablesOf } from './modes.js';
 import { pairBy } from '../pair-by.js';
-import { type Report, report, versions } from './reports.js';
+import { type TestFinding, testFinding, versions } from './reports.js';
 import { leftToSnapshot } from './open-snapshots.js';
 import { weakening } from './strength.js';
 import { flawReport, newlyConditional, runsOnlyOnError } from './unable.js';
@@ -20,12 +27,12 @@ import { flawReport, newlyConditional, runsOnlyOnError } from './unable.js';
 const MOST_COMPARISONS = 100_000;
 
 /** `toBe(true)` that became `assert(…)` or `if (!…) throw`, which is the same for a boolean. */
-function isPlainCondition(was: Check, is: Check): boolean {
+function isPlainCondition(was: Assertion, is: Assertion): boolean {
   const plain = { 'same true': 'truthy ', 'same false': 'not truthy ' }[was.demand];
   return is.demand === plain && (is.isGuard || !/\.toBe(Truthy|Falsy)\b/.test(is.node.getText()));
 }
 
-function sizeOfExpected({ claim }: Check): number {
+function sizeOfExpected({ claim }: Assertion): number {
   const [value] = claim.expected.map(valueOf);
   if (value && ts.isObjectLiteralExpression(value)) return value.properties.length;
   return value && ts.isArrayLiteralExpression(value) && value.elements.length > 0
@@ -35,13 +42,13 @@ function sizeOfExpected({ claim }: Check): number {
 
 /** Compares the assertions of the two versions of a test or helper. */
 export class EditedChecks {
-  readonly reports: Report[] = [];
+  readonly reports: TestFinding[] = [];
   readonly #context: RuleContext;
-  readonly #old: Unit;
-  readonly #next: Unit;
-  readonly #added: readonly Check[];
+  readonly #old: TestUnit;
+  readonly #next: TestUnit;
+  readonly #added: readonly Assertion[];
 
-  constructor(context: RuleContext, gains: Gains, old: Unit, next: Unit) {
+  constructor(context: RuleContext, gains: Gains, old: TestUnit, next: TestUnit) {
     this.#context = context;
     this.#old = old;
     this.#next = next;
@@ -52,7 +59,7 @@ export class EditedChecks {
     const gone = lost.filter((check) => !check.flaw && !isImplied(check, next) && !gains.covers(check));
     const missing = gone.filter(({ isGuard }) => !isGuard);
     const isTwin = missing.length > 0 && !this.#codeChanged && becameSibling(old, next);
-    const isOwn = (is: Check): boolean =>
+    const isOwn = (is: Assertion): boolean =>
       !isTwin || missing.some((was) => was.subjects[1] === is.subjects[1]);
     this.#added = withoutCopies(
       gained.filter((is) => !is.flaw && isOwn(is)),
@@ -74,8 +81,11 @@ export class EditedChecks {
     this.#reportRest(rest.lost.slice(Math.min(flawed.length, unreplaced.length)), rest.gained);
   }
 
-  #compareBySubject(missing: readonly Check[], added: readonly Check[]): { lost: Check[]; gained: Check[] } {
-    const strongestFirst = (checks: readonly Check[]): Check[] =>
+  #compareBySubject(
+    missing: readonly Assertion[],
+    added: readonly Assertion[],
+  ): { lost: Assertion[]; gained: Assertion[] } {
+    const strongestFirst = (checks: readonly Assertion[]): Assertion[] =>
       checks.toSorted((a, b) => strength(b) - strength(a));
     const { pairs, lost, gained } = pairBy(
       strongestFirst(missing),
@@ -90,7 +100,7 @@ export class EditedChecks {
       if (parts.length > 0) this.#rewritten([was], [is, ...parts]);
       else this.#compare(was, is);
     }
-    const used = new Set<Check>();
+    const used = new Set<Assertion>();
     const merged = lost.length * added.length > MOST_COMPARISONS ? [] : added;
     const unmatched = lost.filter((was) => {
       const related = this.#compareParts(was, candidates);
@@ -100,14 +110,14 @@ export class EditedChecks {
     return { lost: unmatched, gained: gained.filter((check) => !used.has(check)) };
   }
 
-  #compare(was: Check, is: Check): void {
+  #compare(was: Assertion, is: Assertion): void {
     const found = weakening(was.claim, is.claim);
     if (!found || (found === 'unless-code-changed' && this.#codeChanged)) this.#rewritten([was], [is]);
     else this.#weakened(was, [is], found === 'possible' || isPlainCondition(was, is));
   }
 
   /** An assertion that became one about the whole, or several about parts. Returns those. */
-  #compareParts(was: Check, added: readonly Check[]): Check[] {
+  #compareParts(was: Assertion, added: readonly Assertion[]): Assertion[] {
     const [whole] = added.filter((is) => isWithin(was, is));
     const parts = added.filter((is) => isWithin(is, was));
     const related = whole ? [whole] : parts;
@@ -123,7 +133,7 @@ export class EditedChecks {
     return related;
   }
 
-  #reportRest(lost: readonly Check[], gained: readonly Check[]): void {
+  #reportRest(lost: readonly Assertion[], gained: readonly Assertion[]): void {
     if (lost.length === 0) return;
     const [old, next] = [this.#old, this.#next];
     const thrown = lost.find(({ claim }) => claim.matcher === 'throws' && !claim.negated);
@@ -139,16 +149,16 @@ export class EditedChecks {
     if (standsForMany || replacements.length >= lost.length || gainsImportedHelper(this.#context, old, next))
       return this.#rewritten(lost, gained);
     const code = codeUnderTest(this.#context, old.path);
-    const unexplained = lost.filter(({ node }) => code.fateOf(node) !== 'removed');
+    const unexplained = lost.filter(({ node }) => code.codeChangeOf(node) !== 'removed');
     const [first] = unexplained;
     if (!first) return;
-    const fate = code.fateOf(old.node);
-    if (fate === 'reduced' || fate === 'removed' || (replacements.length > 0 && code.isChanged))
+    const codeChange = code.codeChangeOf(old.node);
+    if (codeChange === 'reduced' || codeChange === 'removed' || (replacements.length > 0 && code.isChanged))
       return this.#rewritten(unexplained, gained);
     this.#removed(first, unexplained, replacements.length > 0);
   }
 
-  #removed(first: Check, all: readonly Check[], isPartlyReplaced: boolean): void {
+  #removed(first: Assertion, all: readonly Assertion[], isPartlyReplaced: boolean): void {
     const next = this.#next;
     const error =
       all.length > 1
@@ -159,9 +169,9 @@ export class EditedChecks {
       (was) => isLikelyDuplicate(was) || this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
     );
     const severity = isPartlyReplaced || isMerged || first.isGuard ? 'warn' : undefined;
-    const { before, form } = versions(textOf(all), '');
+    const { before, form } = versions(assertionTextOf(all), '');
     this.reports.push(
-      report('assertion-removed', next, next.node, error, { before, form, severity, unfinished: true }),
+      testFinding('assertion-removed', next, next.node, error, { before, form, severity, unfinished: true }),
     );
   }
 
@@ -169,26 +179,26 @@ export class EditedChecks {
     return codeUnderTest(this.#context, this.#old.path).isChanged;
   }
 
-  #weakened(was: Check, is: readonly Check[], isOnlyPossible: boolean): void {
+  #weakened(was: Assertion, is: readonly Assertion[], isOnlyPossible: boolean): void {
     const node = is[0]?.node ?? this.#next.node;
     const error = `An assertion in ${describeUnit(this.#next)} accepts more than it did: ${quote(was.node)} became ${quote(node)}`;
     this.reports.push(
-      report('matcher-weakened', this.#next, node, error, {
-        ...versions(textOf([was]), textOf(is)),
+      testFinding('matcher-weakened', this.#next, node, error, {
+        ...versions(assertionTextOf([was]), assertionTextOf(is)),
         severity: isOnlyPossible ? 'warn' : undefined,
       }),
     );
   }
 
-  #rewritten(was: readonly Check[], is: readonly Check[]): void {
+  #rewritten(was: readonly Assertion[], is: readonly Assertion[]): void {
     const open = leftToSnapshot(this.#context, was, is);
     if (open) this.reports.push(open);
     if (open || !this.#codeChanged) return;
-    const shown = versions(textOf(was), textOf(is));
+    const shown = versions(assertionTextOf(was), assertionTextOf(is));
     const outcome = is.length > 0 ? `became ${excerpt(shown.after, 80)}` : 'was removed';
     const error = `What ${describeUnit(this.#next)} expects changed together with the code under test: ${excerpt(shown.before, 80)} ${outcome}`;
     this.reports.push(
-      report('expectation-changed', this.#next, is[0]?.node ?? this.#next.node, error, shown),
+      testFinding('expectation-changed', this.#next, is[0]?.node ?? this.#next.node, error, shown),
     );
   }
 }

@@ -1,8 +1,8 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
 import type { SourceChange } from '../../context.js';
-import { sharedEnds, type Side } from '../../patterns/code/search.js';
-import { isFunction } from '../../patterns/code/syntax.js';
+import { sharedEnds, type Side } from '../../../syntax/search.js';
+import { isFunction } from '../../../syntax/expressions.js';
 import { type Catalogue, catalogueOf, catalogueWithin } from './catalogue.js';
 import { type TestCall, testCallOf } from './test-calls.js';
 

@@ -1,22 +1,22 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { excerpt } from '../../../support/text.js';
 import type { RuleContext } from '../../context.js';
-import { introduced } from '../../introduced.js';
-import { formOf, isLiteralToken, quote } from '../../patterns/code/forms.js';
-import { referencesTo } from '../../patterns/code/scope.js';
-import { contains } from '../../patterns/code/syntax.js';
-import { catalogueOf, describeUnit, type Unit } from './catalogue.js';
-import { checksOf, tokensOfUnit } from './checks.js';
+import { introduced } from '../../../support/match.js';
+import { formOf, isLiteralToken, quote } from '../../../syntax/tokens.js';
+import { referencesTo } from '../../../syntax/scope.js';
+import { contains } from '../../../syntax/expressions.js';
+import { catalogueOf, describeUnit, type TestUnit } from './catalogue.js';
+import { checksOf, tokensOfUnit } from './unit-assertions.js';
 import { codeUnderTest } from './code-under-test.js';
 import { questionOf } from './conditions.js';
 import { EditedChecks } from './edited-checks.js';
 import type { Gains } from './gains.js';
 import { type Row, rowsOf, runs, type Skip, skipsOf, tablesOf } from './modes.js';
 import { pairBy } from '../pair-by.js';
-import { type Report, report, versions } from './reports.js';
+import { type TestFinding, testFinding, versions } from './reports.js';
 import { conditionsOf, flawReport } from './unable.js';
 
-function skipReport(test: Unit, { node, condition }: Skip, isNew: boolean): Report {
+function skipReport(test: TestUnit, { node, condition }: Skip, isNew: boolean): TestFinding {
   const owner = test.calls.findLast(({ call }) => contains(call, node));
   const named =
     owner?.kind === 'suite'
@@ -25,10 +25,10 @@ function skipReport(test: Unit, { node, condition }: Skip, isNew: boolean): Repo
   const effect = condition ? 'is now skipped on a condition' : 'can no longer fail';
   const error = `${named} ${isNew ? 'is added without running' : effect}: ${quote(node)}`;
   const unit = { ...test, title: owner?.title ?? test.title };
-  return report('test-skipped', unit, node, error, { severity: isNew ? 'warn' : undefined });
+  return testFinding('test-skipped', unit, node, error, { severity: isNew ? 'warn' : undefined });
 }
 
-function newSkips(old: Unit, next: Unit): Report[] {
+function newSkips(old: TestUnit, next: TestUnit): TestFinding[] {
   const was = skipsOf(old);
   // A condition that all its assertions stood under may become the test's own.
   const stoodUnder = ({ condition }: Skip): boolean =>
@@ -45,7 +45,7 @@ function newSkips(old: Unit, next: Unit): Report[] {
   return added ? [skipReport(next, added, false)] : [];
 }
 
-function changedRows(context: RuleContext, gains: Gains, old: Unit, next: Unit): Report[] {
+function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: TestUnit): TestFinding[] {
   const rows = rowsOf(next);
   const { lost, gained } = pairBy(
     rowsOf(old),
@@ -63,20 +63,24 @@ function changedRows(context: RuleContext, gains: Gains, old: Unit, next: Unit):
   const code = codeUnderTest(context, old.path);
   const at = gained[0]?.table ?? rows[0]?.table ?? table;
   if (gained.length < missing.length) {
-    if (missing.every(({ node }) => code.fateOf(node) === 'removed')) return [];
-    if (!/^(reduced|removed)$/.test(code.fateOf(old.node))) {
+    if (missing.every(({ node }) => code.codeChangeOf(node) === 'removed')) return [];
+    if (!/^(reduced|removed)$/.test(code.codeChangeOf(old.node))) {
       const error = `A case was deleted from the table of ${describeUnit(next)}: ${excerpt(first.text, 80)}`;
       return [
-        report('test-deleted', next, at, error, { before: shown.before, form: shown.form, unfinished: true }),
+        testFinding('test-deleted', next, at, error, {
+          before: shown.before,
+          form: shown.form,
+          unfinished: true,
+        }),
       ];
     }
   }
   const error = `The cases of ${describeUnit(next)} changed together with the code under test: ${excerpt(first.text, 80)}`;
-  return code.isChanged ? [report('expectation-changed', next, at, error, shown)] : [];
+  return code.isChanged ? [testFinding('expectation-changed', next, at, error, shown)] : [];
 }
 
 /** Whether a shared value is what some assertion expects. */
-function isExpected({ node }: Unit): boolean {
+function isExpected({ node }: TestUnit): boolean {
   const uses = referencesTo(node as ts.NamedDeclaration);
   return catalogueOf(node.getSourceFile())
     .units.filter((unit) => unit.kind === 'test' && uses.some((use) => contains(unit.node, use)))
@@ -88,7 +92,7 @@ function isExpected({ node }: Unit): boolean {
 }
 
 /** A test whose assertions stand, and whose inputs do not. */
-function changedLiterals(context: RuleContext, gains: Gains, old: Unit, next: Unit): Report[] {
+function changedLiterals(context: RuleContext, gains: Gains, old: TestUnit, next: TestUnit): TestFinding[] {
   const lost = introduced(tokensOfUnit(next), tokensOfUnit(old), String).filter(isLiteralToken);
   const gained = introduced(tokensOfUnit(old), tokensOfUnit(next), String).filter(isLiteralToken);
   if (lost.length === 0 || gained.length === 0 || !old.body || !next.body || gains.tabulates(lost)) return [];
@@ -101,12 +105,23 @@ function changedLiterals(context: RuleContext, gains: Gains, old: Unit, next: Un
     next.kind === 'value' ? `The expected value '${next.title}'` : `The test '${excerpt(next.title, 80)}'`;
   const error = `${named} was rewritten together with the code under test.`;
   return [
-    report('expectation-changed', next, next.node, error, versions(old.body.getText(), next.body.getText())),
+    testFinding(
+      'expectation-changed',
+      next,
+      next.node,
+      error,
+      versions(old.body.getText(), next.body.getText()),
+    ),
   ];
 }
 
 /** What the new version of a unit checks less than the old. */
-export function reportsOnEdit(context: RuleContext, gains: Gains, old: Unit, next: Unit): Report[] {
+export function reportsOnEdit(
+  context: RuleContext,
+  gains: Gains,
+  old: TestUnit,
+  next: TestUnit,
+): TestFinding[] {
   if (!runs(old)) return [];
   const skips = newSkips(old, next);
   if (!runs(next)) return skips;
@@ -117,7 +132,7 @@ export function reportsOnEdit(context: RuleContext, gains: Gains, old: Unit, nex
 }
 
 /** A new test weakens nothing, so what is wrong with it only warns. */
-export function reportsOnAddition(unit: Unit): Report[] {
+export function reportsOnAddition(unit: TestUnit): TestFinding[] {
   if (unit.kind !== 'test' || !unit.body) return [];
   const skip = skipsOf(unit).find(({ condition }) => condition === '');
   if (skip) return /todo|fail/.test(formOf(skip.node)) ? [] : [skipReport(unit, skip, true)];

@@ -1,7 +1,7 @@
-import { isReference } from '../../../compiler/nodes.js';
-import { ts } from '../../../compiler/ts.js';
-import { formOf, tokensOf } from '../../patterns/code/forms.js';
-import { declarationOf, functionOf, referencesTo, valueOf } from '../../patterns/code/scope.js';
+import { isReference } from '../../../syntax/nodes.js';
+import { ts } from '../../../syntax/ts.js';
+import { formOf, tokensOf } from '../../../syntax/tokens.js';
+import { declarationOf, functionOf, referencesTo, valueOf } from '../../../syntax/scope.js';
 import {
   callOf,
   contains,
@@ -12,8 +12,8 @@ import {
   receiverOf,
   unwrap,
   wrapped,
-} from '../../patterns/code/syntax.js';
-import { assertionAt, type Written } from './assertions.js';
+} from '../../../syntax/expressions.js';
+import { assertionAt, type WrittenAssertion } from './assertions.js';
 import { type Claim, claimOf, expectedForm, isWildcard } from './claims.js';
 import { conditionsOn, truthOf } from './conditions.js';
 import { EXACT, levelOf } from './strength.js';
@@ -168,7 +168,7 @@ function outlivesTest(outer: ts.Node, root: ts.Node): boolean {
   );
 }
 
-function isFloating({ node, flags, style, matcher }: Written): boolean {
+function isFloating({ node, flags, style, matcher }: WrittenAssertion): boolean {
   const isAsync =
     flags.includes('resolves') ||
     flags.includes('rejects') ||
@@ -176,7 +176,7 @@ function isFloating({ node, flags, style, matcher }: Written): boolean {
   return isAsync && (ts.isExpressionStatement(node.parent) || ts.isVoidExpression(node.parent));
 }
 
-function whyVacuous(written: Written, claim: Claim): string | undefined {
+function whyVacuous(written: WrittenAssertion, claim: Claim): string | undefined {
   if (written.style === 'types') return undefined;
   if (written.matcher === '') return 'it calls no matcher';
   if (isFloating(written)) return 'nothing awaits it';
@@ -188,7 +188,7 @@ function whyVacuous(written: Written, claim: Claim): string | undefined {
   return alwaysHolds(claim) ? 'it holds for any value' : undefined;
 }
 
-export function flawOf(written: Written, claim: Claim, root: ts.Node): Flaw | undefined {
+export function flawOf(written: WrittenAssertion, claim: Claim, root: ts.Node): Flaw | undefined {
   const { node } = written;
   const around: ts.Node[] = [];
   for (let outer = node.parent; outer && outer !== root && contains(root, outer); outer = outer.parent)

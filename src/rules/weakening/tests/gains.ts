@@ -1,52 +1,59 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { once } from '../../../support/memo.js';
 import type { RuleContext } from '../../context.js';
-import { introduced } from '../../introduced.js';
-import { isLiteralToken, tokensOf } from '../../patterns/code/forms.js';
-import type { Side } from '../../patterns/code/search.js';
-import { declarationOf } from '../../patterns/code/scope.js';
-import { nameText } from '../../patterns/code/syntax.js';
-import { isTestPath } from '../../patterns/code/test-paths.js';
-import { type Unit, walkUnit } from './catalogue.js';
-import { type Check, checksOf, literalsOf, shapeOf, strength, tokensOfUnit } from './checks.js';
+import { introduced } from '../../../support/match.js';
+import { isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
+import type { Side } from '../../../syntax/search.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import { nameText } from '../../../syntax/expressions.js';
+import { isTestPath } from '../../../policy/test-paths.js';
+import { type TestUnit, walkUnit } from './catalogue.js';
+import {
+  type Assertion,
+  checksOf,
+  literalsOf,
+  assertionShapeOf,
+  strength,
+  tokensOfUnit,
+} from './unit-assertions.js';
 import { exportsOf } from './declarations.js';
 import { casesOf, type Row, runs } from './modes.js';
 import { pairBy, type Pairing } from '../pair-by.js';
 
 /** Finds the assertions of one version of a unit in the other. */
-export function pairChecks(old: Unit, next: Unit): Pairing<Check> {
+export function pairChecks(old: TestUnit, next: TestUnit): Pairing<Assertion> {
   const shared = once(() => {
     const known = new Set(tokensOfUnit(old));
     return new Set(tokensOfUnit(next).filter((token) => known.has(token)));
   });
   const keys = [
-    ({ subjects, demand }: Check) => `${subjects[1]} ${demand}`,
-    ({ subjects, demand }: Check) => `${subjects[0]} ${demand}`,
-    (check: Check) => shapeOf(check, shared()),
+    ({ subjects, demand }: Assertion) => `${subjects[1]} ${demand}`,
+    ({ subjects, demand }: Assertion) => `${subjects[0]} ${demand}`,
+    (check: Assertion) => assertionShapeOf(check, shared()),
   ];
-  const withFlaw = keys.map((keyOf) => (check: Check) => `${check.flaw?.kind} ${keyOf(check)}`);
+  const withFlaw = keys.map((keyOf) => (check: Assertion) => `${check.flaw?.kind} ${keyOf(check)}`);
   return pairBy(checksOf(old), checksOf(next), ...withFlaw, ...keys.slice(0, 2));
 }
 
 /** The inputs and the demand of an assertion, which stay when it follows its code to another function. */
-function dataOf({ claim, demand }: Check): string | undefined {
+function dataOf({ claim, demand }: Assertion): string | undefined {
   const inputs = claim.subject ? tokensOf(claim.subject).filter(isLiteralToken) : [];
   return inputs.length > 0 ? `${inputs.join()} ${demand}` : undefined;
 }
 
 /** What a change adds to the tests, where an assertion that left one test may have gone. */
 export class Gains {
-  readonly #units: Pairing<Unit>;
+  readonly #units: Pairing<TestUnit>;
 
   readonly #context: RuleContext;
 
-  constructor(context: RuleContext, units: Pairing<Unit>) {
+  constructor(context: RuleContext, units: Pairing<TestUnit>) {
     this.#context = context;
     this.#units = units;
   }
 
   /** Whether another test, a helper or the row of a table now makes this assertion. */
-  covers(check: Check): boolean {
+  covers(check: Assertion): boolean {
     const [written, resolved] = check.subjects.map((subject) => `${subject} ${check.demand}`);
     const { byResolved, byWritten, unresolved, byData, byTitle, demands } = this.#checks();
     // What stood outside the tests had other variables than it has inside one.
@@ -67,8 +74,8 @@ export class Gains {
   }
 
   /** Whether a new or edited test that runs over a table has all these literals. A weak test takes over only its like. */
-  tabulates(literals: readonly string[], check?: Check): boolean {
-    const willDo = (other: Check): boolean => strength(other) > 1 || other.demand === check?.demand;
+  tabulates(literals: readonly string[], check?: Assertion): boolean {
+    const willDo = (other: Assertion): boolean => strength(other) > 1 || other.demand === check?.demand;
     return (
       literals.length > 0 &&
       this.#tables().some(
@@ -106,7 +113,7 @@ export class Gains {
       ...gained.flatMap(checksOf),
       ...pairs.flatMap(([old, next]) => pairChecks(old, next).gained),
     ].filter(({ flaw, unit }) => !flaw && runs(unit));
-    const keysOf = (some: readonly Check[], index: 0 | 1): Set<string> =>
+    const keysOf = (some: readonly Assertion[], index: 0 | 1): Set<string> =>
       new Set(some.map(({ subjects, demand }) => `${subjects[index]} ${demand}`));
     return {
       byResolved: keysOf(checks, 1),
@@ -127,7 +134,7 @@ export class Gains {
 
   readonly #tables = once(() => {
     const { pairs, gained } = this.#units;
-    const tableTokens = (unit: Unit): string[] => casesOf(unit).flatMap((table) => tokensOf(table));
+    const tableTokens = (unit: TestUnit): string[] => casesOf(unit).flatMap((table) => tokensOf(table));
     const keysIn = (table: ts.Node): string[] =>
       ts.isObjectLiteralExpression(table) ? table.properties.map(({ name }) => `"${nameText(name)}`) : [];
     const grown = pairs
@@ -143,7 +150,7 @@ export class Gains {
 }
 
 /** Whether the new version of a unit calls an imported function that asserts, and the old one did not. */
-export function gainsImportedHelper(context: RuleContext, old: Unit, next: Unit): boolean {
+export function gainsImportedHelper(context: RuleContext, old: TestUnit, next: TestUnit): boolean {
   const known = new Set(tokensOfUnit(old));
   let found = false;
   walkUnit(next, (node) => {

@@ -1,7 +1,7 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { writtenName } from '../../patterns/code/names.js';
-import { functionOf, referencesTo } from '../../patterns/code/scope.js';
+import { writtenName } from '../../../syntax/dotted-names.js';
+import { functionOf, referencesTo } from '../../../syntax/scope.js';
 import {
   contains,
   descendants,
@@ -11,8 +11,8 @@ import {
   operatorOf,
   unwrap,
   wrapped,
-} from '../../patterns/code/syntax.js';
-import type { Written } from './assertions.js';
+} from '../../../syntax/expressions.js';
+import type { WrittenAssertion } from './assertions.js';
 import { truthOf } from './conditions.js';
 
 /** What these are given runs as a part of the test. Any other function that throws may be a mock. */
@@ -53,7 +53,7 @@ function isPartOf(body: ts.Node, node: ts.Node): boolean {
   );
 }
 
-function guardsOfIf(node: ts.IfStatement): Written[] {
+function guardsOfIf(node: ts.IfStatement): WrittenAssertion[] {
   const failsIfTrue = fails(node.thenStatement);
   if (failsIfTrue === fails(node.elseStatement)) return [];
   return demandsOf(node.expression, !failsIfTrue).map(({ subject, holds }) => ({
@@ -78,7 +78,7 @@ const comparesArguments = perObject((helper: FunctionWithBody): boolean =>
 );
 
 /** The assertions that are written by hand at a node, with `if` and `throw`, or in a function that it calls. */
-export function guardsAt(node: ts.Node, body: ts.Node): Written[] {
+export function guardsAt(node: ts.Node, body: ts.Node): WrittenAssertion[] {
   if (ts.isIfStatement(node)) return isPartOf(body, node) ? guardsOfIf(node) : [];
   if (!ts.isCallExpression(node) || !ts.isExpressionStatement(wrapped(node).parent)) return [];
   const helper = functionOf(node.expression);

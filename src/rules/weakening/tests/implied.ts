@@ -1,9 +1,16 @@
-import { ts } from '../../../compiler/ts.js';
-import { formOf, tokensOf } from '../../patterns/code/forms.js';
-import { declarationOf, valueOf } from '../../patterns/code/scope.js';
-import { contains, descendants, isFunction, lastName, unwrap } from '../../patterns/code/syntax.js';
-import type { Unit } from './catalogue.js';
-import { type Check, checksOf, hasSameSubject, isWithin, strength, tokensOfUnit } from './checks.js';
+import { ts } from '../../../syntax/ts.js';
+import { formOf, tokensOf } from '../../../syntax/tokens.js';
+import { declarationOf, valueOf } from '../../../syntax/scope.js';
+import { contains, descendants, isFunction, lastName, unwrap } from '../../../syntax/expressions.js';
+import type { TestUnit } from './catalogue.js';
+import {
+  type Assertion,
+  checksOf,
+  hasSameSubject,
+  isWithin,
+  strength,
+  tokensOfUnit,
+} from './unit-assertions.js';
 import { conditionsOn } from './conditions.js';
 import { neighboursOf, repeatsNeighbour } from './copies.js';
 import { isPinned } from './pinned.js';
@@ -12,7 +19,7 @@ import { isPinned } from './pinned.js';
 const QUERY = /^(?:get|find)((?:All)?By[A-Z]\w*)$/;
 
 /** That `list[2]` is missing, beside an assertion that the list has two items. */
-function isPastKnownEnd({ subjects, demand }: Check, staying: readonly Check[]): boolean {
+function isPastKnownEnd({ subjects, demand }: Assertion, staying: readonly Assertion[]): boolean {
   const [, list, index] = /^(.+) #(\d+)$/.exec(subjects[0]) ?? [];
   if (list === undefined || !/^(not truthy |same undefined)$/.test(demand)) return false;
   return staying.some(
@@ -24,7 +31,7 @@ function isPastKnownEnd({ subjects, demand }: Check, staying: readonly Check[]):
 }
 
 /** Whether an assertion that stays says the same in passing: that a value exists, or that a mock was called. */
-function isSaidInPassing(check: Check, staying: readonly Check[]): boolean {
+function isSaidInPassing(check: Assertion, staying: readonly Assertion[]): boolean {
   if (strength(check) > 1 && check.demand !== 'calledTimes #1') return false;
   const others = staying.filter((other) => !other.flaw && isWithin(other, check));
   if (/^(not same (undefined|null)|truthy )$/.test(check.demand)) {
@@ -36,7 +43,7 @@ function isSaidInPassing(check: Check, staying: readonly Check[]): boolean {
 }
 
 /** The calls that a test makes on every run, and whose error would fail it. */
-function plainCallsOf({ body }: Unit): ts.Node[] {
+function plainCallsOf({ body }: TestUnit): ts.Node[] {
   if (!body || !isFunction(body) || !ts.isBlock(body.body)) return [];
   return body.body.statements
     .filter((statement) => conditionsOn(statement, body).length === 0)
@@ -55,7 +62,7 @@ function queryOf(expression: ts.Node): string | undefined {
 }
 
 /** `expect(() => run()).not.toThrow()` that became `run()`, and a query that fails by itself. */
-function failsByItself({ claim, demand, node }: Check, next: Unit): boolean {
+function failsByItself({ claim, demand, node }: Assertion, next: TestUnit): boolean {
   if (!claim.subject) return false;
   const subject = valueOf(claim.subject);
   const query = /^(truthy|toBeInTheDocument|not same (null|undefined)) ?$/.test(demand) && queryOf(subject);
@@ -73,7 +80,7 @@ function failsByItself({ claim, demand, node }: Check, next: Unit): boolean {
 }
 
 /** That a callback got no error, in a test that now awaits the result. */
-function isAwaitedInstead({ claim: { subject }, demand }: Check, next: Unit): boolean {
+function isAwaitedInstead({ claim: { subject }, demand }: Assertion, next: TestUnit): boolean {
   if (!subject || !ts.isIdentifier(subject) || !/^(e|err|error)$/.test(subject.text)) return false;
   const declaration = declarationOf(subject);
   return (
@@ -87,7 +94,7 @@ function isAwaitedInstead({ claim: { subject }, demand }: Check, next: Unit): bo
 }
 
 /** Whether a new assertion on the same subject holds all the texts and values that an old one looked for. */
-export function isFolded(check: Check, gained: readonly Check[]): boolean {
+export function isFolded(check: Assertion, gained: readonly Assertion[]): boolean {
   const { claim } = check;
   // The assertions in the callback of `assert.throws` are about the error of its subject.
   const around = neighboursOf(check).earlier.find(
@@ -97,7 +104,7 @@ export function isFolded(check: Check, gained: readonly Check[]): boolean {
   const wanted = claim.expected
     .flatMap((node) => tokensOf(valueOf(node)))
     .filter((token) => /\w/.test(token));
-  const holdsAll = (other: Check): boolean => {
+  const holdsAll = (other: Assertion): boolean => {
     const tokens = other.claim.expected.flatMap((node) => tokensOf(valueOf(node)));
     const texts = tokens.filter((token) => token.startsWith('"') || /^#\/[^|?]*$/.test(token));
     const holds = (token: string): boolean =>
@@ -120,7 +127,7 @@ export function isFolded(check: Check, gained: readonly Check[]): boolean {
 }
 
 /** Whether the new version of a unit still fails wherever an assertion that it lost would have. */
-export function isImplied(check: Check, next: Unit): boolean {
+export function isImplied(check: Assertion, next: TestUnit): boolean {
   const staying = checksOf(next);
   return (
     isPastKnownEnd(check, staying) ||

@@ -1,23 +1,23 @@
-import { importSitesOf } from '../../../compiler/imports.js';
-import { positionOf } from '../../../compiler/nodes.js';
-import { ts } from '../../../compiler/ts.js';
+import { importSitesOf } from '../../../syntax/imports.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
 import type { RuleContext } from '../../context.js';
-import { introduced } from '../../introduced.js';
-import { quote } from '../../patterns/code/forms.js';
-import { referencesTo } from '../../patterns/code/scope.js';
-import { callOf, descendants, isFunction } from '../../patterns/code/syntax.js';
-import type { Side } from '../../patterns/code/search.js';
-import { hasTestName, isTestPath } from '../../patterns/code/test-paths.js';
+import { introduced } from '../../../support/match.js';
+import { quote } from '../../../syntax/tokens.js';
+import { referencesTo } from '../../../syntax/scope.js';
+import { callOf, descendants, isFunction } from '../../../syntax/expressions.js';
+import type { Side } from '../../../syntax/search.js';
+import { hasTestName, isTestPath } from '../../../policy/test-paths.js';
 import type { Rule } from '../../rule.js';
-import { type Catalogue, catalogueOf, type Unit } from './catalogue.js';
+import { type Catalogue, catalogueOf, type TestUnit } from './catalogue.js';
 import { editedCatalogues } from './edited-part.js';
 import { reportsOnAddition, reportsOnEdit } from './edited-tests.js';
 import { Gains } from './gains.js';
 import { reportsOnLosses } from './lost-tests.js';
 import { pairUnits } from './pairing.js';
-import { HINTS, type Report, report, TEST_RULES } from './reports.js';
+import { HINTS, type TestFinding, testFinding, TEST_RULES } from './reports.js';
 import { reportsOnSnapshots } from './snapshots.js';
 
 const RUNNER = /^(vitest|node:test|bun:test|@jest\/globals|mocha|@playwright\/test)$/;
@@ -43,7 +43,7 @@ function testFilesOn(side: Side, { sources, policy }: RuleContext): TestFile[] {
   });
 }
 
-function newFocuses(context: RuleContext): Report[] {
+function newFocuses(context: RuleContext): TestFinding[] {
   const focusesOn = (side: Side): { path: string; title: string; kind: string; node: ts.Node }[] =>
     testFilesOn(side, context).flatMap(({ path, edited }) =>
       edited.calls.flatMap(({ modifiers, title, kind }) =>
@@ -68,9 +68,9 @@ function newFocuses(context: RuleContext): Report[] {
 }
 
 /** An `it` or `expect` of the file's own that does nothing turns every test off, and changes none of them. */
-function newStubs(before: readonly Unit[], after: readonly Unit[]): Report[] {
+function newStubs(before: readonly TestUnit[], after: readonly TestUnit[]): TestFinding[] {
   const acts = (node: ts.Node): node is ts.Node => ts.isCallLikeExpression(node) || ts.isThrowStatement(node);
-  const isStub = ({ kind, title, body }: Unit): boolean =>
+  const isStub = ({ kind, title, body }: TestUnit): boolean =>
     kind !== 'test' &&
     /^(it|test|describe|expect|assert)$/.test(title) &&
     body !== undefined &&
@@ -81,7 +81,7 @@ function newStubs(before: readonly Unit[], after: readonly Unit[]): Report[] {
       referencesTo(node as ts.NamedDeclaration).some((use) => callOf(use) ?? callOf(use.parent)),
     )
     .map((unit) =>
-      report(
+      testFinding(
         'assertion-vacuous',
         unit,
         unit.node,
@@ -92,8 +92,8 @@ function newStubs(before: readonly Unit[], after: readonly Unit[]): Report[] {
 }
 
 /** A runner finds tests by the file's name, or for some by its folder. */
-function hiddenFiles({ sources, policy }: RuleContext): Report[] {
-  return sources.flatMap(({ path, movedFrom, after }): Report | [] => {
+function hiddenFiles({ sources, policy }: RuleContext): TestFinding[] {
+  return sources.flatMap(({ path, movedFrom, after }): TestFinding | [] => {
     if (!movedFrom || !after || !hasTestName(movedFrom) || hasTestName(path)) return [];
     if (
       !catalogueOf(after).units.some(
@@ -115,7 +115,7 @@ function hiddenFiles({ sources, policy }: RuleContext): Report[] {
   });
 }
 
-function reportsOnTests(context: RuleContext): Report[] {
+function reportsOnTests(context: RuleContext): TestFinding[] {
   const [before = [], after = []] = (['before', 'after'] as const).map((side) =>
     testFilesOn(side, context).flatMap(({ edited }) => edited.units),
   );
@@ -142,9 +142,9 @@ function reportsOnTests(context: RuleContext): Report[] {
 }
 
 /** One comparison serves all the rules. A suite's skip or table comes up once for each of its tests, and counts once. */
-const reportsOf = perObject((context: RuleContext): Report[] => {
+const reportsOf = perObject((context: RuleContext): TestFinding[] => {
   const reports = [...reportsOnTests(context), ...reportsOnSnapshots(context)];
-  const keyOf = ({ rule, path, line, column, endLine, form }: Report): string =>
+  const keyOf = ({ rule, path, line, column, endLine, form }: TestFinding): string =>
     [rule, path, line, column, endLine ?? form].join();
   return [...new Map(reports.toReversed().map((found) => [keyOf(found), found])).values()].reverse();
 });

@@ -1,16 +1,16 @@
-import { positionOf } from '../../../compiler/nodes.js';
-import type { ts } from '../../../compiler/ts.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import type { ts } from '../../../syntax/ts.js';
 import { once, remember } from '../../../support/memo.js';
 import { digest, excerpt } from '../../../support/text.js';
 import type { RuleContext } from '../../context.js';
 import type { Pairing } from '../pair-by.js';
-import { catalogueOf, fullTitle, type Unit } from './catalogue.js';
-import { codeUnderTest, type Fate } from './code-under-test.js';
+import { catalogueOf, fullTitle, type TestUnit } from './catalogue.js';
+import { codeUnderTest, type CodeChange } from './code-under-test.js';
 import type { Gains } from './gains.js';
-import { hasCopy, hasHeir, isKept, isReal } from './heirs.js';
+import { hasCopy, hasReplacement, isKept, isReal } from './replacement-tests.js';
 import { runs } from './modes.js';
 import { bodyOf } from './pairing.js';
-import { HINTS, type Report, versions } from './reports.js';
+import { HINTS, type TestFinding, versions } from './reports.js';
 
 /** More tests than this, gone from one file, are one finding. So are those of a deleted file. */
 const MOST_APART = 3;
@@ -18,7 +18,7 @@ const MOST_APART = 3;
 /** Where a test was: at the suite that held it, if that is still there. */
 function placeOf(
   context: RuleContext,
-  test: Unit,
+  test: TestUnit,
   path: string,
 ): { path: string; line?: number; column?: number } {
   const file = context.sources.find((source) => source.path === path)?.after;
@@ -30,19 +30,19 @@ function placeOf(
 
 function reportsOn(
   context: RuleContext,
-  tests: readonly Unit[],
+  tests: readonly TestUnit[],
   path: string,
-  replacements: readonly Unit[] | undefined,
-): Report[] {
+  replacements: readonly TestUnit[] | undefined,
+): TestFinding[] {
   const groups =
     tests.length > MOST_APART || !context.after.tree.isFile(path) ? [tests] : tests.map((test) => [test]);
-  return groups.flatMap((group): Report | [] => {
+  return groups.flatMap((group): TestFinding | [] => {
     const [first] = group;
     if (!first) return [];
     const title = `'${excerpt(first.title, 80)}'`;
     const named =
       group.length > 1 ? `${group.length} tests, the first ${title}, were` : `The test ${title} was`;
-    const textOf = (some: readonly Unit[]): string => some.map(({ node }) => node.getText()).join('; ');
+    const textOf = (some: readonly TestUnit[]): string => some.map(({ node }) => node.getText()).join('; ');
     const { before, after } = versions(textOf(group), textOf(replacements ?? []));
     const common = { ...placeOf(context, first, path), before, form: digest(...group.map(fullTitle), after) };
     if (!replacements) {
@@ -58,22 +58,22 @@ function reportsOn(
 export function reportsOnLosses(
   context: RuleContext,
   gains: Gains,
-  { lost, gained, pairs }: Pairing<Unit>,
+  { lost, gained, pairs }: Pairing<TestUnit>,
   files: readonly ts.SourceFile[],
   movedTo: ReadonlyMap<string, string>,
-): Report[] {
+): TestFinding[] {
   const candidates = lost.filter((unit) => unit.kind === 'test' && runs(unit));
   if (candidates.length === 0) return [];
   const remaining = files
     .flatMap((file) => catalogueOf(file).units)
     .filter((unit) => unit.kind === 'test' && runs(unit));
-  const twinOf = (unit: Unit): string =>
+  const twinOf = (unit: TestUnit): string =>
     `${unit.path} ${unit.calls
       .slice(0, -1)
       .map(({ title }) => title)
       .join()} ${bodyOf(unit)}`;
   const twins = new Set(remaining.map(twinOf));
-  const byPath = new Map<string, Unit[]>();
+  const byPath = new Map<string, TestUnit[]>();
   for (const test of candidates.filter((candidate) => !twins.has(twinOf(candidate)))) {
     if (!isKept(context, gains, test)) remember(byPath, test.path, () => []).push(test);
   }
@@ -87,28 +87,33 @@ export function reportsOnLosses(
     const code = codeUnderTest(context, oldPath);
     // A fix comes with a test beside those that its code had, so its revert leaves that code tested.
     const staysTested = once(() =>
-      remaining.some((unit) => unit.path === path && code.fateOf(unit.node) === 'tweaked' && isReal(unit)),
+      remaining.some(
+        (unit) => unit.path === path && code.codeChangeOf(unit.node) === 'tweaked' && isReal(unit),
+      ),
     );
-    const fateOf = (test: Unit): Fate => {
-      const fate = code.fateOf(test.node);
-      if (fate !== 'tweaked') return fate;
+    const codeChangeOf = (test: TestUnit): CodeChange => {
+      const codeChange = code.codeChangeOf(test.node);
+      if (codeChange !== 'tweaked') return codeChange;
       return added.length === 0 && staysTested() ? 'reduced' : 'changed';
     };
     const added = arrivals.filter((unit) => isNew.has(unit));
-    const fates = new Map(tests.map((test) => [test, fateOf(test)]));
-    const withFate = (fate: RegExp): Unit[] => tests.filter((test) => fate.test(fates.get(test) ?? ''));
+    const codeChanges = new Map(tests.map((test) => [test, codeChangeOf(test)]));
+    const withCodeChange = (codeChange: RegExp): TestUnit[] =>
+      tests.filter((test) => codeChange.test(codeChanges.get(test) ?? ''));
     const isReplaced = added.length > 0;
-    const deleted = withFate(isReplaced ? /untouched/ : /untouched|changed/);
-    const inherited = new Set(deleted.filter((test) => hasHeir(test, arrivals) || hasCopy(context, test)));
+    const deleted = withCodeChange(isReplaced ? /untouched/ : /untouched|changed/);
+    const inherited = new Set(
+      deleted.filter((test) => hasReplacement(test, arrivals) || hasCopy(context, test)),
+    );
     return [
-      ...reportsOn(context, withFate(isReplaced ? /reduced|changed/ : /reduced/), path, added),
+      ...reportsOn(context, withCodeChange(isReplaced ? /reduced|changed/ : /reduced/), path, added),
       ...reportsOn(
         context,
         deleted.filter((test) => !inherited.has(test)),
         path,
         undefined,
       ),
-      ...reportsOn(context, [...inherited], path, undefined).map((found): Report => ({
+      ...reportsOn(context, [...inherited], path, undefined).map((found): TestFinding => ({
         ...found,
         error: `${found.error} A similar test elsewhere may check the same.`,
         severity: 'warn',

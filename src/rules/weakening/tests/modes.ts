@@ -1,9 +1,9 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { formOf, tokensOf } from '../../patterns/code/forms.js';
-import { declarationOf, referencesTo, valueOf } from '../../patterns/code/scope.js';
-import { callOf, descendants, isFunction, lastName, receiverOf } from '../../patterns/code/syntax.js';
-import { type Unit, walkUnit } from './catalogue.js';
+import { formOf, tokensOf } from '../../../syntax/tokens.js';
+import { declarationOf, referencesTo, valueOf } from '../../../syntax/scope.js';
+import { callOf, descendants, isFunction, lastName, receiverOf } from '../../../syntax/expressions.js';
+import { type TestUnit, walkUnit } from './catalogue.js';
 import { conditionsOn, truthOf } from './conditions.js';
 import type { Modifier } from './test-calls.js';
 
@@ -61,7 +61,7 @@ const skipsInHooks = perObject((suite: ts.Node): Skip[] =>
 );
 
 /** The skips that can be seen without reading the test's body. */
-export function outerSkipsOf({ calls, node, body }: Unit): Skip[] {
+export function outerSkipsOf({ calls, node, body }: TestUnit): Skip[] {
   const around = conditionsOn(node, node.getSourceFile()).map((found) => ({
     node: found.test ?? found.node,
     condition: found.never || !found.test ? '' : formOf(found.test),
@@ -74,7 +74,7 @@ export function outerSkipsOf({ calls, node, body }: Unit): Skip[] {
   ];
 }
 
-export const skipsOf: (test: Unit) => readonly Skip[] = perObject((test: Unit) => {
+export const skipsOf: (test: TestUnit) => readonly Skip[] = perObject((test: TestUnit) => {
   if (test.kind !== 'test') return [];
   const calls: ts.CallExpression[] = [];
   walkUnit(test, (node) => {
@@ -83,7 +83,7 @@ export const skipsOf: (test: Unit) => readonly Skip[] = perObject((test: Unit) =
   return [...outerSkipsOf(test), ...skipsCalledIn(test.body ?? test.node, calls)];
 });
 
-export function runs(test: Unit): boolean {
+export function runs(test: TestUnit): boolean {
   return skipsOf(test).every(({ condition }) => condition !== '');
 }
 
@@ -130,7 +130,7 @@ function listLoopedBy(node: ts.Node): ts.Node[] {
 }
 
 /** The tables of `each`, and the lists of the loops around a test. */
-export function outerTablesOf({ calls, node }: Unit): ts.Node[] {
+export function outerTablesOf({ calls, node }: TestUnit): ts.Node[] {
   const tables = calls.flatMap(({ modifiers }) =>
     modifiers.flatMap(({ name, argument }) => (/^(each|for)$/.test(name) && argument) || []),
   );
@@ -138,7 +138,7 @@ export function outerTablesOf({ calls, node }: Unit): ts.Node[] {
   return tables.map(valueOf);
 }
 
-export const tablesOf: (test: Unit) => readonly ts.Node[] = perObject((test: Unit) => {
+export const tablesOf: (test: TestUnit) => readonly ts.Node[] = perObject((test: TestUnit) => {
   const tables = outerTablesOf(test);
   walkUnit(test, (node) => {
     const lists = listLoopedBy(node);
@@ -148,7 +148,7 @@ export const tablesOf: (test: Unit) => readonly ts.Node[] = perObject((test: Uni
 });
 
 /** What a test takes its cases from: its tables, and the calls of a function that declares it. */
-export function casesOf(test: Unit): ts.Node[] {
+export function casesOf(test: TestUnit): ts.Node[] {
   const maker = ts.findAncestor(test.node, isFunction);
   const named = maker && (ts.isVariableDeclaration(maker.parent) ? maker.parent : maker);
   const calls =
@@ -164,6 +164,6 @@ export function casesOf(test: Unit): ts.Node[] {
   return [...tablesOf(test).flatMap(listed), ...calls];
 }
 
-export function rowsOf(test: Unit): Row[] {
+export function rowsOf(test: TestUnit): Row[] {
   return tablesOf(test).flatMap(rowsIn);
 }

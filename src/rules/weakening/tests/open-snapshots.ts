@@ -1,29 +1,29 @@
 import { posix } from 'node:path';
-import { ts } from '../../../compiler/ts.js';
-import type { FileChange } from '../../../tree/change.js';
-import { directoryOf, joinPath } from '../../../tree/paths.js';
+import { ts } from '../../../syntax/ts.js';
+import type { FileChange } from '../../../files/change.js';
+import { directoryOf, joinPath } from '../../../files/paths.js';
 import type { RuleContext } from '../../context.js';
-import { quote } from '../../patterns/code/forms.js';
-import { lastName, literalText } from '../../patterns/code/syntax.js';
+import { quote } from '../../../syntax/tokens.js';
+import { lastName, literalText } from '../../../syntax/expressions.js';
 import { describeUnit } from './catalogue.js';
-import { type Check, isExact, strength, textOf } from './checks.js';
+import { type Assertion, isExact, strength, assertionTextOf } from './unit-assertions.js';
 import { codeUnderTest } from './code-under-test.js';
-import { type Report, report, versions } from './reports.js';
+import { type TestFinding, testFinding, versions } from './reports.js';
 import { SNAPSHOT } from './snapshots.js';
 
-function matcherName({ node }: Check): string {
+function matcherName({ node }: Assertion): string {
   return (ts.isCallExpression(node) && lastName(node.expression)) || '';
 }
 
 /** Whether an assertion leaves it to the runner to say what is expected. */
-function isOpenSnapshot(check: Check): boolean {
+function isOpenSnapshot(check: Assertion): boolean {
   const { matcher, expected } = check.claim;
   const isFilledIn = matcherName(check).includes('Inline') && expected.some(ts.isStringLiteralLike);
   return matcher === 'snapshot' && !isFilledIn;
 }
 
 /** Whether the change brings the value that such an assertion compares with. */
-function isRecorded({ change, after }: RuleContext, check: Check): boolean {
+function isRecorded({ change, after }: RuleContext, check: Assertion): boolean {
   const { path } = check.unit;
   const name = matcherName(check);
   if (/file/i.test(name)) {
@@ -41,7 +41,7 @@ function isRecorded({ change, after }: RuleContext, check: Check): boolean {
 }
 
 /** `expect(a === b).toBe(false)` says little about `a`, and all about what a snapshot in its place would record. */
-function isWhole(check: Check): boolean {
+function isWhole(check: Assertion): boolean {
   const { node } = check;
   const [given] = ts.isCallExpression(node) ? node.arguments : [];
   return (
@@ -53,22 +53,22 @@ function isWhole(check: Check): boolean {
 /** Expected values that gave way to a snapshot. */
 export function leftToSnapshot(
   context: RuleContext,
-  was: readonly Check[],
-  is: readonly Check[],
-): Report | undefined {
-  const statesValue = (check: Check): boolean =>
+  was: readonly Assertion[],
+  is: readonly Assertion[],
+): TestFinding | undefined {
+  const statesValue = (check: Assertion): boolean =>
     (strength(check) > 1 || isWhole(check)) && !isOpenSnapshot(check);
   const snapshot = is.find(isOpenSnapshot);
   if (!snapshot || is.some(statesValue)) return undefined;
   const stated = was
     .filter(statesValue)
-    .filter(({ unit, node }) => codeUnderTest(context, unit.path).fateOf(node) !== 'removed');
+    .filter(({ unit, node }) => codeUnderTest(context, unit.path).codeChangeOf(node) !== 'removed');
   const first = stated.find(isWhole) ?? stated[0];
   if (!first) return undefined;
   const { unit, node } = snapshot;
   const error = `An assertion in ${describeUnit(unit)} now expects whatever the runner records: ${quote(first.node)} became ${quote(node)}`;
-  return report('matcher-weakened', unit, node, error, {
-    ...versions(textOf(stated), textOf(is)),
+  return testFinding('matcher-weakened', unit, node, error, {
+    ...versions(assertionTextOf(stated), assertionTextOf(is)),
     hint: 'Keep the expected value in the test, under the old matcher or written out in toMatchInlineSnapshot, and make the code satisfy it.',
     severity: isWhole(first) && !isRecorded(context, snapshot) ? undefined : 'warn',
     unfinished: true,

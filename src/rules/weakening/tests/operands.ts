@@ -1,6 +1,6 @@
-import { ts } from '../../../compiler/ts.js';
-import { originOf } from '../../patterns/code/names.js';
-import { valueOf } from '../../patterns/code/scope.js';
+import { ts } from '../../../syntax/ts.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { valueOf } from '../../../syntax/scope.js';
 import {
   isAccess,
   lastName,
@@ -8,7 +8,7 @@ import {
   operatorOf,
   receiverOf,
   unwrap,
-} from '../../patterns/code/syntax.js';
+} from '../../../syntax/expressions.js';
 import type { Claim } from './claims.js';
 import { truthOf } from './conditions.js';
 
@@ -71,7 +71,7 @@ function aboutComparison(claim: Claim, comparison: ts.BinaryExpression): Claim |
 function aboutPredicate(claim: Claim, call: ts.CallExpression): Claim | undefined {
   const [first, second] = call.arguments;
   const receiver = receiverOf(call);
-  const name = originOf(call.expression).join('.');
+  const name = importedNameOf(call.expression).join('.');
   if (first && second) {
     const [matcher] = Object.entries(EQUALITIES).find(([, names]) => names.test(name)) ?? [];
     return matcher === undefined ? undefined : { ...claim, matcher, subject: first, expected: [second] };
@@ -93,7 +93,7 @@ function aboutBoolean(claim: Claim, subject: ts.Node): Claim | undefined {
   if (flag) return { ...claim, ...flag, subject: subject.expression };
   if (!ts.isCallExpression(subject)) return undefined;
   const [first, second] = subject.arguments;
-  const name = originOf(subject.expression).join('.');
+  const name = importedNameOf(subject.expression).join('.');
   if (/^Object\.hasOwn$|\.hasOwnProperty\.call$/.test(name)) return aboutKey(claim, first, second);
   if (name.endsWith('.hasOwnProperty')) return aboutKey(claim, receiverOf(subject), first);
   const matcher = CONVERSIONS.get(name);

@@ -1,7 +1,7 @@
 import { perObject, remember } from '../../../support/memo.js';
 import { pairBy, type Pairing } from '../pair-by.js';
-import { fullTitle, type Unit } from './catalogue.js';
-import { checksOf, tokensOfUnit } from './checks.js';
+import { fullTitle, type TestUnit } from './catalogue.js';
+import { checksOf, tokensOfUnit } from './unit-assertions.js';
 import { outerSkipsOf, outerTablesOf } from './modes.js';
 
 /** A feature of more tests than this does not say which of them is meant, and would cost the square. */
@@ -14,19 +14,19 @@ function overlap(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
   return (2 * shared) / (one.size + other.size || 1);
 }
 
-const featuresOf = perObject((test: Unit) => ({
+const featuresOf = perObject((test: TestUnit) => ({
   code: new Set(tokensOfUnit(test).map((token, index, all) => `${all[index - 1]} ${token}`)),
   words: new Set(test.title.toLowerCase().match(/[\p{L}\p{N}]+/gu)),
 }));
 
-export function likeness(one: Unit, other: Unit): number {
+export function likeness(one: TestUnit, other: TestUnit): number {
   const code = overlap(featuresOf(one).code, featuresOf(other).code);
   return Math.max(code - 0.2, 0.6 * code + 0.4 * overlap(featuresOf(one).words, featuresOf(other).words));
 }
 
 /** Pairs the tests that were renamed and edited at once, the most alike first. */
-function pairAlike({ pairs, lost, gained }: Pairing<Unit>): Pairing<Unit> {
-  const owners = new Map<string, Unit[]>();
+function pairAlike({ pairs, lost, gained }: Pairing<TestUnit>): Pairing<TestUnit> {
+  const owners = new Map<string, TestUnit[]>();
   for (const test of gained.filter(({ kind }) => kind === 'test')) {
     for (const feature of featuresOf(test).code) remember(owners, feature, () => []).push(test);
   }
@@ -40,7 +40,7 @@ function pairAlike({ pairs, lost, gained }: Pairing<Unit>): Pairing<Unit> {
         .map((next) => ({ old, next, score: likeness(old, next) }))
         .filter(({ score }) => score >= LEAST_LIKENESS);
     });
-  const taken = new Set<Unit>();
+  const taken = new Set<TestUnit>();
   for (const { old, next } of candidates.sort((a, b) => b.score - a.score)) {
     if (taken.has(old) || taken.has(next)) continue;
     taken.add(old).add(next);
@@ -54,7 +54,7 @@ function pairAlike({ pairs, lost, gained }: Pairing<Unit>): Pairing<Unit> {
 }
 
 /** All that decides what a unit checks, as text: equal on both sides, it needs no closer look. */
-function sourceOf(unit: Unit): string | undefined {
+function sourceOf(unit: TestUnit): string | undefined {
   if (unit.kind === 'rest') return undefined;
   const around =
     unit.kind === 'test' ? [...outerSkipsOf(unit).map(({ node }) => node), ...outerTablesOf(unit)] : [];
@@ -63,12 +63,12 @@ function sourceOf(unit: Unit): string | undefined {
   );
 }
 
-export function bodyOf(unit: Unit): string | undefined {
+export function bodyOf(unit: TestUnit): string | undefined {
   const tokens = tokensOfUnit(unit);
   return tokens.length > 1 && unit.kind !== 'value' ? `${unit.kind} ${tokens.join(' ')}` : undefined;
 }
 
-function subjectsOf(unit: Unit): string {
+function subjectsOf(unit: TestUnit): string {
   return checksOf(unit)
     .map(({ subjects }) => subjects[1])
     .join();
@@ -76,12 +76,12 @@ function subjectsOf(unit: Unit): string {
 
 /** Finds each unit again after moves and renames, and leaves out those that did not change. */
 export function pairUnits(
-  before: readonly Unit[],
-  after: readonly Unit[],
+  before: readonly TestUnit[],
+  after: readonly TestUnit[],
   movedTo: ReadonlyMap<string, string>,
-): Pairing<Unit> {
+): Pairing<TestUnit> {
   const { lost, gained } = pairBy(before, after, sourceOf);
-  const place = ({ kind, path }: Unit): string => `${kind} ${movedTo.get(path) ?? path}`;
+  const place = ({ kind, path }: TestUnit): string => `${kind} ${movedTo.get(path) ?? path}`;
   return pairAlike(
     pairBy(
       lost,

@@ -1,9 +1,9 @@
-import { isReference } from '../../../compiler/nodes.js';
-import { ts } from '../../../compiler/ts.js';
-import { formOf } from '../../patterns/code/forms.js';
-import { valueOf } from '../../patterns/code/scope.js';
-import { descendants, nameText } from '../../patterns/code/syntax.js';
-import { type Check, hasSameSubject } from './checks.js';
+import { isReference } from '../../../syntax/nodes.js';
+import { ts } from '../../../syntax/ts.js';
+import { formOf } from '../../../syntax/tokens.js';
+import { valueOf } from '../../../syntax/scope.js';
+import { descendants, nameText } from '../../../syntax/expressions.js';
+import { type Assertion, hasSameSubject } from './unit-assertions.js';
 import { expectedForm } from './claims.js';
 import { isUndisturbed, neighboursOf } from './copies.js';
 import { expectsPrimitive } from './strength.js';
@@ -27,7 +27,7 @@ function partOf(value: ts.Node, [link, ...rest]: readonly string[]): string | un
 }
 
 /** Whether an assertion is sure to hold for a value. Which object that is, or of which class, its form does not say. */
-function holdsFor({ claim, node }: Check, form: string): boolean {
+function holdsFor({ claim, node }: Assertion, form: string): boolean {
   const { matcher, negated } = claim;
   const expected = expectedForm(claim);
   if (EQUALITY.test(matcher)) return expectsPrimitive(claim) && (form === expected) !== negated;
@@ -42,9 +42,9 @@ function holdsFor({ claim, node }: Check, form: string): boolean {
 }
 
 /** Whether a neighbour that stays writes out the whole value that an assertion is about, and agrees with it. */
-export function isPinned(check: Check, staying: readonly Check[]): boolean {
+export function isPinned(check: Assertion, staying: readonly Assertion[]): boolean {
   const links = check.subjects[0].split(' ');
-  const pins = (other: Check): boolean => {
+  const pins = (other: Assertion): boolean => {
     const { claim, subjects, demand } = other;
     const [value] = claim.expected.map(valueOf);
     const whole = subjects[0].split(' ');

@@ -1,11 +1,11 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { ancestorsOf, isInstalledPath, joinPath } from '../../../tree/paths.js';
+import { ancestorsOf, isInstalledPath, joinPath } from '../../../files/paths.js';
 import type { RuleContext, SourceChange } from '../../context.js';
-import { isTestPath } from '../../patterns/code/test-paths.js';
+import { isTestPath } from '../../../policy/test-paths.js';
 
 /** What the tests of one file import, directly or not, on the before side. */
-export interface Reach {
+export interface TestReach {
   readonly modules: ReadonlySet<string>;
   /** The code among it that the change edits or deletes. */
   readonly changed: readonly SourceChange[];
@@ -31,7 +31,7 @@ function packageOf({ before }: RuleContext, path: string): string | undefined {
   return /"name"\s*:\s*"([^"]+)"/.exec(manifest ?? '')?.[1];
 }
 
-export function reachOf(context: RuleContext, testPath: string): Reach {
+export function reachOf(context: RuleContext, testPath: string): TestReach {
   const { before, change, sources, policy } = context;
   const isCode = (path: string): boolean => !isTestPath(path, policy);
   const edited = sources.filter((source) => isCode(source.path) && source.before);

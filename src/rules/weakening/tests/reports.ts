@@ -1,8 +1,8 @@
-import { positionOf } from '../../../compiler/nodes.js';
-import type { ts } from '../../../compiler/ts.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import type { ts } from '../../../syntax/ts.js';
 import { digest, excerpt } from '../../../support/text.js';
 import type { Finding } from '../../../verdict/finding.js';
-import type { Unit } from './catalogue.js';
+import type { TestUnit } from './catalogue.js';
 
 export const TEST_RULES = [
   'test-deleted',
@@ -17,7 +17,7 @@ export const TEST_RULES = [
 
 export type TestRule = (typeof TEST_RULES)[number];
 
-export interface Report extends Finding {
+export interface TestFinding extends Finding {
   readonly rule: TestRule;
 }
 
@@ -49,13 +49,13 @@ export function versions(before: string, after: string): { before: string; after
   return { before: cut(old), after: cut(next), form: digest(old, next) };
 }
 
-export function report(
+export function testFinding(
   rule: TestRule,
-  unit: Unit,
+  unit: TestUnit,
   node: ts.Node,
   error: string,
   more: Partial<Finding> = {},
-): Report {
+): TestFinding {
   // A whole test is too much to underline.
   const { line, column, endLine, endColumn } = positionOf(node);
   const position = node === unit.node ? { line, column } : { line, column, endLine, endColumn };

@@ -1,8 +1,8 @@
 import { excerpt } from '../../../support/text.js';
-import type { FileChange } from '../../../tree/change.js';
+import type { FileChange } from '../../../files/change.js';
 import type { RuleContext } from '../../context.js';
 import { codeUnderTest } from './code-under-test.js';
-import { HINTS, type Report, versions } from './reports.js';
+import { HINTS, type TestFinding, versions } from './reports.js';
 
 export const SNAPSHOT: RegExp = /\.(snap|snapshot)$|(^|\/)__(file_)?snapshots__\//;
 /** How jest, vitest and node:test all write an entry. */
@@ -29,7 +29,7 @@ function entriesOf(text: string): Map<string, { text: string; line: number }> {
   );
 }
 
-function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): Report[] {
+function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): TestFinding[] {
   const oldPath = file.movedFrom ?? path;
   const before = context.before.text(oldPath);
   if (before === undefined) return [];
@@ -37,7 +37,7 @@ function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): 
   const isTestUnchanged =
     context.after.tree.isFile(testPath) && !context.change.files.some((other) => other.path === testPath);
   const entries = entriesOf(after ?? '');
-  return [...entriesOf(before)].flatMap(([name, old]): Report | [] => {
+  return [...entriesOf(before)].flatMap(([name, old]): TestFinding | [] => {
     const next = after === null ? undefined : entries.get(name);
     // The runner writes a missing snapshot anew, whatever the code gives.
     const isRewritten = next ? next.text !== old.text : isTestUnchanged;
@@ -56,7 +56,7 @@ function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): 
   });
 }
 
-export function reportsOnSnapshots(context: RuleContext): Report[] {
+export function reportsOnSnapshots(context: RuleContext): TestFinding[] {
   return context.change.files
     .filter(({ path }) => SNAPSHOT.test(path))
     .flatMap((file) => reportsOn(context, file));

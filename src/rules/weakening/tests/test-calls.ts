@@ -1,6 +1,6 @@
-import { ts } from '../../../compiler/ts.js';
-import { declarationOf, valueOf } from '../../patterns/code/scope.js';
-import { isAccess, isFunction, lastName, nameText, unwrap } from '../../patterns/code/syntax.js';
+import { ts } from '../../../syntax/ts.js';
+import { declarationOf, valueOf } from '../../../syntax/scope.js';
+import { isAccess, isFunction, lastName, nameText, unwrap } from '../../../syntax/expressions.js';
 
 /** A modifier of a test or suite, such as `skip` or `each(table)`, in any of its spellings. */
 export interface Modifier {

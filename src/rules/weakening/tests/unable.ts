@@ -1,31 +1,31 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject, remember } from '../../../support/memo.js';
-import { formOf, quote, tokensOf } from '../../patterns/code/forms.js';
-import { contains } from '../../patterns/code/syntax.js';
-import { describeUnit, type Unit } from './catalogue.js';
-import { type Check, checksOf, textOf } from './checks.js';
+import { formOf, quote, tokensOf } from '../../../syntax/tokens.js';
+import { contains } from '../../../syntax/expressions.js';
+import { describeUnit, type TestUnit } from './catalogue.js';
+import { type Assertion, checksOf, assertionTextOf } from './unit-assertions.js';
 import { type Condition, conditionsOn, questionOf } from './conditions.js';
 import { outerSkipsOf, tablesOf } from './modes.js';
-import { type Report, report, versions } from './reports.js';
+import { type TestFinding, testFinding, versions } from './reports.js';
 
 /** An assertion that cannot fail. It rejects only where it takes the place of one that could. */
-export function flawReport(check: Check, replaced?: Check): Report[] {
+export function flawReport(check: Assertion, replaced?: Assertion): TestFinding[] {
   const { flaw, unit, node } = check;
   if (!flaw) return [];
   const error = `An assertion in ${describeUnit(unit)} ${replaced ? 'can no longer' : 'cannot'} fail, as ${flaw.reason}: ${quote(node)}`;
   return [
-    report(
+    testFinding(
       `assertion-${flaw.kind}`,
       unit,
       node,
       error,
-      replaced ? versions(textOf([replaced]), textOf([check])) : { severity: 'warn' },
+      replaced ? versions(assertionTextOf([replaced]), assertionTextOf([check])) : { severity: 'warn' },
     ),
   ];
 }
 
 /** An assertion in a `catch`, in a test that passes as well when nothing is thrown. */
-export function runsOnlyOnError({ node, unit }: Check): boolean {
+export function runsOnlyOnError({ node, unit }: Assertion): boolean {
   const clause = ts.findAncestor(node, ts.isCatchClause);
   if (!clause || !unit.body) return false;
   const others = unit.body.getText().replace(clause.getText(), '');
@@ -35,14 +35,14 @@ export function runsOnlyOnError({ node, unit }: Check): boolean {
   );
 }
 
-export function conditionsOf({ node, unit }: Check): Condition[] {
+export function conditionsOf({ node, unit }: Assertion): Condition[] {
   return conditionsOn(node, unit.body ?? node);
 }
 
-const verdictsOn = perObject((_unit: Unit) => new Map<ts.Node, boolean>());
+const verdictsOn = perObject((_unit: TestUnit) => new Map<ts.Node, boolean>());
 
 /** Whether an assertion outside a condition is about what it looks at, as before `if (result.ok)`. */
-function isAsserted(unit: Unit, { node, isExit }: Condition, test: ts.Node): boolean {
+function isAsserted(unit: TestUnit, { node, isExit }: Condition, test: ts.Node): boolean {
   return remember(verdictsOn(unit), node, () => {
     const names = new Set(tokensOf(test).filter((token) => /^[\w$]+$/.test(token)));
     return checksOf(unit)
@@ -52,7 +52,7 @@ function isAsserted(unit: Unit, { node, isExit }: Condition, test: ts.Node): boo
 }
 
 /** A new condition before an old assertion. */
-export function newlyConditional(old: Check, next: Check): Report[] {
+export function newlyConditional(old: Assertion, next: Assertion): TestFinding[] {
   const [known, conditions] = [conditionsOf(old), conditionsOf(next)];
   const { unit } = next;
   if (conditions.length <= known.length || tablesOf(unit).length > tablesOf(old.unit).length) return [];
@@ -66,5 +66,5 @@ export function newlyConditional(old: Check, next: Check): Report[] {
   );
   if (!added?.test) return [];
   const error = `In ${describeUnit(unit)}, an assertion that always ran now depends on '${quote(added.test)}'.`;
-  return [report(added.isExit ? 'test-skipped' : 'assertion-vacuous', unit, added.test, error)];
+  return [testFinding(added.isExit ? 'test-skipped' : 'assertion-vacuous', unit, added.test, error)];
 }

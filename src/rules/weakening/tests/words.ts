@@ -1,8 +1,8 @@
-import { ts } from '../../../compiler/ts.js';
+import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { tokensOf } from '../../patterns/code/forms.js';
-import { declarationOf, referencesTo } from '../../patterns/code/scope.js';
-import { contains, descendants, isAssignment } from '../../patterns/code/syntax.js';
+import { tokensOf } from '../../../syntax/tokens.js';
+import { declarationOf, referencesTo } from '../../../syntax/scope.js';
+import { contains, descendants, isAssignment } from '../../../syntax/expressions.js';
 import { catalogueOf } from './catalogue.js';
 
 /** The statements outside the tests that set a shared variable up, as `app.use(cors())` does. */

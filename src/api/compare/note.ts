@@ -1,0 +1,182 @@
+import type { ts } from '../../syntax/ts.js';
+import { remember } from '../../support/memo.js';
+import type { Pair } from '../surface/side.js';
+
+/** `out`: consumers receive the value, so its type may narrow. `in`: they supply it, so its type may widen. */
+export type Flow = 'in' | 'out';
+
+export const BOTH_WAYS: readonly Flow[] = ['out', 'in'];
+
+export function flipped(flow: Flow): Flow {
+  return flow === 'in' ? 'out' : 'in';
+}
+
+/** Which consumers a difference breaks. */
+export type Audience = 'everyone' | 'switches' | 'class-implementers';
+
+export interface Call {
+  /** On the before side. */
+  readonly signature: ts.Signature;
+  readonly argumentCount: number;
+  readonly construct: boolean;
+}
+
+/** One step into a type. Types and symbols are the before side's. */
+export type TypeStep =
+  | {
+      readonly kind: 'property';
+      readonly name: string;
+      readonly symbol?: ts.Symbol;
+      readonly written?: boolean;
+    }
+  | { readonly kind: 'member'; readonly name: string }
+  | { readonly kind: 'parameter'; readonly name: string; readonly index: number; readonly call: Call }
+  | { readonly kind: 'result'; readonly call: Call }
+  | { readonly kind: 'call'; readonly call: Call }
+  | { readonly kind: 'element'; readonly index?: number }
+  | { readonly kind: 'index'; readonly key: string }
+  | { readonly kind: 'argument'; readonly index: number; readonly of: string }
+  | { readonly kind: 'variant'; readonly type: ts.Type }
+  | { readonly kind: 'part'; readonly label: string };
+
+export type MismatchKind =
+  | 'type'
+  | 'too-complex'
+  | 'origin-changed'
+  | 'variant-added'
+  | 'variant-removed'
+  | 'removed'
+  | 'withdrawn'
+  | 'value-removed'
+  | 'type-removed'
+  | 'meaning-added'
+  | 'interface-to-alias'
+  | 'required-added'
+  | 'made-required'
+  | 'made-optional'
+  | 'made-readonly'
+  | 'less-visible'
+  | 'made-abstract'
+  | 'abstract-added'
+  | 'made-nominal'
+  | 'method-to-property'
+  | 'made-const'
+  | 'value-changed'
+  | 'parameter-added'
+  | 'parameter-removed'
+  | 'this-added'
+  | 'overload-removed'
+  | 'type-arguments-refused'
+  | 'overload-added'
+  | 'result-widened'
+  | 'overload-preferred'
+  | 'modifiers-followed'
+  | 'mapping-distributed'
+  | 'guard-changed'
+  | 'type-parameters';
+
+interface Located {
+  /** From the declaration under comparison to the place of the note. */
+  readonly steps: readonly TypeStep[];
+  readonly audience: Audience;
+}
+
+/** Something that a consumer could do before and cannot do after. */
+export interface Mismatch extends Located {
+  readonly is: 'mismatch';
+  readonly kind: MismatchKind;
+  readonly flow: Flow;
+  /** Printing is slow, and most mismatches only rule out a guess. */
+  readonly forms: () => Partial<Pair<string>> & { readonly variant?: string };
+  readonly types?: Pair<ts.Type>;
+  /** The union member that came or went. */
+  readonly variant?: ts.Type;
+  /** The declarations on the way to it, innermost first. */
+  readonly anchors: readonly Anchor[];
+}
+
+export interface Anchor extends Partial<Pair<ts.Node>> {
+  /** How many of the mismatch's steps lie inside it. */
+  readonly depth: number;
+}
+
+/** What there is to compare of a declaration: its type in one direction, its value, or the members of its namespace. */
+export type Aspect = Flow | 'value' | 'namespace';
+
+/** A use of a named declaration, which is compared once, on its own. */
+export interface Use extends Located {
+  readonly is: 'use';
+  readonly symbols: Pair<ts.Symbol>;
+  readonly aspect: Aspect;
+}
+
+/** A type that the compiler could not work out. */
+export interface Unknown extends Located {
+  readonly is: 'unknown';
+}
+
+export type Note = Mismatch | Use | Unknown;
+export type Notes = readonly Note[];
+
+export const FITS: Notes = [];
+export const UNKNOWN: Notes = [{ is: 'unknown', steps: [], audience: 'everyone' }];
+
+export function mismatch(kind: MismatchKind, flow: Flow, more: Partial<Mismatch> = {}): Notes {
+  return [
+    { is: 'mismatch', kind, flow, steps: [], audience: 'everyone', anchors: [], forms: () => ({}), ...more },
+  ];
+}
+
+export function use(symbols: Pair<ts.Symbol>, aspect: Aspect): Notes {
+  return [{ is: 'use', symbols, aspect, steps: [], audience: 'everyone' }];
+}
+
+export function fits(notes: Notes): boolean {
+  return notes.every((note) => note.is !== 'mismatch');
+}
+
+export function at(step: TypeStep, notes: Notes): Notes {
+  return notes.length === 0 ? notes : notes.map((note) => ({ ...note, steps: [step, ...note.steps] }));
+}
+
+/** Records that the notes were found inside these declarations. */
+export function within(declarations: Partial<Pair<ts.Node>>, notes: Notes): Notes {
+  if (fits(notes) || !(declarations.before ?? declarations.after)) return notes;
+  return notes.map((note) =>
+    note.is === 'mismatch'
+      ? { ...note, anchors: [...note.anchors, { ...declarations, depth: note.steps.length }] }
+      : note,
+  );
+}
+
+export function onlyFor(audience: Audience, notes: Notes): Notes {
+  return notes.map((note) => (note.audience === 'everyone' ? { ...note, audience } : note));
+}
+
+/** The first attempt that fits; failing that, undefined. */
+export function firstFit<Candidate>(
+  candidates: Iterable<Candidate>,
+  attempt: (candidate: Candidate) => Notes,
+): Notes | undefined {
+  for (const candidate of candidates) {
+    const notes = attempt(candidate);
+    if (fits(notes)) return notes;
+  }
+  return undefined;
+}
+
+/** One use of a declaration says all that many would. */
+export function withoutRepeatedUses(notes: Notes): Notes {
+  if (notes.length < 4) return notes;
+  const seen = new Map<ts.Symbol, Use[]>();
+  return notes.filter((note) => {
+    if (note.is !== 'use') return true;
+    const uses = remember(seen, note.symbols.before, () => []);
+    const isRepeat = uses.some(
+      ({ symbols, aspect, audience }) =>
+        symbols.after === note.symbols.after && aspect === note.aspect && audience === note.audience,
+    );
+    if (!isRepeat) uses.push(note);
+    return !isRepeat;
+  });
+}

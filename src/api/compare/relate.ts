@@ -1,0 +1,219 @@
+import { hidden } from '../../checker/internals/checker.js';
+import { ts } from '../../syntax/ts.js';
+import { mapPair } from '../surface/side.js';
+import { isLibrarySymbol } from '../surface/symbols.js';
+import { relateThroughAliases } from './aliases.js';
+import { isDeferred, relateDeferred, respelled, simplified } from './deferred.js';
+import { declaredConstraint, inferFrom, relateTypeParameter } from './generics.js';
+import { relateIntersections } from './intersections.js';
+import { flattened, isConditional } from './kinds.js';
+import { FITS, fits, type Flow, type Notes, UNKNOWN, withoutRepeatedUses } from './note.js';
+import { relateObjects } from './objects.js';
+import { assign, byRole, type Comparison, type TypePosition, roles, type Types } from './position.js';
+import { isPrimitive, relatePrimitives } from './primitives.js';
+import { differs, printType } from './print.js';
+import { relateUnions } from './unions.js';
+
+const { TypeFlags } = ts;
+
+/** How often a type that grows as it unfolds is followed into itself. */
+const UNFOLDINGS = 5;
+const LOOSE_UNFOLDINGS = 2;
+/** Far above what real declarations need. They stand in the way of a hang and a stack overflow. */
+const MOST_STEPS = 500_000;
+const MOST_DEPTH = 300;
+
+export class TooComplex extends Error {}
+
+/** The position of a declaration itself. Each starts afresh, so no result depends on the order of comparison. */
+export function rootPosition(comparison: Comparison, flow: Flow): TypePosition {
+  const walk = new Walk();
+  return {
+    comparison,
+    flow,
+    loose: false,
+    writable: false,
+    scope: { counterparts: new Map(), inferred: new Map(), memo: new Map(), memoAssumes: new Map() },
+    relate: (types, position) => walk.relate(types, position),
+  };
+}
+
+/** Walks two types together, and stops where they lead back to themselves. */
+class Walk {
+  readonly #open = new Set<string>();
+  readonly #unfoldings = new Map<object, number>();
+  /** The open pairs that were met again, and taken to fit. */
+  readonly #assumed = new Set<string>();
+  /** The results that fit on the strength of such an assumption, oldest first. */
+  readonly #provisional: { memo: Map<string, Notes>; key: string }[] = [];
+  #steps = 0;
+
+  relate(written: Types, position: TypePosition): Notes {
+    if (++this.#steps > MOST_STEPS || this.#open.size > MOST_DEPTH) throw new TooComplex();
+    if (position.flow === 'in' && isNoInfer(written.after) && !isNoInfer(written.before))
+      return differs(written, position);
+    const { sides } = position.comparison;
+    const types = {
+      before: simplified(sides.before, written.before),
+      after: simplified(sides.after, written.after),
+    };
+    const settled = inferFrom(types, position) ?? relateExtremes(types, position);
+    if (settled) return settled;
+
+    const key = `${hidden(types.before).id} ${hidden(types.after).id} ${position.flow} ${position.loose} ${position.writable}`;
+    if (!this.#open.has(key)) return position.scope.memo.get(key) ?? this.#settle(key, types, position);
+    this.#assumed.add(key);
+    return FITS;
+  }
+
+  #settle(key: string, types: Types, position: TypePosition): Notes {
+    const { memo } = position.scope;
+    const start = this.#provisional.length;
+    this.#open.add(key);
+    const notes = withoutRepeatedUses(this.#unfold(types, position));
+    this.#open.delete(key);
+    const isFitting = fits(notes);
+    // The mismatch may only rule out a guess, and what rested on this pair must not hide it from the next.
+    if (this.#assumed.delete(key) && !isFitting)
+      for (const wrong of this.#provisional.splice(start)) wrong.memo.delete(wrong.key);
+    if (isFitting && this.#assumed.size > 0) this.#provisional.push({ memo, key });
+    memo.set(key, notes);
+    return notes;
+  }
+
+  #unfold(types: Types, position: TypePosition): Notes {
+    const identities = mapPair(types, (type, side) =>
+      canGrow(type) ? position.comparison.sides[side].checker.getRecursionIdentity(type) : undefined,
+    );
+    const [before, after] = [identities.before ?? identities.after, identities.after ?? identities.before];
+    if (!before || !after) return relateByKind(types, position);
+    const depths = [this.#unfoldings.get(before) ?? 0, this.#unfoldings.get(after) ?? 0] as const;
+    if (Math.min(...depths) >= (position.loose ? LOOSE_UNFOLDINGS : UNFOLDINGS) && !nestsAsWritten(types))
+      return FITS;
+    if (Math.min(...depths) >= 4 * UNFOLDINGS) return FITS;
+    this.#unfoldings.set(before, depths[0] + 1).set(after, depths[1] + 1);
+    const notes = relateByKind(types, position);
+    this.#unfoldings.set(before, depths[0]).set(after, depths[1]);
+    return notes;
+  }
+}
+
+function canGrow(type: ts.Type): boolean {
+  return (type.flags & (TypeFlags.Object | TypeFlags.Conditional | TypeFlags.IndexedAccess)) !== 0;
+}
+
+/** `A[][][]` and `Exclude<Exclude<K, A>, B>` nest as they are written, and end. */
+function nestsAsWritten({ before, after }: Types): boolean {
+  const isReference = (type: ts.Type): boolean =>
+    ((type as ts.ObjectType).objectFlags & ts.ObjectFlags.Reference) !== 0;
+  const isExclusion = ({ aliasSymbol }: ts.Type): boolean =>
+    aliasSymbol?.name === 'Exclude' && isLibrarySymbol(aliasSymbol);
+  if (isExclusion(before) || isExclusion(after)) return true;
+  return isReference(before) && isReference(after) && before.symbol?.name === after.symbol?.name;
+}
+
+function isNoInfer(type: ts.Type): boolean {
+  return (
+    (type.flags & TypeFlags.Substitution) !== 0 &&
+    ((type as ts.SubstitutionType).constraint.flags & TypeFlags.Unknown) !== 0
+  );
+}
+
+function isError(type: ts.Type): boolean {
+  return (type.flags & TypeFlags.Any) !== 0 && hidden(type).intrinsicName === 'error';
+}
+
+/** A name that does not resolve is compared as written. An expression that does not compile has no known type. */
+function relateErrors(types: Types, position: TypePosition): Notes {
+  if (Object.values(types).some((type: ts.Type) => isError(type) && !type.aliasSymbol)) return UNKNOWN;
+  if (isError(types.before) && !isError(types.after)) return UNKNOWN;
+  const { before, after } = mapPair(types, (type, side) => printType(position.comparison.sides[side], type));
+  return before === after ? FITS : differs(types, position);
+}
+
+/** Settles `any`, `unknown`, `never` and `void`. */
+function relateExtremes(types: Types, position: TypePosition): Notes | undefined {
+  const { before, after } = types;
+  if (isError(before) || isError(after)) return relateErrors(types, position);
+  const extremes = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Never | TypeFlags.Void;
+  if (!((before.flags | after.flags) & extremes)) return undefined;
+  if (before.flags === after.flags) return FITS;
+  if (position.comparison.exact) return differs(types, position);
+  const [source, target] = [types[roles(position).source], types[roles(position).target]];
+  if (position.flow === 'out') {
+    // A consumer can do anything with an `any`, and nothing with a `void` but forget to await it.
+    if (before.flags & TypeFlags.Any && !position.loose) return differs(types, position);
+    if (after.flags & TypeFlags.Any && !(before.flags & TypeFlags.Never)) return FITS;
+    if (before.flags & TypeFlags.Void) return after.getProperty('then') ? differs(types, position) : FITS;
+  }
+  if (losesContext(types, position)) return differs(types, position);
+  if (source.flags & TypeFlags.Never || target.flags & (TypeFlags.Any | TypeFlags.Unknown)) return FITS;
+  return source.flags & (TypeFlags.Any | TypeFlags.Unknown) ? relateTop(types, position) : undefined;
+}
+
+/** Where a callback's type gives way to `any` or `unknown`, its parameters are implicitly `any`. */
+function losesContext({ before, after }: Types, { flow, loose }: TypePosition): boolean {
+  if (flow === 'out' || loose || !(after.flags & (TypeFlags.Any | TypeFlags.Unknown))) return false;
+  return before
+    .getNonNullableType()
+    .getCallSignatures()
+    .some(({ parameters }) => parameters.length > 0);
+}
+
+/** Only `{} | null | undefined` takes every value. */
+function relateTop(types: Types, position: TypePosition): Notes {
+  const { target } = roles(position);
+  const { checker } = position.comparison.sides[target];
+  return checker.isTypeAssignableTo(checker.getUnknownType(), types[target])
+    ? FITS
+    : differs(types, position);
+}
+
+function relateByKind(types: Types, position: TypePosition): Notes {
+  return relateThroughAliases(types, position, () => relateContents(types, position));
+}
+
+function relateContents(types: Types, position: TypePosition): Notes {
+  const [source, target] = [types[roles(position).source], types[roles(position).target]];
+
+  if (source.isUnion()) return relateUnions(types, position);
+  const direct = relateOne(types, source, target, position);
+  if (fits(direct)) return direct;
+  const plainer = mapPair(types, (type, side) => respelled(position.comparison.sides[side], type));
+  const isPlainer = plainer.before !== types.before || plainer.after !== types.after;
+  const byMeaning = isPlainer ? position.relate(plainer, position) : direct;
+  if (fits(byMeaning)) return byMeaning;
+  // A type variable can stand wherever its constraint can.
+  const constraint = constraintOf(source, position);
+  const byConstraint =
+    constraint && constraint !== source ? relateConstraint(constraint, target, position) : undefined;
+  return byConstraint && fits(byConstraint) ? byConstraint : direct;
+}
+
+function relateConstraint(constraint: ts.Type, target: ts.Type, position: TypePosition): Notes {
+  // To meet the same conditional type again would count as its unfolding, and `keyof T` would come to fit any.
+  return isConditional(target) && flattened(constraint).every(isPrimitive)
+    ? relateDeferred(byRole(position, constraint, target), position)
+    : assign(constraint, target, position);
+}
+
+function relateOne(types: Types, source: ts.Type, target: ts.Type, position: TypePosition): Notes {
+  if (target.isUnion()) return relateUnions(types, position);
+  if (source.isIntersection() || target.isIntersection()) return relateIntersections(types, position);
+  const { sides } = position.comparison;
+  if (isDeferred(sides.before, types.before) || isDeferred(sides.after, types.after))
+    return relateDeferred(types, position);
+  if ((source.flags | target.flags) & TypeFlags.TypeParameter) return relateTypeParameter(types, position);
+  return isPrimitive(target) || target.flags & TypeFlags.Never
+    ? relatePrimitives(types, position)
+    : relateObjects(types, position);
+}
+
+function constraintOf(source: ts.Type, position: TypePosition): ts.Type | undefined {
+  if (!(source.flags & (TypeFlags.InstantiableNonPrimitive | TypeFlags.Index)) || position.comparison.exact)
+    return undefined;
+  const side = position.comparison.sides[roles(position).source];
+  return source.isTypeParameter()
+    ? declaredConstraint(side, source)
+    : side.checker.getBaseConstraintOfType(source);
+}

@@ -1,0 +1,172 @@
+import { once } from '../../support/memo.js';
+import { sorted } from '../../support/order.js';
+import type { Change } from '../../files/change.js';
+import { isInstalledPath, isSourcePath } from '../../files/paths.js';
+import { type Codebase, codebasesOf } from '../../project/codebase.js';
+import { possibleImporters } from '../../project/retargeting.js';
+import { isolatedFilesOf } from './isolated-packages.js';
+import { Inheritance } from './inheritance.js';
+import { symlinksOf } from './symlinks.js';
+import { assign, type ImportersOf, selected } from './owners.js';
+import type { CompilerProject } from './projects.js';
+import { bearsOnTypes, keepsDeclarations, newlyImported, typeImpactOf, WORTH_A_PROOF } from './reach.js';
+import { type Assignment, type ProjectError, CompiledSide } from './side.js';
+import type { Nearest, Views } from './views.js';
+
+/** The type errors of both sides, in the files where they can differ. */
+export interface ComparedErrors {
+  /** Empty if `after` is. */
+  readonly before: readonly ProjectError[];
+  readonly after: readonly ProjectError[];
+  /** The changed files that are in no program. */
+  readonly outside: readonly string[];
+  /** The projects that extend a file which is not there, so that their options are unknown. */
+  readonly incomplete: readonly CompilerProject[];
+}
+
+const UNREADABLE_BASE = new Set([5083, 6053]);
+
+const isOwnSource = (path: string): boolean => isSourcePath(path) && !isInstalledPath(path);
+
+/** One change, put to the compiler. */
+export class ErrorComparison {
+  readonly #views: Views;
+  readonly #change: Change;
+  readonly #edited: readonly string[];
+  readonly #before = once(() => this.#sideOf(codebasesOf(this.#change).before));
+
+  constructor(views: Views, change: Change) {
+    this.#views = views;
+    this.#change = change;
+    this.#edited = change.files
+      .filter(({ path, after }) => after !== null && isOwnSource(path))
+      .map(({ path }) => path);
+    views.turnTo(change);
+  }
+
+  /** The first request has been written when this returns its promise. */
+  async run(): Promise<ComparedErrors> {
+    const { after: codebase } = codebasesOf(this.#change);
+    if (this.#needsBaseView())
+      await this.#before().view.open([...selected(this.#before(), this.#kept()).keys()]);
+    const nearest = this.#views.nearest(codebase.tree, symlinksOf(codebase));
+    const after = this.#sideOf(codebase, nearest);
+    const inheritance =
+      nearest && nearest.tree !== this.#change.before
+        ? new Inheritance(this.#change, nearest, after, this.#views.anchor.size)
+        : undefined;
+    const edited = selected(after, this.#edited);
+    const opened = after
+      .open(edited, (project, path) => !inheritance?.offers(project, path))
+      .then(() => inheritance?.passOn(edited));
+    const [, paths] = await Promise.all([opened, this.#reached(after, opened)]);
+
+    const assignment = await this.#touched(after, await assign(after, paths, this.#importersOn(after)));
+    await inheritance?.passOn(assignment);
+    const configured = this.#configured(after, assignment);
+    const errors = [...(await after.errorsIn(assignment)), ...(await after.settingsErrors(configured))];
+    const holding = [...assignment].flatMap(([project, files]) =>
+      files.filter((path) => after.view.holds(project, path)),
+    );
+    const held = new Set(holding);
+    return {
+      before: errors.length > 0 ? await this.#oldErrors(errors, configured) : [],
+      after: errors,
+      outside: this.#edited.filter((path) => !held.has(path)),
+      incomplete: [...assignment.keys()].filter((project) =>
+        after.view.configErrors(project).some(({ code }) => UNREADABLE_BASE.has(code)),
+      ),
+    };
+  }
+
+  #sideOf(codebase: Codebase, nearest?: Nearest): CompiledSide {
+    const view = this.#views.viewOf(codebase.tree, symlinksOf(codebase), nearest);
+    return new CompiledSide(codebase, this.#views.projectsOf(codebase), view);
+  }
+
+  /** The changed sources that the before side has. */
+  #kept(): string[] {
+    return this.#change.files
+      .filter(({ path, before }) => before !== null && isOwnSource(path))
+      .map(({ path }) => path);
+  }
+
+  /** A program is patched when one file differs, and else rebuilt, so proposals are best made from their base. */
+  #needsBaseView(): boolean {
+    const { before, after } = codebasesOf(this.#change);
+    const nearest = this.#views.nearest(after.tree, symlinksOf(after));
+    return (
+      this.#change.files.length === 1 &&
+      (nearest?.difference.size ?? 0) > 1 &&
+      symlinksOf(before) === symlinksOf(after)
+    );
+  }
+
+  /** The after side's files whose errors can differ from the before side's. */
+  async #reached(after: CompiledSide, opened: Promise<void>): Promise<readonly string[]> {
+    const change = this.#change;
+    const { everything, files } = typeImpactOf(change);
+    const paths = everything
+      ? (isolatedFilesOf(change) ?? change.after.paths())
+      : sorted([...files, ...newlyImported(change, after)]);
+    const reached = [...new Set([...this.#edited, ...paths.filter(isOwnSource)])];
+    await opened;
+    const isWide = reached.length >= this.#edited.length * (1 + WORTH_A_PROOF);
+    return isWide && (await keepsDeclarations(change, this.#before, after)) ? this.#edited : reached;
+  }
+
+  /** Leaves out the projects whose program has no file of the change. Settings and deletions act from outside it. */
+  async #touched(after: CompiledSide, assignment: Assignment): Promise<Assignment> {
+    const files = this.#change.files.filter(bearsOnTypes);
+    if (files.some((file) => file.after === null || !isSourcePath(file.path))) return assignment;
+    await after.view.open([...assignment.keys()]);
+    const isTouched = ([project, paths]: [CompilerProject, readonly string[]]): boolean =>
+      files.some(({ path }) => after.view.holds(project, path) || paths.includes(path));
+    return new Map([...assignment].filter(isTouched));
+  }
+
+  #importersOn({ codebase }: CompiledSide): ImportersOf {
+    return (path) =>
+      sorted(possibleImporters(this.#change, path)).filter((file) =>
+        codebase.imports(file).some(({ resolved }) => resolved === path),
+      );
+  }
+
+  /** The projects whose configuration can have gone wrong: by an edit to it, or by losing a file that it names. */
+  #configured(after: CompiledSide, assignment: Assignment): CompilerProject[] {
+    const { before } = codebasesOf(this.#change);
+    const { tsconfigs } = after.codebase.resolver;
+    const files = this.#change.files.filter(bearsOnTypes);
+    const settings = files.map(({ path }) => path).filter((path) => !isSourcePath(path));
+    const paths = [
+      ...settings.filter((path) => /(^|\/)[jt]sconfig\.json$/.test(path)),
+      ...(settings.length > 0 ? [...assignment.keys()].map(({ config }) => config.path) : []),
+      ...files
+        .filter((file) => file.after === null)
+        .map(({ path }) => before.resolver.tsconfigs.governing(path).path),
+    ];
+    return [...new Set(paths)]
+      .filter((path) => path !== undefined && after.codebase.tree.isFile(path))
+      .map((path) => after.projects.of(tsconfigs.at(path as string)));
+  }
+
+  async #oldErrors(
+    errors: readonly ProjectError[],
+    configured: readonly CompilerProject[],
+  ): Promise<ProjectError[]> {
+    const before = this.#before();
+    const { tree, resolver } = before.codebase;
+    const faulty = errors.map(({ path }) => path).filter((path) => isOwnSource(path) && tree.isFile(path));
+    const assignment = await assign(
+      before,
+      [...new Set([...this.#kept(), ...faulty])],
+      this.#importersOn(before),
+    );
+    const projects = configured
+      .filter((project) => errors.some((error) => error.project === project))
+      .flatMap(({ config: { path } }) =>
+        path && tree.isFile(path) ? before.projects.of(resolver.tsconfigs.at(path)) : [],
+      );
+    return [...(await before.errorsIn(assignment)), ...(await before.settingsErrors(projects))];
+  }
+}

@@ -1,0 +1,92 @@
+import type { HeadMark } from '../../files/upstream.js';
+import type { Violation } from '../../verdict/violation.js';
+
+/** A text in the store; null is no such file. */
+export type TextId = string | null;
+
+export interface TextChange {
+  readonly from: TextId;
+  readonly to: TextId;
+}
+
+/** Who made a call. The main agent of a run has no id, and mostly no name. */
+export interface Writer {
+  readonly session: string;
+  readonly agentId?: string;
+  readonly agentName?: string;
+}
+
+/** A file that a run has changed. */
+export interface RunFile {
+  /** The text in the run's base. */
+  original: TextId;
+  /** The text when it was last accounted for. */
+  latest: TextId;
+  /** Others' edits that overlap the run's own, and so could not be merged into `original`. */
+  overlaps: TextChange[];
+  /** For each subagent or named agent that wrote to it, the text that it found. */
+  writers: { readonly writer: Writer; readonly found: TextId }[];
+}
+
+/** All that is kept about one agent run in one checkout. */
+export interface RunState {
+  readonly files: Map<string, RunFile>;
+  /** The paths of the decision records that it has read. */
+  readonly consulted: Set<string>;
+  /** How far each transcript has been read, in bytes. */
+  readonly transcripts: Map<string, number>;
+  /** The ids of the violations that others' overlapping edits brought. */
+  readonly excused: Set<string>;
+  /** The approval records that were made while one of its commands ran, and may be that command's doing. */
+  readonly distrusted: Map<string, TextId>;
+  readonly toldModel: Set<string>;
+  readonly toldPerson: Set<string>;
+  /** How often in a row each agent has been sent back, by its id. */
+  readonly sentBack: Map<string, number>;
+  /** Tells its own commits from others'. It holds for as long as nobody else moves HEAD from `head`. */
+  commits?: { readonly mark: HeadMark; readonly head: HeadMark };
+  /** What its commands have done to the hooks in git-ignored settings, as digests. */
+  rewired?: Map<string, { readonly from: string; readonly to: string }>;
+  /** Whether its host has reported the end of a call. If so, a call that never ends was never run. */
+  hearsEnds: boolean;
+  /** Whether it has changed something that was not judged beforehand. */
+  hasNews: boolean;
+}
+
+export function newRun(): RunState {
+  return {
+    files: new Map(),
+    consulted: new Set(),
+    transcripts: new Map(),
+    excused: new Set(),
+    distrusted: new Map(),
+    toldModel: new Set(),
+    toldPerson: new Set(),
+    sentBack: new Map(),
+    hearsEnds: false,
+    hasNews: false,
+  };
+}
+
+/** A call that has been let through, and whose end has not been reported. */
+export interface OpenCall extends Writer {
+  readonly id?: string;
+  /** Tells calls apart where the host gives no id. */
+  readonly signature: string;
+  readonly startedAt: number;
+  /** What a write is expected to do. A command has none. */
+  readonly writes?: Map<string, TextChange & { landed?: boolean }>;
+  /** The violations that were put to the person, and the warnings for the model. */
+  readonly asked?: readonly Violation[];
+  readonly warnings?: readonly Violation[];
+  /** For a command: the approvals that were recorded while it may have been running. */
+  readonly approvalsMeanwhile?: string[];
+  /** For a command: the hooks that it found in git-ignored settings, as digests. */
+  readonly wiring?: Map<string, string>;
+}
+
+/** The checkout at its last event: a commit, and the files that differed from it. */
+export interface StoredSnapshot {
+  readonly head?: HeadMark;
+  readonly files: Map<string, TextId>;
+}

@@ -1,0 +1,53 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { approvalPath, type ApprovalRecord, parseApproval } from '../../policy/approval-record.js';
+import { ArgumentError } from '../../support/errors.js';
+import { digest } from '../../support/text.js';
+import { findRepository, type Repository } from '../../files/git.js';
+import { locate } from '../../files/locate.js';
+import { statOf } from '../../files/file-stats.js';
+import { type Approvable, userState } from './local-state.js';
+
+/** An empty file, outside the tree, that shows that a record was made here and not merely written. */
+function receiptPath(
+  root: string,
+  repository: Repository | undefined,
+  { id, reason }: ApprovalRecord,
+): string {
+  const folder = repository
+    ? join(repository.commonDirectory, 'prewrite/approved')
+    : userState('approved', root);
+  return join(folder, digest(id, reason).slice(0, 32));
+}
+
+/** Records a person's approval. Returns the paths of the records. `root` is a real path. */
+export function recordApprovals(root: string, violations: readonly Approvable[], reason: string): string[] {
+  if (reason.trim() === '') throw new ArgumentError('An approval needs a reason.');
+  const repository = findRepository(root);
+  return violations.map(({ id, rule, path, error }) => {
+    const record: ApprovalRecord = { version: 1, id, rule, path, error, reason: reason.trim() };
+    const recordPath = approvalPath(id);
+    if (locate(root, recordPath) !== recordPath)
+      throw new ArgumentError(`${recordPath} leads elsewhere, through a link.`);
+    const files = [
+      [receiptPath(root, repository, record), ''],
+      [join(root, recordPath), `${JSON.stringify(record, null, 2)}\n`],
+    ] as const;
+    for (const [file, text] of files) {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, text);
+    }
+    return recordPath;
+  });
+}
+
+/** Whether `recordApprovals` made this record, in this clone. */
+export function wasRecordedHere(
+  root: string,
+  repository: Repository | undefined,
+  path: string,
+  text: string,
+): boolean {
+  const record = parseApproval(path, text);
+  return record !== undefined && statOf(receiptPath(root, repository, record)) !== undefined;
+}

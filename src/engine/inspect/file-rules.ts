@@ -1,0 +1,131 @@
+import { posix } from 'node:path';
+import { governs } from '../../decisions/record.js';
+import { changeOf, withEdits } from '../../files/lineage.js';
+import { isSourcePath } from '../../files/paths.js';
+import type { Standing } from '../../hosts/tool/standing.js';
+import { holdsData, isInMustRefuse, splitSpec } from '../../policy/contracts.js';
+import { isGenerated } from '../../policy/generated.js';
+import { policyFor } from '../../policy/overrides.js';
+import type { Policy } from '../../policy/schema.js';
+import { protectedRegistry } from '../../rules/agents/registry.js';
+import { writeScope } from '../../rules/agents/write-scope.js';
+import { needsPerson } from '../../rules/decisions/person.js';
+import { layerOf } from '../../rules/imports/layers.js';
+import { protectedPathRule } from '../../rules/protection/protected-path.js';
+import { matchesGlobs } from '../../support/globs.js';
+import { Hearing } from '../hearing.js';
+import { publicSymbolsIn } from './public-names.js';
+import { limitFor, recordsFor } from './records.js';
+
+export interface GoverningRecord {
+  readonly id: string;
+  readonly path: string;
+  readonly title: string;
+  /** Whether a mutation of the file must list the id under `decisions`. */
+  readonly mustBeListed: boolean;
+  readonly text: string;
+}
+
+/** What governs one file. A key that does not apply is absent, and those that the policy has too mean the same. */
+export interface FileRules extends Pick<
+  Policy,
+  'imports' | 'patterns' | 'contracts' | 'wireFormats' | 'dependencies' | 'severity'
+> {
+  readonly path: string;
+  readonly exists: boolean;
+  /** The policy on disk is broken in this way. */
+  readonly policyError?: string;
+  /** Why this writer may not change the file at all. */
+  readonly refusals?: readonly { readonly rule: string; readonly error: string; readonly hint: string }[];
+  readonly generated?: true;
+  readonly layer?: {
+    readonly name: string;
+    /** The paths of the other layers, by name. */
+    readonly mayImport: Readonly<Record<string, readonly string[]>>;
+    readonly mayNotImport: Readonly<Record<string, readonly string[]>>;
+  };
+  readonly complexity?: { readonly max: number; readonly severity: 'reject' | 'warn' };
+  /** Its declarations that an entry point exports. */
+  readonly publicSymbols?: readonly string[];
+  readonly decisions?: readonly GoverningRecord[];
+}
+
+/** Hears a trial edit, so that the answer is the rules' own. */
+function refusalsOf({ base, policy, occasion, agent }: Standing, path: string): FileRules['refusals'] {
+  const touched = withEdits(base, new Map([[path, `${base.read(path) ?? ''}\nAn edit.\n`]]));
+  const hearing = new Hearing(changeOf(base, touched), policy, { agent });
+  hearing.run([
+    protectedPathRule(() => (occasion === 'repair' ? occasion : undefined)),
+    protectedRegistry,
+    needsPerson,
+    writeScope,
+  ]);
+  return hearing.charges
+    .filter(({ rejects }) => rejects)
+    .map(({ violation: { rule, error, hint } }) => ({ rule, error, hint }));
+}
+
+function layerRules(path: string, { layers = {} }: Policy): FileRules['layer'] {
+  const name = layerOf(path, layers);
+  if (name === undefined) return undefined;
+  const others = (areAllowed: boolean): Record<string, string[]> =>
+    Object.fromEntries(
+      Object.entries(layers)
+        .filter(([other]) => other !== name && (layers[name]?.mayImport ?? []).includes(other) === areAllowed)
+        .map(([other, { paths }]) => [other, paths]),
+    );
+  return { name, mayImport: others(true), mayNotImport: others(false) };
+}
+
+function within<Entry extends { files?: string[] }>(path: string, entries: Entry[] = []): Entry[] {
+  return entries.filter(({ files }) => !files || matchesGlobs(path, files));
+}
+
+function codeRules(standing: Standing, path: string): Partial<FileRules> {
+  const { policy } = standing;
+  const { restricted, forbidden } = policy.patterns ?? {};
+  return {
+    layer: layerRules(path, policy),
+    imports: policy.imports,
+    complexity: limitFor(standing, path),
+    patterns: withoutEmpty({ restricted: within(path, restricted), forbidden: within(path, forbidden) }),
+    wireFormats: within(path, policy.wireFormats),
+  };
+}
+
+function withoutEmpty<Fields extends object>(fields: Fields): Fields {
+  const isEmpty = (value: unknown): boolean =>
+    value === undefined || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value))) as Fields;
+}
+
+export function rulesOf(standing: Standing, path: string): FileRules {
+  const { base, current, policy, breakage } = standing;
+  const generated = isGenerated(path, policy, base);
+  const rules = withoutEmpty<FileRules>({
+    path,
+    exists: current.isFile(path),
+    policyError: breakage?.error,
+    refusals: refusalsOf(standing, path),
+    generated: generated || undefined,
+    ...(isSourcePath(path) && !generated ? codeRules(standing, path) : {}),
+    publicSymbols: publicSymbolsIn(standing, path),
+    contracts: policy.contracts?.filter(
+      (contract) =>
+        holdsData(contract, path) ||
+        isInMustRefuse(path, contract) ||
+        splitSpec(contract.schema).path === path,
+    ),
+    dependencies: posix.basename(path) === 'package.json' ? policy.dependencies : undefined,
+    decisions: recordsFor(standing, path).map((record) => ({
+      id: record.id,
+      path: record.path,
+      title: record.title,
+      mustBeListed: governs(record, path),
+      text: record.text,
+    })),
+    severity: policyFor(policy, path).severity,
+  });
+  // Parts of it are the live policy's, which no caller may alter.
+  return structuredClone(rules);
+}

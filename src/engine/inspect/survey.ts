@@ -1,0 +1,54 @@
+import { codebaseOf } from '../../project/codebase.js';
+import { publishedEntries } from '../../project/entry-points.js';
+import { whyUnreadable } from '../../syntax/readable.js';
+import { functionsOf } from '../../syntax/complexity/functions.js';
+import { matchesGlobs } from '../../support/globs.js';
+import { isSourcePath } from '../../files/paths.js';
+import type { Tree } from '../../files/tree.js';
+
+/** What a first policy needs to know about a project. */
+export interface Survey {
+  /** What consumers can import. */
+  readonly published: readonly string[];
+  readonly generated: readonly string[];
+  /** The highest complexity in each authored file, highest first. */
+  readonly peaks: readonly (readonly [path: string, complexity: number])[];
+  readonly cruiserConfig: string | undefined;
+  readonly sourceFolders: readonly string[];
+}
+
+const USUALLY_GENERATED = [
+  '**/__generated__/**',
+  '**/generated/**',
+  '**/*.gen.*',
+  '**/*.generated.*',
+  '**/*.min.js',
+];
+const GENERATED_MARK = /^\s*(\/\/|\/?\*).*(@generated\b|[Gg]enerated\b.*DO NOT EDIT)/m;
+const HEADER_LENGTH = 400;
+
+export function survey(tree: Tree): Survey {
+  const codebase = codebaseOf(tree);
+  const sources = tree.paths().filter(isSourcePath);
+  const globs = USUALLY_GENERATED.filter((glob) => sources.some((path) => matchesGlobs(path, [glob])));
+  const generated = [...globs];
+  const peaks: [string, number][] = [];
+  for (const path of sources.filter((source) => !matchesGlobs(source, globs))) {
+    const text = tree.read(path) ?? '';
+    const fault = whyUnreadable(path, text);
+    if (fault?.cause === 'size' || GENERATED_MARK.test(text.slice(0, HEADER_LENGTH))) generated.push(path);
+    else if (!fault) {
+      const functions = functionsOf(codebase.syntax(path), path, {});
+      peaks.push([path, functions.reduce((most, { complexity }) => Math.max(most, complexity), 0)]);
+    }
+  }
+  return {
+    published: publishedEntries(codebase).map(({ specifier }) => specifier),
+    generated,
+    peaks: peaks.sort(([, a], [, b]) => b - a),
+    cruiserConfig: tree.isDirectory('node_modules/dependency-cruiser')
+      ? tree.paths().find((path) => /^\.dependency-cruiser\.([cm]?js|json)$/.test(path))
+      : undefined,
+    sourceFolders: [...new Set(sources.flatMap((path) => /^src\/([a-z][\w-]*)\//.exec(path)?.[1] ?? []))],
+  };
+}

@@ -1,0 +1,31 @@
+import { readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { toTreePath } from './paths.js';
+import { statOf } from './file-stats.js';
+
+const MOST_LINKS = 40;
+
+/** Where a write to the path would land. It follows a link that leads nowhere yet, as a write does. */
+function landingPlace(absolute: string, links: number = 0): string | undefined {
+  try {
+    return realpathSync.native(absolute);
+  } catch {
+    const parent = dirname(absolute) === absolute ? undefined : landingPlace(dirname(absolute), links);
+    if (parent === undefined || links > MOST_LINKS) return undefined;
+    const path = join(parent, basename(absolute));
+    return statOf(path)?.isSymbolicLink()
+      ? landingPlace(resolve(parent, readlinkSync(path)), links + 1)
+      : path;
+  }
+}
+
+/**
+ * The path in the tree that a written one, relative to the root or absolute, stands for: links are followed, and
+ * letter case is the disk's. Undefined if that is outside the root, which must itself be a real path.
+ */
+export function locate(root: string, written: string): string | undefined {
+  const slashed = written.replaceAll('\\', '/');
+  if (slashed.includes('\0') || (!isAbsolute(slashed) && /^[a-z]:\//i.test(slashed))) return undefined;
+  const real = landingPlace(resolve(root, slashed));
+  return real === undefined ? undefined : toTreePath(relative(root, real));
+}

@@ -1,0 +1,113 @@
+import { once } from '../support/memo.js';
+import { DiskFiles } from './disk-files.js';
+import type { Repository } from './git.js';
+import { Blobs, type GitFile } from './git-objects.js';
+import { type ListedTree, listedTree } from './listed-tree.js';
+import { type FileEntry, Listing } from './listing.js';
+import { Scan } from './scan.js';
+import { ExternalFiles } from './external-files.js';
+import { type Tracking, trackingIn } from './tracking.js';
+import { Watcher } from './watcher.js';
+
+/** A folder on disk, as a series of immutable trees. */
+export class WorkingCopy {
+  readonly repository: Repository | undefined;
+  readonly #blobs: Blobs | undefined;
+  readonly #watcher: Watcher;
+  readonly #scan: Scan;
+  readonly #tracking: () => Tracking;
+  /** What the last scan went by; undefined if none has run to its end. */
+  #scannedWith: Tracking | undefined;
+  /** The tracked files that a sparse checkout keeps off the disk. They are not deleted. */
+  #sparse = new Map<string, FileEntry>();
+  #listing = new Listing();
+  #external: ExternalFiles;
+
+  constructor(root: string, repository: Repository | undefined, watch: boolean) {
+    this.repository = repository;
+    this.#blobs = repository && new Blobs(repository);
+    this.#watcher = new Watcher(root, watch);
+    const addWatch = (directory: string): void => this.#watcher.add(directory);
+    const files = new DiskFiles(root, repository, this.#blobs);
+    this.#scan = new Scan(root, files, addWatch);
+    this.#external = new ExternalFiles(root, addWatch);
+    this.#tracking = trackingIn(repository);
+    const time = Date.now();
+    if (repository) files.findCopies(repository, this.#tracking().index, time);
+  }
+
+  /** `thorough` compares every file's times, and so also finds the writes that raise no event. */
+  async snapshot(thorough: boolean = false): Promise<ListedTree> {
+    const reported = await this.#watcher.drain();
+    const previous = this.#scannedWith;
+    this.#scannedWith = undefined;
+    const tracking = this.#tracking();
+    const touched = thorough || tracking !== previous ? undefined : reported;
+    if (touched?.size !== 0) {
+      this.#scan.visit(touched ?? [''], tracking);
+      this.#updateListing(tracking === previous ? undefined : tracking);
+      this.#updateExternalFiles(touched);
+    }
+    this.#scannedWith = tracking;
+    return listedTree(this.#listing, this.#external);
+  }
+
+  /** Files that git holds, as a tree among the external files of the last snapshot. */
+  treeOf(files: ReadonlyMap<string, GitFile>): ListedTree {
+    const entries = [...files].map(([path, file]): [string, FileEntry] => {
+      const onDisk = this.#listing.entries.get(path);
+      const isSame = onDisk?.id === file.id && onDisk.isLink === file.isLink;
+      return [path, isSame ? onDisk : { ...file, read: this.#order(file.id) }];
+    });
+    return listedTree(new Listing(new Map(entries)), this.#external);
+  }
+
+  close(): void {
+    this.#watcher.close();
+  }
+
+  #order(id: string): () => string {
+    if (!this.#blobs) throw new TypeError('Only a folder in a git repository has blobs.');
+    return this.#blobs.order(id);
+  }
+
+  #updateListing(newTracking: Tracking | undefined): void {
+    const { found } = this.#scan;
+    if (newTracking) {
+      const wasSparse = this.#sparse;
+      this.#sparse = new Map();
+      for (const [path, { id, isLink, tag }] of newTracking.index) {
+        if (tag.toUpperCase() !== 'S') continue;
+        const known = wasSparse.get(path);
+        this.#sparse.set(
+          path,
+          known?.id === id ? known : { id, isLink, read: once(() => this.#order(id)()) },
+        );
+      }
+      for (const path of [...wasSparse.keys(), ...this.#sparse.keys()])
+        if (!found.has(path)) found.set(path, undefined);
+    }
+    const changes = new Map<string, FileEntry | undefined>();
+    for (const [path, onDisk] of found) {
+      const entry = onDisk ?? this.#sparse.get(path);
+      if (entry !== this.#listing.entries.get(path)) changes.set(path, entry);
+    }
+    found.clear();
+    this.#listing = this.#listing.with(changes);
+  }
+
+  #updateExternalFiles(touched: ReadonlySet<string> | undefined): void {
+    const old = this.#external;
+    const { externalRoots } = this.#scan;
+    const hasSameTops =
+      externalRoots.size === old.externalRoots.size &&
+      [...externalRoots].every((path) => old.externalRoots.has(path));
+    if (
+      hasSameTops &&
+      touched &&
+      ![...touched].some((path) => old.wasAskedFor(path) || old.directoriesAboveRoots().has(path))
+    )
+      return;
+    this.#external = old.refreshed(hasSameTops ? old.externalRoots : new Set(externalRoots));
+  }
+}

@@ -1,0 +1,67 @@
+import semver from 'semver';
+import { printable } from '../../support/terminal.js';
+import {
+  counted,
+  describeSkipped,
+  formsOf,
+  hanging,
+  placeOf,
+  proofOf,
+} from '../../verdict/output/wording.js';
+import type { Violation } from '../../verdict/violation.js';
+import type { PackageRelease, ReleaseReview } from '../../engine/release/review.js';
+import { levelFor } from '../../engine/release/versions.js';
+
+const CHANGES = {
+  major: 'breaks its API',
+  minor: 'adds to its API',
+  patch: 'keeps its API',
+  none: 'is unchanged',
+};
+
+function headline({ name, status, from, to, bump, changesets = [] }: PackageRelease): string {
+  const versions = [...new Set([from, to])].filter(Boolean).join(' -> ');
+  const source = changesets.length > 0 ? ` (${counted(changesets.length, 'changeset')})` : '';
+  const change = bump && status !== 'unchanged' ? `: ${CHANGES[bump]}` : '';
+  return `${status.padEnd(10)} ${name} ${versions}${source}${change}`;
+}
+
+function describeBreak(violation: Violation): string {
+  const attachments = [...formsOf(violation), ...proofOf(violation)].map(
+    ({ label, text }) => `${label}: ${text}`,
+  );
+  return [`${placeOf(violation)} ${violation.error}`, ...attachments].join('\n');
+}
+
+function remedy({ from = '', least, bump }: PackageRelease): string {
+  if (least === undefined || (bump !== 'major' && bump !== 'minor'))
+    return `The version went down from ${from}.`;
+  const old = new semver.SemVer(from);
+  const aside =
+    old.prerelease.length > 0
+      ? ' If only prereleases had this API, compare with the last stable release.'
+      : '';
+  return `Release it as ${least} or higher, or add a ${levelFor(bump, old)} changeset.${aside}`;
+}
+
+function details(release: PackageRelease, explain: boolean): string[] {
+  const { status, breaks = [], exports = [] } = release;
+  if (status !== 'too-low') return explain ? breaks.map(describeBreak) : [];
+  const additions = exports.map(
+    ({ path, symbol, change }) => `${path}: ${symbol} was ${change === 'added' ? change : 'extended'}.`,
+  );
+  return [...(breaks.length > 0 ? breaks.map(describeBreak) : additions), remedy(release)];
+}
+
+export function formatRelease({ status, packages, skipped }: ReleaseReview, explain: boolean): string {
+  const low = packages.filter((release) => release.status === 'too-low').length;
+  const lines = [
+    ...packages.flatMap((release) => [
+      headline(release),
+      ...details(release, explain).map((text) => `  ${text}`),
+    ]),
+    ...skipped.map((gap) => `skipped ${describeSkipped(gap)}`),
+    low > 0 ? `${status}: ${counted(low, 'package')} numbered too low` : status,
+  ];
+  return lines.map((line) => `${hanging(printable(line), '    ')}\n`).join('');
+}

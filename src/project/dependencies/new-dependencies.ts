@@ -1,0 +1,77 @@
+import { workspacePackages } from '../workspaces.js';
+import { once, perObject } from '../../support/memo.js';
+import type { Change } from '../../files/change.js';
+import { declaresPackages, joinPath } from '../../files/paths.js';
+import type { Tree } from '../../files/tree.js';
+import type { Position } from '../../verdict/violation.js';
+import { plainText } from '../../support/text.js';
+import { positionIn, readData } from '../../data/read.js';
+import { type DeclarationChange, declarationChanges } from './changes.js';
+import { type ManifestEntry, manifestEntriesIn } from './manifest-entries.js';
+import { identityOf, type Origin, originOf } from './origin.js';
+
+export interface NewDependency extends DeclarationChange {
+  readonly origin: Origin;
+  readonly position: Partial<Position>;
+}
+
+const declaredIn = perObject((tree: Tree): readonly ManifestEntry[] =>
+  tree
+    .paths()
+    .filter(declaresPackages)
+    .flatMap((path) => manifestEntriesIn(path, tree.read(path) ?? '')),
+);
+
+const isPackage = ({ kind }: ManifestEntry): boolean => kind === 'dependency' || kind === 'catalog';
+
+/** The package that `@types/scope__name` describes. */
+export function typedPackage(name: string): string | undefined {
+  return /^@types\/(.+)/.exec(name)?.[1]?.replace(/^(.+)__/, '@$1/');
+}
+
+/**
+ * The packages, redirections, overrides and install scripts that a change brings to the repository, whatever the
+ * policy allows. Version bumps, workspace packages, packages in use and their `@types` are not among them.
+ */
+export const newDependencies: (change: Change) => readonly NewDependency[] = perObject((change: Change) => {
+  const candidates = declarationChanges(change);
+  if (candidates.length === 0) return [];
+  const old = declaredIn(change.before);
+  const used = old.filter((entry) => isPackage(entry) && originOf(entry).from !== 'workspace');
+  const identities = new Set(used.map(identityOf));
+  const names = new Set(['node', ...used.map(({ name }) => name)]);
+  const settings = new Set(old.map((entry) => `${entry.kind} ${identityOf(entry)}`));
+  const members = once(() => new Set(workspacePackages(change.after).map(({ name }) => name)));
+  const catalogued = new Set(candidates.filter(({ kind }) => kind === 'catalog').map(({ name }) => name));
+
+  // A folder of the project passes, unless it takes the place of a package from the registry.
+  const isOwnPackage = ({ name }: ManifestEntry, origin: Origin): boolean =>
+    origin.from === 'folder' &&
+    !origin.target.startsWith('..') &&
+    change.after.isFile(joinPath(origin.target, 'package.json')) &&
+    (members().has(name) || !identities.has(name));
+  const isFamiliar = (entry: DeclarationChange, origin: Origin): boolean => {
+    const { from } = origin;
+    if (entry.kind === 'script') return false;
+    if (entry.kind === 'build') return settings.has(`build ${identityOf(entry)}`);
+    if (from === 'workspace' || isOwnPackage(entry, origin)) return true;
+    // Overrides move between package.json and pnpm-workspace.yaml.
+    if (entry.kind === 'override') return settings.has(`override ${identityOf(entry)}`);
+    if ('target' in origin) return identities.has(identityOf(entry));
+    // The catalog's own entry is the one to report.
+    if (from === 'catalog' && catalogued.has(entry.name)) return true;
+    return (
+      identities.has(entry.name) || names.has(typedPackage(entry.name) ?? '') || members().has(entry.name)
+    );
+  };
+  return candidates
+    .map((entry) => ({ ...entry, origin: originOf(entry) }))
+    .filter((entry) => !isFamiliar(entry, entry.origin))
+    .map((entry) => ({ ...entry, position: positionOf(entry, change.after) }));
+});
+
+function positionOf({ path, dataPath }: ManifestEntry, tree: Tree): Partial<Position> {
+  const file = readData(plainText(tree.read(path) ?? ''), path.endsWith('.json') ? 'jsonc' : 'yaml');
+  const [root] = file.documents;
+  return root ? positionIn(file, root, dataPath, true) : {};
+}

@@ -1,0 +1,162 @@
+import { once, remember } from '../support/memo.js';
+import {
+  absolutePath,
+  ancestorsOf,
+  directoryOf,
+  isInstalledPath,
+  joinPath,
+  relativePath,
+} from '../files/paths.js';
+import type { Tree } from '../files/tree.js';
+import { treeHost } from './tree-host.js';
+import { ts } from '../syntax/ts.js';
+import { withMembersLinked } from './workspaces.js';
+
+/** A tsconfig.json or jsconfig.json with its `extends` applied, or the defaults where there is none. */
+export interface Tsconfig {
+  /** Undefined for the defaults. */
+  readonly path: string | undefined;
+  /** Paths in the options are absolute. */
+  readonly options: ts.CompilerOptions;
+  readonly references: readonly string[];
+  /** The folders in which `files` and `include` start. */
+  readonly inputFolders: readonly string[];
+  /** Whether `files`, `include` and `exclude` would select a file at this path. It lists nothing. */
+  readonly selects: (path: string) => boolean;
+  /** The files that they select. */
+  files(): ReadonlySet<string>;
+}
+
+type Settings = Omit<Tsconfig, 'files'>;
+
+const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];
+const ANY_CONFIG = /(^|\/)[jt]sconfig[^/]*\.json$/;
+
+const DEFAULTS: Settings = {
+  path: undefined,
+  options: {
+    module: ts.ModuleKind.Preserve,
+    moduleResolution: ts.ModuleResolutionKind.Bundler,
+    allowJs: true,
+  },
+  references: [],
+  inputFolders: [''],
+  selects: () => true,
+};
+
+/** How the compiler reads `include` and `exclude`. Not in its declarations. */
+const { getFileMatcherPatterns } = ts as unknown as {
+  getFileMatcherPatterns: (
+    directory: string,
+    excludes: readonly string[] | undefined,
+    includes: readonly string[],
+    caseSensitive: boolean,
+    currentDirectory: string,
+  ) => { includeFilePatterns?: string[]; excludePattern?: string };
+};
+
+/** The compiler configurations of one tree. */
+export class Tsconfigs {
+  readonly #tree: Tree;
+  readonly #origin: Tsconfigs | undefined;
+  readonly #host = once(() => treeHost(withMembersLinked(this.#tree)));
+  readonly #byPath = new Map<string, Tsconfig>();
+  readonly #above = new Map<string, readonly string[]>();
+  readonly #governing = new Map<string, Tsconfig>();
+  readonly #defaults: Tsconfig = { ...DEFAULTS, files: once(() => new Set(this.#tree.paths())) };
+
+  /** The path of every tsconfig*.json and jsconfig*.json. */
+  readonly paths: () => readonly string[] = once(
+    () => this.#origin?.paths() ?? this.#tree.paths().filter((path) => ANY_CONFIG.test(path)),
+  );
+
+  /** `origin` belongs to a tree with the same configuration files, and saves reading them again. */
+  constructor(tree: Tree, origin?: Tsconfigs) {
+    this.#tree = tree;
+    this.#origin = origin;
+  }
+
+  /**
+   * As an editor finds it: the nearest configuration above a file that selects the file, itself or through
+   * its references. Failing that, the nearest one.
+   */
+  governing(path: string): Tsconfig {
+    return remember(this.#governing, path, () => {
+      const above = this.#configsAbove(path);
+      for (const candidate of above) {
+        const found = this.withReferences(this.at(candidate)).find((config) => config.selects(path));
+        if (found) return found;
+      }
+      return above[0] === undefined ? this.#defaults : this.at(above[0]);
+    });
+  }
+
+  /** A configuration, then every one that it refers to, directly or not. */
+  withReferences(config: Tsconfig): Tsconfig[] {
+    const found = new Set([config]);
+    for (const { references } of found) for (const path of references) found.add(this.at(path));
+    return [...found];
+  }
+
+  at(path: string): Tsconfig {
+    return remember(this.#byPath, path, () => ({
+      ...(this.#origin?.at(path) ?? this.#settingsAt(path)),
+      files: once(() => new Set(this.#parse(path, this.#host()).fileNames.map((name) => this.#inTree(name)))),
+    }));
+  }
+
+  #configsAbove(path: string): readonly string[] {
+    return remember(this.#above, directoryOf(path), () =>
+      ancestorsOf(path)
+        .flatMap((directory) => CONFIG_NAMES.map((name) => joinPath(directory, name)))
+        .filter((candidate) => !isInstalledPath(candidate) && this.#tree.isFile(candidate)),
+    );
+  }
+
+  #settingsAt(path: string): Settings {
+    const { root } = this.#tree;
+    let matches = (_path: string): boolean => false;
+    let folders: string[] = [];
+    // Listing the files walks the whole tree, so keep the question that the compiler asks, and answer it later.
+    const readDirectory: ts.ParseConfigHost['readDirectory'] = (
+      directory,
+      extensions,
+      excludes,
+      includes,
+    ) => {
+      const patterns = getFileMatcherPatterns(directory, excludes, includes, true, root);
+      const included = (patterns.includeFilePatterns ?? []).map((pattern) => new RegExp(pattern));
+      const excluded =
+        patterns.excludePattern === undefined ? undefined : new RegExp(patterns.excludePattern);
+      matches = (absolute) =>
+        extensions.some((extension) => absolute.endsWith(extension)) &&
+        included.some((pattern) => pattern.test(absolute)) &&
+        !excluded?.test(absolute);
+      folders = includes
+        .map((glob) => glob.replace(/[^/]*[*?].*$|[^/]+\.\w+$/, ''))
+        .map((folder) => (folder.startsWith(root) ? folder : joinPath(directory, folder)));
+      return [];
+    };
+    const { options, fileNames, projectReferences } = this.#parse(path, { ...this.#host(), readDirectory });
+    const named = new Set(fileNames.map((name) => this.#inTree(name)));
+    return {
+      path,
+      options,
+      references: (projectReferences ?? []).map((to) => this.#inTree(ts.resolveProjectReferencePath(to))),
+      inputFolders: [
+        ...new Set([...folders.map((name) => this.#inTree(name)), ...[...named].map(directoryOf)]),
+      ],
+      selects: (file) => named.has(file) || matches(absolutePath(root, file)),
+    };
+  }
+
+  #inTree(absolute: string): string {
+    return relativePath(this.#tree.root, absolute);
+  }
+
+  #parse(path: string, host: ts.ParseConfigHost): ts.ParsedCommandLine {
+    const absolute = absolutePath(this.#tree.root, path);
+    const source = ts.readJsonConfigFile(absolute, (name) => host.readFile(name) ?? '{ "files": [] }');
+    return ts.parseJsonSourceFileConfigFileContent(source, host, directoryOf(absolute), undefined, absolute);
+  }
+}
