@@ -1,6 +1,9 @@
 import { types } from 'node:util';
+import type { Fixture } from './engine/fixture.js';
 import { assertSame, type Files } from './engine/render/difference.js';
+import type { Check, Rule } from './rules/rule.js';
 import { ArgumentError } from './support/errors.js';
+import type { Violation } from './verdict/violation.js';
 
 export { type Difference, NotReproducibleError } from './engine/render/difference.js';
 
@@ -43,4 +46,19 @@ export function renderTwice(render: (run: 0 | 1) => unknown): unknown {
       return second;
     });
   });
+}
+
+export type { Fixture };
+
+/**
+ * Runs a rule, or a plugin's list of them, on a change and gives its findings, warnings included. It rejects if the
+ * rule throws, or if it blames the same code again after its lines move or its file is renamed.
+ */
+export async function checkFixture(
+  rules: Rule | Check | readonly (Rule | Check)[],
+  fixture: Fixture,
+): Promise<Violation[]> {
+  // Loaded late, since `renderTwice` needs no compiler.
+  const { runFixture } = await import('./engine/fixture.js');
+  return runFixture([rules].flat(), fixture);
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeText } from '../support/decode.js';
 import { ArgumentError, messageOf } from '../support/errors.js';
-import { decodeText } from '../files/decode.js';
 import { callDenial, evidenceDenial, toolDenial } from './denials.js';
 import { type Denial, PolicyDenied, RegistryError } from './errors.js';
 import { readRegistry, type Registry } from './registry.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { matchesScope } from '../support/scope.js';
 import type { Tree } from '../files/tree.js';
+import { matchesScope } from '../support/globs.js';
 
 /** For each label that a definition gives as its `write_scope`, the globs that it stands for. */
 export type ScopeLabels = Readonly<Record<string, readonly string[]>>;

@@ -1,6 +1,5 @@
-import type * as Yaml from 'yaml';
-import { lazyLibrary } from '../support/lazy.js';
 import { readYaml, type Word } from './located-yaml.js';
+import { yaml } from './yaml.js';
 
 /** One top-level key of a Markdown file's YAML frontmatter. */
 export interface Field {
@@ -25,8 +24,6 @@ export interface Frontmatter {
   /** What is wrong with the block as a whole. */
   readonly fault?: Word;
 }
-
-const yaml = lazyLibrary<typeof Yaml>('yaml');
 
 const KEY = /^(["']?)([\p{L}_][\p{L}\d_ .-]*)\1\s*:(?=\s|$)/u;
 /** YAML takes an unquoted `**` or `!src` for an alias or a tag. */

@@ -1,5 +1,4 @@
-import type * as Yaml from 'yaml';
-import { lazyLibrary } from '../support/lazy.js';
+import { withLineFeeds, yaml } from './yaml.js';
 
 /** A piece of a file, and the line that it is on. */
 export interface Word {
@@ -23,12 +22,10 @@ export interface LocatedYaml {
   words(node: unknown): Word[] | undefined;
 }
 
-const yaml = lazyLibrary<typeof Yaml>('yaml');
-
 export function readYaml(text: string, firstLine: number = 1): LocatedYaml {
   const { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } = yaml();
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter, prettyErrors: false });
+  const document = parseDocument(withLineFeeds(text), { lineCounter, prettyErrors: false });
   const lineAt = (offset: number = 0): number => lineCounter.linePos(offset).line + firstLine - 1;
   const resolve = (node: unknown): unknown => (isAlias(node) ? (node.resolve(document) ?? node) : node);
   const isNothing = (node: unknown): boolean => node === null || (isScalar(node) && node.value === null);

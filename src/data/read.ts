@@ -1,4 +1,5 @@
-import { LRUCache } from 'lru-cache';
+import { firstIndexWhere } from '../support/bisect.js';
+import { gateCache } from '../support/cache.js';
 import { once, remember } from '../support/memo.js';
 import type { Position } from '../verdict/violation.js';
 import { parseTable } from './csv.js';
@@ -55,15 +56,11 @@ export function formatOf(path: string, original?: string | null): Format | undef
   return isLenient && readData(text, 'jsonc').documents.length > 0 ? 'jsonc' : 'json';
 }
 
-const files = new LRUCache<string, DataFile>({
-  max: 2000,
-  maxSize: 2 * MAX_DATA_CHARACTERS,
-  sizeCalculation: ({ text }) => text.length + 1,
-});
+const files = gateCache<DataFile>(({ text }) => 20 * text.length);
 
 /** Parses a plain text: no byte-order mark, LF line endings. It never throws, and callers share the result. */
 export function readData(text: string, format: Format): DataFile {
-  return remember<string, DataFile>(files, `${format} ${text}`, () => {
+  return remember(files(), `${format} ${text}`, () => {
     const duplicates: Duplicate[] = [];
     const file = { format, text, duplicates, positionOf: positionsIn(text) };
     try {
@@ -105,13 +102,8 @@ function positionsIn(text: string): (span: Span) => Position {
   const lineStarts = once(() => [0, ...Array.from(text.matchAll(/[\n\r]/g), ({ index }) => index + 1)]);
   const at = (offset: number): [line: number, column: number] => {
     const starts = lineStarts();
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return [low + 1, offset - (starts[low] ?? 0) + 1];
+    const line = firstIndexWhere(starts.length, (index) => (starts[index] ?? 0) > offset);
+    return [line, offset - (starts[line - 1] ?? 0) + 1];
   };
   return ([start, end]) => {
     const [[line, column], [endLine, endColumn]] = [at(start), at(end)];

@@ -12,7 +12,7 @@ import {
 } from './data-node.js';
 import { canonical } from './data-path.js';
 
-const yaml = lazyLibrary<typeof Yaml>('yaml');
+export const yaml: () => typeof Yaml = lazyLibrary<typeof Yaml>('yaml');
 
 /** How many values the aliases of one file may stand for. */
 const MOST_ALIASED_VALUES = 500_000;
@@ -25,9 +25,19 @@ export function isTemplate(path: string, text: string): boolean {
   );
 }
 
+/** YAML counts a lone CR as a line break, and the parser does not: one comment would swallow the file. */
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
+}
+
+/** The plain value of one YAML or JSON document. Throws the parser's error, with its line if `showsPlace`. */
+export function yamlValue(text: string, showsPlace: boolean = true): unknown {
+  return yaml().parse(withLineFeeds(text), { logLevel: 'error', merge: true, prettyErrors: showsPlace });
+}
+
 export function parseYaml(text: string, duplicates: Duplicate[]): DataNode[] {
   // The library's own search for duplicate keys costs the square of their number.
-  const documents = yaml().parseAllDocuments(text.replaceAll('\r', '\n'), {
+  const documents = yaml().parseAllDocuments(withLineFeeds(text), {
     uniqueKeys: false,
     prettyErrors: false,
   });

@@ -1,18 +1,17 @@
 import { posix } from 'node:path';
-import type { StatementCheck } from './check.js';
-import { type DecisionRecord, isEnforceable, isAccepted, recordNameOf } from './record.js';
-import type { DecisionStore } from './store.js';
-import { matchesGlobs } from '../support/globs.js';
-import { remember } from '../support/memo.js';
-import { scopeGlobs } from '../support/scope.js';
-import { excerpt } from '../support/text.js';
 import { directoryOf } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
-import type { Finding } from '../verdict/finding.js';
+import { matchesGlobs, scopeGlobs } from '../support/globs.js';
+import { remember } from '../support/memo.js';
+import type { MessageFinding } from '../verdict/finding.js';
+import type { StatementCheck } from './check.js';
 import { type IndexPage, indexPageOf, isLive, linkTarget } from './index-page.js';
+import { RECORD_MESSAGES } from './messages.js';
+import { type DecisionRecord, isAccepted, isEnforceable, recordNameOf } from './record.js';
+import type { DecisionStore } from './store.js';
 
 /** Something amiss among the records. */
-export interface RecordProblem extends Finding {
+export interface RecordProblem extends MessageFinding {
   readonly name:
     | 'malformed-record'
     | 'unenforced-statement'
@@ -21,8 +20,6 @@ export interface RecordProblem extends Finding {
     | 'stale-index'
     | 'not-binding';
 }
-
-const REWRITE = 'Run `prewrite adr index`.';
 
 function globsIn({ files = [], api, protect = [], layers = {} }: StatementCheck): string[] {
   return [
@@ -38,7 +35,6 @@ function* auditReach(
   matchesNothing: (glob: string) => boolean,
 ): Generator<RecordProblem> {
   const { path } = record;
-  const hint = 'Correct the glob, which starts at the root of the project.';
   // A proposal may be about files that are yet to be written.
   const severity = isAccepted(record) ? 'reject' : 'warn';
   for (const { text, line } of record.scope.filter((glob) => matchesNothing(glob.text))) {
@@ -46,8 +42,7 @@ function* auditReach(
       name: 'empty-scope',
       path,
       line,
-      error: `The scope '${text}' of ${recordNameOf(record)} matches no file.`,
-      hint,
+      message: RECORD_MESSAGES.emptyScope({ text, record: recordNameOf(record) }),
       severity,
     };
   }
@@ -57,8 +52,7 @@ function* auditReach(
         name: 'empty-scope',
         path,
         line,
-        error: `The check of this statement names '${glob}', which matches no file.`,
-        hint,
+        message: RECORD_MESSAGES.emptyCheckGlob({ glob }),
         severity: 'warn',
       };
     }
@@ -71,8 +65,7 @@ function* auditStatements(record: DecisionRecord): Generator<RecordProblem> {
       name: 'unenforced-statement',
       path: record.path,
       line,
-      error: `Nothing enforces this statement of ${recordNameOf(record)}: "${excerpt(text, 400)}"`,
-      hint: 'If a rule can check it, put a `yaml prewrite` block below it.',
+      message: RECORD_MESSAGES.unenforcedStatement({ record: recordNameOf(record), text }),
       severity: 'warn',
     };
   }
@@ -84,8 +77,7 @@ function* auditStatus(record: DecisionRecord, records: readonly DecisionRecord[]
   if (status.state === '' && isEnforceable(record)) {
     yield {
       ...problem,
-      error: `${recordNameOf(record)} has no status, so it binds nothing.`,
-      hint: `If it is decided, run \`prewrite adr accept ${record.number ?? 'NAME'}\`.`,
+      message: RECORD_MESSAGES.noStatus({ record: recordNameOf(record), number: record.number }),
     };
   }
   if (status.successor === undefined) return;
@@ -93,12 +85,20 @@ function* auditStatus(record: DecisionRecord, records: readonly DecisionRecord[]
   if (!successor) {
     yield {
       ...problem,
-      error: `${recordNameOf(record)} is superseded by record ${status.successor}, which does not exist.`,
-      hint: 'Correct the number.',
+      message: RECORD_MESSAGES.missingSuccessor({
+        record: recordNameOf(record),
+        successor: status.successor,
+      }),
     };
   } else if (successor.status.state === 'proposed') {
-    const error = `${recordNameOf(record)} is superseded by ${recordNameOf(successor)}, which is only proposed, so neither binds.`;
-    yield { ...problem, error, hint: `If it is decided, run \`prewrite adr accept ${successor.id}\`.` };
+    yield {
+      ...problem,
+      message: RECORD_MESSAGES.proposedSuccessor({
+        record: recordNameOf(record),
+        successor: recordNameOf(successor),
+        id: successor.id,
+      }),
+    };
   }
 }
 
@@ -111,8 +111,7 @@ function* auditNumbers(records: readonly DecisionRecord[]): Generator<RecordProb
     yield {
       name: 'duplicate-number',
       path: record.path,
-      error: `The number ${record.id} is also that of ${first.path}.`,
-      hint: 'Give the later record the next free number.',
+      message: RECORD_MESSAGES.duplicateNumber({ id: record.id, path: first.path }),
     };
   }
 }
@@ -121,8 +120,8 @@ function* auditIndex(
   { path, text = '', state, line }: IndexPage,
   records: readonly DecisionRecord[],
 ): Generator<RecordProblem> {
-  const problem = { name: 'stale-index', path, line, hint: REWRITE } as const;
-  if (state === 'stale') yield { ...problem, error: 'The index is stale: it no longer matches the records.' };
+  const problem = { name: 'stale-index', path, line } as const;
+  if (state === 'stale') yield { ...problem, message: RECORD_MESSAGES.staleIndex() };
   if (state === 'stale' || state === 'current') return;
   const folder = directoryOf(path);
   const unlisted = records.filter(
@@ -130,11 +129,11 @@ function* auditIndex(
       ![linkTarget(folder, record.path), posix.basename(record.path)].some((name) => text.includes(name)),
   );
   if (unlisted.length === records.length)
-    yield { ...problem, error: 'No index lists the records.', severity: 'warn' };
+    yield { ...problem, message: RECORD_MESSAGES.noIndex(), severity: 'warn' };
   else if (unlisted.length > 0)
     yield {
       ...problem,
-      error: `The index is stale: it does not list ${unlisted.map(recordNameOf).join(', ')}.`,
+      message: RECORD_MESSAGES.incompleteIndex({ unlisted: unlisted.map(recordNameOf) }),
     };
 }
 
@@ -161,8 +160,7 @@ export function* auditRecords(tree: Tree, store: DecisionStore): Generator<Recor
         name: 'malformed-record',
         path: record.path,
         line,
-        error: text,
-        hint: 'Correct it: a broken record that is accepted stops every change that it may govern.',
+        message: RECORD_MESSAGES.malformedRecord({ text }),
       };
     }
     if (record.faults.length > 0) continue;

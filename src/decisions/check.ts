@@ -1,5 +1,6 @@
-import type * as Yaml from 'yaml';
 import { z } from 'zod';
+import type { Block } from '../data/markdown.js';
+import { yamlValue } from '../data/yaml.js';
 import { apiSection } from '../policy/sections/api.js';
 import { globs } from '../policy/sections/common.js';
 import { complexitySection } from '../policy/sections/complexity.js';
@@ -7,8 +8,6 @@ import { importsSection } from '../policy/sections/imports.js';
 import { patternsSection } from '../policy/sections/patterns.js';
 import { protectionSection } from '../policy/sections/protection.js';
 import { messageOf } from '../support/errors.js';
-import { lazyLibrary } from '../support/lazy.js';
-import type { Block } from '../data/markdown.js';
 import { validate } from '../support/validate.js';
 
 const api = apiSection.api.unwrap();
@@ -40,12 +39,10 @@ function hasContent(value: unknown): boolean {
 /** The piece of policy that enforces a statement. */
 export type StatementCheck = z.output<typeof checkSchema>;
 
-const yaml = lazyLibrary<typeof Yaml>('yaml');
-
 /** The check in a fenced block, or what is wrong with it. */
 export function readCheck({ text }: Block): StatementCheck | string {
   try {
-    const value: unknown = yaml().parse(text, { logLevel: 'error', prettyErrors: false });
+    const value = yamlValue(text, false);
     return validate(checkSchema, value ?? {}, (mistakes) => new Error(mistakes));
   } catch (error) {
     return `The check is invalid: ${messageOf(error)}.`;

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { LRUCache } from 'lru-cache';
+
 import { type Field, listIn, readFrontmatter } from '../data/frontmatter.js';
-import { matchesGlobs } from '../support/globs.js';
 import type { Word } from '../data/located-yaml.js';
 import { type Block, blocksOf, sectionOf } from '../data/markdown.js';
+import { gateCache } from '../support/cache.js';
+import { matchesGlobs, matchesScope, scopeGlobs } from '../support/globs.js';
 import { perObject, remember } from '../support/memo.js';
-import { matchesScope, scopeGlobs } from '../support/scope.js';
 import { plainText } from '../support/text.js';
 import type { StatementCheck } from './check.js';
 import { isCheckBlock, readStatements, type Statement } from './statements.js';
@@ -38,17 +38,14 @@ export interface Fault extends Word {
 
 const NUMBERED = /^(?:adr[-_ ]?)?(\d+)(?:[-_ .]|$)/i;
 
-const records = new LRUCache<string, DecisionRecord>({
-  maxSize: 20_000_000,
-  sizeCalculation: (_record, key) => key.length,
-});
+const records = gateCache<DecisionRecord>((_record, key) => 5 * key.length);
 
 export function digitsOf(path: string): string | undefined {
   return NUMBERED.exec(posix.basename(path))?.[1];
 }
 
 export function readRecord(path: string, text: string): DecisionRecord {
-  return remember<string, DecisionRecord>(records, `${path}\0${text}`, () => parse(path, plainText(text)));
+  return remember(records(), `${path}\0${text}`, () => parse(path, plainText(text)));
 }
 
 function parse(path: string, text: string): DecisionRecord {

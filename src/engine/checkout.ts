@@ -1,48 +1,171 @@
-import type { Intent } from '../mutation/intent.js';
-import type { History } from '../files/history.js';
-import type { Transaction } from '../files/transaction.js';
+import { join } from 'node:path';
+import { statOf } from '../files/file-stats.js';
+import { findRepository, GitError, type Repository, whyNoRepository } from '../files/git.js';
+import { History } from '../files/history.js';
+import { hasJournal, settle } from '../files/journal.js';
+import { realRoot } from '../files/locate.js';
+import { withWriteLock } from '../files/lock.js';
+import { type Transaction, writeAll } from '../files/transaction.js';
 import type { Tree } from '../files/tree.js';
-import type { Verdict } from '../verdict/verdict.js';
+import { WorkingCopy } from '../files/working-copy.js';
+import { WRITE_DIRECTORY } from '../files/write-names.js';
+import { parsePolicy } from '../policy/load.js';
+import type { Resource, RuleResources } from '../rules/rule.js';
+import { CacheStore } from '../support/cache.js';
+import { findRoot } from '../support/find-root.js';
+import { remember } from '../support/memo.js';
+import { createQueue } from '../support/queue.js';
+import { noteRejections } from './approvals/rejections.js';
+import { Evaluator } from './evaluator.js';
+import { failedVerdict } from './failure.js';
+import type { Governance } from './governance.js';
+import { PluginLoader } from './plugins.js';
+import type { Settings } from './pure.js';
+import { type CheckRequest, type Outcome, refused } from './request.js';
+import { assertKnownRules, checksWith } from './rule-set.js';
 
-/** One question to a checkout. Make its trees from snapshots with `withEdits`, so that they compare cheaply. */
-export interface Trial {
-  /** The tree as it stood when the work began. The policy, schemas, records and approvals come from here. */
-  readonly base: Tree;
-  readonly proposed: Tree;
-  /** The tree that a write starts from. What is wrong in it already does not reject; invariants start here. */
-  readonly current?: Tree;
-  readonly intent?: Intent;
-  readonly partial?: boolean;
-  /** Violation ids that a person approved, beside those on record. */
-  readonly approve?: readonly string[];
-  /** Whether a person stands behind an approval record that the base lacks, or behind a deletion (null). Default: no. */
-  readonly trusts?: (path: string, text: string | null) => boolean;
-  /** The change is a commit, which may bring a project's first policy and its hooks. An agent's write may not. */
-  readonly mayAdopt?: boolean;
-  /** As `api.witnesses` in the policy. */
-  readonly explain?: boolean;
-  /** Leave the verdict's `diff` empty, for a host that shows none. */
-  readonly withoutDiff?: boolean;
-  /** Told the name of each rule that the verdict is waiting for. */
-  readonly onRule?: (name: string) => void;
+export interface CheckoutSettings extends Settings {
+  readonly root: string;
+  /** False for a command that looks once and ends. Default: true. */
+  readonly watch?: boolean;
 }
 
-/** A project on disk, kept warm. `openGate`, the commands and the hooks differ only in the trees that they bring. */
-export interface Checkout {
+/** A project on disk, kept warm: its files, its caches and its processes. */
+export class Checkout {
   /** A real path, with forward slashes. */
   readonly root: string;
-  /** Undefined where git does not keep the folder. */
+  /** Both are undefined where git does not keep the folder. */
+  readonly repository: Repository | undefined;
   readonly history: History | undefined;
+  /** False for a command that looks once and ends. */
+  readonly isLasting: boolean;
+  readonly #copy: WorkingCopy;
+  readonly #caches = new CacheStore();
+  readonly #resources = new Map<unknown, Resource>();
+  readonly #plugins: PluginLoader;
+  readonly #evaluator: Evaluator;
+  readonly #snapshotInTurn = createQueue();
+  readonly #evaluateInTurn = createQueue();
+  #isWriter = false;
+
+  constructor(settings: CheckoutSettings) {
+    const root = realRoot(settings.root);
+    const checks = checksWith(settings.rules);
+    const policy = settings.policy === undefined ? undefined : parsePolicy(settings.policy);
+    if (policy && !policy.plugins?.length) assertKnownRules(policy, checks);
+    const resources: RuleResources = {
+      root,
+      isLasting: settings.watch ?? true,
+      resource: <Opened extends Resource>(open: (given: RuleResources) => Opened) =>
+        remember(this.#resources, open, () => open(resources)) as Opened,
+    };
+    this.root = root;
+    this.isLasting = resources.isLasting;
+    this.repository = findRepository(root);
+    this.#copy = new WorkingCopy(root, this.repository, resources.isLasting);
+    this.history = this.repository && new History(this.repository, this.#copy);
+    this.#plugins = new PluginLoader(root, checks);
+    this.#evaluator = new Evaluator({ policy, checks, resources, plugins: this.#plugins });
+  }
+
   /**
    * The files as they are now. It is the same object for as long as nothing has changed. `thorough` compares every
    * file's times, and so also finds a write through a memory map or a hard link, which raises no event.
    */
-  snapshot(options?: { readonly thorough?: boolean }): Promise<Tree>;
-  /** Runs every rule. Throws only a `PolicyError`. Calls may overlap, and are answered in turn. */
-  judge(trial: Trial): Promise<Verdict>;
+  snapshot({ thorough }: { readonly thorough?: boolean } = {}): Promise<Tree> {
+    // Never the middle of another's write, whether that is still under way or was cut short.
+    const isBeingWritten = (): boolean =>
+      !this.#isWriter && statOf(join(this.root, WRITE_DIRECTORY)) !== undefined;
+    return this.#snapshotInTurn(async () => {
+      const tree = isBeingWritten() ? undefined : await this.#copy.snapshot(thorough);
+      return tree && !isBeingWritten() ? tree : this.exclusively(() => this.#copy.snapshot(thorough));
+    });
+  }
+
+  /** Throws only a `PolicyError`. Calls may overlap, and are answered in turn. */
+  evaluate(request: CheckRequest): Promise<Outcome> {
+    return this.#evaluateInTurn(async () => {
+      const outcome = await this.withCaches(() => this.#evaluator.evaluate(request)).catch((error: unknown) =>
+        refused(request.proposed, failedVerdict(this.root, error)),
+      );
+      noteRejections(this.root, outcome);
+      return outcome;
+    });
+  }
+
+  /** What a verdict on the request would go by. Throws a `PolicyError`. */
+  governance(request: CheckRequest): Promise<Governance> {
+    return this.#evaluateInTurn(() => this.withCaches(() => this.#evaluator.governance(request)));
+  }
+
+  /** Runs an action that parses the project's files, so that it shares them with the verdicts. */
+  withCaches<Result>(action: () => Result): Result {
+    return this.#caches.use(action);
+  }
+
   /** Runs an action while no other gate, in any process, can write. */
   exclusively<Result>(
     action: (write: (transaction: Transaction) => void) => Promise<Result>,
-  ): Promise<Result>;
-  close(): Promise<void>;
+  ): Promise<Result> {
+    return withWriteLock(this.root, async () => {
+      this.#recover();
+      this.#isWriter = true;
+      return action((transaction) => writeAll(this.root, transaction)).finally(
+        () => (this.#isWriter = false),
+      );
+    });
+  }
+
+  /** Throws a `GitError` that says why, if git does not keep the folder. */
+  requireHistory(): History {
+    if (this.history) return this.history;
+    throw new GitError(
+      `This needs a git repository, and git does not keep ${this.root}. ${whyNoRepository(this.root)}`,
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#evaluateInTurn(async () => {
+      this.#copy.close();
+      const open = [this.#plugins, ...this.#resources.values()];
+      this.#resources.clear();
+      await Promise.all(open.map(async (resource) => resource.close()));
+      this.#caches.clear();
+    });
+  }
+
+  #recover(): void {
+    if (!hasJournal(this.root)) return;
+    // A journal that came with a commit would let that commit swap files before it is judged.
+    if (this.repository?.ask(['ls-files', '--error-unmatch', WRITE_DIRECTORY]) !== undefined)
+      throw new Error(
+        `Git tracks ${WRITE_DIRECTORY}, which only prewrite may write. Remove it from the repository.`,
+      );
+    settle(this.root);
+  }
+}
+
+/** Opens a project, and undoes any write that a crash cut short. */
+export async function openCheckout(settings: CheckoutSettings): Promise<Checkout> {
+  const checkout = new Checkout(settings);
+  try {
+    await checkout.snapshot();
+    return checkout;
+  } catch (error) {
+    await checkout.close();
+    throw error;
+  }
+}
+
+/** Opens the project for one job: the one at `root`, or else the one around the working directory. */
+export async function withCheckout<Result>(
+  root: string | undefined,
+  job: (checkout: Checkout) => Promise<Result>,
+): Promise<Result> {
+  const checkout = await openCheckout({ root: root ?? findRoot('.') ?? '.', watch: false });
+  try {
+    return await job(checkout);
+  } finally {
+    await checkout.close();
+  }
 }

@@ -2,15 +2,11 @@ import { z } from 'zod';
 import type { Mutation } from '../mutation/index.js';
 import { ArgumentError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
-import { Base } from './base.js';
-import type { Checkout } from './checkout.js';
-import { failedVerdict } from './failure.js';
-import { openCheckout } from './open-checkout.js';
-import type { Settings } from './pure.js';
-import { createQueue } from '../support/queue.js';
-import { startingBase } from './starting-base.js';
-import { Work } from './work.js';
 import type { Verdict } from '../verdict/verdict.js';
+import { failedVerdict } from './failure.js';
+import type { Settings } from './pure.js';
+import type { Outcome } from './request.js';
+import { openSession } from './session.js';
 
 export interface GateSettings extends Settings {
   /** The project's folder. */
@@ -59,45 +55,30 @@ const optionsSchema = z.strictObject({
 
 export async function openGate(settings: GateSettings): Promise<Gate> {
   validate(settingsSchema, settings, (mistakes) => new ArgumentError(`openGate: ${mistakes}.`));
-  const checkout = await openCheckout(settings);
-  return gateOver(checkout, await startingBase(checkout, settings.base));
-}
-
-function gateOver(checkout: Checkout, base: Base): Gate {
-  const inTurn = createQueue();
-  let work = new Work(checkout, base);
-  let isClosed = false;
-
-  function assertOpen(): void {
-    if (isClosed) throw new ArgumentError('The gate is closed.');
-  }
+  const session = await openSession(settings);
 
   async function ask(
-    question: (options: GateOptions) => Promise<Verdict>,
+    question: (options: GateOptions) => Promise<Outcome>,
     given: unknown = {},
   ): Promise<Verdict> {
-    assertOpen();
     const options = validate(
       optionsSchema,
       given,
       (mistakes) => new ArgumentError(`The options are invalid: ${mistakes}.`),
     );
-    return inTurn(() => question(options).catch((error: unknown) => failedVerdict(checkout.root, error)));
+    return session.inTurn(() =>
+      question(options).then(
+        ({ verdict }) => verdict,
+        (error: unknown) => failedVerdict(session.checkout.root, error),
+      ),
+    );
   }
 
   return {
-    check: (mutations, given) =>
-      ask(async (options) => (await work.check(mutations, options)).verdict, given),
-    apply: (mutations, given) =>
-      ask(async (options) => (await work.apply(mutations, options)).verdict, given),
-    finish: (given) => ask((options) => work.finish(options), given),
-    async rebase() {
-      assertOpen();
-      await inTurn(async () => (work = new Work(checkout, await Base.now(checkout, true))));
-    },
-    close() {
-      isClosed = true;
-      return inTurn(() => checkout.close());
-    },
+    check: (mutations, given) => ask((options) => session.check(mutations, options), given),
+    apply: (mutations, given) => ask((options) => session.apply(mutations, options), given),
+    finish: (given) => ask((options) => session.finish(options), given),
+    rebase: () => session.inTurn(() => session.rebase()),
+    close: () => session.close(),
   };
 }

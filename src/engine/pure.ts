@@ -1,26 +1,24 @@
 import { z } from 'zod';
-import { forgetOldProposals } from '../syntax/parse.js';
-import { governingPolicy, parsePolicy } from '../policy/load.js';
-import type { Policy } from '../policy/schema.js';
-import { PROCESS_RULES } from '../rules/index.js';
-import { whitespace } from '../rules/protection/lines.js';
-import type { Rule } from '../rules/rule.js';
-import { ArgumentError } from '../support/errors.js';
-import { validate } from '../support/validate.js';
-import { type Change, changeBetween } from '../files/change.js';
 import { checkedPath } from '../files/checked-path.js';
+import { realRoot } from '../files/locate.js';
 import { memoryTree } from '../files/overlay.js';
 import type { Tree } from '../files/tree.js';
-import { makeVerdict, type Verdict } from '../verdict/verdict.js';
-import { Hearing } from './hearing.js';
-import { assertKnownRules, ruleSet } from './rule-set.js';
-import { weigh } from './weigh.js';
+import { parsePolicy } from '../policy/load.js';
+import type { Policy } from '../policy/schema.js';
+import type { Check, Rule } from '../rules/rule.js';
+import { ArgumentError } from '../support/errors.js';
+import { validate } from '../support/validate.js';
+import type { Verdict } from '../verdict/verdict.js';
+import { Evaluator } from './evaluator.js';
+import { PluginLoader } from './plugins.js';
+import type { CheckRequest } from './request.js';
+import { checksWith } from './rule-set.js';
 
 export interface Settings {
   /** Left out, it is read from the before side. */
   readonly policy?: Policy;
   /** The caller's own rules, run after the built-in ones. */
-  readonly rules?: readonly Rule[];
+  readonly rules?: readonly (Rule | Check)[];
 }
 
 export interface PairInput extends Settings {
@@ -36,6 +34,11 @@ export interface TreesInput extends Settings {
   readonly after: Readonly<Record<string, string>>;
 }
 
+export interface PairOverrides {
+  readonly entryPoints?: readonly string[];
+  readonly explain?: boolean;
+}
+
 const settings = { policy: z.unknown().optional(), rules: z.unknown().optional() };
 const texts = z.record(z.string(), z.string());
 const pairInput = z.strictObject({
@@ -49,33 +52,52 @@ const treesInput = z.strictObject({ before: texts, after: texts, ...settings });
 /** Judges two versions of one file, which is the entry point unless the policy names others. */
 export function checkPair(input: PairInput): Verdict {
   validate(pairInput, input, (mistakes) => new ArgumentError(`checkPair: ${mistakes}.`));
-  const path = checkedPath(input.path);
-  const change = changeBetween(treeOf([[path, input.before]]), treeOf([[path, input.after]]), [path]);
-  const policy = policyOf(change, input);
-  return judge(change, { ...policy, api: { entryPoints: [path], ...policy.api } }, input);
+  return evaluatorFor(input).evaluateNow(pairRequest(input)).verdict;
 }
 
 /** Judges two versions of a project. */
 export function checkTrees(input: TreesInput): Verdict {
   validate(treesInput, input, (mistakes) => new ArgumentError(`checkTrees: ${mistakes}.`));
-  const change = changeBetween(treeOf(Object.entries(input.before)), treeOf(Object.entries(input.after)));
-  return judge(change, policyOf(change, input), input);
+  return evaluatorFor(input).evaluateNow(treesRequest(input)).verdict;
 }
 
-function judge(change: Change, policy: Policy, { rules: own }: Settings): Verdict {
-  const rules = ruleSet(own);
-  assertKnownRules(policy, rules);
-  forgetOldProposals();
-  const hearing = new Hearing(change, policy);
-  // Like `git diff --check`, it is about files that are going to be committed.
-  hearing.run(rules.filter((rule) => rule !== whitespace));
-  hearing.passOver(PROCESS_RULES);
-  const diff = hearing.diff();
-  return makeVerdict({ ...weigh(hearing.charges), skipped: hearing.skipped, diff });
+/** `checkTrees` for the texts of two folders. `root` is the old one, whose plugins are run. */
+export async function checkFolders(
+  input: TreesInput,
+  root: string,
+  { entryPoints, explain }: PairOverrides,
+): Promise<Verdict> {
+  const plugins = new PluginLoader(realRoot(root), checksWith(input.rules));
+  const amendPolicy = (policy: Policy): Policy =>
+    entryPoints ? parsePolicy({ ...policy, api: { ...policy.api, entryPoints } }) : policy;
+  try {
+    return (await evaluatorFor(input, plugins).evaluate({ ...treesRequest(input), amendPolicy, explain }))
+      .verdict;
+  } finally {
+    plugins.close();
+  }
 }
 
-function policyOf(change: Change, { policy }: Settings): Policy {
-  return policy === undefined ? governingPolicy(change) : parsePolicy(policy);
+function evaluatorFor({ policy, rules }: Settings, plugins?: PluginLoader): Evaluator {
+  return new Evaluator({
+    policy: policy === undefined ? undefined : parsePolicy(policy),
+    checks: checksWith(rules),
+    plugins,
+  });
+}
+
+function pairRequest({ path: written, before, after }: PairInput): CheckRequest {
+  const path = checkedPath(written);
+  return {
+    base: treeOf([[path, before]]),
+    proposed: treeOf([[path, after]]),
+    isCommit: true,
+    amendPolicy: (policy) => ({ ...policy, api: { entryPoints: [path], ...policy.api } }),
+  };
+}
+
+function treesRequest({ before, after }: TreesInput): CheckRequest {
+  return { base: treeOf(Object.entries(before)), proposed: treeOf(Object.entries(after)), isCommit: true };
 }
 
 function treeOf(files: readonly (readonly [string, string | null])[]): Tree {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
-import { decodeText, isUtf16 } from './decode.js';
+import { decodeText, isUtf16 } from '../support/decode.js';
 
 /** A larger file is never held in memory. */
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;

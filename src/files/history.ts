@@ -1,7 +1,7 @@
-import { GitError, type Repository } from './git.js';
 import { filesOfCommit, filesOfIndex } from './git-objects.js';
-import { withEdits } from './lineage.js';
+import { GitError, type Repository } from './git.js';
 import { carriedEdits } from './merge.js';
+import { withEdits } from './overlay.js';
 import type { Tree } from './tree.js';
 import type { WorkingCopy } from './working-copy.js';
 

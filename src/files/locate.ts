@@ -1,7 +1,8 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { toTreePath } from './paths.js';
+import { ArgumentError } from '../support/errors.js';
 import { statOf } from './file-stats.js';
+import { toTreePath } from './paths.js';
 
 const MOST_LINKS = 40;
 
@@ -28,4 +29,10 @@ export function locate(root: string, written: string): string | undefined {
   if (slashed.includes('\0') || (!isAbsolute(slashed) && /^[a-z]:\//i.test(slashed))) return undefined;
   const real = landingPlace(resolve(root, slashed));
   return real === undefined ? undefined : toTreePath(relative(root, real));
+}
+
+/** A folder's real path, with forward slashes. */
+export function realRoot(root: string): string {
+  if (!statOf(`${root}/.`)?.isDirectory()) throw new ArgumentError(`The root '${root}' is not a folder.`);
+  return realpathSync.native(root).replaceAll('\\', '/');
 }

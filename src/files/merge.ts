@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { plainText } from '../support/text.js';
+import { differingPaths } from './compare-trees.js';
 import type { Repository } from './git.js';
-import { differingPaths } from './lineage.js';
 import type { Tree } from './tree.js';
 
 type Version = string | undefined;

@@ -15,24 +15,56 @@ const EMPTY: Tree = {
   realPath: (path) => path,
 };
 
+/** A tree with some files replaced, which are also seen through links. */
+export class Overlay implements Tree {
+  readonly root: string;
+  /** Never itself an overlay, so that two overlays of one tree compare cheaply. */
+  readonly bottom: Tree;
+  readonly edits: Edits;
+  readonly #written = once(() => [...this.edits.keys()].filter((path) => this.edits.get(path) !== null));
+  readonly #directories = once(() => new Set(this.#written().flatMap(ancestorsOf)));
+
+  readonly paths: () => readonly string[] = once(() => {
+    const kept = this.bottom.paths().filter((path) => !this.edits.has(path));
+    return sorted([...kept, ...this.#written().filter((path) => !isInstalledPath(path))]);
+  });
+
+  constructor(under: Tree, edits: Edits) {
+    const layers = layersOf(under);
+    this.root = under.root;
+    this.bottom = layers.bottom;
+    this.edits = new Map([...layers.edits, ...edits]);
+  }
+
+  read(path: string): string | undefined {
+    const real = this.realPath(path);
+    return this.edits.has(real) ? (this.edits.get(real) ?? undefined) : this.bottom.read(real);
+  }
+
+  isFile(path: string): boolean {
+    const real = this.realPath(path);
+    return this.edits.has(real) ? this.edits.get(real) !== null : this.bottom.isFile(real);
+  }
+
+  isDirectory(path: string): boolean {
+    const real = this.realPath(path);
+    return this.#directories().has(real) || this.bottom.isDirectory(real);
+  }
+
+  realPath(path: string): string {
+    return this.edits.has(path) ? path : this.bottom.realPath(path);
+  }
+}
+
+export function layersOf(tree: Tree): Pick<Overlay, 'bottom' | 'edits'> {
+  return tree instanceof Overlay ? tree : { bottom: tree, edits: new Map() };
+}
+
 /** The tree as it would be after the edits. */
-export function overlayTree(under: Tree, edits: Edits): Tree {
-  if (edits.size === 0) return under;
-  const written = once(() => [...edits.keys()].filter((path) => edits.get(path) !== null));
-  const directories = once(() => new Set(written().flatMap(ancestorsOf)));
-  return {
-    root: under.root,
-    paths: once(() => {
-      const kept = under.paths().filter((path) => !edits.has(path));
-      return sorted([...kept, ...written().filter((path) => !isInstalledPath(path))]);
-    }),
-    read: (path) => (edits.has(path) ? (edits.get(path) ?? undefined) : under.read(path)),
-    isFile: (path) => (edits.has(path) ? edits.get(path) !== null : under.isFile(path)),
-    isDirectory: (path) => directories().has(path) || under.isDirectory(path),
-    realPath: (path) => under.realPath(path),
-  };
+export function withEdits(under: Tree, edits: Edits): Tree {
+  return edits.size === 0 ? under : new Overlay(under, edits);
 }
 
 export function memoryTree(files: Edits): Tree {
-  return overlayTree(EMPTY, files);
+  return withEdits(EMPTY, files);
 }

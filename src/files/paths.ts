@@ -50,7 +50,32 @@ export function relativePath(root: string, absolute: string): string {
     : posix.relative(root, absolute);
 }
 
+/** A tsconfig or jsconfig, under any suffix. */
+export function isTsconfigPath(path: string): boolean {
+  return /(^|\/)[jt]sconfig[^/]*\.json$/.test(path);
+}
+
+/** A `tsconfig.json` or `jsconfig.json`, which tools find without being told. */
+export function isMainTsconfigPath(path: string): boolean {
+  return /(^|\/)[jt]sconfig\.json$/.test(path);
+}
+
 /** A `package.json` or a `pnpm-workspace.yaml`. */
 export function declaresPackages(path: string): boolean {
   return /(^|\/)(package\.json|pnpm-workspace\.yaml)$/.test(path);
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return folder === '' || path.startsWith(`${folder}/`);
+}
+
+/** Every folder in which Node looks for node_modules, from the nearest to the top of the disk. */
+export function lookupFolders(root: string, path: string): string[] {
+  const above = root.split('/').slice(1);
+  return [...ancestorsOf(path), ...above.map((_, index) => joinPath('../'.repeat(index + 1)))];
+}
+
+/** Whether a file is the project's own, and not installed or outside the root. */
+export function isOwn(path: string | undefined): path is string {
+  return path !== undefined && !isInstalledPath(path) && !path.startsWith('../');
 }

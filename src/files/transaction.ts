@@ -2,22 +2,22 @@ import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import { encodeText } from '../support/decode.js';
 import { messageOf } from '../support/errors.js';
 import { sorted } from '../support/order.js';
 import { blobIdOfFile, holdsText } from './content.js';
-import { encodeText } from './decode.js';
+import { statOf } from './file-stats.js';
 import {
   beginChanges,
   commitChanges,
+  type JournalStep,
   savePlan,
   settle,
-  type JournalStep,
   type WritePlan,
 } from './journal.js';
 import { locate } from './locate.js';
 import type { Edits } from './overlay.js';
 import { ancestorsOf, joinPath } from './paths.js';
-import { statOf } from './file-stats.js';
 import type { Tree } from './tree.js';
 import { spareName, WRITE_DIRECTORY } from './write-names.js';
 

@@ -1,5 +1,7 @@
 import { ancestorsOf } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
+import type { Message } from '../verdict/message.js';
+import { MESSAGES } from './messages.js';
 import { nearestNames } from './near.js';
 import { Refusal } from './refusal.js';
 
@@ -41,27 +43,18 @@ export class Draft {
 
   locate(written: string): string {
     if (written.length > MAX_PATH_LENGTH) {
-      throw invalidTarget(
-        '.',
-        `A path is over the limit of ${MAX_PATH_LENGTH} characters.`,
-        'Choose a shorter path.',
-      );
+      throw invalidTarget('.', MESSAGES.pathTooLong({ limit: MAX_PATH_LENGTH }));
     }
     const path = this.#locate(written);
     if (path === undefined) {
       throw new Refusal('outside-root', {
         path: written,
-        error: `'${written}' is not a file inside the project.`,
-        hint: 'Name a file below the project root, by its relative path.',
+        message: MESSAGES.outsideRoot({ written }),
       });
     }
     this.focus = path;
     if (/[/\\]$/.test(written) || this.#directories.has(path) || this.#tree.isDirectory(path)) {
-      throw invalidTarget(
-        path,
-        `'${path}' is a folder.`,
-        'Name a file. Each file takes a mutation of its own.',
-      );
+      throw invalidTarget(path, MESSAGES.isFolder({ path }));
     }
     return path;
   }
@@ -74,18 +67,14 @@ export class Draft {
     this.#assertExists(path);
     const text = this.#texts.get(path) ?? this.#tree.read(path);
     if (text !== undefined) return text;
-    throw invalidTarget(path, `'${path}' cannot be read as text.`, 'Only text files can be edited or moved.');
+    throw invalidTarget(path, MESSAGES.notText({ path }));
   }
 
   write(path: string, text: string): void {
     const folders = ancestorsOf(path).slice(0, -1);
     const blocker = folders.find((folder) => this.has(folder));
     if (blocker !== undefined) {
-      throw invalidTarget(
-        path,
-        `'${blocker}' is a file, so it cannot hold '${path}'.`,
-        'Choose another path.',
-      );
+      throw invalidTarget(path, MESSAGES.parentIsFile({ blocker, path }));
     }
     for (const folder of folders) this.#directories.add(folder);
     this.#texts.set(path, text);
@@ -118,25 +107,20 @@ export class Draft {
 
   #assertFree(path: string): void {
     if (!this.has(path)) return;
-    throw invalidTarget(path, `'${path}' already exists.`, 'Choose another path, or delete that file first.');
+    throw invalidTarget(path, MESSAGES.alreadyExists({ path }));
   }
 
   #assertExists(path: string): void {
     if (this.has(path)) return;
     if (this.#texts.has(path)) {
-      const error = `'${path}' was moved or deleted earlier in this change.`;
-      throw invalidTarget(path, error, 'Use its new path, or reorder the mutations.');
+      throw invalidTarget(path, MESSAGES.goneEarlier({ path }));
     }
     const paths = [...this.#tree.paths(), ...this.#texts.keys()].filter((other) => this.has(other));
     const near = nearestNames(path, paths, '/');
-    throw invalidTarget(
-      path,
-      `There is no file '${path}'.${near.length > 0 ? ` Near matches: ${near.join(', ')}.` : ''}`,
-      'Correct the path, which is relative to the project root, or create the file with write_file.',
-    );
+    throw invalidTarget(path, MESSAGES.noSuchFile({ path, near }));
   }
 }
 
-function invalidTarget(path: string, error: string, hint: string): Refusal {
-  return new Refusal('invalid-target', { path, error, hint });
+function invalidTarget(path: string, message: Message): Refusal {
+  return new Refusal('invalid-target', { path, message });
 }

@@ -1,4 +1,6 @@
 import { plainText } from '../support/text.js';
+import type { Message } from '../verdict/message.js';
+import { MESSAGES } from './messages.js';
 import { nearestPassages } from './near.js';
 import { Refusal } from './refusal.js';
 import { applySplices, BYTE_ORDER_MARK } from './splice.js';
@@ -15,15 +17,12 @@ const LINES_LISTED = 10;
 export function replaceLiteral(saved: string, edit: LiteralEdit): string {
   const { old_string: wanted, new_string: replacement } = edit;
   if (wanted === replacement) {
-    throw mismatch('old_string and new_string are the same.', 'Put the changed text in new_string.');
+    throw mismatch(MESSAGES.sameStrings());
   }
   const plain = plainText(saved);
   if (wanted === '') {
     if (plain === '') return saved + replacement;
-    throw mismatch(
-      'old_string is empty, and the file is not.',
-      'Quote the text to replace, or replace the whole file with write_file.',
-    );
+    throw mismatch(MESSAGES.emptyOldString());
   }
   // An edit that spells out these characters means them, and may be there to remove them.
   if ((wanted.includes('\r') || wanted.startsWith(BYTE_ORDER_MARK)) && saved.includes(wanted)) {
@@ -45,20 +44,15 @@ function occurrences(text: string, wanted: string, edit: LiteralEdit): number[] 
   for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + wanted.length)) starts.push(at);
   if (starts.length === 0) {
     const { line, description } = nearestPassages(text.split('\n'), wanted.split('\n'));
-    const hint = 'Copy old_string from the file as it is now, white space included.';
-    throw mismatch(`old_string is not in the file.${description}`, hint, line);
+    throw mismatch(MESSAGES.oldStringMissing({ description }), line);
   }
   if (starts.length > 1 && !edit.replace_all) {
     const lines = starts.slice(0, LINES_LISTED).map((start) => text.slice(0, start).split('\n').length);
-    throw mismatch(
-      `old_string occurs ${starts.length} times, on lines ${lines.join(', ')}${starts.length > LINES_LISTED ? ' and later' : ''}.`,
-      'Add neighbouring text to old_string until it occurs once, or set replace_all.',
-      lines[0],
-    );
+    throw mismatch(MESSAGES.oldStringRepeats({ starts, lines, linesListed: LINES_LISTED }), lines[0]);
   }
   return starts;
 }
 
-function mismatch(error: string, hint: string, line?: number): Refusal {
-  return new Refusal('edit-mismatch', { error, hint, line });
+function mismatch(message: Message, line?: number): Refusal {
+  return new Refusal('edit-mismatch', { message, line });
 }

@@ -1,12 +1,13 @@
-import type { Invariants } from './intent.js';
-import { remember } from '../support/memo.js';
-import { validate } from '../support/validate.js';
 import { toTreePath } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
+import { remember } from '../support/memo.js';
+import { validate } from '../support/validate.js';
 import { toViolation } from '../verdict/finding.js';
 import type { Violation } from '../verdict/violation.js';
 import { Draft, type Locate } from './draft.js';
 import { replaceLiteral } from './edit.js';
+import type { Invariants } from './intent.js';
+import { MESSAGES } from './messages.js';
 import { isCodexPatch } from './patches/codex-parse.js';
 import { applyCodexPatch } from './patches/codex.js';
 import { applyUnifiedDiff } from './patches/unified.js';
@@ -58,8 +59,10 @@ export function planMutations(current: Tree, payload: unknown, locate: Locate = 
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // The rest of the list builds on this step, so its faults would be guesses.
-      const place = list.length > 1 ? `Mutation ${index + 1} of ${list.length}: ` : '';
-      const finding = { path: draft.focus, ...error.finding, error: place + error.message };
+      const cause = error.finding.message;
+      const message =
+        list.length > 1 ? MESSAGES.inList({ position: index + 1, length: list.length, cause }) : cause;
+      const finding = { path: draft.focus, ...error.finding, message };
       return { ok: false, violations: [toViolation(error.rule, finding)] };
     }
   }
@@ -114,7 +117,6 @@ function writtenTargetOf(item: unknown): string | undefined {
 
 function malformed(mistakes: string): Refusal {
   return new Refusal('malformed-mutation', {
-    error: `The mutation is malformed: ${mistakes}.`,
-    hint: `Send an object with one of these as \`operation\`, and its fields: ${FIELDS.join(', ')}.`,
+    message: MESSAGES.malformedMutation({ mistakes, fields: FIELDS }),
   });
 }

@@ -1,4 +1,4 @@
-import type { Finding } from '../verdict/finding.js';
+import type { MessageFinding } from '../verdict/finding.js';
 
 const GATES = {
   'malformed-mutation': 'MUTATION_INVALID',
@@ -20,10 +20,10 @@ export type Reason = keyof typeof GATES;
 export class Refusal extends Error {
   readonly rule: { readonly name: Reason; readonly gate: (typeof GATES)[Reason] };
   /** Without a path, it is about the file being worked on. */
-  readonly finding: Omit<Finding, 'path'> & { readonly path?: string };
+  readonly finding: Omit<MessageFinding, 'path'> & { readonly path?: string };
 
   constructor(reason: Reason, finding: Refusal['finding']) {
-    super(finding.error);
+    super(finding.message.text().error);
     this.rule = { name: reason, gate: GATES[reason] };
     this.finding = finding;
   }

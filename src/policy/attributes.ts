@@ -1,9 +1,9 @@
-import { LRUCache } from 'lru-cache';
+import { ancestorsOf, joinPath } from '../files/paths.js';
+import type { Tree } from '../files/tree.js';
+import { gateCache } from '../support/cache.js';
 import { matchesGlobs } from '../support/globs.js';
 import { remember } from '../support/memo.js';
 import { plainText } from '../support/text.js';
-import { ancestorsOf, joinPath } from '../files/paths.js';
-import type { Tree } from '../files/tree.js';
 
 /** Set, unset with `-`, given a value, or not specified. */
 export type Attribute = boolean | string | undefined;
@@ -13,7 +13,7 @@ interface Line {
   readonly attributes: ReadonlyMap<string, Attribute>;
 }
 
-const linesByText = new LRUCache<string, Line[]>({ max: 200 });
+const linesByText = gateCache<Line[]>((_lines, text) => 10 * text.length);
 
 function parseAttribute(word: string): [string, Attribute] {
   if (word.startsWith('-')) return [word.slice(1), false];
@@ -40,7 +40,7 @@ export function attributeOf(tree: Tree, path: string, name: string): Attribute {
     const text = tree.read(joinPath(directory, '.gitattributes'));
     if (!text?.includes(name)) continue;
     const below = directory === '' ? path : path.slice(directory.length + 1);
-    const line = remember<string, Line[]>(linesByText, text, () => parseLines(text)).findLast(
+    const line = remember(linesByText(), text, () => parseLines(text)).findLast(
       ({ glob, attributes }) => attributes.has(name) && matchesGlobs(below, [glob]),
     );
     if (line) return line.attributes.get(name);

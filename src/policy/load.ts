@@ -1,15 +1,10 @@
-import type * as Yaml from 'yaml';
+import { yamlValue } from '../data/yaml.js';
+import type { Tree } from '../files/tree.js';
 import { messageOf, PolicyError } from '../support/errors.js';
-import { lazyLibrary } from '../support/lazy.js';
+import { POLICY_PATHS } from '../support/find-root.js';
 import { perObject } from '../support/memo.js';
 import { validate } from '../support/validate.js';
-import type { Change } from '../files/change.js';
-import type { Tree } from '../files/tree.js';
 import { type Policy, policySchema } from './schema.js';
-
-export const POLICY_PATHS: readonly string[] = ['prewrite.yaml', 'prewrite.yml', 'prewrite.json'];
-
-const yaml = lazyLibrary<typeof Yaml>('yaml');
 
 export function parsePolicy(value: unknown, source: string = 'The policy'): Policy {
   return validate(policySchema, value, (mistakes) => new PolicyError(`${source} is invalid: ${mistakes}.`));
@@ -19,8 +14,7 @@ export function parsePolicy(value: unknown, source: string = 'The policy'): Poli
 export function parsePolicyText(text: string, path: string): Policy {
   let value: unknown;
   try {
-    // YAML counts a lone CR as a line break, and the parser does not: one comment would swallow the policy.
-    value = yaml().parse(text.replace(/\r\n?/g, '\n'), { logLevel: 'error', merge: true });
+    value = yamlValue(text);
   } catch (error) {
     throw new PolicyError(`${path} does not parse: ${messageOf(error)}`, { cause: error });
   }
@@ -43,12 +37,6 @@ export const policyIn: (tree: Tree) => Policy = perObject((tree: Tree) => {
   return parsePolicyText(tree.read(path) ?? '', path);
 });
 
-/** The before side's policy, since a change cannot judge itself. One that repairs a broken policy has no other. */
-export function governingPolicy(change: Change): Policy {
-  try {
-    return policyIn(change.before);
-  } catch (error) {
-    if (!POLICY_PATHS.some((path) => change.files.some((file) => file.path === path))) throw error;
-    return policyIn(change.after);
-  }
+export function hasPolicy(tree: Tree): boolean {
+  return POLICY_PATHS.some((path) => tree.isFile(path));
 }

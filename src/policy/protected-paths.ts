@@ -1,12 +1,14 @@
-import { POLICY_PATHS } from './load.js';
-import type { Policy } from './schema.js';
-import { matchesGlobs } from '../support/globs.js';
-import { scopeGlobs } from '../support/scope.js';
+import type { FileChange } from '../files/change.js';
 import type { Tree } from '../files/tree.js';
 import { WRITE_DIRECTORY } from '../files/write-names.js';
+import { POLICY_PATHS } from '../support/find-root.js';
+import { matchesGlobs, scopeGlobs } from '../support/globs.js';
+import { digest } from '../support/text.js';
+import { violationId } from '../verdict/finding.js';
 import { APPROVALS_DIRECTORY } from './approval-record.js';
+import type { Policy } from './schema.js';
 
-export type Protection = 'policy' | 'approval' | 'host' | 'git' | 'gate' | 'listed';
+export type Protection = 'policy' | 'plugin' | 'approval' | 'host' | 'git' | 'gate' | 'listed';
 
 /** Where an agent host is told to run its hooks, or not to. */
 const HOST_SETTINGS = [
@@ -46,8 +48,12 @@ function throughLinks(glob: string, tree: Tree): string[] {
   return real === lead ? [glob] : [glob, real + rest];
 }
 
-/** Says why a path is protected, if it is. */
-export function protectionsIn(base: Tree, policy: Policy): (path: string) => Protection | undefined {
+/** Says why a path is protected, if it is. `pluginFiles` are those that the policy's plugins consist of. */
+export function protectionsIn(
+  base: Tree,
+  policy: Policy,
+  pluginFiles: readonly string[],
+): (path: string) => Protection | undefined {
   const builtIn = BUILT_IN.map(([protection, names]) => ({
     protection,
     parts: names.map((name) => `/${name}/`),
@@ -61,6 +67,7 @@ export function protectionsIn(base: Tree, policy: Policy): (path: string) => Pro
       parts: [],
       linked: [cruiser, base.realPath(cruiser)].map((name) => `/${folded(name)}/`),
     });
+  builtIn.push({ protection: 'plugin', parts: [], linked: pluginFiles.map((name) => `/${folded(name)}/`) });
   const globs = scopeGlobs(policy.protect ?? [])
     .flatMap((glob) => throughLinks(glob, base))
     .map((glob) => glob.normalize('NFC').toLowerCase());
@@ -74,4 +81,16 @@ export function protectionsIn(base: Tree, policy: Policy): (path: string) => Pro
       found?.protection ?? (matchesGlobs(path.normalize('NFC').toLowerCase(), globs) ? 'listed' : undefined)
     );
   };
+}
+
+/** The new content alone, so that the id is the same against any base. A deletion has only the old. */
+export function protectedFormOf({ before, after }: FileChange): string {
+  return after === null ? digest('deleted', before) : digest('written', after);
+}
+
+export const PROTECTED_PATH_RULE = { name: 'protected-path', gate: 'PROTECTED_PATH' } as const;
+
+/** The id under which a person approves this change of a protected file. */
+export function protectedPathId(file: FileChange): string {
+  return violationId(PROTECTED_PATH_RULE.name, file.path, protectedFormOf(file));
 }

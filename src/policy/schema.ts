@@ -23,6 +23,10 @@ export const policySchema = z.strictObject({
   ...protectionSection,
   ...decisionsSection,
   ...hostsSection,
+  plugins: z
+    .array(z.string().min(1))
+    .optional()
+    .describe('Project files or packages whose default export is a rule or a list of rules.'),
   severity: severities.optional(),
   overrides: z.array(override).optional().describe('Settings for some files. A later entry wins.'),
 });

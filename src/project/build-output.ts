@@ -1,6 +1,13 @@
-import { remember } from '../support/memo.js';
-import { ancestorsOf, isDeclarationPath, isSourcePath, joinPath, relativePath } from '../files/paths.js';
+import {
+  ancestorsOf,
+  isDeclarationPath,
+  isInside,
+  isSourcePath,
+  joinPath,
+  relativePath,
+} from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
+import { remember } from '../support/memo.js';
 import { flavourOf, isTypeScriptSource, withoutExtension, withoutIndex } from './extensions.js';
 import type { Tsconfig, Tsconfigs } from './tsconfig.js';
 import type { WorkspacePackage } from './workspaces.js';
@@ -23,10 +30,6 @@ const SOURCE_FOLDERS = ['src', 'source', 'lib', ''];
 /** Whether a package.json target is code, as opposed to JSON, a style sheet or a binary. */
 export function isCodeTarget(target: string): boolean {
   return isSourcePath(target) || !/\.[^./*]+$/.test(target) || FORMAT_SUFFIX.test(target);
-}
-
-export function isInside(path: string, folder: string): boolean {
-  return folder === '' || path.startsWith(`${folder}/`);
 }
 
 /** Maps the files that a package.json names back to their source, whether or not they have been built. */

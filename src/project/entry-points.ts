@@ -1,11 +1,11 @@
+import { isInside, isSourcePath, joinPath } from '../files/paths.js';
+import type { Tree } from '../files/tree.js';
 import { once, perObject, remember } from '../support/memo.js';
 import { sorted } from '../support/order.js';
 import { isRecord } from '../support/record.js';
-import { isSourcePath, joinPath } from '../files/paths.js';
-import type { Tree } from '../files/tree.js';
-import { type BuildOutput, isCodeTarget, isInside } from './build-output.js';
-import { isTypeScriptSource, withoutExtension } from './extensions.js';
+import { type BuildOutput, isCodeTarget } from './build-output.js';
 import type { Codebase } from './codebase.js';
+import { isTypeScriptSource, withoutExtension } from './extensions.js';
 import type { Resolver } from './resolver.js';
 import { exportMapOf, leavesOf, lookUpSubpath, mainFieldsOf, sourceConditionOf, starIn } from './subpaths.js';
 import type { Manifest, WorkspacePackage } from './workspaces.js';

@@ -1,17 +1,15 @@
-import { perObject, remember } from '../support/memo.js';
 import { isInstalledPath } from '../files/paths.js';
-import type { Codebase } from './codebase.js';
+import { perObject } from '../support/memo.js';
 import { hasModifier } from '../syntax/nodes.js';
+import { type Alias, type Outline, outlineOf } from '../syntax/outline.js';
+import { WHOLE } from '../syntax/shape.js';
 import { ts } from '../syntax/ts.js';
-import { namesImportedBy } from '../syntax/value-uses.js';
+import type { Codebase } from './codebase.js';
 
 /** What a name leaves in emitted code. A constant enum is inlined, unless files are compiled one by one. */
 export type Meaning = 'value' | 'constant' | 'type';
 
 type Origin = Meaning | { readonly specifier: string; readonly name: string };
-
-/** Merged declarations give a name several origins. Those of `export *` are under `*`. */
-type ExportTable = ReadonlyMap<string, readonly Origin[]>;
 
 function meaningOfDeclaration(node: ts.Node): Meaning {
   if (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) return 'type';
@@ -25,71 +23,38 @@ function strongest(meanings: readonly (Meaning | undefined)[]): Meaning | undefi
   return (['value', 'constant', 'type'] as const).find((meaning) => meanings.includes(meaning));
 }
 
-function namesDeclaredBy(statement: ts.Statement): string[] {
-  const declarations = ts.isVariableStatement(statement)
-    ? statement.declarationList.declarations
-    : [statement];
-  return declarations.flatMap((declaration) => {
-    const { name } = declaration as ts.NamedDeclaration;
-    return name && ts.isIdentifier(name) ? [name.text] : [];
+function originsOfLocal(outline: Outline, name: string): Origin[] {
+  const imported = outline.imports.get(name);
+  const declared = (outline.units.get(name)?.statements ?? []).flatMap((statement) => {
+    if (!ts.isExportAssignment(statement)) return meaningOfDeclaration(statement);
+    return ts.isIdentifier(statement.expression)
+      ? originsOfLocal(outline, statement.expression.text)
+      : 'value';
   });
+  const origins = [...declared, ...(imported ? originsOf(outline, imported) : [])];
+  return origins.length > 0 ? origins : ['value'];
 }
 
-function specifierOf({ moduleSpecifier }: ts.ImportDeclaration | ts.ExportDeclaration): string | undefined {
-  return moduleSpecifier && ts.isStringLiteral(moduleSpecifier) ? moduleSpecifier.text : undefined;
+/** Merged declarations give a name several origins. */
+function originsOf(outline: Outline, { specifier, name, typeOnly }: Alias): Origin[] {
+  if (typeOnly) return ['type'];
+  if (specifier === undefined) return originsOfLocal(outline, name);
+  return [name === WHOLE ? 'value' : { specifier, name }];
 }
 
-function localsOf(file: ts.SourceFile): Map<string, Origin[]> {
-  const locals = new Map<string, Origin[]>();
-  const add = (name: string, origin: Origin): void => void remember(locals, name, () => []).push(origin);
-  for (const statement of file.statements) {
-    for (const name of namesDeclaredBy(statement)) add(name, meaningOfDeclaration(statement));
-    if (!ts.isImportDeclaration(statement)) continue;
-    const specifier = specifierOf(statement) ?? '';
-    for (const { local, exported, isTypeOnly } of namesImportedBy(statement)) {
-      if (isTypeOnly) add(local, 'type');
-      else add(local, exported === '*' ? 'value' : { specifier, name: exported });
-    }
-  }
-  return locals;
-}
-
-function exportsOfStatement(
-  statement: ts.Statement,
-  locals: ReadonlyMap<string, Origin[]>,
-): [string, Origin[]][] {
-  const local = (name: string): Origin[] => locals.get(name) ?? ['value'];
-  if (ts.isExportAssignment(statement)) {
-    return [
-      ['default', ts.isIdentifier(statement.expression) ? local(statement.expression.text) : ['value']],
-    ];
-  }
-  if (!ts.isExportDeclaration(statement)) {
-    if (!hasModifier(statement, ts.SyntaxKind.ExportKeyword)) return [];
-    const names = hasModifier(statement, ts.SyntaxKind.DefaultKeyword)
-      ? ['default']
-      : namesDeclaredBy(statement);
-    return names.map((name) => [name, [meaningOfDeclaration(statement)]]);
-  }
-  const { exportClause: clause, isTypeOnly } = statement;
-  const specifier = specifierOf(statement);
-  if (!clause) return [['*', [isTypeOnly ? 'type' : { specifier: specifier ?? '', name: '*' }]]];
-  if (ts.isNamespaceExport(clause)) return [[clause.name.text, [isTypeOnly ? 'type' : 'value']]];
-  return clause.elements.map((element) => {
-    const name = (element.propertyName ?? element.name).text;
-    if (isTypeOnly || element.isTypeOnly) return [element.name.text, ['type']];
-    return [element.name.text, specifier === undefined ? local(name) : [{ specifier, name }]];
-  });
-}
-
-const tableOf = perObject((file: ts.SourceFile): ExportTable => {
-  const locals = localsOf(file);
-  const table = new Map<string, Origin[]>();
-  for (const statement of file.statements) {
-    for (const [name, origins] of exportsOfStatement(statement, locals))
-      remember(table, name, () => []).push(...origins);
-  }
-  return table;
+/** The origins of each export. Those of `export *` are under `*`, and `export =` is the default. */
+const tableOf = perObject((file: ts.SourceFile): ReadonlyMap<string, readonly Origin[]> => {
+  const outline = outlineOf(file);
+  const table = new Map(
+    [...outline.exports].map(([name, alias]) => [
+      name === WHOLE ? 'default' : name,
+      originsOf(outline, alias),
+    ]),
+  );
+  const stars = outline.stars.map(({ specifier = '', typeOnly }): Origin =>
+    typeOnly ? 'type' : { specifier, name: WHOLE },
+  );
+  return stars.length > 0 ? table.set(WHOLE, stars) : table;
 });
 
 /** What an export is, through any re-exports; undefined if it cannot be found. */

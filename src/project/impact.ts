@@ -1,20 +1,20 @@
-import { LRUCache } from 'lru-cache';
-import { once, perObject, remember } from '../support/memo.js';
 import type { Change, FileChange } from '../files/change.js';
-import { declaresPackages, isInstalledPath, isSourcePath } from '../files/paths.js';
+import { declaresPackages, isInstalledPath, isSourcePath, isTsconfigPath } from '../files/paths.js';
+import { recentPer } from '../support/cache.js';
+import { once, perObject, remember } from '../support/memo.js';
 import { unaffectedArity } from '../syntax/arity.js';
-import { type Codebase, type Codebases, codebasesOf } from './codebase.js';
-import { changesGlobals } from './globals.js';
 import { isJavaScript } from '../syntax/nodes.js';
 import { type Alias, type Outline, outlineOf, unitKeysOf } from '../syntax/outline.js';
-import { keepsForm, moduleFrame, outwardFormOf } from './public-form.js';
 import { pathOf } from '../syntax/parse.js';
 import { isPastLimits } from '../syntax/readable.js';
-import type { Resolver } from './resolver.js';
-import { retargetedBy } from './retargeting.js';
-import { type Reach, ImpactPropagation } from './impact-propagation.js';
 import { WHOLE } from '../syntax/shape.js';
 import { ts } from '../syntax/ts.js';
+import { type Codebase, type Codebases, codebasesOf } from './codebase.js';
+import { changesGlobals } from './globals.js';
+import { ImpactPropagation, type Reach } from './impact-propagation.js';
+import { keepsForm, moduleFrame, outwardFormOf } from './public-form.js';
+import type { Resolver } from './resolver.js';
+import { retargetedBy } from './retargeting.js';
 
 /**
  * How far a change can reach, worked out from syntax alone. It may say too much, never too little.
@@ -35,7 +35,7 @@ export interface Impact {
 
 function isCompilerSettings(file: FileChange): boolean {
   const { path, before, after } = file;
-  if (/(^|\/)[tj]sconfig[^/]*\.json$/.test(path) || isInstalledPath(path)) return true;
+  if (isTsconfigPath(path) || isInstalledPath(path)) return true;
   return (
     !declaresPackages(path) &&
     /\.jsonc?$/.test(path) &&
@@ -88,7 +88,7 @@ function unitKeysAround(node: ts.Node): string[] {
 const REACHES_KEPT = 4;
 
 /** Most steps of a piece of work edit only bodies, and then it reaches what it did before the step. */
-const reachesUnder = perObject((_after: Resolver) => new LRUCache<string, Reach>({ max: REACHES_KEPT }));
+const reachesUnder = recentPer<Resolver, Reach>(REACHES_KEPT);
 
 function boundedReach(change: Change, sides: Codebases): Reach | undefined {
   const { files } = change;

@@ -1,13 +1,13 @@
+import { directoryOf, isOwn, isSourcePath, joinPath } from '../files/paths.js';
+import { perObject, remember } from '../support/memo.js';
+import type { ImportSite } from '../syntax/imports.js';
+import { positionAt } from '../syntax/nodes.js';
+import { ts } from '../syntax/ts.js';
+import type { Position } from '../verdict/violation.js';
 import type { Codebase } from './codebase.js';
 import { flavourOf, withoutExtension, withoutIndex } from './extensions.js';
-import type { ImportSite } from '../syntax/imports.js';
 import { referenceSpecifier, syntaxWithinLimits } from './import-scan.js';
-import { positionAt } from '../syntax/nodes.js';
 import { isRelative } from './resolver.js';
-import { ts } from '../syntax/ts.js';
-import { perObject, remember } from '../support/memo.js';
-import { directoryOf, isInstalledPath, isSourcePath, joinPath } from '../files/paths.js';
-import type { Position } from '../verdict/violation.js';
 
 /** Any way in which one file depends on a module. */
 export interface Link {
@@ -20,11 +20,6 @@ export interface Link {
 }
 
 const linksByPath = perObject((_codebase: Codebase) => new Map<string, readonly Link[]>());
-
-/** Whether a file is the project's own, and not installed or outside the root. */
-export function isOwn(path: string | undefined): path is string {
-  return path !== undefined && !isInstalledPath(path) && !path.startsWith('../');
-}
 
 export function linksOf(codebase: Codebase, importer: string): readonly Link[] {
   return remember(linksByPath(codebase), importer, () => {

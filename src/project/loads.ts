@@ -1,10 +1,10 @@
-import type { Codebase } from './codebase.js';
-import { runsAtLoad, valuesAskedFor, WHOLE_MODULE } from '../syntax/elision.js';
-import { meaningOfExport } from './export-meanings.js';
-import { implementationOf } from './retargeting.js';
+import { isOwn, isSourcePath } from '../files/paths.js';
 import { perObject, remember } from '../support/memo.js';
-import { isSourcePath } from '../files/paths.js';
-import { isOwn, type Link, linksOf } from './links.js';
+import { runsAtLoad, valuesAskedFor, WHOLE_MODULE } from '../syntax/elision.js';
+import type { Codebase } from './codebase.js';
+import { meaningOfExport } from './export-meanings.js';
+import { type Link, linksOf } from './links.js';
+import { implementationOf } from './retargeting.js';
 
 /** An import of the project's own code that runs while its file loads, if one of its names is a value. */
 export interface Load {

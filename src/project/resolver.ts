@@ -1,15 +1,16 @@
-import { LRUCache } from 'lru-cache';
-import { once, remember } from '../support/memo.js';
+import { manifestCache } from '../checker/internals/configuration.js';
 import type { Change } from '../files/change.js';
 import { absolutePath, directoryOf, isInstalledPath, isSourcePath, relativePath } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
+import { recentPer } from '../support/cache.js';
+import { once, remember } from '../support/memo.js';
+import type { ImportKind } from '../syntax/imports.js';
+import { ts } from '../syntax/ts.js';
 import { BuildOutput } from './build-output.js';
 import { flavourOf } from './extensions.js';
-import type { ImportKind } from '../syntax/imports.js';
 import { LocalPackages, type Offer } from './local-packages.js';
 import { structuralChangeOf } from './structure.js';
 import { treeHost } from './tree-host.js';
-import { ts } from '../syntax/ts.js';
 import { type Tsconfig, Tsconfigs } from './tsconfig.js';
 import type { WorkspacePackage } from './workspaces.js';
 
@@ -31,6 +32,8 @@ const RUN_TIME: ts.CompilerOptions = { ...BUNDLER, noDtsResolution: true, custom
 /** The steps of one piece of work keep adding the same files, so a few are enough. */
 const SUCCESSORS_KEPT = 4;
 
+const successorsOf = recentPer<Resolver, Resolver>(SUCCESSORS_KEPT);
+
 export function isRelative(specifier: string): boolean {
   return /^\.\.?(\/|$)/.test(specifier);
 }
@@ -48,7 +51,7 @@ export class Resolver {
   readonly #caches = new Map<ts.CompilerOptions, ts.ModuleResolutionCache>();
   readonly #lenientOptions = new Map<Tsconfig, ts.CompilerOptions>();
   readonly #resolutions = new Map<string, Map<string, Resolution>>();
-  readonly #successors = new LRUCache<string, Resolver>({ max: SUCCESSORS_KEPT });
+
   #probes = new Set<string>();
 
   /** Has the compiler find `theme.css`, for which it looks only as `theme.d.css.ts`. */
@@ -82,7 +85,7 @@ export class Resolver {
     if (!structural) return this;
     const { key, reconfigures, ...differences } = structural;
     const origin = reconfigures ? undefined : { resolver: this, ...differences };
-    return remember<string, Resolver>(this.#successors, key, () => new Resolver(change.after, origin));
+    return remember(successorsOf(this), key, () => new Resolver(change.after, origin));
   }
 
   packages(): readonly WorkspacePackage[] {
@@ -206,14 +209,7 @@ export class Resolver {
   }
 
   #cacheFor(options: ts.CompilerOptions): ts.ModuleResolutionCache {
-    return remember(this.#caches, options, () => {
-      const cache = ts.createModuleResolutionCache(this.#tree.root, (name) => name, options);
-      // Only its package.json files are kept: an answer from a cache would hide its probes.
-      return Object.assign(cache, {
-        getFromDirectoryCache: () => undefined,
-        getFromNonRelativeNameCache: () => undefined,
-      });
-    });
+    return remember(this.#caches, options, () => manifestCache(this.#tree.root, options));
   }
 }
 

@@ -1,6 +1,12 @@
-import { digest } from '../support/text.js';
 import type { Change, FileChange } from '../files/change.js';
-import { ancestorsOf, directoryOf, isInstalledPath } from '../files/paths.js';
+import {
+  ancestorsOf,
+  declaresPackages,
+  directoryOf,
+  isInstalledPath,
+  isTsconfigPath,
+} from '../files/paths.js';
+import { digest } from '../support/text.js';
 import { declaredRanges, packageAt, type WorkspacePackage } from './workspaces.js';
 
 /** The part of a change that can make an import lead elsewhere. */
@@ -14,9 +20,9 @@ export interface StructuralChange {
   readonly keepsManifests: boolean;
 }
 
-const CONFIGURATION_NAME = /(^|\/)(pnpm-workspace\.yaml|[jt]sconfig[^/]*\.json)$/;
 const TSCONFIG_KEY = /"(compilerOptions|extends|files|include|exclude|references)"\s*:/;
-const STEERING_FIELDS =
+/** The fields of a package.json that steer resolution. Its dependencies count once they are installed. */
+export const STEERING_FIELDS =
   'name type main module source types typings typesVersions exports imports workspaces publishConfig tsconfig'.split(
     ' ',
   );
@@ -31,7 +37,7 @@ export function comesOrGoes({ before, after }: FileChange): boolean {
 
 /** A tsconfig may extend a JSON file of any name. */
 function isConfiguration({ path, before, after }: FileChange): boolean {
-  if (CONFIGURATION_NAME.test(path)) return true;
+  if (isTsconfigPath(path) || (declaresPackages(path) && !isManifestPath(path))) return true;
   if (!/\.jsonc?$/.test(path) || isManifestPath(path) || path.endsWith('-lock.json')) return false;
   return TSCONFIG_KEY.test(before ?? '') || TSCONFIG_KEY.test(after ?? '');
 }

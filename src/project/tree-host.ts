@@ -1,33 +1,14 @@
-import { perObject, remember } from '../support/memo.js';
-import { plainText } from '../support/text.js';
+import { type DirectoryEntries, matchFiles } from '../checker/internals/configuration.js';
 import { absolutePath, directoryOf, relativePath } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
-import { ts } from '../syntax/ts.js';
-
-interface Entries {
-  readonly files: string[];
-  readonly directories: string[];
-}
-
-/** How the compiler expands `include` and `exclude`. Not in its declarations. */
-const { matchFiles } = ts as unknown as {
-  matchFiles: (
-    directory: string,
-    extensions: readonly string[],
-    excludes: readonly string[] | undefined,
-    includes: readonly string[],
-    caseSensitive: boolean,
-    currentDirectory: string,
-    depth: number | undefined,
-    entriesOf: (directory: string) => Entries,
-    realpath: (path: string) => string,
-  ) => string[];
-};
+import { perObject, remember } from '../support/memo.js';
+import { plainText } from '../support/text.js';
+import type { ts } from '../syntax/ts.js';
 
 const entriesByDirectory = perObject((tree: Tree) => {
-  const entries = new Map<string, Entries>([['', { files: [], directories: [] }]]);
+  const entries = new Map<string, DirectoryEntries>([['', { files: [], directories: [] }]]);
   const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-  const entriesOf = (directory: string): Entries =>
+  const entriesOf = (directory: string): DirectoryEntries =>
     remember(entries, directory, () => {
       entriesOf(directoryOf(directory)).directories.push(nameOf(directory));
       return { files: [], directories: [] };
@@ -41,7 +22,7 @@ export type TreeHost = ts.ModuleResolutionHost & ts.ParseConfigHost;
 /** A tree as the compiler's file system, which speaks in absolute paths. */
 export const treeHost: (tree: Tree) => TreeHost = perObject((tree: Tree) => {
   const inTree = (absolute: string): string => relativePath(tree.root, absolute);
-  const entriesOf = (directory: string): Entries =>
+  const entriesOf = (directory: string): DirectoryEntries =>
     entriesByDirectory(tree).get(inTree(directory)) ?? { files: [], directories: [] };
   return {
     useCaseSensitiveFileNames: true,

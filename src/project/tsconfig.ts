@@ -1,15 +1,17 @@
-import { once, remember } from '../support/memo.js';
+import { getFileMatcherPatterns } from '../checker/internals/configuration.js';
 import {
   absolutePath,
   ancestorsOf,
   directoryOf,
   isInstalledPath,
+  isTsconfigPath,
   joinPath,
   relativePath,
 } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
-import { treeHost } from './tree-host.js';
+import { once, remember } from '../support/memo.js';
 import { ts } from '../syntax/ts.js';
+import { treeHost } from './tree-host.js';
 import { withMembersLinked } from './workspaces.js';
 
 /** A tsconfig.json or jsconfig.json with its `extends` applied, or the defaults where there is none. */
@@ -30,7 +32,6 @@ export interface Tsconfig {
 type Settings = Omit<Tsconfig, 'files'>;
 
 const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];
-const ANY_CONFIG = /(^|\/)[jt]sconfig[^/]*\.json$/;
 
 const DEFAULTS: Settings = {
   path: undefined,
@@ -42,17 +43,6 @@ const DEFAULTS: Settings = {
   references: [],
   inputFolders: [''],
   selects: () => true,
-};
-
-/** How the compiler reads `include` and `exclude`. Not in its declarations. */
-const { getFileMatcherPatterns } = ts as unknown as {
-  getFileMatcherPatterns: (
-    directory: string,
-    excludes: readonly string[] | undefined,
-    includes: readonly string[],
-    caseSensitive: boolean,
-    currentDirectory: string,
-  ) => { includeFilePatterns?: string[]; excludePattern?: string };
 };
 
 /** The compiler configurations of one tree. */
@@ -67,7 +57,7 @@ export class Tsconfigs {
 
   /** The path of every tsconfig*.json and jsconfig*.json. */
   readonly paths: () => readonly string[] = once(
-    () => this.#origin?.paths() ?? this.#tree.paths().filter((path) => ANY_CONFIG.test(path)),
+    () => this.#origin?.paths() ?? this.#tree.paths().filter(isTsconfigPath),
   );
 
   /** `origin` belongs to a tree with the same configuration files, and saves reading them again. */

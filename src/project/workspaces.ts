@@ -1,12 +1,12 @@
 import type * as Jsonc from 'jsonc-parser';
-import type * as Yaml from 'yaml';
+import { yamlValue } from '../data/yaml.js';
+import { directoryOf, isInside, isInstalledPath, joinPath } from '../files/paths.js';
+import type { Tree } from '../files/tree.js';
 import { matchesGlobs } from '../support/globs.js';
 import { lazyLibrary } from '../support/lazy.js';
 import { once, perObject } from '../support/memo.js';
 import { isRecord } from '../support/record.js';
 import { plainText } from '../support/text.js';
-import { directoryOf, isInstalledPath, joinPath } from '../files/paths.js';
-import type { Tree } from '../files/tree.js';
 
 /** What a package.json holds. Nothing in it has been validated. */
 export type Manifest = Readonly<Record<string, unknown>>;
@@ -21,7 +21,6 @@ export interface WorkspacePackage {
 }
 
 const jsonc = lazyLibrary<typeof Jsonc>('jsonc-parser');
-const yaml = lazyLibrary<typeof Yaml>('yaml');
 
 function readRecord(tree: Tree, path: string, parse: (text: string) => unknown): Manifest {
   const text = tree.read(path);
@@ -44,7 +43,7 @@ export function packageAt(tree: Tree, directory: string): WorkspacePackage | und
 
 /** Globs for the package.json files of the members. pnpm ignores the `workspaces` field. */
 function memberGlobs(tree: Tree, root: WorkspacePackage | undefined): string[] {
-  const pnpm = readRecord(tree, 'pnpm-workspace.yaml', (text) => yaml().parse(text, { logLevel: 'error' }));
+  const pnpm = readRecord(tree, 'pnpm-workspace.yaml', yamlValue);
   const declared = pnpm.packages ?? root?.manifest.workspaces;
   const folders: unknown = isRecord(declared) ? declared.packages : declared;
   return (Array.isArray(folders) ? folders : [])
@@ -115,4 +114,18 @@ export function withMembersLinked(tree: Tree): Tree {
     isDirectory: (path) => /^node_modules(\/@[^/]+)?$/.test(path) || tree.isDirectory(follow(path)),
     realPath: (path) => tree.realPath(follow(path)),
   };
+}
+
+const innermostFirst = perObject((tree: Tree) =>
+  workspacePackages(tree).toSorted((a, b) => b.directory.length - a.directory.length),
+);
+
+/** The innermost package that holds a file. */
+export function packageOwning(tree: Tree, path: string): WorkspacePackage | undefined {
+  return innermostFirst(tree).find(({ directory }) => isInside(path, directory));
+}
+
+/** `@types/scope__name` as `@scope/name`. Any other name stays as it is. */
+export function typedPackageOf(name: string): string {
+  return name.replace(/^@types\/(.+)__/, '@$1/').replace(/^@types\//, '');
 }

@@ -1,12 +1,15 @@
-import { type Codebase, codebasesOf } from '../project/codebase.js';
-import { whyUnreadable } from '../syntax/readable.js';
-import type { ts } from '../syntax/ts.js';
-import { isGenerated } from '../policy/generated.js';
-import type { Policy } from '../policy/schema.js';
+import { programOf } from '../checker/js/program.js';
 import type { Change, FileChange } from '../files/change.js';
 import { isSourcePath } from '../files/paths.js';
-import type { Skipped } from '../verdict/verdict.js';
 import type { Intent } from '../mutation/intent.js';
+import { isGenerated } from '../policy/generated.js';
+import type { Policy } from '../policy/schema.js';
+import { type Codebase, codebasesOf } from '../project/codebase.js';
+import type { Tsconfig } from '../project/tsconfig.js';
+import { remember } from '../support/memo.js';
+import { whyUnreadable } from '../syntax/readable.js';
+import type { ts } from '../syntax/ts.js';
+import type { Skipped } from '../verdict/verdict.js';
 
 /** The two syntax trees of a changed file. */
 export interface SourceChange {
@@ -18,6 +21,10 @@ export interface SourceChange {
   readonly after: ts.SourceFile | undefined;
 }
 
+export type PolicyEvent = 'adoption' | 'repair';
+
+export type Authority = 'policy' | 'record';
+
 /** All that a rule can see. */
 export interface RuleContext {
   readonly change: Change;
@@ -25,20 +32,35 @@ export interface RuleContext {
   readonly after: Codebase;
   readonly policy: Policy;
   readonly intent: Intent;
+  /** Set when the change brings the project's first policy, or mends a broken one, which nobody could have approved. */
+  readonly policyEvent?: PolicyEvent;
+  /**
+   * What states the `policy` in force.
+   *
+   * @internal
+   */
+  readonly authority: Authority;
+  /**
+   * Limits the API comparison to the entry points of one package.
+   *
+   * @internal
+   */
+  readonly packageName?: string;
   /** The changed files, less lockfiles and generated ones. */
   readonly authored: readonly FileChange[];
   /** The authored TypeScript and JavaScript files, less those whose after side does not parse. */
   readonly sources: readonly SourceChange[];
+  /** A type checker for the after side of one of the `sources`. It is costly, so ask only about what is new. */
+  readonly typeChecker: (path: string) => ts.TypeChecker;
   /** Records something that applies here and was not checked. */
   readonly skip: (skipped: Skipped) => void;
 }
 
-export function createContext(
-  change: Change,
-  policy: Policy,
-  intent: Intent,
-  skip: RuleContext['skip'],
-): RuleContext {
+export type ContextSettings = Pick<RuleContext, 'change' | 'policy' | 'policyEvent' | 'packageName'> &
+  Partial<Pick<RuleContext, 'intent'>>;
+
+export function createContext(settings: ContextSettings, skip: RuleContext['skip']): RuleContext {
+  const { change, policy, policyEvent, packageName, intent = {} } = settings;
   const { before, after } = codebasesOf(change);
   const authored = change.files.filter((file) => !isGenerated(file.path, policy, change.before));
   const sources = authored.flatMap((file): SourceChange[] => {
@@ -50,5 +72,28 @@ export function createContext(
       { path, movedFrom, before: wasParsed ? before.syntax(path) : undefined, after: after.syntax(path) },
     ];
   });
-  return { change, before, after, policy, intent, authored, sources, skip };
+  const checkers = new Map<Tsconfig, ts.TypeChecker>();
+  const typeChecker = (path: string): ts.TypeChecker => {
+    const { tsconfigs } = after.resolver;
+    const config = tsconfigs.governing(path);
+    const roots = sources
+      .filter((source) => source.after && tsconfigs.governing(source.path) === config)
+      .map((source) => source.path);
+    return remember(checkers, config, () => programOf(after, roots).getTypeChecker());
+  };
+  const authority = 'policy';
+  return {
+    change,
+    before,
+    after,
+    policy,
+    intent,
+    policyEvent,
+    authority,
+    packageName,
+    authored,
+    sources,
+    typeChecker,
+    skip,
+  };
 }

@@ -1,4 +1,3 @@
-import type { Details } from '../verdict/violation.js';
 import { agentsFamily } from './agents/index.js';
 import { complexityFamily } from './complexity/index.js';
 import { contractsFamily } from './contracts/index.js';
@@ -6,13 +5,13 @@ import { decisionsFamily } from './decisions/index.js';
 import { importsFamily } from './imports/index.js';
 import { patternsFamily } from './patterns/index.js';
 import { protectionFamily } from './protection/index.js';
-import type { ProcessRule, Rule, RuleFamily } from './rule.js';
+import { asCheck, type Check, checksOfFamilies, type ProcessCheck, type RuleFamily } from './rule.js';
 import { signatureFamily } from './signature/index.js';
 import { syntaxFamily } from './syntax/index.js';
 import { typesFamily } from './types/index.js';
 import { weakeningFamily } from './weakening/index.js';
 
-const FAMILIES: readonly RuleFamily[] = [
+const ENFORCEABLE: readonly RuleFamily[] = [
   syntaxFamily,
   protectionFamily,
   agentsFamily,
@@ -23,13 +22,15 @@ const FAMILIES: readonly RuleFamily[] = [
   contractsFamily,
   patternsFamily,
   weakeningFamily,
-  decisionsFamily,
 ];
 
-export const BUILT_IN_RULES: readonly Rule<Details>[] = FAMILIES.flatMap((family) => family.rules ?? []);
-export const PROCESS_RULES: readonly ProcessRule<Details>[] = FAMILIES.flatMap(
-  (family) => family.processRules ?? [],
+/** A decision record's statements are enforced by the other families' rules. */
+const FAMILIES = [...ENFORCEABLE, decisionsFamily(checksOfFamilies(ENFORCEABLE))];
+
+export const BUILT_IN_CHECKS: readonly Check[] = checksOfFamilies(FAMILIES);
+export const PROCESS_CHECKS: readonly ProcessCheck[] = FAMILIES.flatMap(
+  ({ processChecks = [] }) => processChecks,
 );
-export const INVARIANT_RULES: readonly Rule<Details>[] = FAMILIES.flatMap(
-  (family) => family.invariantRules ?? [],
+export const INVARIANT_CHECKS: readonly Check[] = FAMILIES.flatMap(({ invariants = [] }) =>
+  invariants.map(asCheck),
 );

@@ -1,6 +1,7 @@
-import { ts } from './ts.js';
-import { declarationOf, MOST_ALIASES } from './scope.js';
+import { MOST_ALIASES } from './constants.js';
 import { isAccess, lastName, literalText, nameText, unwrap } from './expressions.js';
+import { declarationOf } from './scope.js';
+import { ts } from './ts.js';
 
 const GLOBAL_OBJECTS = new Set(['globalThis', 'window', 'self', 'global']);
 

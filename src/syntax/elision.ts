@@ -1,7 +1,8 @@
 import type { ImportSite } from './imports.js';
 import { hasModifier, isJavaScript } from './nodes.js';
+import { aliasesImportedBy } from './outline.js';
 import { ts } from './ts.js';
-import { namesImportedBy, valueUsesOf } from './value-uses.js';
+import { valueUsesOf } from './value-uses.js';
 
 /** Stands for an import that is emitted whatever its target exports. */
 export const WHOLE_MODULE = '*';
@@ -40,9 +41,9 @@ export function valuesAskedFor({ kind, node }: ImportSite, options: ts.CompilerO
   }
   if (ts.isImportDeclaration(node) && (!node.importClause || options['importsNotUsedAsValues']))
     return [WHOLE_MODULE];
-  return namesImportedBy(node)
-    .filter(({ local, isTypeOnly }) => !isTypeOnly && isKept(local, file, options))
-    .map(({ exported }) => exported);
+  return aliasesImportedBy(node)
+    .filter(([local, { typeOnly }]) => !typeOnly && isKept(local, file, options))
+    .map(([, { name }]) => name);
 }
 
 function clauseOf(node: ts.Node): ts.Node {

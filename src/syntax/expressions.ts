@@ -1,17 +1,16 @@
-import { walk } from './nodes.js';
+import { isTransparent, walk } from './nodes.js';
 import { ts } from './ts.js';
 
 export type FunctionWithBody = ts.FunctionLikeDeclaration & { readonly body: ts.ConciseBody };
 export type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
 
 function isWrapper(node: ts.Node): node is ts.Node & { readonly expression: ts.Expression } {
-  return (
-    ts.isParenthesizedExpression(node) ||
-    ts.isAssertionExpression(node) ||
-    ts.isSatisfiesExpression(node) ||
-    ts.isNonNullExpression(node) ||
-    ts.isAwaitExpression(node)
-  );
+  return isTransparent(node) || ts.isAwaitExpression(node);
+}
+
+/** The expression inside parentheses and casts. */
+export function withoutCasts(node: ts.Node): ts.Node {
+  return isTransparent(node) ? withoutCasts(node.expression) : node;
 }
 
 /** The expression inside parentheses, casts and `await`. */

@@ -1,6 +1,8 @@
-import { once, perObject } from '../support/memo.js';
-import { type Binding, bindingOf, bindingSeenBy } from './bindings.js';
-import { docCommentsOf, isJavaScript, walk } from './nodes.js';
+import { docCommentsOf } from '../checker/internals/syntax.js';
+import { perObject } from '../support/memo.js';
+import { withoutCasts } from './expressions.js';
+import { isJavaScript, walk } from './nodes.js';
+import { declarationOf, isImported } from './scope.js';
 import { ts } from './ts.js';
 
 /** `type` is an import in a type position or in JSDoc. */
@@ -31,7 +33,7 @@ const scan = perObject((file: ts.SourceFile) => {
     if (readsDocComments) for (const comment of docCommentsOf(node)) walk(comment, visit);
     const [kind, name] = moduleNamedBy(node, isRequire) ?? [];
     if (kind && name) {
-      const literal = unwrapped(name);
+      const literal = withoutCasts(name);
       if (ts.isStringLiteralLike(literal)) sites.push({ specifier: literal.text, kind, literal, node });
       else if (ts.isCallExpression(node)) computed.push(node);
     }
@@ -49,12 +51,6 @@ export function importSitesOf(file: ts.SourceFile): readonly ImportSite[] {
 /** The `import()` and `require()` calls whose argument is known only at run time. */
 export function computedImportsOf(file: ts.SourceFile): readonly ts.Node[] {
   return scan(file).computed;
-}
-
-function unwrapped(node: ts.Node): ts.Node {
-  const isWrapper =
-    ts.isParenthesizedExpression(node) || ts.isAsExpression(node) || ts.isSatisfiesExpression(node);
-  return isWrapper ? unwrapped(node.expression) : node;
 }
 
 function moduleNamedBy(node: ts.Node, isRequire: RequireTest): [ImportKind, ts.Node | undefined] | undefined {
@@ -80,31 +76,20 @@ function createsRequire(node: ts.Node | undefined): boolean {
   return ts.isIdentifier(callee) && callee.text === 'createRequire';
 }
 
-function holdsRequire({ declaration }: Binding): boolean {
-  return ts.isVariableDeclaration(declaration) && createsRequire(declaration.initializer);
-}
-
 /** Tells Node's `require`, under any name that `createRequire` gives it, from a function that shadows it. */
 function requireTestFor(file: ts.SourceFile): RequireTest {
   const mayRename = file.text.includes('createRequire');
-  const bindings = once(() => {
-    const found: Binding[] = [];
-    walk(file, (node) => {
-      const binding = ts.isIdentifier(node) && (mayRename || node.text === 'require') && bindingOf(node);
-      if (binding) found.push(binding);
-    });
-    const names = new Set(['require', ...found.filter(holdsRequire).map(({ name }) => name)]);
-    return found.filter(({ name }) => names.has(name));
-  });
   return (callee) => {
     if (ts.isPropertyAccessExpression(callee)) {
       return /^(require|getBuiltinModule)$/.test(callee.name.text) && LOADER_METHOD.test(callee.getText());
     }
     if (!ts.isIdentifier(callee)) return createsRequire(callee);
     if (callee.text !== 'require' && !mayRename) return false;
-    const binding = bindingSeenBy(callee, bindings());
-    if (!binding) return callee.text === 'require';
-    const flags = ts.getCombinedModifierFlags(binding.declaration as ts.Declaration);
-    return holdsRequire(binding) || (callee.text === 'require' && (flags & ts.ModifierFlags.Ambient) !== 0);
+    const declaration = declarationOf(callee);
+    if (!declaration || isImported(callee)) return callee.text === 'require';
+    if (ts.isVariableDeclaration(declaration) && createsRequire(declaration.initializer)) return true;
+    return (
+      callee.text === 'require' && (ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Ambient) !== 0
+    );
   };
 }

@@ -43,11 +43,6 @@ export function isJavaScript(node: ts.Node): boolean {
   return (node.flags & ts.NodeFlags.JavaScriptFile) !== 0;
 }
 
-/** The parsed doc comments of this very node. Only JavaScript has them. */
-export function docCommentsOf(node: ts.Node): readonly ts.JSDoc[] {
-  return (node as ts.Node & { jsDoc?: ts.JSDoc[] }).jsDoc ?? [];
-}
-
 /** Read from the text, as TypeScript files are parsed without their doc comments. */
 function docRangesOf(node: ts.Node): ts.CommentRange[] {
   const { text } = node.getSourceFile();
@@ -71,10 +66,32 @@ export function docTagsOf(node: ts.Node): string[] {
   return Array.from(prose.matchAll(/[\s*]@(\w+)/g), ([, name = '']) => name);
 }
 
-/** Whether a node is an identifier that refers to something, as against naming a property or a declaration. */
+/** Whether a node is an identifier that refers to something, as against naming a property, a label or a declaration. */
 export function isReference(node: ts.Node): node is ts.Identifier {
   if (!ts.isIdentifier(node)) return false;
-  const parent = node.parent as ts.Node & { name?: ts.Node; propertyName?: ts.Node };
+  const { parent } = node;
+  if (ts.isExportSpecifier(parent))
+    return !parent.parent.parent.moduleSpecifier && (parent.propertyName ?? parent.name) === node;
   if (ts.isQualifiedName(parent)) return parent.left === node;
-  return ts.isShorthandPropertyAssignment(parent) || (parent.name !== node && parent.propertyName !== node);
+  if (ts.isShorthandPropertyAssignment(parent)) return true;
+  const roles = parent as ts.Node & Partial<Record<'name' | 'propertyName' | 'label' | 'tagName', ts.Node>>;
+  // `<div>` is an element, and no variable.
+  if (roles.tagName === node) return !/^[a-z]/.test(node.text);
+  return roles.name !== node && roles.propertyName !== node && roles.label !== node;
+}
+
+/** Whether an expression only wraps another, and leaves its value as it is. */
+export function isTransparent(
+  node: ts.Node,
+): node is
+  | ts.ParenthesizedExpression
+  | ts.AssertionExpression
+  | ts.SatisfiesExpression
+  | ts.NonNullExpression {
+  return (
+    ts.isParenthesizedExpression(node) ||
+    ts.isAssertionExpression(node) ||
+    ts.isSatisfiesExpression(node) ||
+    ts.isNonNullExpression(node)
+  );
 }

@@ -79,7 +79,13 @@ function local(name: string): Alias {
   return { specifier: undefined, name, typeOnly: false };
 }
 
-function importsOf(statement: ts.ImportDeclaration): [string, Alias][] {
+/** The names that an import declares, and what each stands for. None for any other node. */
+export function aliasesImportedBy(statement: ts.Node): [local: string, Alias][] {
+  if (ts.isImportEqualsDeclaration(statement) && ts.isExternalModuleReference(statement.moduleReference)) {
+    const specifier = (statement.moduleReference.expression as ts.StringLiteral).text;
+    return [[statement.name.text, { specifier, name: WHOLE, typeOnly: statement.isTypeOnly }]];
+  }
+  if (!ts.isImportDeclaration(statement)) return [];
   const { importClause: clause, moduleSpecifier } = statement;
   if (!clause || !ts.isStringLiteral(moduleSpecifier)) return [];
   const link = (name: string, typeOnly: boolean = false): Alias => ({
@@ -104,10 +110,9 @@ class OutlineBuilder {
   readonly statements = new Map<string, ts.Statement[]>();
 
   add(statement: ts.Statement): void {
-    if (ts.isImportDeclaration(statement))
-      for (const [name, link] of importsOf(statement)) this.imports.set(name, link);
-    else if (ts.isExportDeclaration(statement)) this.#addExportList(statement);
-    else this.#addDeclaration(statement);
+    for (const [name, alias] of aliasesImportedBy(statement)) this.imports.set(name, alias);
+    if (ts.isExportDeclaration(statement)) this.#addExportList(statement);
+    else if (!ts.isImportDeclaration(statement)) this.#addDeclaration(statement);
   }
 
   #addExportList({ moduleSpecifier, exportClause, isTypeOnly: typeOnly }: ts.ExportDeclaration): void {
@@ -134,10 +139,6 @@ class OutlineBuilder {
       if (isDefault) this.exports.set('default', local(key));
       else if ((isExported || key === WHOLE || key === 'default') && !this.exports.has(key))
         this.exports.set(key, local(key));
-    }
-    if (ts.isImportEqualsDeclaration(statement) && ts.isExternalModuleReference(statement.moduleReference)) {
-      const specifier = (statement.moduleReference.expression as ts.StringLiteral).text;
-      this.imports.set(statement.name.text, { specifier, name: WHOLE, typeOnly: statement.isTypeOnly });
     }
     if (ts.isModuleDeclaration(statement) && statement.name.text.startsWith('.')) {
       const names =

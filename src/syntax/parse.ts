@@ -1,21 +1,14 @@
-import { LRUCache } from 'lru-cache';
 import { Project, type SourceFile } from 'ts-morph';
-import { keepHeapLean } from '../support/heap.js';
+import { Cache, type CacheStore, perGate } from '../support/cache.js';
 import { once } from '../support/memo.js';
 import { ts } from './ts.js';
 
 const VERSIONS_KEPT = 4;
-/** A syntax tree takes some twenty times the memory of its text. */
-const CHARACTERS_KEPT = 24_000_000;
+/** What a syntax tree takes for each character of its text. */
+const BYTES_PER_CHARACTER = 20;
 /** Of the later versions that the last change did not use. */
 const IDLE_CHARACTERS_KEPT = 200_000;
-const FILES_KEPT = 20_000;
 const LIB_FOLDER = '/node_modules/typescript/lib';
-
-/** The one virtual project. Each version of a file is a file of it, under `/<slot>/<path>`. */
-const project = once(
-  () => new Project({ useInMemoryFileSystem: true, compilerOptions: { target: ts.ScriptTarget.Latest } }),
-);
 
 /** Doc comments hold types only in JavaScript, and are half the work of parsing a well-documented file. */
 const CREATE_OPTIONS = {
@@ -32,76 +25,105 @@ interface Version {
   usedIn: number;
 }
 
-/** The versions that came after a path's first, which are mostly proposals. The least recently used comes first. */
-const laterVersions = new Set<Version>();
-
-const versionsByPath = new LRUCache<string, Version[]>({
-  max: FILES_KEPT,
-  maxSize: CHARACTERS_KEPT,
-  sizeCalculation: ([first]) => Math.min(CHARACTERS_KEPT, (first?.text.length ?? 0) + 1),
-  dispose: (versions) => versions.forEach(release),
-});
+function createProject(): Project {
+  return new Project({ useInMemoryFileSystem: true, compilerOptions: { target: ts.ScriptTarget.Latest } });
+}
 
 const treePaths = new WeakMap<ts.SourceFile, string>();
-let changeNumber = 0;
+
+/** A gate's virtual ts-morph project. Each version of a file is a file of it, under `/<slot>/<path>`. */
+class ParsedFiles {
+  readonly #project = createProject();
+  readonly #byPath: Cache<Version[]>;
+  /** The versions that came after a path's first, which are mostly proposals. The least recently used comes first. */
+  readonly #later = new Set<Version>();
+  #changeNumber = 0;
+
+  constructor(store: CacheStore) {
+    this.#byPath = new Cache<Version[]>(
+      store,
+      ([first]) => BYTES_PER_CHARACTER * (first?.text.length ?? 0),
+      (versions) => versions.forEach((version) => this.#release(version)),
+    );
+  }
+
+  parse(path: string, text: string): ts.SourceFile {
+    const versions = this.#byPath.get(path) ?? [];
+    const version = versions.find((candidate) => candidate.text === text) ?? this.#add(path, text, versions);
+    version.usedIn = this.#changeNumber;
+    if (version !== versions[0]) {
+      this.#later.delete(version);
+      this.#later.add(version);
+    }
+    return version.file.compilerNode;
+  }
+
+  forgetOldProposals(): void {
+    let characters = 0;
+    for (const version of [...this.#later].reverse()) {
+      if (version.usedIn < this.#changeNumber) characters += version.text.length;
+      if (characters > IDLE_CHARACTERS_KEPT) this.#drop(version);
+    }
+    this.#changeNumber++;
+  }
+
+  #add(path: string, text: string, versions: Version[]): Version {
+    if (versions.length === VERSIONS_KEPT)
+      this.#drop([...this.#later].find((version) => version.path === path) as Version);
+    let slot = 0;
+    while (versions.some((version) => version.slot === slot)) slot++;
+    const file = this.#project.createSourceFile(
+      `/${slot}/${path.replaceAll('../', '^/')}`,
+      text,
+      CREATE_OPTIONS,
+    );
+    const version = { path, slot, text, file, usedIn: this.#changeNumber };
+    treePaths.set(file.compilerNode, path);
+    if (versions.push(version) === 1) this.#byPath.set(path, versions);
+    return version;
+  }
+
+  #release(version: Version): void {
+    this.#later.delete(version);
+    version.file.forget();
+  }
+
+  #drop(version: Version): void {
+    const versions = this.#byPath.get(version.path) ?? [];
+    versions.splice(versions.indexOf(version), 1);
+    this.#release(version);
+  }
+}
+
+const parsedFiles = perGate((store) => new ParsedFiles(store));
+/** The standard library never changes, so all gates share it. */
+const libraryProject = once(createProject);
 
 /** The syntax tree of a plain text. The same path and text give the same object, so facts can be cached on it. */
 export function parse(path: string, text: string): ts.SourceFile {
-  const versions = versionsByPath.get(path) ?? [];
-  const version = versions.find((candidate) => candidate.text === text) ?? addVersion(path, text, versions);
-  version.usedIn = changeNumber;
-  if (version !== versions[0]) {
-    laterVersions.delete(version);
-    laterVersions.add(version);
-  }
-  return version.file.compilerNode;
-}
-
-function addVersion(path: string, text: string, versions: Version[]): Version {
-  if (versions.length === VERSIONS_KEPT)
-    drop([...laterVersions].find((version) => version.path === path) as Version);
-  let slot = 0;
-  while (versions.some((version) => version.slot === slot)) slot++;
-  const file = project().createSourceFile(`/${slot}/${path.replaceAll('../', '^/')}`, text, CREATE_OPTIONS);
-  const version = { path, slot, text, file, usedIn: changeNumber };
-  treePaths.set(file.compilerNode, path);
-  if (versions.push(version) === 1) versionsByPath.set(path, versions);
-  return version;
-}
-
-function release(version: Version): void {
-  laterVersions.delete(version);
-  version.file.forget();
-}
-
-function drop(version: Version): void {
-  const versions = versionsByPath.peek(version.path) ?? [];
-  versions.splice(versions.indexOf(version), 1);
-  release(version);
+  return parsedFiles().parse(path, text);
 }
 
 /** Keeps memory flat over a long run of proposals. Call it between two changes, so that none is parsed twice. */
 export function forgetOldProposals(): void {
-  let characters = 0;
-  for (const version of [...laterVersions].reverse()) {
-    if (version.usedIn < changeNumber) characters += version.text.length;
-    if (characters > IDLE_CHARACTERS_KEPT) drop(version);
-  }
-  changeNumber++;
-  keepHeapLean();
+  parsedFiles().forgetOldProposals();
 }
 
 /** The text of one of the compiler's own declaration files, such as `lib.es2022.d.ts`. */
 export function libraryText(fileName: string): string {
-  return project().getModuleResolutionHost().readFile(`${LIB_FOLDER}/${fileName}`) ?? '';
+  return libraryProject().getModuleResolutionHost().readFile(`${LIB_FOLDER}/${fileName}`) ?? '';
 }
 
-/** Adds a part of the standard library to the project, for good. */
 export function parseLibrary(name: string, text: string): ts.SourceFile {
-  return project().createSourceFile(`/lib/lib.${name}.d.ts`, text, CREATE_OPTIONS).compilerNode;
+  return libraryProject().createSourceFile(`/lib/lib.${name}.d.ts`, text, CREATE_OPTIONS).compilerNode;
 }
 
 /** The path in its tree of the file that holds a node; undefined in the standard library. */
 export function pathOf(node: ts.Node): string | undefined {
   return treePaths.get(node.getSourceFile());
+}
+
+/** The compiler's words about a module, with its path in the tree. A slot depends on what was parsed before. */
+export function withTreePaths(text: string): string {
+  return text.replace(/(?<=")\/\d+\/|(?<=import\(')\/\d+\//g, './');
 }

@@ -1,10 +1,11 @@
-import { perObject } from '../support/memo.js';
+import { parseErrorsOf } from '../checker/internals/syntax.js';
+import { singleFileProgram } from '../checker/js/program.js';
 import type { FileChange } from '../files/change.js';
 import { opacityOf } from '../files/content.js';
 import { isSourcePath } from '../files/paths.js';
+import { perObject } from '../support/memo.js';
 import { isJavaScript } from './nodes.js';
 import { parse } from './parse.js';
-import { singleFileProgram } from '../checker/js/program.js';
 import { ts } from './ts.js';
 
 export const MAX_SOURCE_CHARACTERS = 4_000_000;
@@ -40,7 +41,7 @@ const faultOf = perObject((file: ts.SourceFile): Unreadable | undefined => {
 function syntaxErrorsOf(file: ts.SourceFile): readonly ts.DiagnosticWithLocation[] {
   // Only a program reports TypeScript syntax in a JavaScript file.
   if (isJavaScript(file)) return singleFileProgram(file).getSyntacticDiagnostics(file);
-  return (file as ts.SourceFile & { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
+  return parseErrorsOf(file);
 }
 
 function isTooDeep(node: ts.Node, depth: number): boolean {

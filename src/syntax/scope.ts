@@ -1,18 +1,7 @@
+import { perObject, remember } from '../support/memo.js';
+import { nameText } from './expressions.js';
 import { isReference, walk } from './nodes.js';
 import { ts } from './ts.js';
-import { perObject, remember } from '../support/memo.js';
-import {
-  type FunctionWithBody,
-  isAccess,
-  isAssignment,
-  isFunction,
-  lastName,
-  nameText,
-  unwrap,
-} from './expressions.js';
-
-/** Aliases of aliases end somewhere, and a circle of them must too. */
-export const MOST_ALIASES = 8;
 
 function isScope(node: ts.Node): boolean {
   return (
@@ -44,16 +33,23 @@ function declaresValue(node: ts.Node): node is ts.NamedDeclaration {
 const declarationsIn = perObject((scope: ts.Node) => {
   const declarations = new Map<string, ts.NamedDeclaration>();
   walk(scope, (node) => {
-    if (node === scope) return true;
-    if (declaresValue(node) && node.name && ts.isIdentifier(node.name))
+    if (node === scope && !ts.isFunctionExpression(node)) return true;
+    if (
+      (declaresValue(node) || (node === scope && ts.isFunctionExpression(node))) &&
+      node.name &&
+      ts.isIdentifier(node.name)
+    )
       declarations.set(node.name.text, node);
-    return !isScope(node) && !ts.isExpression(node) && !ts.isTypeNode(node) && !ts.isClassLike(node);
+    return (
+      node === scope ||
+      (!isScope(node) && !ts.isExpression(node) && !ts.isTypeNode(node) && !ts.isClassLike(node))
+    );
   });
   return declarations;
 });
 
 function isHoisting(node: ts.Node): boolean {
-  return ts.isSourceFile(node) || ts.isFunctionLike(node);
+  return ts.isSourceFile(node) || ts.isFunctionLike(node) || ts.isModuleBlock(node);
 }
 
 function isVar(node: ts.Node): boolean {
@@ -90,14 +86,18 @@ export function declarationOf(variable: ts.Identifier): ts.NamedDeclaration | un
   return undefined;
 }
 
+/** Whether a name means what an import declares, and no variable that hides it. */
+export function isImported(variable: ts.Identifier): boolean {
+  const declaration = declarationOf(variable);
+  const isImport = (node: ts.Node): boolean =>
+    ts.isImportDeclaration(node) || ts.isImportEqualsDeclaration(node);
+  return ts.findAncestor(declaration, isImport) !== undefined;
+}
+
 const referencesByName = perObject((scope: ts.Node) => {
   const references = new Map<string, ts.Identifier[]>();
   walk(scope, (node) => {
     if (isReference(node)) remember(references, node.text, () => []).push(node);
-    else if (ts.isExportSpecifier(node)) {
-      const local = node.propertyName ?? node.name;
-      if (ts.isIdentifier(local)) remember(references, local.text, () => []).push(local);
-    }
   });
   return references;
 });
@@ -109,47 +109,3 @@ export const referencesTo: (declaration: ts.NamedDeclaration) => readonly ts.Ide
     return named?.filter((reference) => declarationOf(reference) === declaration) ?? [];
   },
 );
-
-function isWritten(reference: ts.Identifier): boolean {
-  const { parent } = reference;
-  if (isAssignment(parent)) return parent.left === reference;
-  if (ts.isPrefixUnaryExpression(parent)) return /^(\+\+|--)$/.test(ts.tokenToString(parent.operator) ?? '');
-  return ts.isPostfixUnaryExpression(parent);
-}
-
-const isConstant = perObject(
-  (declaration: ts.VariableDeclaration) =>
-    (declaration.parent.flags & ts.NodeFlags.Const) !== 0 || !referencesTo(declaration).some(isWritten),
-);
-
-/** What an expression stands for, through variables that are never assigned again. */
-export function valueOf(expression: ts.Node): ts.Node {
-  let node = unwrap(expression);
-  for (let aliases = 0; aliases < MOST_ALIASES && ts.isIdentifier(node); aliases++) {
-    const declaration = declarationOf(node);
-    if (declaration && isFunction(declaration)) return declaration;
-    if (!declaration || !ts.isVariableDeclaration(declaration) || !declaration.initializer) break;
-    if (!isConstant(declaration)) break;
-    node = unwrap(declaration.initializer);
-  }
-  return node;
-}
-
-function memberOf(owner: ts.Node, name: string | undefined): ts.Node | undefined {
-  const holder =
-    owner.kind === ts.SyntaxKind.ThisKeyword ? ts.findAncestor(owner, ts.isClassLike) : valueOf(owner);
-  if (!holder) return undefined;
-  let members: readonly ts.NamedDeclaration[] = [];
-  if (ts.isClassLike(holder)) members = holder.members;
-  else if (ts.isObjectLiteralExpression(holder)) members = holder.properties;
-  const member = members.findLast((candidate) => nameText(candidate.name) === name);
-  return member && ((member as ts.PropertyAssignment).initializer ?? member);
-}
-
-/** The function that an expression names, if its own file holds it. */
-export function functionOf(expression: ts.Node): FunctionWithBody | undefined {
-  const value = valueOf(expression);
-  const member = isAccess(value) ? memberOf(value.expression, lastName(value)) : undefined;
-  const found = member ? valueOf(member) : value;
-  return isFunction(found) ? found : undefined;
-}

@@ -1,7 +1,5 @@
 import { walk } from './nodes.js';
 import { ts } from './ts.js';
-import { perObject } from '../support/memo.js';
-import type { SourceChange } from '../rules/context.js';
 
 /** A stretch of a file. */
 export interface SourceSpan {
@@ -66,21 +64,3 @@ export function sharedEnds(
   while (leading + trailing < shared && isSame(-trailing - 1)) trailing++;
   return { leading, trailing };
 }
-
-/** Each side of a file, less the top-level statements at its start and end that did not change. */
-export const editedSpans: (source: SourceChange) => Partial<Record<Side, SourceSpan>> = perObject(
-  ({ path, before, after }: SourceChange) => {
-    if (!before || !after) {
-      return { before: before && wholeFile(path, before), after: after && wholeFile(path, after) };
-    }
-    const { leading, trailing } = sharedEnds(before.statements, after.statements);
-    const sameEnd = before.endOfFileToken.getFullText(before) === after.endOfFileToken.getFullText(after);
-    const spanOf = (file: ts.SourceFile): SourceSpan => ({
-      path,
-      file,
-      start: file.statements[leading - 1]?.end ?? 0,
-      end: (sameEnd ? file.statements[file.statements.length - trailing]?.pos : undefined) ?? file.end,
-    });
-    return { before: spanOf(before), after: spanOf(after) };
-  },
-);

@@ -1,5 +1,6 @@
+import { docCommentsOf } from '../checker/internals/syntax.js';
 import { perObject } from '../support/memo.js';
-import { docCommentsOf, isJavaScript, isReference, walk } from './nodes.js';
+import { isJavaScript, isReference, walk } from './nodes.js';
 import { ts } from './ts.js';
 
 const RELEASE_TAG = /@(internal|alpha|sealed)\b/g;

@@ -1,5 +1,5 @@
 import { perObject, remember } from '../support/memo.js';
-import { hasModifier } from './nodes.js';
+import { hasModifier, isTransparent } from './nodes.js';
 import { ts } from './ts.js';
 
 /** A node whose children are declarations with names. */
@@ -117,20 +117,4 @@ export function containerOf(node: ts.Node | undefined): Container | undefined {
     return containerOf(node.initializer);
   }
   return ts.isExportAssignment(node) || isTransparent(node) ? containerOf(node.expression) : undefined;
-}
-
-/** Whether an expression only wraps another, and leaves its value as it is. */
-export function isTransparent(
-  node: ts.Node,
-): node is
-  | ts.ParenthesizedExpression
-  | ts.AssertionExpression
-  | ts.SatisfiesExpression
-  | ts.NonNullExpression {
-  return (
-    ts.isParenthesizedExpression(node) ||
-    ts.isAssertionExpression(node) ||
-    ts.isSatisfiesExpression(node) ||
-    ts.isNonNullExpression(node)
-  );
 }

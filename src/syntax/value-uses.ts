@@ -1,7 +1,7 @@
 import { perObject } from '../support/memo.js';
-import { type Binding, bindingOf, bindingSeenBy } from './bindings.js';
-import { importSitesOf } from './imports.js';
-import { hasModifier, walk } from './nodes.js';
+import { hasModifier, isReference, walk } from './nodes.js';
+import { outlineOf } from './outline.js';
+import { isImported } from './scope.js';
 import { ts } from './ts.js';
 
 /** How a file uses the names that it imports, outside of types. */
@@ -13,53 +13,23 @@ export interface ValueUses {
   readonly hasJsx: boolean;
 }
 
-/** A name that an import declares, and the export behind it; `*` is the whole module. */
-export interface ImportedName {
-  readonly local: string;
-  readonly exported: string;
-  readonly isTypeOnly: boolean;
-}
-
-export function namesImportedBy(node: ts.Node): ImportedName[] {
-  if (ts.isImportEqualsDeclaration(node))
-    return [{ local: node.name.text, exported: '*', isTypeOnly: node.isTypeOnly }];
-  if (!ts.isImportDeclaration(node) || !node.importClause) return [];
-  const { name, namedBindings, phaseModifier } = node.importClause;
-  const isTypeOnly = phaseModifier === ts.SyntaxKind.TypeKeyword;
-  const names = name ? [{ local: name.text, exported: 'default', isTypeOnly }] : [];
-  if (!namedBindings) return names;
-  if (ts.isNamespaceImport(namedBindings))
-    return [...names, { local: namedBindings.name.text, exported: '*', isTypeOnly }];
-  return names.concat(
-    namedBindings.elements.map((element) => ({
-      local: element.name.text,
-      exported: (element.propertyName ?? element.name).text,
-      isTypeOnly: isTypeOnly || element.isTypeOnly,
-    })),
-  );
-}
-
 export const valueUsesOf: (file: ts.SourceFile) => ValueUses = perObject((file: ts.SourceFile) => {
   const aliases = file.statements.filter(ts.isImportEqualsDeclaration);
-  const declarations = [...importSitesOf(file).map(({ node }) => node), ...aliases];
-  const imported = new Set(declarations.flatMap(namesImportedBy).map(({ local }) => local));
-  const uses: ts.Identifier[] = [];
-  const shadows: Binding[] = [];
+  const imported = new Set([...outlineOf(file).imports.keys(), ...aliases.map(({ name }) => name.text)]);
+  const names = new Set<string>();
   const inMetadata = new Set<string>();
   let hasJsx = false;
   walk(file, (node) => {
     if (ts.isIdentifier(node)) {
-      const binding = imported.has(node.text) && bindingOf(node);
-      if (binding) shadows.push(binding);
-      else if (imported.has(node.text) && isUse(node)) uses.push(node);
+      if (imported.has(node.text) && !names.has(node.text) && isReference(node) && isImported(node))
+        names.add(node.text);
       return false;
     }
     if (ts.isDecorator(node)) for (const type of typesDescribedBy(node)) inMetadata.add(rootNameOf(type));
     hasJsx ||= ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node);
     return !isErased(node);
   });
-  const names = new Set<string>();
-  for (const use of uses) if (!names.has(use.text) && !bindingSeenBy(use, shadows)) names.add(use.text);
+
   // `import Row = db.Row` uses `db` only if `Row` is used.
   for (const alias of aliases.toReversed()) {
     if (hasModifier(alias, ts.SyntaxKind.ExportKeyword)) names.add(alias.name.text);
@@ -80,17 +50,6 @@ function isErased(node: ts.Node): boolean {
     ts.isTypeAliasDeclaration(node) ||
     (!ts.isPropertyDeclaration(node) && hasModifier(node, ts.SyntaxKind.DeclareKeyword))
   );
-}
-
-/** Whether an identifier refers to something, as opposed to naming a property, a label or a declaration. */
-export function isUse(identifier: ts.Identifier): boolean {
-  const { parent } = identifier;
-  if (ts.isExportSpecifier(parent)) return (parent.propertyName ?? parent.name) === identifier;
-  if (ts.isShorthandPropertyAssignment(parent)) return true;
-  const roles = parent as ts.Node & Partial<Record<'name' | 'propertyName' | 'label' | 'tagName', ts.Node>>;
-  if (roles.tagName === identifier) return !/^[a-z]/.test(identifier.text);
-  if (ts.isQualifiedName(parent)) return parent.left === identifier;
-  return roles.name !== identifier && roles.propertyName !== identifier && roles.label !== identifier;
 }
 
 function typesDescribedBy({ parent }: ts.Decorator): ts.TypeNode[] {

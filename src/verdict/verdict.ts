@@ -98,3 +98,19 @@ function inOrder(violations: readonly Violation[] = []): Violation[] {
       compareText(a.id, b.id),
   );
 }
+
+/** `isTouched` says whether any file's text changed. */
+export function bumpOf(exports: readonly ExportChange[], isTouched: boolean): Diff['bump'] {
+  if (exports.some((change) => change.breaking)) return 'major';
+  if (exports.length > 0) return 'minor';
+  return isTouched ? 'patch' : 'none';
+}
+
+/** The findings of several verdicts, as one. */
+export function combinedVerdict(...parts: readonly VerdictParts[]): Verdict {
+  return makeVerdict({
+    violations: parts.flatMap(({ violations = [] }) => violations),
+    warnings: parts.flatMap(({ warnings = [] }) => warnings),
+    skipped: parts.flatMap(({ skipped = [] }) => skipped),
+  });
+}

@@ -20,12 +20,14 @@ export const GATE_NAMES = [
   'SCHEMA_VALIDATION_FAILED',
   'UNSAFE_PATTERN',
   'CHECKS_WEAKENED',
+  'CODE_LOST',
+  'LINT_FAILED',
   'DECISION_VIOLATED',
 ] as const;
 
 export type GateName = (typeof GATE_NAMES)[number];
 
-/** The gates whose violations carry no details of their own. A caller's rules report under these. */
+/** The gates whose violations carry no details of their own. */
 export interface PlainDetails {
   readonly gate:
     | 'MUTATION_INVALID'
@@ -34,7 +36,9 @@ export interface PlainDetails {
     | 'SYNTAX_INVALID'
     | 'GATE_ERROR'
     | 'UNSAFE_PATTERN'
-    | 'CHECKS_WEAKENED';
+    | 'CHECKS_WEAKENED'
+    | 'CODE_LOST'
+    | 'LINT_FAILED';
   readonly rule: string;
 }
 
@@ -55,7 +59,9 @@ export interface Position {
   readonly endColumn?: number;
 }
 
-export interface Message {
+export type Violation = {
+  /** Survives moved lines and covers the offending form. */
+  readonly id: string;
   readonly path: string;
   /** What is wrong. */
   readonly error: string;
@@ -64,11 +70,5 @@ export interface Message {
   /** The old and the new form, where a rule compares the two. */
   readonly before?: string;
   readonly after?: string;
-}
-
-export type Violation = {
-  /** Survives moved lines and covers the offending form. */
-  readonly id: string;
-} & Message &
-  Position &
+} & Position &
   Details;

@@ -5,6 +5,7 @@ import { matcherFor, namesOf, parseToolEntry, type ToolAliases, type ToolUse } f
 import type { Table, ToolTable } from '../registry.js';
 import { declared, type Drift, drift, type Location } from './drift.js';
 import { blockedTool, forbiddenCall, undeclaredGrant, ungrantedTool, unregistered } from './grants.js';
+import { AUDIT_MESSAGES } from './messages.js';
 
 /** A Claude Code subagent's `tools`, less its `disallowedTools`. */
 export function claudeTools(definition: Definition): (Word & Location)[] {
@@ -43,12 +44,7 @@ export function* auditClaudeTools(
   if (!grants) yield unregistered(definition, table, 'tools');
   if (inheritsEveryTool(definition)) {
     const place = { path, line: fields.get('tools')?.line ?? name.line };
-    yield drift(
-      'unbounded-scope',
-      place,
-      `Agent '${name.text}' has no list of tools, so it gets them all.`,
-      "List the tools that it needs under 'tools'.",
-    );
+    yield drift('unbounded-scope', place, AUDIT_MESSAGES.noToolList({ name: name.text }));
     return;
   }
   for (const tool of claudeTools(definition)) {

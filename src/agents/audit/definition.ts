@@ -4,6 +4,7 @@ import type { Tree } from '../../files/tree.js';
 import type { Definition } from '../definitions.js';
 import { isUnbounded, type ScopeLabels, writeScopeOf } from '../write-scope.js';
 import { declared, type Drift, drift, malformations, missingSections } from './drift.js';
+import { AUDIT_MESSAGES } from './messages.js';
 
 const LISTS = ['allowed_callers', 'allowed_callees', 'tools', 'memory_scope', 'write_scope'];
 const FIELDS = ['agent_id', 'version', 'description', 'reports_to', ...LISTS];
@@ -16,72 +17,38 @@ export function* auditForm(definition: Definition, first: Definition): Generator
   yield* malformations(definition, LISTS);
   const absent = FIELDS.filter((key) => !fields.has(key));
   if (absent.length > 0 && !definition.fault) {
-    yield drift(
-      'definition-malformed',
-      top,
-      `The frontmatter lacks ${absent.join(', ')}.`,
-      'Add each; a list may be [].',
-    );
+    yield drift('definition-malformed', top, AUDIT_MESSAGES.missingFields({ absent }));
   }
   const sections = missingSections(blocksOf(body), SECTIONS);
   if (sections.length > 0) {
-    yield drift(
-      'definition-malformed',
-      top,
-      `The definition has no section for ${sections.join(', ')}.`,
-      "Add each under a '##' heading.",
-    );
+    yield drift('definition-malformed', top, AUDIT_MESSAGES.missingSections({ sections }));
   }
   const place = { path, line: name.line };
   if (first !== definition) {
     yield drift(
       'definition-malformed',
       place,
-      `Agent '${name.text}' is already defined in ${first.path}.`,
-      'Give each agent its own agent_id.',
+      AUDIT_MESSAGES.duplicateAgent({ name: name.text, path: first.path }),
     );
   } else if (posix.basename(path, '.md') !== name.text) {
-    yield drift(
-      'definition-malformed',
-      place,
-      `The file's name does not match agent_id '${name.text}'.`,
-      `Rename the file to ${name.text}.md, or change the id.`,
-    );
+    yield drift('definition-malformed', place, AUDIT_MESSAGES.misnamedFile({ name: name.text }));
   }
 }
 
 export function* auditScopes(definition: Definition, labels: ScopeLabels, tree: Tree): Generator<Drift> {
   const agent = definition.name.text;
   for (const scope of declared(definition, 'memory_scope').filter(({ text }) => isUnbounded(text))) {
-    yield drift(
-      'unbounded-scope',
-      scope,
-      `Agent '${agent}' has the unbounded memory_scope '${scope.text}'.`,
-      'Name the context that its job needs.',
-    );
+    yield drift('unbounded-scope', scope, AUDIT_MESSAGES.unboundedMemory({ agent, scope: scope.text }));
   }
   for (const scope of declared(definition, 'write_scope')) {
     const { globs, unmapped } = writeScopeOf([scope.text], labels, tree);
     if (globs.some(isUnbounded)) {
-      yield drift(
-        'unbounded-scope',
-        scope,
-        `Agent '${agent}' has the unbounded write_scope '${scope.text}'.`,
-        'List the files that it may change, such as ["services/billing/**"].',
-      );
+      yield drift('unbounded-scope', scope, AUDIT_MESSAGES.unboundedWriteScope({ agent, scope: scope.text }));
     } else if (unmapped.length > 0) {
       yield {
-        ...drift(
-          'unmapped-scope',
-          scope,
-          `The write_scope '${scope.text}' of agent '${agent}' names no files, so it is not enforced.`,
-          UNMAPPED_HINT,
-        ),
+        ...drift('unmapped-scope', scope, AUDIT_MESSAGES.unmappedWriteScope({ scope: scope.text, agent })),
         severity: 'warn',
       };
     }
   }
 }
-
-export const UNMAPPED_HINT =
-  "Write globs in its place, or give the label's globs under agents.scopes in prewrite.yaml.";

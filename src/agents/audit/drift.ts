@@ -1,8 +1,10 @@
 import type { Field } from '../../data/frontmatter.js';
 import type { Word } from '../../data/located-yaml.js';
 import { bareHeading, type Block } from '../../data/markdown.js';
-import type { Finding } from '../../verdict/finding.js';
+import type { MessageFinding } from '../../verdict/finding.js';
+import type { Message } from '../../verdict/message.js';
 import { type Definition, namesIn } from '../definitions.js';
+import { AUDIT_MESSAGES } from './messages.js';
 
 export type DriftName =
   | 'registry-malformed'
@@ -18,7 +20,7 @@ export type DriftName =
   | 'ungoverned-task';
 
 /** A place where the agents' files and the registry disagree. */
-export interface Drift extends Finding {
+export interface Drift extends MessageFinding {
   readonly name: DriftName;
 }
 
@@ -27,8 +29,8 @@ export interface Location {
   readonly line: number;
 }
 
-export function drift(name: DriftName, { path, line }: Location, error: string, hint: string): Drift {
-  return { name, path, line, error, hint };
+export function drift(name: DriftName, { path, line }: Location, message: Message): Drift {
+  return { name, path, line, message };
 }
 
 /** The names under a key, each with its place; none if the key is absent or malformed. */
@@ -43,16 +45,18 @@ export function* malformations(
   lists: readonly string[],
 ): Generator<Drift> {
   if (fault)
-    yield drift('definition-malformed', { path, line: fault.line }, fault.text, 'Repair the frontmatter.');
+    yield drift(
+      'definition-malformed',
+      { path, line: fault.line },
+      AUDIT_MESSAGES.malformedFrontmatter({ fault: fault.text }),
+    );
   for (const key of lists) {
     const field: Field | undefined = fields.get(key.toLowerCase());
     if (field && !namesIn(field)) {
-      const error = `'${key}' cannot be read: ${field.fault}`;
       yield drift(
         'definition-malformed',
         { path, line: field.line },
-        error,
-        'Write it as a list, such as [a, b].',
+        AUDIT_MESSAGES.unreadableField({ key, fault: field.fault }),
       );
     }
   }

@@ -1,41 +1,32 @@
 import type { Word } from '../../data/located-yaml.js';
 import type { Definition } from '../definitions.js';
 import { listed } from '../denials.js';
-import { type NameList, MANDATORY_CHANNELS, type Table, type ToolTable } from '../registry.js';
+import { MANDATORY_CHANNELS, type NameList, type Table, type ToolTable } from '../registry.js';
 import { declared, type Drift, drift, type Location } from './drift.js';
+import { AUDIT_MESSAGES } from './messages.js';
 
 export function unregistered({ path, name }: Definition, table: Table, field: string): Drift {
-  const error = `Agent '${name.text}' has no entry in ${table.path}.`;
   return drift(
     'unregistered-agent',
     { path, line: name.line },
-    error,
-    `Add '${name.text}:' there, with its '${field}' list.`,
+    AUDIT_MESSAGES.unregistered({ name: name.text, path: table.path, field }),
   );
 }
 
 export function blockedTool(agent: string, tool: Word & Location): Drift {
-  return drift(
-    'blocked-tool',
-    tool,
-    `Agent '${agent}' declares '${tool.text}', which is blocked for every agent.`,
-    'Remove the tool.',
-  );
+  return drift('blocked-tool', tool, AUDIT_MESSAGES.blockedTool({ agent, tool: tool.text }));
 }
 
 export function ungrantedTool(agent: string, tool: Word & Location, table: Table, grants: NameList): Drift {
-  const hint = `Remove it, or grant it in ${table.path}. Granted now: ${listed(grants)}.`;
   return drift(
     'tool-not-granted',
     tool,
-    `Agent '${agent}' declares '${tool.text}', which it is not granted.`,
-    hint,
+    AUDIT_MESSAGES.ungrantedTool({ agent, tool: tool.text, path: table.path, grants: listed(grants) }),
   );
 }
 
 export function forbiddenCall(caller: string, callee: string, place: Location, table: Table): Drift {
-  const hint = `Remove it, or add '${callee}' to can_call of '${caller}' in ${table.path}.`;
-  return drift('call-not-allowed', place, `The call graph does not let '${caller}' call '${callee}'.`, hint);
+  return drift('call-not-allowed', place, AUDIT_MESSAGES.forbiddenCall({ caller, callee, path: table.path }));
 }
 
 export function* auditTools(definition: Definition, table: ToolTable): Generator<Drift> {
@@ -58,12 +49,7 @@ export function* auditCalls(
   if (!callees) yield unregistered(definition, table, 'can_call');
   for (const callee of declared(definition, 'allowed_callees')) {
     if (!agents.has(callee.text)) {
-      yield drift(
-        'call-not-allowed',
-        callee,
-        `Agent '${agent}' calls '${callee.text}', which no file defines.`,
-        'Correct the name, or define that agent.',
-      );
+      yield drift('call-not-allowed', callee, AUDIT_MESSAGES.unknownCallee({ agent, callee: callee.text }));
     } else if (callees && !callees.names.has(callee.text))
       yield forbiddenCall(agent, callee.text, callee, table);
   }
@@ -78,12 +64,7 @@ export function* auditBlockedGrants({ path, rows, blocked }: ToolTable): Generat
   for (const [agent, { names }] of rows) {
     for (const [tool, line] of names) {
       if (blocked.has(tool)) {
-        yield drift(
-          'blocked-tool',
-          { path, line },
-          `Agent '${agent}' is granted '${tool}', which is blocked for every agent.`,
-          'Remove the grant.',
-        );
+        yield drift('blocked-tool', { path, line }, AUDIT_MESSAGES.blockedGrant({ agent, tool }));
       }
     }
   }
@@ -103,12 +84,7 @@ export function* auditSurplus(
 }
 
 export function undeclaredGrant({ path, name }: Definition, granted: string, place: Location): Drift {
-  return drift(
-    'undeclared-grant',
-    place,
-    `Agent '${name.text}' is allowed '${granted}', which it does not declare.`,
-    `Remove it here, or declare it in ${path}.`,
-  );
+  return drift('undeclared-grant', place, AUDIT_MESSAGES.undeclaredGrant({ name: name.text, granted, path }));
 }
 
 export function* auditChannels({ path, rows }: Table): Generator<Drift> {
@@ -119,26 +95,19 @@ export function* auditChannels({ path, rows }: Table): Generator<Drift> {
       yield drift(
         'missing-evidence',
         { path, line: 1 },
-        `Channel '${channel}' is not governed.`,
-        `Add it, with requires: ${missing}.`,
+        AUDIT_MESSAGES.ungovernedChannel({ channel, missing }),
       );
     else if (missing) {
       yield drift(
         'missing-evidence',
         { path, line: row.line },
-        `Channel '${channel}' does not require ${missing}.`,
-        "Add each to its 'requires' list.",
+        AUDIT_MESSAGES.missingEvidence({ channel, missing }),
       );
     }
   }
   for (const [channel, { line, names }] of rows) {
     if (names.size === 0 && !Object.hasOwn(MANDATORY_CHANNELS, channel)) {
-      yield drift(
-        'missing-evidence',
-        { path, line },
-        `Channel '${channel}' requires no evidence.`,
-        "List its evidence fields under 'requires'.",
-      );
+      yield drift('missing-evidence', { path, line }, AUDIT_MESSAGES.noEvidence({ channel }));
     }
   }
 }

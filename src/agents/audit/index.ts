@@ -8,6 +8,7 @@ import { auditClaudeCalls, auditClaudeSurplus, auditClaudeTools } from './claude
 import { auditForm, auditScopes } from './definition.js';
 import { type Drift, drift, malformations } from './drift.js';
 import { auditBlockedGrants, auditCalls, auditChannels, auditSurplus, auditTools } from './grants.js';
+import { AUDIT_MESSAGES } from './messages.js';
 import { auditTasks } from './tasks.js';
 
 export interface AuditOptions {
@@ -46,9 +47,7 @@ function whenReadable<Sheet>(read: () => Sheet, audit: (sheet: Sheet) => Iterabl
     return audit(read());
   } catch (error) {
     if (!(error instanceof RegistryError)) throw error;
-    return [
-      drift('registry-malformed', error, error.fault, 'Nothing is allowed until the file is repaired.'),
-    ];
+    return [drift('registry-malformed', error, AUDIT_MESSAGES.malformedRegistry({ fault: error.fault }))];
   }
 }
 
@@ -58,12 +57,7 @@ function* auditDefinitions(
   tree: Tree,
 ): Generator<Drift> {
   if (byName.size === 0) {
-    yield drift(
-      'definition-malformed',
-      { path: DEFINITIONS_FOLDER, line: 1 },
-      'No agent is defined.',
-      '`prewrite agents init` writes starters.',
-    );
+    yield drift('definition-malformed', { path: DEFINITIONS_FOLDER, line: 1 }, AUDIT_MESSAGES.noAgents());
   }
   for (const definition of own) {
     yield* auditForm(definition, byName.get(definition.name.text) ?? definition);

@@ -1,10 +1,11 @@
 import { blocksOf, sectionOf } from '../../data/markdown.js';
-import { plainText } from '../../support/text.js';
 import { pathsUnder } from '../../files/folder.js';
 import { directoryOf } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
+import { plainText } from '../../support/text.js';
 import { isPage } from '../definitions.js';
 import { type Drift, drift, missingSections } from './drift.js';
+import { AUDIT_MESSAGES } from './messages.js';
 
 export const TASKS_FOLDER = '.agent-ops/tasks';
 
@@ -30,23 +31,13 @@ export function* auditTasks(tree: Tree): Generator<Drift> {
     const blocks = blocksOf(text);
     const missing = missingSections(blocks, SECTIONS);
     if (missing.length > 0) {
-      yield drift(
-        'ungoverned-task',
-        { path, line: 1 },
-        `The task has no section for ${missing.join(', ')}.`,
-        "Add each under a '##' heading.",
-      );
+      yield drift('ungoverned-task', { path, line: 1 }, AUDIT_MESSAGES.missingTaskSections({ missing }));
     }
     const lane = sectionOf(blocks, /^lane\b/i);
     const risk = RISK.exec(text)?.[0];
     if (risk && !/^\W*governed\b|`governed`/i.test(lane?.blocks[0]?.text ?? '')) {
       const place = { path, line: (lane?.blocks[0] ?? lane?.heading)?.line ?? 1 };
-      yield drift(
-        'ungoverned-task',
-        place,
-        `The task mentions '${risk}' and is not in the governed lane.`,
-        "Write `governed` under '## Lane'.",
-      );
+      yield drift('ungoverned-task', place, AUDIT_MESSAGES.ungovernedTask({ risk }));
     }
   }
 }

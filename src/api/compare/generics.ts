@@ -12,7 +12,7 @@ export type TypeParameters = readonly ts.TypeParameter[];
 export function declaredConstraint({ checker }: ApiSide, parameter: ts.TypeParameter): ts.Type | undefined {
   // Asking for the base constraint resolves the direct one on the way.
   checker.getBaseConstraintOfType(parameter);
-  const { constraint } = parameter as ts.TypeParameter & { constraint?: ts.Type };
+  const { constraint } = hidden(parameter);
   const isReal =
     constraint !== undefined &&
     (constraint.symbol !== undefined ||

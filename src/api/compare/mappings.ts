@@ -43,7 +43,7 @@ export function isGenericMapped(side: ApiSide, type: ts.Type): boolean {
 function originOf(type: ts.Type): ts.Type | undefined {
   // Asking for the members resolves it on the way.
   type.getProperties();
-  const { modifiersType } = type as ts.Type & { modifiersType?: ts.Type };
+  const { modifiersType } = hidden(type);
   return modifiersType && !(modifiersType.flags & TypeFlags.Unknown) ? bare(modifiersType) : undefined;
 }
 

@@ -1,8 +1,8 @@
-import { LRUCache } from 'lru-cache';
-import type { Codebase } from '../../project/codebase.js';
 import { type Checker, checkerOf } from '../../checker/internals/checker.js';
 import { programOf } from '../../checker/js/program.js';
-import { perObject, remember } from '../../support/memo.js';
+import type { Codebase } from '../../project/codebase.js';
+import { recentPer } from '../../support/cache.js';
+import { remember } from '../../support/memo.js';
 
 /** One version of an API. Each has a checker of its own, so that globals and augmentations do not collide. */
 export interface ApiSide {
@@ -26,7 +26,7 @@ export function mapPair<From, To>(
 const SIDES_KEPT = 8;
 
 /** A gate's base outlives many checks, and keeps what its checker has worked out. */
-const sidesOf = perObject((_codebase: Codebase) => new LRUCache<string, ApiSide>({ max: SIDES_KEPT }));
+const sidesOf = recentPer<Codebase, ApiSide>(SIDES_KEPT);
 
 export function sideOf(codebase: Codebase, entryPaths: readonly string[]): ApiSide {
   return remember<string, ApiSide>(sidesOf(codebase), entryPaths.join('\0'), () => ({

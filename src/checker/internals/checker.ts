@@ -1,4 +1,4 @@
-import { ts } from '../../syntax/ts.js';
+import { ts } from 'ts-morph';
 
 /* All that is used of the checker beyond its declarations. This is why ts-morph is pinned exactly. */
 
@@ -45,6 +45,10 @@ interface HiddenOnType {
   readonly mapper?: object;
   readonly declaration?: ts.MappedTypeNode;
   readonly freshType?: ts.Type;
+  /** Of a mapped type, once its members have been asked for. */
+  readonly modifiersType?: ts.Type;
+  /** Of a type parameter, once its base constraint has been asked for. */
+  readonly constraint?: ts.Type;
 }
 
 export function hidden(type: ts.Type): HiddenOnType {

@@ -1,8 +1,9 @@
 import { changeBetween } from '../../files/change.js';
-import { overlayTree } from '../../files/overlay.js';
+import { withEdits } from '../../files/overlay.js';
 import { type Codebase, codebasesOf } from '../../project/codebase.js';
-import { programOf } from './program.js';
+import { withTreePaths } from '../../syntax/parse.js';
 import { ts } from '../../syntax/ts.js';
+import { programOf } from './program.js';
 
 export interface Consumers {
   readonly firstErrorIn: (text: string) => string | undefined;
@@ -17,7 +18,7 @@ export function compileConsumers(
   texts: readonly string[],
 ): Consumers {
   const paths = new Map(texts.map((text, index) => [text, `consumer-of-the-api-${index}.ts`]));
-  const tree = overlayTree(codebase.tree, new Map([...paths].map(([text, path]) => [path, text])));
+  const tree = withEdits(codebase.tree, new Map([...paths].map(([text, path]) => [path, text])));
   const { after } = codebasesOf(changeBetween(codebase.tree, tree, paths.values()));
   const program = programOf(after, [...entryPaths, ...paths.values()], {
     declarationsOnly: true,
@@ -28,11 +29,10 @@ export function compileConsumers(
     if (!file) throw new Error('The consumer is not part of the program.');
     const [error] = [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
     if (!error) return undefined;
-    // The virtual project's file names start with a number that depends on what was parsed before.
-    const message = ts
-      .flattenDiagnosticMessageText(error.messageText, ' ')
-      .replace(/"\/\d+\//g, '"./')
-      .replace(/\s+/g, ' ');
+    const message = withTreePaths(ts.flattenDiagnosticMessageText(error.messageText, ' ')).replace(
+      /\s+/g,
+      ' ',
+    );
     return `TS${error.code}: ${message}`;
   };
   return { firstErrorIn, work: () => program.getInstantiationCount() };

@@ -1,9 +1,9 @@
+import { directoryOf, joinPath } from '../../files/paths.js';
 import { remember } from '../../support/memo.js';
 import { compareText } from '../../support/order.js';
 import { digest } from '../../support/text.js';
-import { directoryOf, joinPath } from '../../files/paths.js';
 import type { ForeignName } from '../../syntax/foreign-names.js';
-import { parse, pathOf } from '../../syntax/parse.js';
+import { parse } from '../../syntax/parse.js';
 import { ts } from '../../syntax/ts.js';
 
 /*
@@ -13,7 +13,8 @@ import { ts } from '../../syntax/ts.js';
 
 const FOLDER = 'node_modules/.unresolved/';
 const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
-const ORIGIN_COMMENT = /^\/\/ (".*")/;
+const origins = new WeakMap<ts.SourceFile, string>();
+
 export const GLOBAL_ORIGIN = 'the global scope';
 
 interface NameTree {
@@ -32,8 +33,7 @@ export function unresolvedOriginOf(importer: string, specifier: string): string 
 
 /** The origin that a node stands in for; undefined for a real declaration. */
 export function placeholderOrigin(node: ts.Node): string | undefined {
-  if (!pathOf(node)?.startsWith(FOLDER)) return undefined;
-  return JSON.parse(ORIGIN_COMMENT.exec(node.getSourceFile().text)?.[1] ?? '""') as string;
+  return origins.get(node.getSourceFile());
 }
 
 /** Whether a member is there only because some code on this side indexes its placeholder by that key. */
@@ -106,7 +106,9 @@ const RESERVED: ReadonlySet<string> = new Set(
 );
 
 function parsePlaceholder(origin: string, text: string): ts.SourceFile {
-  return parse(`${FOLDER}${digest(origin).slice(0, 16)}.d.ts`, `// ${JSON.stringify(origin)}\n${text}`);
+  const file = parse(`${FOLDER}${digest(origin).slice(0, 16)}.d.ts`, text);
+  origins.set(file, origin);
+  return file;
 }
 
 export function modulePlaceholder(origin: string, uses: readonly ForeignName[]): ts.SourceFile {

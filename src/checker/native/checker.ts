@@ -1,13 +1,17 @@
 import type { Change } from '../../files/change.js';
+import { createQueue } from '../../support/queue.js';
 import { type ComparedErrors, ErrorComparison } from './comparison.js';
 import { Views } from './views.js';
 
-/** The native compiler of one gate. It starts at the first question, and again after any failure. */
-export class TypeChecker {
+const MEASURING_INTERVAL_MS = 1000;
+
+/** The native compiler of one gate. It starts at the first question, and again after a failure or past the memory limit. */
+export class NativeChecker {
   readonly #isLasting: boolean;
   #views: Views | undefined;
-  /** Settles when the last question has been answered; undefined while there is none. */
-  #busy: Promise<unknown> | undefined;
+  readonly #inTurn = createQueue();
+  #measuredAt = -Infinity;
+  #isTooLarge = false;
   #isClosed = false;
 
   constructor(isLasting: boolean) {
@@ -16,14 +20,7 @@ export class TypeChecker {
 
   /** Throws if the compiler dies, or gives no answer for `patienceSeconds`. */
   compare(change: Change, patienceSeconds: number): Promise<ComparedErrors> {
-    const run = (): Promise<ComparedErrors> => this.#compare(change, patienceSeconds);
-    const result = this.#busy ? this.#busy.then(run) : run();
-    const leave = (): void => {
-      if (this.#busy === turn) this.#busy = undefined;
-    };
-    const turn: Promise<unknown> = result.then(leave, leave);
-    this.#busy = turn;
-    return result;
+    return this.#inTurn(() => this.#compare(change, patienceSeconds));
   }
 
   async close(): Promise<void> {
@@ -33,7 +30,7 @@ export class TypeChecker {
 
   async #compare(change: Change, patienceSeconds: number): Promise<ComparedErrors> {
     try {
-      if (this.#views?.isCurrent() === false) await this.#stop();
+      if (this.#isTooLarge || this.#views?.isCurrent() === false) await this.#stop();
       const wasWarm = this.#views !== undefined;
       const errors = await this.#ask(change, patienceSeconds);
       // An error may come from a file that was generated or installed since the compiler looked.
@@ -52,12 +49,21 @@ export class TypeChecker {
     views.patienceSeconds = patienceSeconds;
     const errors = await new ErrorComparison(views, change).run();
     views.trim();
+    if (this.#isLasting) this.#measure(views);
     return errors;
+  }
+
+  /** No verdict waits for it, since on some systems it starts a process. */
+  #measure(views: Views): void {
+    if (performance.now() - this.#measuredAt < MEASURING_INTERVAL_MS) return;
+    this.#measuredAt = performance.now();
+    void views.isTooLarge().then((isTooLarge) => (this.#isTooLarge ||= isTooLarge && views === this.#views));
   }
 
   async #stop(): Promise<void> {
     const views = this.#views;
     this.#views = undefined;
+    this.#isTooLarge = false;
     await views?.close();
   }
 }

@@ -1,16 +1,16 @@
-import { once } from '../../support/memo.js';
-import { sorted } from '../../support/order.js';
 import type { Change } from '../../files/change.js';
-import { isInstalledPath, isSourcePath } from '../../files/paths.js';
+import { isInstalledPath, isMainTsconfigPath, isSourcePath } from '../../files/paths.js';
 import { type Codebase, codebasesOf } from '../../project/codebase.js';
 import { possibleImporters } from '../../project/retargeting.js';
-import { isolatedFilesOf } from './isolated-packages.js';
+import { once } from '../../support/memo.js';
+import { sorted } from '../../support/order.js';
 import { Inheritance } from './inheritance.js';
-import { symlinksOf } from './symlinks.js';
+import { isolatedFilesOf } from './isolated-packages.js';
 import { assign, type ImportersOf, selected } from './owners.js';
 import type { CompilerProject } from './projects.js';
 import { bearsOnTypes, keepsDeclarations, newlyImported, typeImpactOf, WORTH_A_PROOF } from './reach.js';
-import { type Assignment, type ProjectError, CompiledSide } from './side.js';
+import { type Assignment, CompiledSide, type ProjectError } from './side.js';
+import { symlinksOf } from './symlinks.js';
 import type { Nearest, Views } from './views.js';
 
 /** The type errors of both sides, in the files where they can differ. */
@@ -44,7 +44,6 @@ export class ErrorComparison {
     views.turnTo(change);
   }
 
-  /** The first request has been written when this returns its promise. */
   async run(): Promise<ComparedErrors> {
     const { after: codebase } = codebasesOf(this.#change);
     if (this.#needsBaseView())
@@ -139,7 +138,7 @@ export class ErrorComparison {
     const files = this.#change.files.filter(bearsOnTypes);
     const settings = files.map(({ path }) => path).filter((path) => !isSourcePath(path));
     const paths = [
-      ...settings.filter((path) => /(^|\/)[jt]sconfig\.json$/.test(path)),
+      ...settings.filter(isMainTsconfigPath),
       ...(settings.length > 0 ? [...assignment.keys()].map(({ config }) => config.path) : []),
       ...files
         .filter((file) => file.after === null)

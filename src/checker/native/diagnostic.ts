@@ -1,4 +1,4 @@
-import type { Diagnostic } from 'typescript/proto';
+import type { Diagnostic } from 'typescript/async';
 import { relativePath } from '../../files/paths.js';
 import type { Position } from '../../verdict/violation.js';
 

@@ -1,7 +1,7 @@
-import { ancestorsOf, directoryOf, joinPath } from '../../files/paths.js';
+import { directoryOf, joinPath, lookupFolders } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
-import { ts } from '../../syntax/ts.js';
 import { declaredRanges, packageAt } from '../../project/workspaces.js';
+import { ts } from '../../syntax/ts.js';
 
 type Overrides = Record<string, unknown>;
 
@@ -14,12 +14,6 @@ const ES5 = 1;
 const CLASSIC_AND_NODE10: readonly number[] = [1, 2];
 const NONE_AMD_AND_UMD: readonly number[] = [0, 2, 3];
 const SYSTEM = 4;
-
-/** Every folder in which Node looks for node_modules, from the nearest to the top of the disk. */
-export function lookupFolders(root: string, path: string): string[] {
-  const above = root.split('/').slice(1);
-  return [...ancestorsOf(path), ...above.map((_, index) => joinPath('../'.repeat(index + 1)))];
-}
 
 /** The major version of TypeScript that the package around a file declares or has installed. */
 export function versionAt(tree: Tree, path: string): number {

@@ -1,6 +1,12 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
-import { absolutePath, ancestorsOf, isInstalledPath, isSourcePath, joinPath } from '../../files/paths.js';
-import { lookupFolders } from './dialect.js';
+import {
+  absolutePath,
+  ancestorsOf,
+  isInstalledPath,
+  isSourcePath,
+  joinPath,
+  lookupFolders,
+} from '../../files/paths.js';
 
 /** File times come from a clock that lags by a tick. */
 const CLOCK_LAG_MS = 20;

@@ -1,6 +1,4 @@
 import { posix } from 'node:path';
-import { once, perObject, remember } from '../../support/memo.js';
-import { sorted } from '../../support/order.js';
 import {
   absolutePath,
   directoryOf,
@@ -12,6 +10,9 @@ import {
 import type { Codebase } from '../../project/codebase.js';
 import type { Tsconfig } from '../../project/tsconfig.js';
 import { packageNameOf } from '../../project/workspaces.js';
+import { once, perObject, remember } from '../../support/memo.js';
+import { sorted } from '../../support/order.js';
+import { hasDefaultInclude } from '../internals/configuration.js';
 import { OVERLAY_PREFIX } from './diagnostic.js';
 import { aliasesOf, translate, versionAt } from './dialect.js';
 import type { SeenSpecifiers } from './specifiers.js';
@@ -63,8 +64,7 @@ function nameOf({ path = 'loose.json' }: Tsconfig): string {
  */
 function rootsOf(config: Tsconfig): object {
   const { path = '', options } = config;
-  const { configFile } = options as { configFile?: { configFileSpecs?: { isDefaultIncludeSpec: boolean } } };
-  const include = configFile?.configFileSpecs?.isDefaultIncludeSpec ? ['**/*'] : undefined;
+  const include = hasDefaultInclude(options) ? ['**/*'] : undefined;
   const named = [...config.files()].map((file) => relativePath(`/${directoryOf(path)}`, `/${file}`));
   return named.length > 0 ? { files: named, include } : {};
 }

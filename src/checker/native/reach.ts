@@ -1,33 +1,18 @@
-import { perObject } from '../../support/memo.js';
 import type { Change, FileChange } from '../../files/change.js';
 import { isInstalledPath, isSourcePath } from '../../files/paths.js';
 import { codebasesOf } from '../../project/codebase.js';
 import { type Impact, impactOf } from '../../project/impact.js';
+import { keepsForm } from '../../project/public-form.js';
+import { STEERING_FIELDS } from '../../project/structure.js';
+import { perObject } from '../../support/memo.js';
 import { importSitesOf } from '../../syntax/imports.js';
 import { hasModifier, walk } from '../../syntax/nodes.js';
-import { keepsForm } from '../../project/public-form.js';
 import { ts } from '../../syntax/ts.js';
 import type { CompiledSide } from './side.js';
 import { isCompilerInput } from './views.js';
 
 /** Below this many, checking files costs less than showing that they need no check. */
 export const WORTH_A_PROOF = 3;
-
-/** The fields of a package.json that steer resolution. Its dependencies count once they are installed. */
-const STEERING_FIELDS = [
-  'name',
-  'type',
-  'main',
-  'module',
-  'source',
-  'types',
-  'typings',
-  'typesVersions',
-  'exports',
-  'imports',
-  'workspaces',
-  'publishConfig',
-];
 
 function steeringOf(text: string): string {
   try {

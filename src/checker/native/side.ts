@@ -1,11 +1,11 @@
-import type { APIRequest, Diagnostic, EmitOutputResponse } from 'typescript/proto';
-import { perObject, remember } from '../../support/memo.js';
+import type { Diagnostic } from 'typescript/async';
 import { absolutePath } from '../../files/paths.js';
 import type { Codebase } from '../../project/codebase.js';
+import { perObject, remember } from '../../support/memo.js';
 import { type CompilerError, errorsAmong } from './diagnostic.js';
 import { isAnachronism } from './dialect.js';
 import type { CompilerProject, CompilerProjects } from './projects.js';
-import type { Questions, View } from './view.js';
+import type { View } from './view.js';
 
 /** An error, with the project that raised it. */
 export interface ProjectError extends CompilerError {
@@ -17,10 +17,6 @@ export type Assignment = ReadonlyMap<CompilerProject, readonly string[]>;
 
 /** Between two answers the deadline starts afresh, so it does not bound the size of a project. */
 const FILES_PER_REQUEST = 100;
-/** After this much work, a checker holds a hundred megabytes or more that the next question is unlikely to need. */
-const HEAVY_MILLISECONDS = 400;
-const MOST_CHECKERS_DROPPED = 3;
-const CHARACTERS_PER_ROUND = 1_500_000;
 /** About output and references, which the overlay has rearranged. */
 const BUILD_LAYOUT = new Set([5011, 5053, 5055, 5056, 6059, 6202, 6305, 6306, 6307, 6310, 6377]);
 const OUTSIDE_PROJECT = new Set([6059, 6307]);
@@ -51,23 +47,17 @@ export class CompiledSide {
     this.view = view;
   }
 
-  /** Builds the programs and, where it can, checks one project's due files in the same request. */
+  /** Builds the programs, and checks the files that are due. */
   async open(
     assignment: Assignment,
     isDue: (project: CompilerProject, path: string) => boolean,
   ): Promise<void> {
-    const due = [...assignment].map(
-      ([owner, paths]) =>
-        [owner, this.#unchecked(owner, paths).filter((path) => isDue(owner, path))] as const,
+    await this.view.open([...assignment.keys()]);
+    await this.#checkAll(
+      new Map(
+        [...assignment].map(([project, paths]) => [project, paths.filter((path) => isDue(project, path))]),
+      ),
     );
-    const [project, paths = []] = due.find(([, some]) => some.length > 0) ?? [];
-    const early = paths.slice(0, FILES_PER_REQUEST);
-    const questions: [CompilerProject, Questions] | undefined = project && [
-      project,
-      this.#checks(project, early),
-    ];
-    const answers = await this.view.open([...assignment.keys()], questions);
-    if (project && answers) this.#record(project, early, answers);
   }
 
   isChecked(project: CompilerProject, path: string): boolean {
@@ -87,7 +77,7 @@ export class CompiledSide {
       ([project, paths]) => !paths.every((path) => this.isChecked(project, path)),
     );
     await this.view.open(unchecked.map(([project]) => project));
-    await this.#checkInRounds(assignment);
+    await this.#checkAll(assignment);
     const errors: ProjectError[] = [];
     for (const [project, paths] of assignment) {
       const found = paths.flatMap((path) => errorsOfView(this.view).get(keyOf(project, path)) ?? []);
@@ -101,8 +91,8 @@ export class CompiledSide {
     await this.view.open(projects);
     const errors: ProjectError[] = [];
     for (const project of projects) {
-      const [found] = await this.view.ask(project, (params) => [{ method: 'getProgramDiagnostics', params }]);
-      const all = this.#convert(project, [...this.view.configErrors(project), ...(found as Diagnostic[])]);
+      const found = await this.view.program(project).getProgramDiagnostics();
+      const all = this.#convert(project, [...this.view.configErrors(project), ...found]);
       errors.push(
         ...all.filter(({ code }) => !BUILD_LAYOUT.has(code)).map((error) => ({ ...error, project })),
       );
@@ -117,11 +107,10 @@ export class CompiledSide {
     await this.view.open([project]);
     if (!this.view.holds(project, path)) return undefined;
     const files = [absolutePath(this.codebase.tree.root, path)];
-    const [answer] = await this.view.ask(project, (where) => [
-      { method: 'getDeclarationEmit', params: { ...where, files } },
-    ]);
-    const { emitSkipped, diagnostics, outputFiles } = answer as EmitOutputResponse;
-    const text = outputFiles.find(({ fileName }) => !fileName.endsWith('.map'))?.text;
+    const { emitSkipped, diagnostics, outputFiles } = await this.view
+      .program(project)
+      .getDeclarationEmit(files);
+    const text = [...outputFiles].find(([fileName]) => !fileName.endsWith('.map'))?.[1].text;
     const isWhole = !emitSkipped && diagnostics.length === 0 && !text?.includes('elided');
     return remember(known, keyOf(project, path), () => (isWhole ? text : undefined));
   }
@@ -130,59 +119,29 @@ export class CompiledSide {
     return paths.filter((path) => !this.isChecked(project, path) && this.view.holds(project, path));
   }
 
-  /** A checker keeps all that it has worked out, so a large job goes to one after another. */
-  async #checkInRounds(assignment: Assignment): Promise<void> {
-    let started = performance.now();
-    for (let round = this.#nextRound(assignment); round.length > 0; round = this.#nextRound(assignment)) {
-      await Promise.all(round.map(([project, paths]) => this.#check(project, paths)));
-      if (performance.now() - started <= HEAVY_MILLISECONDS) continue;
-      await this.#dropCheckers(round);
-      started = performance.now();
-    }
-  }
-
-  #nextRound(assignment: Assignment): [CompilerProject, string[]][] {
-    return [...assignment].flatMap(([project, paths]) => {
-      let characters = 0;
-      const some = this.#unchecked(project, paths).filter((path) => {
-        const hasRoom = characters < CHARACTERS_PER_ROUND;
-        if (hasRoom) characters += this.codebase.tree.read(path)?.length ?? 0;
-        return hasRoom;
-      });
-      return some.length > 0 ? [[project, some]] : [];
-    });
+  async #checkAll(assignment: Assignment): Promise<void> {
+    await Promise.all([...assignment].map(([project, paths]) => this.#check(project, paths)));
   }
 
   async #check(project: CompilerProject, paths: readonly string[]): Promise<void> {
+    const { declaration, composite } = project.config.options;
     const unchecked = this.#unchecked(project, paths);
     for (let from = 0; from < unchecked.length; from += FILES_PER_REQUEST) {
       const some = unchecked.slice(from, from + FILES_PER_REQUEST);
-      this.#record(project, some, await this.view.ask(project, this.#checks(project, some)));
+      const files = some.map((path) => absolutePath(this.codebase.tree.root, path));
+      const program = this.view.program(project);
+      const answers = await Promise.all([
+        program.getSyntacticDiagnostics(files),
+        program.getSemanticDiagnostics(files),
+        (declaration ?? composite) ? program.getDeclarationDiagnostics(files) : [],
+      ]);
+      this.#record(project, some, answers.flat());
     }
   }
 
-  async #dropCheckers(checked: readonly (readonly [CompilerProject, readonly string[]])[]): Promise<void> {
-    const largest = checked.toSorted(([, a], [, b]) => b.length - a.length).slice(0, MOST_CHECKERS_DROPPED);
-    for (const [project, paths] of largest) {
-      const clean = paths.find((path) => knownErrors(this.view, project, path)?.length === 0);
-      if (clean !== undefined) await this.view.dropChecker(project, clean);
-    }
-  }
-
-  #checks({ config }: CompilerProject, paths: readonly string[]): Questions {
-    const files = paths.map((path) => absolutePath(this.codebase.tree.root, path));
-    const { declaration, composite } = config.options;
-    const methods = [
-      'getSyntacticDiagnostics',
-      'getSemanticDiagnostics',
-      ...((declaration ?? composite) ? (['getDeclarationDiagnostics'] as const) : []),
-    ] as const;
-    return (where) => methods.map((method): APIRequest => ({ method, params: { ...where, files } }));
-  }
-
-  #record(project: CompilerProject, paths: readonly string[], answers: readonly unknown[]): void {
+  #record(project: CompilerProject, paths: readonly string[], diagnostics: readonly Diagnostic[]): void {
     const byPath = new Map(paths.map((path): [string, CompilerError[]] => [path, []]));
-    for (const error of this.#convert(project, answers.flat() as Diagnostic[])) {
+    for (const error of this.#convert(project, diagnostics)) {
       if (!this.#isAboutLinkedSource(project, error)) byPath.get(error.path)?.push(error);
     }
     for (const [path, errors] of byPath) errorsOfView(this.view).set(keyOf(project, path), errors);

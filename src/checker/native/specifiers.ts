@@ -1,9 +1,6 @@
-import { remember } from '../../support/memo.js';
 import { ancestorsOf } from '../../files/paths.js';
-
-/** Any quoted text that could name a package. Naming too many does no harm. */
-const PACKAGE_SPECIFIER =
-  /\b(?:from|import|require|module)[\s(]*(?:\/\*[^\n]{0,200}?\*\/\s*)?['"`](@?\w[^'"`\s]*)/g;
+import { scanImports } from '../../project/import-scan.js';
+import { remember } from '../../support/memo.js';
 
 /** The package specifiers that have been seen below each folder, in any tree. */
 export class SeenSpecifiers {
@@ -13,8 +10,8 @@ export class SeenSpecifiers {
 
   note(path: string, text: string): void {
     const sets = ancestorsOf(path).map((folder) => remember(this.#below, folder, () => new Set<string>()));
-    for (const [, match = ''] of text.matchAll(PACKAGE_SPECIFIER)) {
-      if (sets[0]?.has(match)) continue;
+    for (const { specifier: match } of scanImports(text)) {
+      if (!/^@?\w/.test(match) || sets[0]?.has(match)) continue;
       // A copy, because a slice would keep the whole text alive.
       const specifier = Buffer.from(match).toString();
       for (const set of sets) set.add(specifier);

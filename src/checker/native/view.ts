@@ -1,22 +1,13 @@
 import { existsSync } from 'node:fs';
-import type {
-  APIRequest,
-  BatchRequestsParams,
-  CreateSnapshotParams,
-  CreateSnapshotResponse,
-  Diagnostic,
-  ProjectId,
-  ProjectResponse,
-} from 'typescript/proto';
-import { remember } from '../../support/memo.js';
-import { plainText } from '../../support/text.js';
+import type { Diagnostic, Program, Project, Snapshot } from 'typescript/async';
 import { absolutePath, relativePath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
-import type { Connection } from './connection.js';
+import { plainText } from '../../support/text.js';
 import { isOverlay } from './diagnostic.js';
 import type { DiskWatch } from './disk-watch.js';
-import type { Symlinks } from './symlinks.js';
+import type { CompilerProcess } from './process.js';
 import type { CompilerProject } from './projects.js';
+import type { Symlinks } from './symlinks.js';
 
 /** Texts by path; null hides a file that the disk may have. */
 export type Texts = ReadonlyMap<string, string | null>;
@@ -24,27 +15,22 @@ export type Texts = ReadonlyMap<string, string | null>;
 /** What all the views of one process share. */
 export interface SharedState {
   readonly root: string;
-  readonly connection: Connection;
+  readonly process: CompilerProcess;
   readonly watch: DiskWatch;
   /** The files of the first tree. A view is kept as its difference from them. */
   readonly anchor: ReadonlyMap<string, string>;
-  lastSnapshot: number;
+
   /** Frees a snapshot unless a view still stands on it. */
-  release(snapshot: number): void;
+  release(snapshot: Snapshot): void;
 }
 
 /** A project that is open in a snapshot. */
-interface Program {
-  readonly id: ProjectId;
-  readonly handle: number;
-  readonly configErrors: readonly Diagnostic[];
+interface OpenProject {
+  readonly id: Project['id'];
   /** Absolute, and as of the last time that the program was ready. */
   readonly fileNames: readonly string[];
   readonly files: ReadonlySet<string>;
 }
-
-/** Requests about one project, to be sent before its snapshot is known to exist. */
-export type Questions = (where: { snapshot: number; project: number }) => APIRequest[];
 
 const STANDARD_LIBRARY = /\/@typescript\/typescript-[^/]+\/lib\/lib[^/]*\.d\.ts$|^bundled:/;
 
@@ -56,14 +42,14 @@ function forCompiler(text: string): string {
 /** One tree as the native compiler sees it: a snapshot, brought up to date for a project when that is asked about. */
 export class View {
   tree: Tree;
-  snapshot: number | undefined;
+  snapshot: Snapshot | undefined;
   readonly links: Symlinks;
   /** Where it differs from the anchor. */
   readonly texts: Map<string, string | null>;
   readonly #shared: SharedState;
   readonly #unsent: Map<string, string | null>;
   readonly #overlays: Map<string, string>;
-  readonly #programs: Map<string, Program>;
+  readonly #programs: Map<string, OpenProject>;
   readonly #ready = new Set<string>();
 
   constructor(shared: SharedState, tree: Tree, links: Symlinks, difference: Texts, parent?: View) {
@@ -88,71 +74,36 @@ export class View {
   }
 
   configErrors(project: CompilerProject): readonly Diagnostic[] {
-    return this.#program(project).configErrors;
-  }
-
-  /** Builds the programs. The answers to `early` come with them, unless it turns out that they were asked too soon. */
-  async open(
-    projects: readonly CompilerProject[],
-    early?: [CompilerProject, Questions],
-  ): Promise<unknown[] | undefined> {
-    const unready = projects.filter(({ name }) => !this.#ready.has(name));
-    if (unready.length === 0) return undefined;
-    // Snapshots are numbered in order, so the next one can be asked about in the request that makes it.
-    const expected = this.#shared.lastSnapshot + 1;
-    const handles = unready.map(({ name }) => this.#programs.get(name)?.handle);
-    const isKnown = !handles.includes(undefined);
-    const listings = (snapshot: number): APIRequest[] =>
-      unready.map((project) => ({
-        method: 'getSourceFileNames',
-        params: { snapshot, project: this.#program(project).handle },
-      }));
-    const questions =
-      isKnown && early ? early[1]({ snapshot: expected, project: this.#program(early[0]).handle }) : [];
-    const [update, ...rest] = await this.#batch([
-      this.#updateFor(unready),
-      ...(isKnown ? listings(expected) : []),
-      ...questions,
-    ]);
-    const snapshot = this.#adopt(resultOf(update) as CreateSnapshotResponse);
-    const wasRight =
-      snapshot === expected &&
-      unready.every((project, index) => this.#program(project).handle === handles[index]);
-    const listed = wasRight ? rest.splice(0, unready.length) : await this.#batch(listings(snapshot));
-    unready.forEach((project, index) => this.#inspect(project, resultOf(listed[index]) as string[]));
-    if (this.#unsent.size > 0) return this.open(unready);
-    for (const { name } of unready) this.#ready.add(name);
-    const isAnswered = wasRight && early !== undefined && rest.every(({ error }) => error === undefined);
-    return isAnswered ? rest.map(resultOf) : undefined;
+    return this.#project(project).parsedCommandLine.errors ?? [];
   }
 
   /** The project must be open. */
-  async ask(project: CompilerProject, questions: Questions): Promise<unknown[]> {
-    const where = { snapshot: this.snapshot as number, project: this.#program(project).handle };
-    return (await this.#batch(questions(where))).map(resultOf);
+  program(project: CompilerProject): Program {
+    return this.#project(project).program;
   }
 
-  /** Frees a project's checker and keeps its program. Only an edit does that, so a file gains blanks at its end. */
-  async dropChecker(project: CompilerProject, path: string): Promise<void> {
-    this.#unsent.set(path, this.tree.read(path) + ' '.repeat(1 + (this.#shared.lastSnapshot % 100)));
-    this.#ready.delete(project.name);
-    await this.open([project]);
+  /** Builds the programs. */
+  async open(projects: readonly CompilerProject[]): Promise<void> {
+    const unready = projects.filter(({ name }) => !this.#ready.has(name));
+    if (unready.length === 0) return;
+    await this.#update(unready);
+    await Promise.all(
+      unready.map(async (project) =>
+        this.#inspect(project, await this.program(project).getSourceFileNames()),
+      ),
+    );
+    if (this.#unsent.size > 0) return this.open(unready);
+    for (const { name } of unready) this.#ready.add(name);
   }
 
-  #program({ name }: CompilerProject): Program {
-    const program = this.#programs.get(name);
-    if (!program) throw new Error(`the native compiler did not open ${name}.`);
-    return program;
+  #project({ name }: CompilerProject): Project {
+    const id = this.#programs.get(name)?.id;
+    const project = id === undefined ? undefined : this.snapshot?.getProject(id);
+    if (!project) throw new Error(`the native compiler did not open ${name}.`);
+    return project;
   }
 
-  async #batch(requests: APIRequest[]): Promise<Response[]> {
-    const params = { requests } as BatchRequestsParams;
-    const { responses, continuationToken } = await this.#shared.connection.request('batchRequests', params);
-    if (continuationToken) throw new Error('the native compiler has too much to report.');
-    return responses;
-  }
-
-  #updateFor(projects: readonly CompilerProject[]): APIRequest {
+  async #update(projects: readonly CompilerProject[]): Promise<void> {
     const absolute = (path: string): string => absolutePath(this.#shared.root, path);
     for (const [path, text] of projects.flatMap((project) => [...project.overlays()])) {
       if (this.#overlays.get(path) !== text) this.#unsent.set(path, text);
@@ -166,8 +117,9 @@ export class View {
     }
     const { snapshot } = this;
     const symlinks = snapshot === undefined ? this.links : undefined;
-    const changes: CreateSnapshotParams = {
-      fileSystem: this.#unsent.size > 0 ? { kind: 'layer', files, removedPaths, symlinks } : undefined,
+    const changes = {
+      fileSystem:
+        this.#unsent.size > 0 ? { kind: 'layer' as const, files, removedPaths, symlinks } : undefined,
       openProjects: projects
         .filter(({ name }) => !this.#programs.has(name))
         .map(({ name }) => absolute(name)),
@@ -177,33 +129,20 @@ export class View {
       ),
     };
     this.#unsent.clear();
-    return snapshot === undefined
-      ? { method: 'createSnapshot', params: changes }
-      : { method: 'updateSnapshot', params: { snapshot, changes } };
-  }
-
-  #adopt({ snapshot, projects }: CreateSnapshotResponse): number {
-    const previous = this.snapshot;
-    this.snapshot = snapshot;
-    this.#shared.lastSnapshot = Math.max(this.#shared.lastSnapshot, snapshot);
-    if (previous !== undefined) this.#shared.release(previous);
-    for (const project of projects) this.#register(project);
-    return snapshot;
-  }
-
-  #register({ id, handle, configFileName, parsedCommandLine }: ProjectResponse): void {
-    const name = relativePath(this.#shared.root, configFileName ?? '');
-    const { fileNames, files } = remember(this.#programs, name, () => {
+    this.snapshot = await (snapshot?.update(changes) ?? this.#shared.process.api.createSnapshot(changes));
+    if (snapshot) this.#shared.release(snapshot);
+    for (const { id, configFileName = '' } of this.snapshot.getProjects()) {
+      const name = relativePath(this.#shared.root, configFileName);
+      if (this.#programs.has(name)) continue;
       this.#shared.watch.addProject(name);
-      return { id, handle, configErrors: [], fileNames: [], files: new Set<string>() };
-    });
-    this.#programs.set(name, { id, handle, configErrors: parsedCommandLine.errors ?? [], fileNames, files });
+      this.#programs.set(name, { id, fileNames: [], files: new Set() });
+    }
   }
 
   /** Hides the files that the compiler found on disk and the tree does not have, and watches the others from there. */
   #inspect(project: CompilerProject, fileNames: readonly string[]): void {
     const { root, anchor, watch } = this.#shared;
-    const program = this.#program(project);
+    const program = this.#programs.get(project.name) as OpenProject;
     const known = program.fileNames;
     if (fileNames.length === known.length && fileNames.every((name, index) => name === known[index])) return;
     const paths = fileNames
@@ -233,15 +172,4 @@ export class View {
     }
     return difference;
   }
-}
-
-interface Response {
-  readonly result?: unknown;
-  readonly error?: string | undefined;
-}
-
-function resultOf(response: Response | undefined): unknown {
-  if (response?.error !== undefined)
-    throw new Error(`the native compiler failed: ${response.error.split('\n')[0]}`);
-  return response?.result ?? [];
 }

@@ -1,14 +1,16 @@
-import { once } from '../../support/memo.js';
+import type { Snapshot } from 'typescript/async';
 import type { Change } from '../../files/change.js';
 import { ancestorsOf, isSourcePath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
 import type { Codebase } from '../../project/codebase.js';
 import type { Resolver } from '../../project/resolver.js';
-import { Connection } from './connection.js';
+import { once } from '../../support/memo.js';
+import { memoryLimit } from '../../support/memory-limit.js';
 import { DiskWatch } from './disk-watch.js';
-import type { Symlinks } from './symlinks.js';
+import { CompilerProcess } from './process.js';
 import { CompilerProjects } from './projects.js';
 import { SeenSpecifiers } from './specifiers.js';
+import type { Symlinks } from './symlinks.js';
 import { type SharedState, type Texts, View } from './view.js';
 
 /** The base, the tree as it stands and the last proposal. Each holds a checker's memory. */
@@ -35,13 +37,14 @@ export class Views implements SharedState {
   readonly root: string;
   readonly watch: DiskWatch;
   readonly anchor = new Map<string, string>();
-  lastSnapshot = 0;
+
   patienceSeconds = 0;
   readonly #savesMemory: boolean;
   readonly #seen = new SeenSpecifiers();
   readonly #projects = new WeakMap<Resolver, CompilerProjects>();
+  readonly #isOverLimit = memoryLimit();
   #isClosed = false;
-  #connection: Connection | undefined;
+  #process: CompilerProcess | undefined;
   /** The most recently used first. */
   #views: View[] = [];
   #base: Tree;
@@ -62,9 +65,9 @@ export class Views implements SharedState {
     this.#savesMemory = isLasting && characters > LARGE_CHARACTERS;
   }
 
-  get connection(): Connection {
+  get process(): CompilerProcess {
     if (this.#isClosed) throw new Error('the native compiler was closed.');
-    return (this.#connection ??= new Connection(this.root, this.#savesMemory, () => this.patienceSeconds));
+    return (this.#process ??= new CompilerProcess(this.root, this.#savesMemory, () => this.patienceSeconds));
   }
 
   projectsOf(codebase: Codebase): CompilerProjects {
@@ -77,7 +80,7 @@ export class Views implements SharedState {
 
   /** False once the process has ended, or holds an old copy of something on disk. */
   isCurrent(): boolean {
-    return this.#connection?.isAlive !== false && !this.watch.seesChange();
+    return this.#process?.isAlive !== false && !this.watch.seesChange();
   }
 
   isCurrentOnCloserLook(): boolean {
@@ -133,14 +136,18 @@ export class Views implements SharedState {
     for (const snapshot of new Set(views.flatMap((view) => view.snapshot ?? []))) this.release(snapshot);
   }
 
-  release(snapshot: number): void {
-    if (!this.#views.some((view) => view.snapshot === snapshot))
-      this.connection.tell('release', { snapshot });
+  release(snapshot: Snapshot): void {
+    if (!this.#views.some((view) => view.snapshot === snapshot)) snapshot.dispose().catch(() => undefined);
+  }
+
+  /** Whether the process has grown so far that a fresh one should take its place. */
+  async isTooLarge(): Promise<boolean> {
+    return this.#isOverLimit((await this.#process?.residentBytes()) ?? 0);
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await this.#connection?.close();
+    await this.#process?.close();
   }
 
   #note(tree: Tree, path: string): void {

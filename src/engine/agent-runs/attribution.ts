@@ -1,17 +1,18 @@
 import { lstatSync } from 'node:fs';
-import { isApprovalPath } from '../../policy/approval-record.js';
-import { remember } from '../../support/memo.js';
-import { differingPaths, withEdits } from '../../files/lineage.js';
+import { differingPaths } from '../../files/compare-trees.js';
 import type { Repository } from '../../files/git.js';
 import type { History } from '../../files/history.js';
-import { carriedEdits } from '../../files/merge.js';
-import { upstreamMove } from '../../files/upstream.js';
+import { withEdits } from '../../files/overlay.js';
 import { absolutePath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
-import { shortName } from '../../hosts/resident/home.js';
+import { upstreamMove } from '../../files/upstream.js';
+import { isApprovalPath } from '../../policy/approval-record.js';
+import { remember } from '../../support/memo.js';
+import { shortName } from '../../support/user-state.js';
+import { broughtBy } from '../baselines.js';
 import { callBehind, type Ending } from './calls.js';
-import { mergeIntoBase, attributeToRun, type RunStorage } from './run-files.js';
-import { isSameHead, type SnapshotStore, type Snapshot } from './snapshot-store.js';
+import { attributeToRun, mergeIntoBase, type RunStorage } from './run-files.js';
+import { isSameHead, type Snapshot, type SnapshotStore } from './snapshot-store.js';
 import { newRun, type OpenCall, type RunState, type TextId } from './state.js';
 import type { Store } from './store.js';
 import { isHostsOwnChange } from './wiring.js';
@@ -133,13 +134,10 @@ export class ChangeAttribution implements RunStorage {
     run.commits = { mark: move?.mark ?? mark, head };
     if (move === undefined) return last.tree;
 
-    // A file that stayed as it was, as in a soft reset, has had nothing brought to it.
-    const brought = [...carriedEdits(history.repository, last.tree, move.from, move.to)].filter(
-      ([path]) => last.tree.read(path) !== this.now.read(path),
-    );
+    const brought = broughtBy(history, move, last.tree, this.now);
     for (const [path, text] of brought)
       if (run.files.has(path)) mergeIntoBase(this, run, path, this.store.put(text));
-    return withEdits(last.tree, new Map(brought));
+    return withEdits(last.tree, brought);
   }
 
   /** With no earlier event to go by, all that is uncommitted may be the work of the call that has just ended. */

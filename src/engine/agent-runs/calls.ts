@@ -1,12 +1,15 @@
 import { digest } from '../../support/text.js';
-import type { HookEvent, ToolCall } from '../../hosts/hooks/event.js';
+import type { AgentEvent, ToolCall } from './events.js';
 import { isSameWriter } from './run-files.js';
 import type { OpenCall, TextId } from './state.js';
 
 /** A file's time can trail the clock, and a hook starts some time after the call's end. */
 const CLOCK_SLACK = 5000;
 
-export function describeCall({ session, agentId, agentName }: HookEvent, { id, action }: ToolCall): OpenCall {
+export function describeCall(
+  { session, agentId, agentName }: AgentEvent,
+  { id, action }: ToolCall,
+): OpenCall {
   const what =
     action.kind === 'write' ? action.paths : [action.kind === 'command' ? (action.command ?? '') : ''];
   const signature = digest(action.kind, ...what).slice(0, 16);

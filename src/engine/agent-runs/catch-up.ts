@@ -1,15 +1,15 @@
 import type { Locate } from '../../mutation/draft.js';
-import type { HookEvent, ToolCall } from '../../hosts/hooks/event.js';
-import { describeCall, findEnded } from './calls.js';
-import { attributeToRun, isSameWriter } from './run-files.js';
 import type { ChangeAttribution } from './attribution.js';
+import { describeCall, findEnded } from './calls.js';
+import type { AgentEvent, ToolCall } from './events.js';
+import { attributeToRun, isSameWriter } from './run-files.js';
 import type { OpenCall } from './state.js';
 import { noteRewiring } from './wiring.js';
 
 /** Brings the attribution up to an event. Returns the write or command whose end the event reports. */
 export function catchUp(
   attribution: ChangeAttribution,
-  event: HookEvent,
+  event: AgentEvent,
   locate: Locate,
 ): OpenCall | undefined {
   const { moment, call } = event;
@@ -21,7 +21,7 @@ export function catchUp(
   return undefined;
 }
 
-function end(attribution: ChangeAttribution, event: HookEvent, call: ToolCall, locate: Locate): OpenCall {
+function end(attribution: ChangeAttribution, event: AgentEvent, call: ToolCall, locate: Locate): OpenCall {
   const reported = describeCall(event, call);
   const ended = findEnded(attribution.calls, reported, call.action.kind === 'write') ?? reported;
   const { action, ranFrom, failed } = call;
@@ -45,7 +45,7 @@ function end(attribution: ChangeAttribution, event: HookEvent, call: ToolCall, l
 }
 
 /** Between turns, none of an agent's calls is under way. */
-function closeAll(attribution: ChangeAttribution, event: HookEvent): void {
+function closeAll(attribution: ChangeAttribution, event: AgentEvent): void {
   // Such a command was refused at the prompt, so what has changed since is the user's.
   if (event.moment !== 'finish' && attribution.run(event.session).hearsEnds)
     attribution.calls = attribution.calls.filter((open) => open.writes || !isSameWriter(open, event));

@@ -1,10 +1,10 @@
-import type { Checkout } from '../checkout.js';
-import { GitError } from '../../files/git.js';
-import { differingPaths, withEdits } from '../../files/lineage.js';
-import { memoryTree } from '../../files/overlay.js';
+import { differingPaths } from '../../files/compare-trees.js';
 import { whileUnchanged } from '../../files/file-stats.js';
+import { GitError } from '../../files/git.js';
+import { memoryTree, withEdits } from '../../files/overlay.js';
 import type { Tree } from '../../files/tree.js';
 import { headFiles, type HeadMark, markHead } from '../../files/upstream.js';
+import type { Checkout } from '../checkout.js';
 import type { StoredSnapshot } from './state.js';
 import type { Store } from './store.js';
 

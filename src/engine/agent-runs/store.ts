@@ -13,7 +13,7 @@ import { LRUCache } from 'lru-cache';
 import { PrewriteError } from '../../support/errors.js';
 import { remember } from '../../support/memo.js';
 import { digest } from '../../support/text.js';
-import { KEPT_FOR } from '../../hosts/resident/home.js';
+import { KEPT_FOR } from '../../support/user-state.js';
 import type { TextId } from './state.js';
 
 const FORMAT = 'runs-1';

@@ -1,12 +1,14 @@
 import { readFileSync, statSync } from 'node:fs';
 import { readData } from '../../data/read.js';
-import { sorted } from '../../support/order.js';
-import { digest, plainText } from '../../support/text.js';
 import { absolutePath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
+import { PROTECTED_PATH_RULE } from '../../policy/protected-paths.js';
+import { sorted } from '../../support/order.js';
+import { objectIn } from '../../support/record.js';
+import { digest, plainText } from '../../support/text.js';
 import { toViolation } from '../../verdict/finding.js';
 import type { Violation } from '../../verdict/violation.js';
-import { objectIn } from '../../hosts/hooks/adapters/tools.js';
+import { MESSAGES } from '../messages.js';
 import type { OpenCall, RunState } from './state.js';
 
 /** The host itself saves to these during a call, when its user answers "always allow". */
@@ -78,19 +80,11 @@ export function noteRewiring(run: RunState, { wiring = new Map() }: OpenCall, tr
   }
 }
 
-/** What still stands of it. Whoever changes the wiring afterwards takes it over. */
+/** The run's changes to the wiring that are still in place. One that somebody else has edited since is theirs. */
 export function rewirings({ rewired = new Map() }: RunState, root: string): Violation[] {
   return [...rewired]
     .filter(([path, { from, to }]) => from !== to && wiringAt(root, path) === to)
     .map(([path, { to }]) =>
-      toViolation(
-        { name: 'protected-path', gate: 'PROTECTED_PATH' },
-        {
-          path,
-          form: to,
-          error: `A command changed which hooks run, in ${path}, which is an agent host's settings.`,
-          hint: 'Put it back as it was. If it has to change, ask a person to edit it: git ignores it, so no approval covers it.',
-        },
-      ),
+      toViolation(PROTECTED_PATH_RULE, { path, form: to, message: MESSAGES.hooksRewired({ path }) }),
     );
 }

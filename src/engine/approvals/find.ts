@@ -1,8 +1,8 @@
 import { ArgumentError } from '../../support/errors.js';
-import { checkAgainstGit, type GitCheck } from '../git-check.js';
-import { openCheckout } from '../open-checkout.js';
-import { isApprovable } from '../weigh.js';
-import { type Approvable, findRejection } from './local-state.js';
+import { gitBaseline, type GitComparison } from '../baselines.js';
+import { openCheckout } from '../checkout.js';
+import { Session } from '../session.js';
+import { type Approvable, findRejection } from './rejections.js';
 
 const USUAL_BASES = ['origin/HEAD', 'origin/main', 'main', 'origin/master', 'master'];
 
@@ -19,13 +19,13 @@ export async function findApprovable(
     try {
       const repository = checkout.history?.repository;
       const ref = base ?? USUAL_BASES.find((name) => repository?.ask(['rev-parse', '-q', '--verify', name]));
-      const requests: GitCheck[] = repository ? [{}, ...(ref ? [{ base: ref }] : []), { staged: true }] : [];
+      const requests: GitComparison[] = repository
+        ? [{}, ...(ref ? [{ base: ref }] : []), { staged: true }]
+        : [];
       for (const request of requests) {
         if (missing().length === 0) break;
-        const { violations, warnings, approved = [] } = (await checkAgainstGit(checkout, request)).verdict;
-        for (const violation of [...violations, ...warnings, ...approved]) {
-          if (found.has(violation.id) && isApprovable(violation)) found.set(violation.id, violation);
-        }
+        const { approvable } = await new Session(checkout, gitBaseline(checkout, request)).finish();
+        for (const violation of approvable) if (found.has(violation.id)) found.set(violation.id, violation);
       }
     } finally {
       await checkout.close();

@@ -1,22 +1,25 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { statOf } from '../../files/file-stats.js';
+import { findRepository, type Repository } from '../../files/git.js';
+import { locate } from '../../files/locate.js';
 import { approvalPath, type ApprovalRecord, parseApproval } from '../../policy/approval-record.js';
 import { ArgumentError } from '../../support/errors.js';
 import { digest } from '../../support/text.js';
-import { findRepository, type Repository } from '../../files/git.js';
-import { locate } from '../../files/locate.js';
-import { statOf } from '../../files/file-stats.js';
-import { type Approvable, userState } from './local-state.js';
+import { stateHome } from '../../support/user-state.js';
+import type { Approvable } from './rejections.js';
+
+/** A project, by its real path. */
+export interface ReceiptPlace {
+  readonly root: string;
+  readonly repository: Repository | undefined;
+}
 
 /** An empty file, outside the tree, that shows that a record was made here and not merely written. */
-function receiptPath(
-  root: string,
-  repository: Repository | undefined,
-  { id, reason }: ApprovalRecord,
-): string {
+function receiptPath({ root, repository }: ReceiptPlace, { id, reason }: ApprovalRecord): string {
   const folder = repository
     ? join(repository.commonDirectory, 'prewrite/approved')
-    : userState('approved', root);
+    : join(stateHome(), 'approved', digest(root).slice(0, 24));
   return join(folder, digest(id, reason).slice(0, 32));
 }
 
@@ -30,7 +33,7 @@ export function recordApprovals(root: string, violations: readonly Approvable[],
     if (locate(root, recordPath) !== recordPath)
       throw new ArgumentError(`${recordPath} leads elsewhere, through a link.`);
     const files = [
-      [receiptPath(root, repository, record), ''],
+      [receiptPath({ root, repository }, record), ''],
       [join(root, recordPath), `${JSON.stringify(record, null, 2)}\n`],
     ] as const;
     for (const [file, text] of files) {
@@ -42,12 +45,7 @@ export function recordApprovals(root: string, violations: readonly Approvable[],
 }
 
 /** Whether `recordApprovals` made this record, in this clone. */
-export function wasRecordedHere(
-  root: string,
-  repository: Repository | undefined,
-  path: string,
-  text: string,
-): boolean {
+export function hasReceipt(place: ReceiptPlace, path: string, text: string): boolean {
   const record = parseApproval(path, text);
-  return record !== undefined && statOf(receiptPath(root, repository, record)) !== undefined;
+  return record !== undefined && statOf(receiptPath(place, record)) !== undefined;
 }

@@ -1,19 +1,17 @@
 import { posix } from 'node:path';
 import { governs } from '../../decisions/record.js';
-import { changeOf, withEdits } from '../../files/lineage.js';
+import { changeOf } from '../../files/compare-trees.js';
+import { withEdits } from '../../files/overlay.js';
 import { isSourcePath } from '../../files/paths.js';
-import type { Standing } from '../../hosts/tool/standing.js';
 import { holdsData, isInMustRefuse, splitSpec } from '../../policy/contracts.js';
 import { isGenerated } from '../../policy/generated.js';
+import { layerOf } from '../../policy/layers.js';
 import { policyFor } from '../../policy/overrides.js';
 import type { Policy } from '../../policy/schema.js';
-import { protectedRegistry } from '../../rules/agents/registry.js';
-import { writeScope } from '../../rules/agents/write-scope.js';
-import { needsPerson } from '../../rules/decisions/person.js';
-import { layerOf } from '../../rules/imports/layers.js';
-import { protectedPathRule } from '../../rules/protection/protected-path.js';
+import type { RuleInfo } from '../../rules/rule.js';
 import { matchesGlobs } from '../../support/globs.js';
-import { Hearing } from '../hearing.js';
+import { RuleRun } from '../rule-run.js';
+import type { SessionState } from '../session.js';
 import { publicSymbolsIn } from './public-names.js';
 import { limitFor, recordsFor } from './records.js';
 
@@ -50,17 +48,16 @@ export interface FileRules extends Pick<
   readonly decisions?: readonly GoverningRecord[];
 }
 
-/** Hears a trial edit, so that the answer is the rules' own. */
-function refusalsOf({ base, policy, occasion, agent }: Standing, path: string): FileRules['refusals'] {
+/** Runs the rules on a sample edit, so that the answer is their own. */
+function refusalsOf(
+  { base, policy, policyEvent, checks, agent }: SessionState,
+  path: string,
+): FileRules['refusals'] {
   const touched = withEdits(base, new Map([[path, `${base.read(path) ?? ''}\nAn edit.\n`]]));
-  const hearing = new Hearing(changeOf(base, touched), policy, { agent });
-  hearing.run([
-    protectedPathRule(() => (occasion === 'repair' ? occasion : undefined)),
-    protectedRegistry,
-    needsPerson,
-    writeScope,
-  ]);
-  return hearing.charges
+  const only = ({ guardsFile = false }: RuleInfo): boolean => guardsFile;
+  const run = new RuleRun({ change: changeOf(base, touched), policy, policyEvent, intent: { agent }, only });
+  run.run(checks);
+  return run.findings
     .filter(({ rejects }) => rejects)
     .map(({ violation: { rule, error, hint } }) => ({ rule, error, hint }));
 }
@@ -81,13 +78,13 @@ function within<Entry extends { files?: string[] }>(path: string, entries: Entry
   return entries.filter(({ files }) => !files || matchesGlobs(path, files));
 }
 
-function codeRules(standing: Standing, path: string): Partial<FileRules> {
-  const { policy } = standing;
+function codeRules(state: SessionState, path: string): Partial<FileRules> {
+  const { policy } = state;
   const { restricted, forbidden } = policy.patterns ?? {};
   return {
     layer: layerRules(path, policy),
     imports: policy.imports,
-    complexity: limitFor(standing, path),
+    complexity: limitFor(state, path),
     patterns: withoutEmpty({ restricted: within(path, restricted), forbidden: within(path, forbidden) }),
     wireFormats: within(path, policy.wireFormats),
   };
@@ -99,17 +96,17 @@ function withoutEmpty<Fields extends object>(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value))) as Fields;
 }
 
-export function rulesOf(standing: Standing, path: string): FileRules {
-  const { base, current, policy, breakage } = standing;
+export function rulesOf(state: SessionState, path: string): FileRules {
+  const { base, current, policy, breakage } = state;
   const generated = isGenerated(path, policy, base);
   const rules = withoutEmpty<FileRules>({
     path,
     exists: current.isFile(path),
     policyError: breakage?.error,
-    refusals: refusalsOf(standing, path),
+    refusals: refusalsOf(state, path),
     generated: generated || undefined,
-    ...(isSourcePath(path) && !generated ? codeRules(standing, path) : {}),
-    publicSymbols: publicSymbolsIn(standing, path),
+    ...(isSourcePath(path) && !generated ? codeRules(state, path) : {}),
+    publicSymbols: publicSymbolsIn(state, path),
     contracts: policy.contracts?.filter(
       (contract) =>
         holdsData(contract, path) ||
@@ -117,7 +114,7 @@ export function rulesOf(standing: Standing, path: string): FileRules {
         splitSpec(contract.schema).path === path,
     ),
     dependencies: posix.basename(path) === 'package.json' ? policy.dependencies : undefined,
-    decisions: recordsFor(standing, path).map((record) => ({
+    decisions: recordsFor(state, path).map((record) => ({
       id: record.id,
       path: record.path,
       title: record.title,

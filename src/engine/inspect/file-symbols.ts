@@ -1,18 +1,18 @@
-import { codebaseOf } from '../../project/codebase.js';
 import { checkerOf } from '../../checker/internals/checker.js';
-import { hasModifier, positionOf, startWithDocs } from '../../syntax/nodes.js';
 import { programOf } from '../../checker/js/program.js';
+import { opacityOf } from '../../files/content.js';
+import { isSourcePath } from '../../files/paths.js';
+import { codebaseOf } from '../../project/codebase.js';
+import { ArgumentError } from '../../support/errors.js';
+import { excerpt } from '../../support/text.js';
+import { listFunctions } from '../../syntax/complexity/functions.js';
+import { hasModifier, positionOf, startWithDocs } from '../../syntax/nodes.js';
 import { whyUnreadable } from '../../syntax/readable.js';
 import { findSymbol, parseSymbol, symbolsOf } from '../../syntax/symbols.js';
 import { ts } from '../../syntax/ts.js';
-import { listFunctions } from '../../rules/complexity/index.js';
-import { ArgumentError } from '../../support/errors.js';
-import { excerpt } from '../../support/text.js';
-import { opacityOf } from '../../files/content.js';
-import { isSourcePath } from '../../files/paths.js';
+import type { SessionState } from '../session.js';
 import { publicSymbolsIn } from './public-names.js';
 import { limitFor } from './records.js';
-import type { Standing } from '../../hosts/tool/standing.js';
 import { signatureOf } from './signatures.js';
 
 export interface SymbolSummary {
@@ -51,7 +51,7 @@ const OBSTACLES = { size: 'too large', nesting: 'nested too deeply', syntax: und
 const MOST_SYMBOLS = 200;
 const MOST_OTHER_FUNCTIONS = 50;
 
-function fileAt({ current }: Standing, path: string): ts.SourceFile {
+function fileAt({ current }: SessionState, path: string): ts.SourceFile {
   const codebase = codebaseOf(current);
   const text = codebase.text(path);
   if (text === undefined) throw new ArgumentError(`There is no file '${path}'.`);
@@ -97,14 +97,14 @@ function sourceOf(file: ts.SourceFile, path: string, symbol: string): string {
   return nodes.map((node) => file.text.slice(startWithDocs(whole(node)), whole(node).end)).join('\n');
 }
 
-export function symbolsIn(standing: Standing, path: string, symbol: string | undefined): FileSymbols {
-  const file = fileAt(standing, path);
+export function symbolsIn(state: SessionState, path: string, symbol: string | undefined): FileSymbols {
+  const file = fileAt(state, path);
   const source = symbol === undefined ? undefined : sourceOf(file, path, symbol);
   const wanted = symbol === undefined ? '' : `${parseSymbol(symbol).name}.`;
   // A function's name may have `get` or `static` in front.
   const isWanted = (name: string): boolean => `${parseSymbol(name).name}.`.startsWith(wanted);
 
-  const functions = new Map(listFunctions(file, path, standing.policy).map((found) => [found.name, found]));
+  const functions = new Map(listFunctions(file, path, state.policy).map((found) => [found.name, found]));
   // The fields of a table of data would crowd out the rest.
   const isData = ([name, nodes]: Entry): boolean =>
     nodes.every(({ parent }) => ts.isObjectLiteralExpression(parent)) && !functions.has(name);
@@ -113,9 +113,9 @@ export function symbolsIn(standing: Standing, path: string, symbol: string | und
   );
   const others = [...functions.values()].filter(({ name }) => isWanted(name) && !symbolsOf(file).has(name));
 
-  const codebase = codebaseOf(standing.current);
+  const codebase = codebaseOf(state.current);
   const side = { codebase, entryPaths: [path], checker: checkerOf(programOf(codebase, [path])) };
-  const published = new Set(publicSymbolsIn(standing, path));
+  const published = new Set(publicSymbolsIn(state, path));
   const symbols = best(entries, MOST_SYMBOLS, ([name]) => -name.split('.').length).map(([name, nodes]) => ({
     name,
     ...linesOf(nodes),
@@ -130,7 +130,7 @@ export function symbolsIn(standing: Standing, path: string, symbol: string | und
   const exportStatements = exports.slice(0, MOST_SYMBOLS).map((node) => excerpt(node.getText(file), 600));
   return {
     path,
-    complexityLimit: limitFor(standing, path)?.max,
+    complexityLimit: limitFor(state, path)?.max,
     symbols,
     otherFunctions,
     exportStatements,

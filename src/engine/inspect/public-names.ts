@@ -1,16 +1,16 @@
+import { sideOf } from '../../api/surface/side.js';
+import { publicNamesIn } from '../../api/surface/surface.js';
+import { isInstalledPath, isSourcePath } from '../../files/paths.js';
 import { type Codebase, codebaseOf } from '../../project/codebase.js';
 import { publishedEntries } from '../../project/entry-points.js';
+import { matchesGlobs } from '../../support/globs.js';
+import { sorted } from '../../support/order.js';
 import { outlineOf } from '../../syntax/outline.js';
 import { pathOf } from '../../syntax/parse.js';
 import { WHOLE } from '../../syntax/shape.js';
 import { symbolsOf } from '../../syntax/symbols.js';
 import { ts } from '../../syntax/ts.js';
-import { sideOf } from '../../api/surface/side.js';
-import { publicNamesIn } from '../../api/surface/surface.js';
-import { matchesGlobs } from '../../support/globs.js';
-import { sorted } from '../../support/order.js';
-import { isInstalledPath, isSourcePath } from '../../files/paths.js';
-import type { Standing } from '../../hosts/tool/standing.js';
+import type { SessionState } from '../session.js';
 
 /** The project's files that a module takes exports from. Where it exports an expression, that may be any. */
 function passedOnBy(codebase: Codebase, path: string): string[] {
@@ -35,7 +35,7 @@ function leadsTo(codebase: Codebase, entry: string, path: string): boolean {
 }
 
 /** The declarations of a file that an entry point exports. The base decides, since a newer export is still free. */
-export function publicSymbolsIn({ base, policy }: Standing, path: string): string[] {
+export function publicSymbolsIn({ base, policy }: SessionState, path: string): string[] {
   const codebase = codebaseOf(base);
   const file = codebase.syntax(path);
   if (!file) return [];

@@ -1,11 +1,11 @@
-import { policyFor } from '../../policy/overrides.js';
-import { DEFAULT_LIMIT } from '../../syntax/complexity/functions.js';
 import type { StatementCheck } from '../../decisions/check.js';
 import { type DecisionRecord, governs, inScope, isAccepted } from '../../decisions/record.js';
 import { decisionsIn } from '../../decisions/store.js';
-import { layerOf } from '../../rules/imports/layers.js';
-import { matchesScope } from '../../support/scope.js';
-import type { Standing } from '../../hosts/tool/standing.js';
+import { layerOf } from '../../policy/layers.js';
+import { policyFor } from '../../policy/overrides.js';
+import { matchesScope } from '../../support/globs.js';
+import { DEFAULT_LIMIT } from '../../syntax/complexity/functions.js';
+import type { SessionState } from '../session.js';
 
 function bearsOn(path: string, record: DecisionRecord, check: StatementCheck): boolean {
   const { imports, complexity, patterns, layers = {}, protect = [], api } = check;
@@ -13,13 +13,13 @@ function bearsOn(path: string, record: DecisionRecord, check: StatementCheck): b
   return inScope(path, record, check) && Boolean(imports ?? complexity ?? patterns ?? layerOf(path, layers));
 }
 
-function recordsOf({ base, policy }: Standing): DecisionRecord[] {
+function recordsOf({ base, policy }: SessionState): DecisionRecord[] {
   return decisionsIn(base, policy).enforceable().filter(isAccepted);
 }
 
 /** The accepted records whose scope, or one of whose checks, takes in a file. */
-export function recordsFor(standing: Standing, path: string): DecisionRecord[] {
-  return recordsOf(standing).filter(
+export function recordsFor(state: SessionState, path: string): DecisionRecord[] {
+  return recordsOf(state).filter(
     (record) =>
       governs(record, path) ||
       record.statements.some(({ checks }) => checks.some((check) => bearsOn(path, record, check))),
@@ -32,13 +32,13 @@ export interface Limit {
 }
 
 /** The lowest complexity limit that rejects or, if none does, that warns: the policy's or a record's. */
-export function limitFor(standing: Standing, path: string): Limit | undefined {
-  const { complexity, severity = {} } = policyFor(standing.policy, path);
+export function limitFor(state: SessionState, path: string): Limit | undefined {
+  const { complexity, severity = {} } = policyFor(state.policy, path);
   const own = {
     max: complexity?.max ?? DEFAULT_LIMIT,
     severity: severity.complexity ?? (complexity?.max === undefined ? 'warn' : 'reject'),
   };
-  const decided = recordsOf(standing).flatMap((record) =>
+  const decided = recordsOf(state).flatMap((record) =>
     record.statements.flatMap((statement) =>
       statement.checks.flatMap((check) =>
         check.complexity && inScope(path, record, check)

@@ -1,10 +1,12 @@
+import { isSourcePath, isTsconfigPath } from '../../files/paths.js';
+import type { Tree } from '../../files/tree.js';
 import { codebaseOf } from '../../project/codebase.js';
 import { publishedEntries } from '../../project/entry-points.js';
-import { whyUnreadable } from '../../syntax/readable.js';
-import { functionsOf } from '../../syntax/complexity/functions.js';
 import { matchesGlobs } from '../../support/globs.js';
-import { isSourcePath } from '../../files/paths.js';
-import type { Tree } from '../../files/tree.js';
+import { excerpt } from '../../support/text.js';
+import { functionsOf } from '../../syntax/complexity/functions.js';
+import { whyUnreadable } from '../../syntax/readable.js';
+import type { ProjectState } from '../project-state.js';
 
 /** What a first policy needs to know about a project. */
 export interface Survey {
@@ -51,4 +53,17 @@ export function survey(tree: Tree): Survey {
       : undefined,
     sourceFolders: [...new Set(sources.flatMap((path) => /^src\/([a-z][\w-]*)\//.exec(path)?.[1] ?? []))],
   };
+}
+
+/** What a person might take to be checked, and is not. */
+export function idleRules({ tree, policy }: ProjectState): string[] {
+  const off = Object.keys(policy.severity ?? {}).filter((rule) => policy.severity?.[rule] === 'off');
+  const isPublic = policy.api?.entryPoints !== undefined || publishedEntries(codebaseOf(tree)).length > 0;
+  const isTyped = tree.paths().some(isTsconfigPath);
+  return [
+    !isPublic && 'Nothing is published or listed in api.entryPoints, so no signature is guarded.',
+    !isTyped && 'There is no tsconfig.json for the type check to follow.',
+    policy.complexity?.max === undefined && 'complexity.max is not set, so complexity only warns.',
+    off.length > 0 && `The policy turns off ${excerpt(off.join(', '), 400)}.`,
+  ].filter((detail) => detail !== false);
 }

@@ -1,11 +1,12 @@
 import semver, { type SemVer } from 'semver';
-import { parse } from 'yaml';
+
 import { z } from 'zod';
+import { yamlValue } from '../../data/yaml.js';
+import type { Tree } from '../../files/tree.js';
 import { ArgumentError, messageOf } from '../../support/errors.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { plainText } from '../../support/text.js';
 import { validate } from '../../support/validate.js';
-import type { Tree } from '../../files/tree.js';
 import { type Level, LEVELS, raised } from './versions.js';
 
 const CHANGESET = /^\.changeset\/(?!(?:README|AGENTS|CLAUDE|GEMINI)\.md$)([^/.][^/]*)\.md$/i;
@@ -20,7 +21,7 @@ function read<Schema extends z.ZodType>(path: string, text: string, schema: Sche
   const fail = (cause: string): Error => new ArgumentError(`${path} cannot be read: ${cause}`);
   let value: unknown;
   try {
-    value = parse(text, { logLevel: 'error' });
+    value = yamlValue(text);
   } catch (error) {
     throw fail(messageOf(error));
   }

@@ -1,18 +1,29 @@
 import semver, { type SemVer } from 'semver';
-import { type WorkspacePackage, workspacePackages } from '../../project/workspaces.js';
-import { policyIn } from '../../policy/load.js';
+import type { Change } from '../../files/change.js';
+import { changeOf } from '../../files/compare-trees.js';
+import { isSourcePath } from '../../files/paths.js';
+import type { Tree } from '../../files/tree.js';
+import { hasPolicy, policyIn } from '../../policy/load.js';
 import type { Policy } from '../../policy/schema.js';
-import { createContext } from '../../rules/context.js';
-import { hasPolicy } from '../../rules/protection/protected-path.js';
-import { ArgumentError, messageOf } from '../../support/errors.js';
+import { packageOwning, type WorkspacePackage, workspacePackages } from '../../project/workspaces.js';
+import { BUILT_IN_CHECKS } from '../../rules/index.js';
+import { ArgumentError, messageOf, PrewriteError } from '../../support/errors.js';
 import { sorted } from '../../support/order.js';
 import { plainText } from '../../support/text.js';
-import type { Change } from '../../files/change.js';
-import type { Tree } from '../../files/tree.js';
-import type { Skipped, Verdict } from '../../verdict/verdict.js';
-import { changeIn, gapsIn, type PackageChange } from './api-changes.js';
+import { isPastLimits, whyUnreadable } from '../../syntax/readable.js';
+import { bumpOf, type ExportChange, makeVerdict, type Skipped, type Verdict } from '../../verdict/verdict.js';
+import type { Violation } from '../../verdict/violation.js';
+import { revisionBaseline } from '../baselines.js';
+import type { Checkout } from '../checkout.js';
+import { Evaluator } from '../evaluator.js';
 import { Changesets } from './changesets.js';
-import { levelFor, raised, suffices } from './versions.js';
+import { type Bump, levelFor, raised, suffices } from './versions.js';
+
+export interface PackageChange {
+  readonly bump: Bump;
+  readonly exports: readonly ExportChange[];
+  readonly breaks: readonly Violation[];
+}
 
 export interface PackageRelease extends Partial<PackageChange> {
   readonly name: string;
@@ -60,7 +71,18 @@ function policyAcross({ before, after }: Change): Policy {
   const old = hasPolicy(before) ? policyIn(before) : now;
   const [was, is = []] = [old.api?.entryPoints, now.api?.entryPoints];
   const entryPoints = was && [...new Set([...was, ...is.filter((glob) => !glob.startsWith('!'))])];
-  return { ...now, api: { entryPoints }, generated: [...(old.generated ?? []), ...(now.generated ?? [])] };
+  // A team can stop a break from blocking its work, and the break is one all the same.
+  const rejecting = BUILT_IN_CHECKS.flatMap(({ rules }) => rules).filter(
+    ({ severity = 'reject' }) => severity === 'reject',
+  );
+  const severity = Object.entries(now.severity ?? {}).filter(
+    ([name]) => !rejecting.some((rule) => rule.name === name),
+  );
+  return {
+    severity: Object.fromEntries(severity),
+    api: { entryPoints },
+    generated: [...(old.generated ?? []), ...(now.generated ?? [])],
+  };
 }
 
 function statusOf(from: SemVer, to: SemVer, { bump }: PackageChange): PackageRelease['status'] {
@@ -80,14 +102,67 @@ function assertManifestsParse(tree: Tree): void {
   }
 }
 
-export function reviewRelease(change: Change, explain: boolean): ReleaseReview {
+/** Where the comparison may have missed a break for a fault that can be mended, there is no answer. */
+function assertCompared({ violations, skipped }: Verdict, { files }: Change): void {
+  const failure = violations.find(({ gate }) => gate === 'GATE_ERROR');
+  if (failure) throw new PrewriteError(failure.error);
+  for (const file of files.filter(({ path }) => skipped.some((gap) => gap.path === path))) {
+    const { path, after } = file;
+    if (isPastLimits(file))
+      throw new ArgumentError(
+        `${path} is past the limits, so nothing was compared. List it under \`generated\`.`,
+      );
+    if (after !== null && isSourcePath(path) && whyUnreadable(path, after))
+      throw new ArgumentError(`${path} does not parse, so its signatures were not compared.`);
+  }
+}
+
+/** One package's share of a change, approved or not. */
+function changeIn(
+  change: Change,
+  packageName: string,
+  explain: boolean,
+): PackageChange & Pick<Verdict, 'skipped'> {
+  const policy = policyAcross(change);
+  const { verdict } = new Evaluator({ policy: {}, checks: BUILT_IN_CHECKS }).evaluateNow({
+    base: change.before,
+    proposed: change.after,
+    change,
+    amendPolicy: () => policy,
+    only: ({ affectsVersion = false }) => affectsVersion,
+    packageName,
+    explain,
+  });
+  assertCompared(verdict, change);
+  const {
+    violations,
+    warnings,
+    approved = [],
+    diff: { exports },
+  } = verdict;
+  const breaks = makeVerdict({ violations: [...violations, ...warnings, ...approved] }).violations;
+  const isTouched = change.files.some(
+    ({ path, after }) =>
+      packageOwning(after === null ? change.before : change.after, path)?.name === packageName,
+  );
+  const skipped = verdict.skipped.map(({ path, reason }) => ({ path, reason }));
+  return { bump: breaks.length > 0 ? 'major' : bumpOf(exports, isTouched), exports, breaks, skipped };
+}
+
+/** Holds each package's API change since a revision against its version. */
+export async function reviewRelease(
+  checkout: Checkout,
+  since: string,
+  explain: boolean,
+): Promise<ReleaseReview> {
+  const { base, current } = await revisionBaseline(checkout, since).trees();
+  const change = changeOf(base, current);
   assertManifestsParse(change.after);
   const [olds, news] = [publishedIn(change.before), publishedIn(change.after)];
   if (olds.size + news.size === 0)
     throw new ArgumentError('No package here is published: each is private, or lacks a name or a version.');
   const changesets = new Changesets(change.after);
-  const context = createContext(change, policyAcross(change), {}, () => undefined);
-  const skipped = gapsIn(context);
+  const skipped: Skipped[] = [];
 
   const packages = sorted(new Set([...olds.keys(), ...news.keys()])).map((name): PackageRelease => {
     const [old, now] = [olds.get(name), news.get(name)];
@@ -97,7 +172,8 @@ export function reviewRelease(change: Change, explain: boolean): ReleaseReview {
     const { version: to, paths } = changesets.planFor(name, versionOf(now));
     const planned = { ...known, to: to.version, changesets: paths };
     if (!from) return { ...planned, status: 'new' };
-    const own = changeIn(context, name, explain);
+    const { skipped: gaps, ...own } = changeIn(change, name, explain);
+    skipped.push(...gaps);
     const { bump } = own;
     const least =
       bump === 'major' || bump === 'minor' ? raised(from, levelFor(bump, from)).version : undefined;
@@ -106,6 +182,6 @@ export function reviewRelease(change: Change, explain: boolean): ReleaseReview {
   return {
     status: packages.some(({ status }) => status === 'too-low') ? 'REJECTED' : 'ACCEPTED',
     packages,
-    skipped,
+    skipped: makeVerdict({ skipped }).skipped,
   };
 }

@@ -1,17 +1,21 @@
 import { buffer } from 'node:stream/consumers';
 import { findApprovable } from '../../engine/approvals/find.js';
 import { recordApprovals } from '../../engine/approvals/record.js';
-import type { Checkout } from '../../engine/checkout.js';
-import { failedVerdict } from '../../engine/failure.js';
-import { checkAgainstGit, type GitCheck } from '../../engine/git-check.js';
-import { openCheckout, realRoot } from '../../engine/open-checkout.js';
-import { committedBase } from '../../engine/starting-base.js';
-import { type Outcome, Work } from '../../engine/work.js';
+import {
+  type Baseline,
+  committedCodeBaseline,
+  gitBaseline,
+  type GitComparison,
+} from '../../engine/baselines.js';
+import { type Checkout, withCheckout } from '../../engine/checkout.js';
+import { realRoot } from '../../engine/index.js';
+import type { Outcome } from '../../engine/request.js';
+import { Session, type SessionOptions } from '../../engine/session.js';
+import { decodeText } from '../../support/decode.js';
 import { ArgumentError, messageOf } from '../../support/errors.js';
+import { findRoot } from '../../support/find-root.js';
 import { printable } from '../../support/terminal.js';
 import { plainText } from '../../support/text.js';
-import { decodeText } from '../../files/decode.js';
-import { findRoot } from '../../engine/find-root.js';
 import { withProgress } from './progress.js';
 import { report, type ReportOptions } from './report.js';
 
@@ -19,7 +23,9 @@ interface RootOption {
   readonly root?: string;
 }
 
-export interface CheckOptions extends RootOption, ReportOptions, GitCheck {}
+export interface CheckOptions extends RootOption, ReportOptions, Omit<GitComparison, 'isLocal' | 'fallback'> {
+  readonly agent?: string;
+}
 
 export interface ApplyOptions extends RootOption, ReportOptions {
   readonly dryRun?: boolean;
@@ -32,43 +38,34 @@ export interface ApproveOptions extends RootOption {
   readonly base?: string;
 }
 
-function rootOf({ root }: RootOption): string {
-  return realRoot(root ?? findRoot(process.cwd()) ?? process.cwd());
-}
-
 async function judgeAndReport(
-  options: RootOption & ReportOptions,
-  judge: (checkout: Checkout, onRule: (name: string) => void) => Promise<Outcome>,
+  options: CheckOptions | ApplyOptions,
+  baselineOf: (checkout: Checkout) => Baseline | Promise<Baseline>,
+  judge: (session: Session, given: SessionOptions) => Promise<Outcome>,
 ): Promise<void> {
-  const { verdict, proposed, pathPrefix } = await withProgress(async (doing) => {
-    const checkout = await openCheckout({ root: rootOf(options), watch: false });
-    try {
-      const outcome = await judge(checkout, (name) => doing(`checking ${name}`));
-      return { ...outcome, pathPrefix: checkout.history?.repository.prefix };
-    } finally {
-      await checkout.close();
-    }
-  });
+  const { verdict, proposed, pathPrefix } = await withProgress((doing) =>
+    withCheckout(options.root, async (checkout) => {
+      const session = new Session(checkout, await baselineOf(checkout));
+      const outcome = await judge(session, { ...options, onRule: (name) => doing(`checking ${name}`) });
+      return { ...outcome, pathPrefix: checkout.repository?.prefix };
+    }),
+  );
   await report(verdict, { ...options, pathPrefix }, (path) => proposed.read(path));
 }
 
 export function runCheck(options: CheckOptions): Promise<void> {
-  return judgeAndReport(options, (checkout, onRule) => checkAgainstGit(checkout, { ...options, onRule }));
+  return judgeAndReport(
+    options,
+    (checkout) => gitBaseline(checkout, options),
+    (session, given) => session.finish(given),
+  );
 }
 
 export async function runApply(options: ApplyOptions): Promise<void> {
   const payload = await readPayload();
-  const { partial, agent, explain } = options;
-  await judgeAndReport(options, async (checkout, onRule) => {
-    const before = await checkout.snapshot();
-    const work = new Work(checkout, committedBase(checkout, before));
-    return work[options.dryRun ? 'check' : 'apply'](payload, { partial, agent, explain, onRule }).catch(
-      (error: unknown) => ({
-        verdict: failedVerdict(checkout.root, error),
-        proposed: before,
-      }),
-    );
-  });
+  await judgeAndReport(options, committedCodeBaseline, (session, given) =>
+    session[options.dryRun ? 'check' : 'apply'](payload, given),
+  );
 }
 
 async function readPayload(): Promise<unknown> {
@@ -83,7 +80,7 @@ async function readPayload(): Promise<unknown> {
 }
 
 export async function runApprove(ids: readonly string[], options: ApproveOptions): Promise<void> {
-  const root = rootOf(options);
+  const root = realRoot(options.root ?? findRoot('.') ?? '.');
   const violations = await withProgress(() => findApprovable(root, ids, options.base));
   const paths = recordApprovals(root, violations, options.reason);
   for (const [index, { rule, path, error }] of violations.entries()) {

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../../support/errors.js';
+import { VERSION } from '../../support/installation.js';
 import { printable } from '../../support/terminal.js';
-import { VERSION } from '../../support/version.js';
 import * as agents from './commands/agents.js';
 import * as contracts from './commands/contracts.js';
 import * as decisions from './commands/decisions.js';

@@ -1,13 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, extname, join, relative } from 'node:path';
-import { checkPair, checkTrees } from '../../engine/pure.js';
-import { governingPolicy, parsePolicyText } from '../../policy/load.js';
-import type { Policy } from '../../policy/schema.js';
+import { isSourcePath, parsePolicyText, type Policy, toTreePath } from '../../engine/index.js';
+import { checkFolders, checkPair } from '../../engine/pure.js';
+import { decodeText } from '../../support/decode.js';
 import { ArgumentError } from '../../support/errors.js';
-import { changeBetween } from '../../files/change.js';
-import { decodeText } from '../../files/decode.js';
-import { memoryTree } from '../../files/overlay.js';
-import { isSourcePath, toTreePath } from '../../files/paths.js';
 import { report, type ReportOptions } from './report.js';
 
 export interface PairOptions extends ReportOptions {
@@ -50,28 +46,36 @@ function nameFor(files: readonly string[]): string {
   return toTreePath(relative('.', named)) ?? basename(named);
 }
 
-function policyOf(options: PairOptions, otherwise: () => Policy): Policy {
-  const { policy: file, entry: entryPoints, explain } = options;
-  const policy = file === undefined ? otherwise() : parsePolicyText(readText(file), file);
-  const api = { ...policy.api, ...(entryPoints && { entryPoints }), ...(explain && { witnesses: true }) };
-  return { ...policy, api } as Policy;
+function policyOf({ policy: file }: PairOptions): Policy | undefined {
+  return file === undefined ? undefined : parsePolicyText(readText(file), file);
 }
 
 function judgeFiles(old: string, now: string, options: PairOptions): Promise<void> {
   const path = options.path ?? nameFor([now, old]);
   const [before = null, after = null] = [old, now].map((file) => (file === NO_FILE ? null : readText(file)));
-  const verdict = checkPair({ path, before, after, policy: policyOf(options, () => ({})) });
+  const { entry: entryPoints, explain } = options;
+  const policy = policyOf(options) ?? {};
+  const api = {
+    ...policy.api,
+    ...(entryPoints && { entryPoints: [...entryPoints] }),
+    ...(explain && { witnesses: true }),
+  };
+  const verdict = checkPair({ path, before, after, policy: { ...policy, api } });
   return report(verdict, options, () => after ?? undefined);
 }
 
-function judgeFolders(old: string, now: string, options: PairOptions): Promise<void> {
+async function judgeFolders(old: string, now: string, options: PairOptions): Promise<void> {
   if (options.path !== undefined) throw new ArgumentError('--path is for two files. Did you mean --entry?');
   const read = (folder: string): Map<string, string> => new Map(folder === NO_FILE ? [] : filesBelow(folder));
   const [before, after] = [read(old), read(now)];
-  const verdict = checkTrees({
+  const input = {
     before: Object.fromEntries(before),
     after: Object.fromEntries(after),
-    policy: policyOf(options, () => governingPolicy(changeBetween(memoryTree(before), memoryTree(after)))),
+    policy: policyOf(options),
+  };
+  const verdict = await checkFolders(input, old === NO_FILE ? now : old, {
+    entryPoints: options.entry,
+    explain: options.explain,
   });
   return report(verdict, options, (path) => after.get(path));
 }

@@ -1,16 +1,10 @@
 import semver from 'semver';
-import { printable } from '../../support/terminal.js';
-import {
-  counted,
-  describeSkipped,
-  formsOf,
-  hanging,
-  placeOf,
-  proofOf,
-} from '../../verdict/output/wording.js';
-import type { Violation } from '../../verdict/violation.js';
 import type { PackageRelease, ReleaseReview } from '../../engine/release/review.js';
 import { levelFor } from '../../engine/release/versions.js';
+import { printable } from '../../support/terminal.js';
+import { counted } from '../../support/words.js';
+import { describeSkipped, formsOf, hanging, placeOf, proofOf } from '../../verdict/output/wording.js';
+import type { Violation } from '../../verdict/violation.js';
 
 const CHANGES = {
   major: 'breaks its API',

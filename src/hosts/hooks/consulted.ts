@@ -1,74 +1,53 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import type { Locate } from '../../mutation/draft.js';
-import type { Policy } from '../../policy/schema.js';
-import { recordAt, recordsShownIn } from '../../decisions/consulted.js';
-import type { Tree } from '../../files/tree.js';
-import { textsIn } from './adapters/common.js';
-import { actionOf, objectIn, textIn } from './adapters/tools.js';
-import type { Action, HookEvent } from './event.js';
-import type { RunState } from '../../engine/agent-runs/state.js';
-
-/** Where decision records are, and how a host's path becomes one of theirs. */
-export interface Library {
-  readonly base: Tree;
-  readonly policy: Policy;
-  readonly locate: Locate;
-}
+import type { AgentRun } from '../../engine/agent-runs/agent-run.js';
+import type { Action } from '../../engine/agent-runs/events.js';
+import { objectIn, textIn, textsIn } from '../../support/record.js';
+import { actionOf } from './adapters/tools.js';
+import type { HookEvent } from './event.js';
 
 /** Of a transcript that has grown by more than this, only the end is read. */
 const MOST_TRANSCRIPT_BYTES = 64 * 1024 * 1024;
 const MENTION = /(?:^|\s)@(?:"([^"]+\.md)"|(\S+\.md)\b(?!#))/gi;
 
-function recordsAt(paths: readonly string[], { base, policy, locate }: Library, lines = Infinity): string[] {
-  return paths
-    .flatMap((path) => recordAt(base, policy, locate(path) ?? '') ?? [])
-    .filter((record) => record.text.trimEnd().split('\n').length <= lines)
-    .map((record) => record.path);
-}
-
-function recordsRead(action: Action | undefined, library: Library): string[] {
-  return action?.kind === 'read' ? recordsAt(action.paths, library, action.lines) : [];
-}
-
-function recordsIn(text: string | undefined, { base, policy }: Library): string[] {
-  return text ? recordsShownIn(base, policy, text).map((record) => record.path) : [];
+function recordsRead(action: Action | undefined, run: AgentRun): string[] {
+  return action?.kind === 'read' ? run.recordsAt(action.paths, action.lines) : [];
 }
 
 /** Notes the records that an event shows the agent: by a read, in a command's output, or in the prompt. */
-export function noteConsulted(run: RunState, { call, prompt = '', cwd }: HookEvent, library: Library): void {
-  const read = recordsRead(call?.action, library);
-  if (call?.failed) for (const path of read) run.consulted.delete(path);
+export function noteConsulted(run: AgentRun, { call, prompt = '', cwd }: HookEvent): void {
+  const read = recordsRead(call?.action, run);
+  if (call?.failed) for (const path of read) run.state.consulted.delete(path);
   const mentioned = [...prompt.matchAll(MENTION)].map(([, quoted, bare]) =>
     resolve(cwd, quoted ?? bare ?? ''),
   );
   const seen = [
     ...(call?.failed ? [] : read),
-    ...recordsAt(mentioned, library),
-    ...recordsIn(call?.output ?? prompt, library),
+    ...run.recordsAt(mentioned),
+    ...run.recordsIn(call?.output ?? prompt),
   ];
-  for (const path of seen) run.consulted.add(path);
+  for (const path of seen) run.state.consulted.add(path);
 }
 
 /** Notes the records that the host's transcript shows were read, and says whether there were new ones. */
-export function searchTranscript(run: RunState, { transcript, cwd }: HookEvent, library: Library): boolean {
+export function searchTranscript(run: AgentRun, { transcript, cwd }: HookEvent): boolean {
   const path = transcript && resolve(cwd, transcript.replace(/^~(?=\/)/, homedir()));
   if (!path || !statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
-  const { text, end } = tailOf(path, run.transcripts.get(path) ?? 0);
-  run.transcripts.set(path, end);
+  const { text, end } = tailOf(path, run.state.transcripts.get(path) ?? 0);
+  run.state.transcripts.set(path, end);
   const entries = text.split('\n').map(objectIn);
   const parts = entries.flatMap(objectsIn);
   const failed = new Set(parts.filter((part) => part.is_error === true).map((part) => part.tool_use_id));
   const reads = parts.flatMap((part) => {
     const tool = textIn(part, 'name', 'toolName');
     if (!tool || (part.id !== undefined && failed.has(part.id))) return [];
-    return recordsRead(actionOf(tool, part.input ?? part.args ?? part.arguments, cwd), library);
+    return recordsRead(actionOf(tool, part.input ?? part.args ?? part.arguments, cwd), run);
   });
-  const shown = entries.flatMap((entry) => recordsIn(textsIn(entry).join('\n'), library));
-  const known = run.consulted.size;
-  for (const record of [...reads, ...shown]) run.consulted.add(record);
-  return run.consulted.size > known;
+  const shown = entries.flatMap((entry) => run.recordsIn(textsIn(entry).join('\n')));
+  const known = run.state.consulted.size;
+  for (const record of [...reads, ...shown]) run.state.consulted.add(record);
+  return run.state.consulted.size > known;
 }
 
 /** Hosts nest their tool calls differently, and change how. */

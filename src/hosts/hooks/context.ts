@@ -1,19 +1,13 @@
-import type { Checkout } from '../../engine/checkout.js';
+import type { AgentRun, RunSources } from '../../engine/agent-runs/agent-run.js';
 import type { Violation } from '../../verdict/violation.js';
-import type { Library } from './consulted.js';
 import type { HookEvent } from './event.js';
 import type { LogDetails } from './log.js';
-import type { ChangeAttribution } from '../../engine/agent-runs/attribution.js';
-import type { RunState } from '../../engine/agent-runs/state.js';
 
-/** One event, with the checkout accounted for up to it. `base` and `policy` are the run's. */
-export interface HookContext extends Library {
+/** What a handler knows of its event. */
+export interface HookContext extends Pick<RunSources, 'locate'> {
   readonly event: HookEvent;
-  readonly checkout: Checkout;
-  readonly attribution: ChangeAttribution;
-  readonly run: RunState;
-  /** In observe mode, only the person is answered. */
-  readonly isObserved: boolean;
+  readonly run: AgentRun;
+  readonly root: string;
   readonly log: (details: LogDetails) => void;
 }
 

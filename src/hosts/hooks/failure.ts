@@ -1,6 +1,9 @@
-// This file imports no library, since a missing one is among the failures that it answers.
+// This file needs no library to load, since a missing one is among the failures that it answers.
 import { readFileSync } from 'node:fs';
+import type * as Yaml from 'yaml';
 import { messageOf } from '../../support/errors.js';
+import { lazyLibrary } from '../../support/lazy.js';
+import { objectIn } from '../../support/record.js';
 import { printable } from '../../support/terminal.js';
 import type { Adapter, Payload } from './adapters/adapter.js';
 import type { Answer, HookEvent } from './event.js';
@@ -15,11 +18,12 @@ export interface Progress {
   event?: HookEvent;
 }
 
-/** Whether a policy asks for observe mode. It goes by the text, as the policy may be what is broken. */
+/** Whether a policy asks for observe mode. It throws, and so enforces, unless the policy parses. */
 function observes(root: string): boolean {
-  return policyFilesOf(root).some((path) =>
-    /\bmode["']?\s*:\s*["']?observe\b/.test(readFileSync(path, 'utf8').replace(/#.*/g, '')),
-  );
+  const { parse } = lazyLibrary<typeof Yaml>('yaml')();
+  const [path] = policyFilesOf(root);
+  const policy: unknown = path && parse(readFileSync(path, 'utf8'), { logLevel: 'error', merge: true });
+  return objectIn(objectIn(policy).hooks).mode === 'observe';
 }
 
 function attempt<Result>(action: () => Result): Result | undefined {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
+import { durationFrom } from '../../support/environment.js';
 import { consult, working } from '../resident/client.js';
-import { durationFrom } from '../resident/home.js';
 import type { Payload } from './adapters/adapter.js';
 import { adapterFor, senderOf } from './adapters/index.js';
 import type { Answer, HookEvent, HostName } from './event.js';

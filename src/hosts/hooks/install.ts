@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { objectIn, textIn } from './adapters/tools.js';
+import { objectIn, textIn } from '../../support/record.js';
 
 const LOCKFILES = {
   'pnpm-lock.yaml': 'pnpm',

@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { objectIn } from '../../support/record.js';
 import { excerpt } from '../../support/text.js';
+import { checkoutFolder } from '../../support/user-state.js';
 import type { Violation } from '../../verdict/violation.js';
-import { checkoutFolder } from '../resident/home.js';
-import { objectIn } from './adapters/tools.js';
 import type { HookEvent, HostName } from './event.js';
 
 /** `reported` is a finding after the call has run; `gave-up` a finish that was let through unmended. */

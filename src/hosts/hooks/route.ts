@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { findRoot } from '../../engine/find-root.js';
-import { shortName, stateHome } from '../resident/home.js';
+import { findRoot, POLICY_PATHS } from '../../support/find-root.js';
+import { shortName, stateHome } from '../../support/user-state.js';
 import type { HookEvent } from './event.js';
 
 /** The path with links followed, as far as it exists. */
@@ -12,9 +12,7 @@ export function realPathOf(path: string): string {
 }
 
 export function policyFilesOf(root: string): string[] {
-  return ['yaml', 'yml', 'json']
-    .map((type) => join(root, `prewrite.${type}`))
-    .filter((path) => existsSync(path));
+  return POLICY_PATHS.map((name) => join(root, name)).filter((path) => existsSync(path));
 }
 
 /** The root of the project that a file or folder is in. */

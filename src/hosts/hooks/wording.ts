@@ -1,3 +1,4 @@
+import { needsPerson } from '../../engine/rule-set.js';
 import { formatBrief } from '../../verdict/output/brief.js';
 import { makeVerdict, type VerdictParts } from '../../verdict/verdict.js';
 import type { Violation } from '../../verdict/violation.js';
@@ -5,18 +6,10 @@ import type { Violation } from '../../verdict/violation.js';
 /** Within what every host passes on whole. */
 const MOST_CHARACTERS = 6000;
 
-/** Whether a violation may be just what the person wants, so that it is theirs to decide. */
-export function needsPerson({ gate, rule }: Violation): boolean {
-  return gate === 'SIGNATURE_CHANGED' || gate === 'PROTECTED_PATH' || rule === 'decision-needs-person';
-}
-
 function message(opening: string, parts: VerdictParts, ...closing: (string | false)[]): string {
-  const brief = formatBrief(makeVerdict(parts), MOST_CHARACTERS);
   const gates = [...new Set(parts.violations?.map(({ gate }) => gate))].join(', ');
-  // The opening takes the place of the brief's headline.
-  return [opening + (gates && ` (${gates})`) + brief.slice(brief.indexOf('\n')), ...closing]
-    .filter(Boolean)
-    .join('\n');
+  const headline = opening + (gates && ` (${gates})`);
+  return [formatBrief(makeVerdict(parts), MOST_CHARACTERS, headline), ...closing].filter(Boolean).join('\n');
 }
 
 function howToApprove(violations: readonly Violation[]): string | false {

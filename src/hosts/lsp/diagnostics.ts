@@ -1,6 +1,6 @@
 import { type Diagnostic, DiagnosticSeverity, type Range } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { isSourcePath } from '../../files/paths.js';
+import { isSourcePath } from '../../engine/index.js';
 import { explain } from '../../verdict/output/wording.js';
 import type { Position, Violation } from '../../verdict/violation.js';
 

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { PublishDiagnosticsParams } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { createQueue } from '../../support/queue.js';
+import { BufferReviewer, type Review } from '../../engine/buffer-review.js';
 import { remember } from '../../support/memo.js';
+import { createQueue } from '../../support/queue.js';
 import { plainText } from '../../support/text.js';
 import type { Verdict } from '../../verdict/verdict.js';
 import { diagnosticsOf, type ShownViolation } from './diagnostics.js';
-import { type Review, Reviewer } from './reviewer.js';
 
 export interface ProjectSettings {
   /** A real path. */
@@ -26,7 +26,7 @@ const POLL_MS = 2000;
 /** One project's open documents. It reviews them together, after each pause in typing. */
 export class OpenProject {
   readonly #settings: ProjectSettings;
-  readonly #reviewer: Reviewer;
+  readonly #reviewer: BufferReviewer;
   readonly #inTurn = createQueue();
   /** The most recently edited last, since two URIs can lead to one file. */
   readonly #open = new Map<string, { path: string; document: TextDocument }>();
@@ -37,7 +37,7 @@ export class OpenProject {
 
   constructor(settings: ProjectSettings) {
     this.#settings = settings;
-    this.#reviewer = new Reviewer(settings.root, settings.base);
+    this.#reviewer = new BufferReviewer(settings.root, settings.base);
   }
 
   get isIdle(): boolean {

@@ -7,7 +7,7 @@ import {
   TextDocumentSyncKind,
   type WorkspaceFolder,
 } from 'vscode-languageserver/node';
-import { VERSION } from '../../support/version.js';
+import { VERSION } from '../../support/installation.js';
 import { DiagnosticPublisher } from './publisher.js';
 import { Workspace } from './workspace.js';
 

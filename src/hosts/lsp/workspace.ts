@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { realRoot } from '../../engine/open-checkout.js';
+import { locate, realRoot } from '../../engine/index.js';
+import { findRoot } from '../../support/find-root.js';
 import { remember } from '../../support/memo.js';
-import { findRoot } from '../../engine/find-root.js';
-import { locate } from '../../files/locate.js';
-import type { DiagnosticPublisher } from './publisher.js';
 import { OpenProject } from './project.js';
+import type { DiagnosticPublisher } from './publisher.js';
 
 interface Place {
   readonly root: string;

@@ -2,11 +2,11 @@ import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { MAX_FILE_BYTES } from '../../engine/index.js';
 import { ArgumentError } from '../../support/errors.js';
+import { findRoot } from '../../support/find-root.js';
+import { VERSION } from '../../support/installation.js';
 import { printable } from '../../support/terminal.js';
-import { VERSION } from '../../support/version.js';
-import { MAX_FILE_BYTES } from '../../files/content.js';
-import { findRoot } from '../../engine/find-root.js';
 import type { Tool } from '../tool/definition.js';
 import { openTools, type Toolbox } from '../tool/toolbox.js';
 

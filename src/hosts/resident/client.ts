@@ -1,6 +1,7 @@
 import { createConnection, type Socket } from 'node:net';
+import { checkoutFolder } from '../../support/user-state.js';
 import type { Answer, HookEvent } from '../hooks/event.js';
-import { addressFileName, checkoutFolder, readAddress } from './home.js';
+import { addressFileName, readAddress } from './address.js';
 
 export type Request = { readonly event: HookEvent } | { readonly stop: true };
 export type Response = { readonly answer: Answer } | { readonly error: string };

@@ -2,18 +2,15 @@ import { type ChildProcess, fork, spawn } from 'node:child_process';
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
+
+import { distFile } from '../../support/installation.js';
 import type { HookEvent } from '../hooks/event.js';
+import { STARTING } from './address.js';
 import { connect, type Connection, type Response, working } from './client.js';
-import { STARTING } from './home.js';
 
 /** A resident process listens before it loads anything, so this is ample on a loaded machine too. */
 const START_LIMIT = 5000;
 const POLL = 15;
-
-function script(name: string): string {
-  return fileURLToPath(new URL(name, import.meta.url));
-}
 
 /** Whether this hook is the one to start the process. A turn that its taker never used is given up in time. */
 function takeTurn(marker: string): boolean {
@@ -41,7 +38,7 @@ export async function launch(
       if (connection !== undefined) return connection;
       if (holdsTurn && child === undefined) {
         const options = { cwd: folder, detached: true, stdio: 'ignore', windowsHide: true } as const;
-        child = spawn(process.execPath, [script('resident.js'), root, addressFile], options);
+        child = spawn(process.execPath, [distFile('resident.js'), root, addressFile], options);
         for (const ending of ['exit', 'error']) child.on(ending, () => (died = true));
         child.unref();
       }
@@ -55,7 +52,7 @@ export async function launch(
 
 /** Answers in a child process, which unlike this one can crash or be stopped at the deadline. */
 export function answerAlone(root: string, event: HookEvent): Promise<Response> {
-  const child = fork(script('alone.js'), [root], { stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
+  const child = fork(distFile('alone.js'), [root], { stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
   if (child.pid !== undefined) working.add(child.pid);
   return new Promise<Response>((resolve) => {
     child.on('message', (response) => resolve(response as Response));

@@ -2,9 +2,11 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
+import { durationFrom } from '../../support/environment.js';
+import { memoryLimit } from '../../support/memory-limit.js';
+import { readAddress, type ResidentAddress } from './address.js';
 import type { Request, Response } from './client.js';
 import { EventQueue } from './event-queue.js';
-import { type ResidentAddress, durationFrom, readAddress } from './home.js';
 
 const [root = '', addressFile = ''] = process.argv.slice(2);
 const IDLE_LIMIT = durationFrom('PREWRITE_IDLE_SECONDS', 30 * 60);
@@ -18,6 +20,7 @@ const resident: ResidentAddress = {
 };
 const events = new EventQueue(root);
 const server = createServer(serve);
+const isOverLimit = memoryLimit();
 let lastUsed = Date.now();
 let underWay = 0;
 let leaving = false;
@@ -51,7 +54,8 @@ async function handle(line: string, socket: Socket): Promise<void> {
   socket.end(`${JSON.stringify(response)}\n`);
   underWay -= 1;
   lastUsed = Date.now();
-  if (!events.isOpen) await leave();
+  // All that it must remember is on disk, so the next event starts a fresh process.
+  if (!events.isOpen || isOverLimit(process.memoryUsage.rss())) await leave();
 }
 
 function serve(socket: Socket): void {

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { checkoutFolder } from '../../support/user-state.js';
 import { connect, exchange } from './client.js';
-import { checkoutFolder } from './home.js';
 
 /** How long a process may take to finish the events that it has taken. */
 const GRACE = 3000;

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore from 'ignore';
-import { POLICY_PATHS } from '../../policy/load.js';
+import { statOf } from '../../engine/index.js';
+import type { ProjectState } from '../../engine/project-state.js';
+import { decodeText } from '../../support/decode.js';
+import { POLICY_PATHS } from '../../support/find-root.js';
 import { plainText } from '../../support/text.js';
-import { decodeText } from '../../files/decode.js';
-import { statOf } from '../../files/file-stats.js';
-import type { ProjectState } from '../cli/audit.js';
 
 /** In the order in which GitHub looks. */
 const PLACES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'] as const;

@@ -1,14 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { codebaseOf } from '../../project/codebase.js';
-import { publishedEntries } from '../../project/entry-points.js';
-import { assertKnownRules, ruleSet } from '../../engine/rule-set.js';
+import { idleRules } from '../../engine/inspect/survey.js';
+import { currentProject, idleVerdict, type ProjectState } from '../../engine/project-state.js';
 import { PolicyError } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
-import { excerpt } from '../../support/text.js';
-import { findRepository } from '../../files/git.js';
 import { hanging } from '../../verdict/output/wording.js';
-import { currentProject, type ProjectState } from '../cli/audit.js';
 import { adapterFor, HOST_NAMES } from '../hooks/adapters/index.js';
 import { textAt, topOf, unowned } from './code-owners.js';
 import { type Health, hostHealth } from './host-health.js';
@@ -37,12 +33,13 @@ export async function runDoctor(): Promise<void> {
 
 async function examine(): Promise<Health[]> {
   const project = await currentProject();
-  assertKnownRules(project.policy, ruleSet(undefined));
+  const { violations: obstacles } = await idleVerdict(project);
   const adapters = await Promise.all(HOST_NAMES.map(adapterFor));
   const settingsPaths = adapters
     .map(({ settingsPath }) => settingsPath)
     .filter((path) => project.tree.isFile(path));
   return [
+    ...obstacles.map(({ error }): Health => ({ state: 'broken', subject: 'Policy', detail: error })),
     ...adapters.map((adapter) => hostHealth(project, adapter)),
     commitHook(project),
     workflow(project),
@@ -53,8 +50,8 @@ async function examine(): Promise<Health[]> {
 
 function commitHook(project: ProjectState): Health {
   const subject = 'Commit hook';
-  const { root } = project.tree;
-  const path = findRepository(root)?.ask([
+
+  const path = project.repository?.ask([
     'rev-parse',
     '--path-format=absolute',
     '--git-path',
@@ -103,17 +100,4 @@ function codeOwners(project: ProjectState, settingsPaths: readonly string[]): He
         detail: `${file} names no owner for ${patterns.join(', ')}.`,
       }
     : { state: 'found', subject: 'Code owners', detail: `${file} covers what decides a verdict.` };
-}
-
-/** What a person might take to be checked, and is not. */
-function idleRules({ tree, policy }: ProjectState): string[] {
-  const off = Object.keys(policy.severity ?? {}).filter((rule) => policy.severity?.[rule] === 'off');
-  const isPublic = policy.api?.entryPoints !== undefined || publishedEntries(codebaseOf(tree)).length > 0;
-  const isTyped = tree.paths().some((path) => /(^|\/)[tj]sconfig[^/]*\.json$/.test(path));
-  return [
-    !isPublic && 'Nothing is published or listed in api.entryPoints, so no signature is guarded.',
-    !isTyped && 'There is no tsconfig.json for the type check to follow.',
-    policy.complexity?.max === undefined && 'complexity.max is not set, so complexity only warns.',
-    off.length > 0 && `The policy turns off ${excerpt(off.join(', '), 400)}.`,
-  ].filter((detail) => detail !== false);
 }

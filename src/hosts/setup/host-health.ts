@@ -1,7 +1,7 @@
 import { getNodeValue } from 'jsonc-parser';
+import type { Tree } from '../../engine/index.js';
+import type { ProjectState } from '../../engine/project-state.js';
 import { messageOf } from '../../support/errors.js';
-import type { Tree } from '../../files/tree.js';
-import type { ProjectState } from '../cli/audit.js';
 import type { Adapter } from '../hooks/adapters/adapter.js';
 import type { HostName } from '../hooks/event.js';
 import { faultOf, guardAmong } from './probe.js';

@@ -1,14 +1,14 @@
-import { POLICY_PATHS } from '../../policy/load.js';
-import { hasPolicy } from '../../rules/protection/protected-path.js';
+import { hasPolicy, locate } from '../../engine/index.js';
+import { currentProject, type ProjectState, writeFiles } from '../../engine/project-state.js';
 import { ArgumentError } from '../../support/errors.js';
+import { POLICY_PATHS } from '../../support/find-root.js';
 import { printable } from '../../support/terminal.js';
 import { plainText } from '../../support/text.js';
-import { locate } from '../../files/locate.js';
-import { ADR_SKILL, ADR_SKILL_PATHS } from './adr-skill.js';
-import { currentProject, type ProjectState, writeFiles } from '../cli/audit.js';
+import { printUpkeep } from '../cli/audit.js';
 import type { Adapter } from '../hooks/adapters/adapter.js';
 import { adapterFor } from '../hooks/adapters/index.js';
 import type { HostName } from '../hooks/event.js';
+import { ADR_SKILL, ADR_SKILL_PATHS } from './adr-skill.js';
 import { unowned } from './code-owners.js';
 import { installedFolder, launcherFiles } from './launcher.js';
 import { policyText } from './policy-text.js';
@@ -33,7 +33,7 @@ export async function runInit({ host: hosts = [], observe = false }: InitOptions
     throw new ArgumentError(`${shared} leads out of the project through a link, so nothing was written.`);
 
   if (files.size === 0) process.stdout.write('Everything is in place already.\n');
-  writeFiles(tree, files);
+  printUpkeep({ written: writeFiles(tree, files), notes: [] });
   const notes = [...nextSteps(project, adapters, files.size > 0), ...ownerAdvice(project, adapters)];
   for (const note of notes) process.stdout.write(`\n${printable(note)}\n`);
 }

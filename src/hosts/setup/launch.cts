@@ -93,11 +93,15 @@ function isEditOfProject(event: Fields): boolean {
   return realPathOf(file).toLowerCase().startsWith(path.join(root, '/').toLowerCase());
 }
 
+/** With no parser installed, only the plain ways of writing the top-level `hooks` are read. Any other enforces. */
 function onlyObserves(): boolean {
-  const policy = ['yaml', 'yml', 'json']
-    .map((type) => textOf(path.join(root, `prewrite.${type}`)))
-    .join('\n');
-  return /\bmode["']?\s*:\s*["']?observe\b/.test(policy.replace(/#.*/g, ''));
+  if (fieldsOf(fieldsOf(textOf(path.join(root, 'prewrite.json'))).hooks).mode === 'observe') return true;
+  const policy = textOf(path.join(root, 'prewrite.yaml')) || textOf(path.join(root, 'prewrite.yml'));
+  const section = policy.split(/\r?\n(?=[^\s#])/).find((lines) => lines.startsWith('hooks:')) ?? '';
+  return section
+    .replace(/#.*|["' ]/g, '')
+    .split(/[\r\n{},]/)
+    .includes('mode:observe');
 }
 
 /** Cursor and Copilot also run the hooks in Claude Code's settings, and each reads a form of its own. */

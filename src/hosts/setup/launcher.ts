@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import type { Tree } from '../../files/tree.js';
+
+import type { Tree } from '../../engine/index.js';
+import { distFile } from '../../support/installation.js';
 import type { HostName } from '../hooks/event.js';
 
 const FOLDER = '.prewrite/hooks';
 export const LAUNCHER_PATH = `${FOLDER}/launch.cjs`;
-export const OWN_BIN: string = fileURLToPath(new URL('../../bin.js', import.meta.url));
+export const OWN_BIN: string = distFile('bin.js');
 
 /** Where a host names the folder that it was started in, which holds when the agent leaves that folder. */
 const PROJECT_VARIABLES: Partial<Record<HostName, string>> = {
@@ -38,7 +39,7 @@ export function installedFolder(tree: Tree): string | undefined {
 }
 
 export function launcherFiles(tree: Tree): Map<string, string> {
-  const files = new Map([[LAUNCHER_PATH, readFileSync(new URL('launch.cjs', import.meta.url), 'utf8')]]);
+  const files = new Map([[LAUNCHER_PATH, readFileSync(distFile('launch.cjs'), 'utf8')]]);
   if (installedFolder(tree) !== undefined) return files;
   return files.set(`${FOLDER}/.gitignore`, 'installed-at\n').set(`${FOLDER}/installed-at`, `${OWN_BIN}\n`);
 }

@@ -3,10 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { textIn } from '../../support/record.js';
 import { excerpt } from '../../support/text.js';
 import type { Adapter, ProcessResult } from '../hooks/adapters/adapter.js';
 import { TIMEOUT_SECONDS } from '../hooks/adapters/common.js';
-import { textIn } from '../hooks/adapters/tools.js';
 import { OWN_BIN } from './launcher.js';
 import { coversEveryTool, type InstalledHook } from './settings.js';
 

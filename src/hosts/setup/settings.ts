@@ -1,9 +1,8 @@
 import { getNodeValue } from 'jsonc-parser';
+import type { Tree } from '../../engine/index.js';
 import { ArgumentError } from '../../support/errors.js';
-import type { Tree } from '../../files/tree.js';
+import { objectIn, textIn, textsIn } from '../../support/record.js';
 import type { Adapter, Payload } from '../hooks/adapters/adapter.js';
-import { textsIn } from '../hooks/adapters/common.js';
-import { objectIn, textIn } from '../hooks/adapters/tools.js';
 import { JsonText } from './json-text.js';
 import { hookCommand, runsPrewriteHook } from './launcher.js';
 

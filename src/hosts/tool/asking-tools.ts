@@ -1,13 +1,12 @@
 import { z } from 'zod';
+import { locate } from '../../engine/index.js';
+import { type FileRules, rulesOf } from '../../engine/inspect/file-rules.js';
+import { type FileSymbols, symbolsIn } from '../../engine/inspect/file-symbols.js';
+import type { SessionState } from '../../engine/session.js';
 import { ArgumentError, messageOf } from '../../support/errors.js';
 import { printable } from '../../support/terminal.js';
 import { validate } from '../../support/validate.js';
-import { locate } from '../../files/locate.js';
-import { jsonSchemaOf, type Tool } from './definition.js';
-import { type FileRules, rulesOf } from '../../engine/inspect/file-rules.js';
-import { type FileSymbols, symbolsIn } from '../../engine/inspect/file-symbols.js';
-import type { Session } from './session.js';
-import type { Standing } from './standing.js';
+import { jsonSchemaOf, type Tool, type ToolContext } from './definition.js';
 import { describeRules, describeSymbols } from './wording.js';
 
 type Asking<Data> = Tool<Data | { readonly error: string }>;
@@ -26,12 +25,12 @@ const symbolsInput = rulesInput.extend({
 
 interface Question<Input, Data> extends Pick<Tool, 'name' | 'description'> {
   readonly input: z.ZodObject & z.ZodType<Input>;
-  readonly answer: (standing: Standing, input: Input) => Data;
+  readonly answer: (state: SessionState, input: Input) => Data;
   readonly describe: (data: Data) => string;
 }
 
 function askingTool<Input extends { path: string }, Data>(
-  session: Session,
+  { session, agent }: ToolContext,
   { input: schema, answer, describe, ...definition }: Question<Input, Data>,
 ): Asking<Data> {
   async function ask(given: unknown): ReturnType<Asking<Data>['handler']> {
@@ -41,11 +40,11 @@ function askingTool<Input extends { path: string }, Data>(
         given ?? {},
         (mistakes) => new ArgumentError(`The arguments are malformed: ${mistakes}.`),
       );
-      const path = locate(session.root, input.path);
+      const path = locate(session.checkout.root, input.path);
       if (path === undefined) throw new ArgumentError(`'${input.path}' is not a file inside the project.`);
-      const standing = await session.standing();
-      if (standing.current.isDirectory(path)) throw new ArgumentError(`'${path}' is a folder. Name a file.`);
-      const data = answer(standing, { ...input, path });
+      const state = await session.state(agent);
+      if (state.current.isDirectory(path)) throw new ArgumentError(`'${path}' is a folder. Name a file.`);
+      const data = session.checkout.withCaches(() => answer(state, { ...input, path }));
       return { text: printable(describe(data)), data, isError: false };
     } catch (cause) {
       const error = messageOf(cause);
@@ -60,25 +59,27 @@ function askingTool<Input extends { path: string }, Data>(
   };
 }
 
-export function askingTools(session: Session): { rules: Asking<FileRules>; symbols: Asking<FileSymbols> } {
+export function askingTools(context: ToolContext): {
+  rules: Asking<FileRules>;
+  symbols: Asking<FileSymbols>;
+} {
   return {
-    rules: askingTool(session, {
+    rules: askingTool(context, {
       name: 'rules',
       description:
         'The rules that govern a file, which need not exist yet: protection, layer, forbidden imports and patterns, complexity limit, ' +
         'public API, data contracts and decision records. Ask before you first change a file.',
       input: rulesInput,
-      answer: (standing, { path }: z.output<typeof rulesInput>) => rulesOf(standing, path),
+      answer: (state, { path }: z.output<typeof rulesInput>) => rulesOf(state, path),
       describe: describeRules,
     }),
-    symbols: askingTool(session, {
+    symbols: askingTool(context, {
       name: 'symbols',
       description:
         'The declarations of a TypeScript or JavaScript file: the names that `modify_symbol` takes, their signatures, ' +
         'whether they are public API, and the complexity of each function.',
       input: symbolsInput,
-      answer: (standing, { path, symbol }: z.output<typeof symbolsInput>) =>
-        symbolsIn(standing, path, symbol),
+      answer: (state, { path, symbol }: z.output<typeof symbolsInput>) => symbolsIn(state, path, symbol),
       describe: describeSymbols,
     }),
   };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Session } from '../../engine/session.js';
 
 export interface JsonObjectSchema {
   readonly type: 'object';
@@ -51,4 +52,14 @@ export function jsonSchemaOf(input: z.ZodObject): JsonObjectSchema {
     required,
     additionalProperties: false,
   };
+}
+
+/**
+ * Whose work the tools serve.
+ *
+ * @internal
+ */
+export interface ToolContext {
+  readonly session: Session;
+  readonly agent: string | undefined;
 }

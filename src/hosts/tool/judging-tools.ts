@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { mutationSchema } from '../../mutation/index.js';
+import { explainedFailure } from '../../engine/failure.js';
+import { mutationSchema } from '../../engine/index.js';
+import type { Outcome } from '../../engine/request.js';
+import type { Session, StepOutcome } from '../../engine/session.js';
 import { ArgumentError } from '../../support/errors.js';
 import { validate } from '../../support/validate.js';
 import { toViolation } from '../../verdict/finding.js';
 import { formatBrief } from '../../verdict/output/brief.js';
 import { makeVerdict, type Verdict } from '../../verdict/verdict.js';
-import { explained } from '../explain.js';
-import { jsonSchemaOf, type Tool, type ToolResult } from './definition.js';
-import { explainedFailure } from './failure.js';
-import type { Session } from './session.js';
+import { jsonSchemaOf, type Tool, type ToolContext, type ToolResult } from './definition.js';
 
 const stepInput = z.strictObject({
   mutations: z
@@ -32,25 +32,14 @@ const noInput = z.strictObject({});
 
 const NO_CHANGE = 'Nothing was written: these mutations leave every file as it is.';
 
-interface Ruling {
-  readonly verdict: Verdict;
-  /** Whether it is on a step that is accepted and changes no file. */
-  readonly isIdle?: boolean;
-}
-
 interface Judging<Input> extends Omit<Tool, 'handler'> {
   readonly envelope: z.ZodType<Input>;
-  readonly judge: (input: Input) => Promise<Ruling>;
-  /** The same question with witnesses. It never writes. */
-  readonly explain: (input: Input) => Promise<Verdict>;
+  readonly judge: (input: Input) => Promise<StepOutcome>;
   /** What a status means for the writer. */
   readonly upshot: Record<Verdict['status'], string>;
 }
 
-type Step = Pick<
-  Judging<z.output<typeof stepEnvelope>>,
-  'name' | 'inputSchema' | 'envelope' | 'judge' | 'explain'
->;
+type Step = Pick<Judging<z.output<typeof stepEnvelope>>, 'name' | 'inputSchema' | 'envelope' | 'judge'>;
 
 class MalformedCall extends ArgumentError {}
 
@@ -68,23 +57,27 @@ function malformedVerdict({ message }: MalformedCall): Verdict {
 
 function judgingTool<Input>(
   session: Session,
-  { envelope, judge, explain, upshot, ...definition }: Judging<Input>,
+  { envelope, judge, upshot, ...definition }: Judging<Input>,
 ): Tool<Verdict> {
-  function resultOf({ verdict, isIdle }: Ruling, told: Verdict = verdict): ToolResult<Verdict> {
-    const text = `${formatBrief(told)}\n${isIdle ? NO_CHANGE : upshot[verdict.status]}`;
+  function resultOf({
+    verdict,
+    explained = verdict,
+    transaction,
+  }: Partial<StepOutcome> & Pick<Outcome, 'verdict'>): ToolResult<Verdict> {
+    const text = `${formatBrief(explained)}\n${transaction?.edits.size === 0 ? NO_CHANGE : upshot[verdict.status]}`;
     return { text, data: verdict, isError: verdict.status === 'REJECTED' };
   }
 
   async function answer(given: unknown): Promise<ToolResult<Verdict>> {
     try {
       const input = validate(envelope, given ?? {}, (mistakes) => new MalformedCall(mistakes));
-      const ruling = await judge(input);
-      const { verdict } = ruling;
-      return resultOf(ruling, await explained(verdict, () => explain(input).catch(() => verdict)));
+      return resultOf(await judge(input));
     } catch (error) {
       return resultOf({
         verdict:
-          error instanceof MalformedCall ? malformedVerdict(error) : explainedFailure(session.root, error),
+          error instanceof MalformedCall
+            ? malformedVerdict(error)
+            : explainedFailure(session.checkout.root, error),
       });
     }
   }
@@ -92,18 +85,16 @@ function judgingTool<Input>(
   return { ...definition, handler: (given, options) => session.inTurn(() => answer(given), options?.signal) };
 }
 
-export function judgingTools(session: Session): Record<'check' | 'apply' | 'finish', Tool<Verdict>> {
-  const { work, agent } = session;
+export function judgingTools({
+  session,
+  agent,
+}: ToolContext): Record<'check' | 'apply' | 'finish', Tool<Verdict>> {
+  const options = { agent, explain: 'few' } as const;
   const step = (call: 'check' | 'apply'): Step => ({
     name: call,
     inputSchema: jsonSchemaOf(stepInput),
     envelope: stepEnvelope,
-    async judge({ mutations, partial }) {
-      const { verdict, transaction } = await work[call](mutations, { partial: partial ?? false, agent });
-      return { verdict, isIdle: transaction?.edits.size === 0 };
-    },
-    explain: async ({ mutations, partial }) =>
-      (await work.check(mutations, { partial: partial ?? false, agent, explain: true })).verdict,
+    judge: ({ mutations, partial }) => session[call](mutations, { ...options, partial: partial ?? false }),
   });
   return {
     check: judgingTool(session, {
@@ -128,8 +119,7 @@ export function judgingTools(session: Session): Record<'check' | 'apply' | 'fini
       inputSchema: jsonSchemaOf(noInput),
       readOnly: true,
       envelope: noInput,
-      judge: async () => ({ verdict: await work.finish({ agent }) }),
-      explain: () => work.finish({ agent, explain: true }),
+      judge: () => session.finish(options),
       upshot: { ACCEPTED: 'The work passes.', REJECTED: 'The work is not done until these are mended.' },
     }),
   };

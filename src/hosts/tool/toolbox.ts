@@ -1,14 +1,14 @@
 import { z } from 'zod';
+import type { FileRules } from '../../engine/inspect/file-rules.js';
+import type { FileSymbols } from '../../engine/inspect/file-symbols.js';
 import { type GateSettings, settingsSchema } from '../../engine/open-gate.js';
+import { openSession } from '../../engine/session.js';
 import { ArgumentError } from '../../support/errors.js';
 import { validate } from '../../support/validate.js';
 import type { Verdict } from '../../verdict/verdict.js';
 import { askingTools } from './asking-tools.js';
 import type { Tool } from './definition.js';
-import type { FileRules } from '../../engine/inspect/file-rules.js';
-import type { FileSymbols } from '../../engine/inspect/file-symbols.js';
 import { judgingTools } from './judging-tools.js';
-import { openSession } from './session.js';
 
 export interface ToolSettings extends GateSettings {
   /** The writer's name. It is the runner's to give, and no call can change it. */
@@ -42,9 +42,10 @@ const toolSettingsSchema = settingsSchema.extend({ agent: z.string().min(1).opti
 
 export async function openTools(settings: ToolSettings): Promise<Toolbox> {
   validate(toolSettingsSchema, settings, (mistakes) => new ArgumentError(`openTools: ${mistakes}.`));
-  const session = await openSession(settings, settings.agent);
+  const session = await openSession(settings);
+  const context = { session, agent: settings.agent };
   return {
-    tools: { ...judgingTools(session), ...askingTools(session) },
+    tools: { ...judgingTools(context), ...askingTools(context) },
     instructions: INSTRUCTIONS,
     close: () => session.close(),
   };

@@ -1,19 +1,21 @@
-import { Refusal } from '../refusal.js';
+import { objectIn } from '../../support/record.js';
 import { plainText } from '../../support/text.js';
-import { objectIn } from '../../hosts/hooks/adapters/tools.js';
-import type { CellEdit } from '../../hosts/hooks/event.js';
+import type { Message } from '../../verdict/message.js';
+import { MESSAGES } from '../messages.js';
+import { Refusal } from '../refusal.js';
+import type { CellEdit } from './steps.js';
 
 /** A Jupyter notebook with one cell replaced, inserted or deleted. Throws a `Refusal`. */
 export function editNotebook(saved: string, { mode, source, cellId, cellType }: CellEdit): string {
   const notebook = objectIn(plainText(saved));
-  if (!Array.isArray(notebook.cells)) throw mismatch('The file is not a notebook.');
+  if (!Array.isArray(notebook.cells)) throw mismatch(MESSAGES.notNotebook());
   const cells = notebook.cells.map(objectIn);
   const index = indexOf(
     cells.map((cell) => cell.id),
     cellId,
   );
   if (index < 0 && (cellId !== undefined || mode !== 'insert'))
-    throw mismatch(`The notebook has no cell '${cellId ?? ''}'.`);
+    throw mismatch(MESSAGES.noSuchCell({ cellId }));
 
   const old = mode === 'insert' ? undefined : cells[index];
   const type = cellType ?? old?.cell_type ?? 'code';
@@ -33,6 +35,6 @@ function indexOf(ids: readonly unknown[], wanted: string | undefined): number {
   return position < ids.length ? position : -1;
 }
 
-function mismatch(error: string): Refusal {
-  return new Refusal('edit-mismatch', { error, hint: 'Read the notebook again, and name one of its cells.' });
+function mismatch(message: Message): Refusal {
+  return new Refusal('edit-mismatch', { message });
 }

@@ -1,14 +1,15 @@
-import { Draft, type Locate } from '../draft.js';
-import { type CodexSection, parseCodexPatch } from '../patches/codex-parse.js';
-import { applyCodexChunks } from '../patches/codex.js';
-import { Refusal } from '../refusal.js';
 import type { Edits } from '../../files/overlay.js';
 import type { Tree } from '../../files/tree.js';
 import { toViolation } from '../../verdict/finding.js';
 import type { Violation } from '../../verdict/violation.js';
-import type { WriteStep, Write } from '../../hosts/hooks/event.js';
+import { Draft, type Locate } from '../draft.js';
+import { MESSAGES } from '../messages.js';
+import { type CodexSection, parseCodexPatch } from '../patches/codex-parse.js';
+import { applyCodexChunks } from '../patches/codex.js';
+import { Refusal } from '../refusal.js';
 import { editNotebook } from './notebook.js';
 import { replaceAsHost } from './replace.js';
+import type { Write, WriteStep } from './steps.js';
 
 export type Prediction = { readonly edits: Edits } | { readonly violation: Violation };
 
@@ -18,8 +19,9 @@ export function predict(current: Tree, write: Write, locate: Locate): Prediction
   draft.focus = write.paths.map(locate).find((path) => path !== undefined) ?? '.';
   try {
     if (write.unpredictable !== undefined) {
-      const error = `The result of this write cannot be known beforehand: ${write.unpredictable}.`;
-      throw new Refusal('malformed-mutation', { error, hint: 'Give an exact edit, or the whole new file.' });
+      throw new Refusal('malformed-mutation', {
+        message: MESSAGES.unpredictableWrite({ unpredictable: write.unpredictable }),
+      });
     }
     for (const step of write.steps) {
       if (step.operation === 'patch')
@@ -60,8 +62,7 @@ function applySection(draft: Draft, section: CodexSection, locate: Locate): void
     if (!arrives) return;
     throw new Refusal('invalid-patch', {
       path: locate(destination),
-      error: `The patch moves '${section.path}' in from outside the project, so its text is not known.`,
-      hint: 'Add the file with its whole text.',
+      message: MESSAGES.movedInFromOutside({ path: section.path }),
     });
   }
   const path = draft.locate(section.path);

@@ -1,8 +1,8 @@
+import { plainText } from '../../support/text.js';
 import { replaceLiteral } from '../edit.js';
 import { Refusal } from '../refusal.js';
 import { applySplices, type Splice } from '../splice.js';
-import { plainText } from '../../support/text.js';
-import type { Replacement, Tolerance } from '../../hosts/hooks/event.js';
+import type { Replacement, Tolerance } from './steps.js';
 
 /** Finds the places that a host would change, in plain text. */
 type Search = (text: string, oldText: string, newText: string) => Splice[];

@@ -1,5 +1,7 @@
 import { excerpt } from '../../support/text.js';
+import type { Message } from '../../verdict/message.js';
 import { Refusal } from '../refusal.js';
+import { BEGIN, CODEX_MESSAGES, END } from './codex-messages.js';
 
 export interface ChunkLine {
   readonly sign: ' ' | '-' | '+';
@@ -21,14 +23,9 @@ export type CodexSection =
 
 type Update = Extract<CodexSection, { action: 'Update' }>;
 
-const BEGIN = '*** Begin Patch';
-const END = '*** End Patch';
 const MOVE = '*** Move to: ';
 const HEREDOC = /^<<(EOF|'EOF'|"EOF")$/;
 const HEADER = /^\*\*\* (Add|Delete|Update) File: (.+)$/s;
-const GRAMMAR =
-  `Between '${BEGIN}' and '${END}', start each file with '*** Add File: PATH', '*** Delete File: PATH' or ` +
-  `'*** Update File: PATH', each chunk with '@@', and each line with ' ', '-' or '+'.`;
 
 export function isCodexPatch(patch: string): boolean {
   return /^(<<.*\r?\n\s*)?\*\*\* (Begin Patch|(Add|Delete|Update) File: )/.test(patch.trimStart());
@@ -38,20 +35,20 @@ export function isCodexPatch(patch: string): boolean {
 export function parseCodexPatch(patch: string): CodexSection[] {
   const all = patch.trim().split(/\r?\n/);
   const lines = HEREDOC.test(all[0] ?? '') && all.at(-1)?.endsWith('EOF') ? all.slice(1, -1) : all;
-  if (lines[0]?.trim() !== BEGIN) throw malformed(`The patch does not start with '${BEGIN}'.`);
-  if (lines.at(-1)?.trim() !== END) throw malformed(`The patch does not end with '${END}'.`);
+  if (lines[0]?.trim() !== BEGIN) throw malformed(CODEX_MESSAGES.noBegin());
+  if (lines.at(-1)?.trim() !== END) throw malformed(CODEX_MESSAGES.noEnd());
 
   const sections: CodexSection[] = [];
   for (const [index, line] of lines.slice(1, -1).entries()) {
     if (!readLine(sections, line)) {
-      throw malformed(`Line ${index + 2} of the patch is out of place: ${JSON.stringify(excerpt(line))}.`);
+      throw malformed(CODEX_MESSAGES.misplacedLine({ index, line: JSON.stringify(excerpt(line)) }));
     }
   }
-  if (sections.length === 0) throw malformed('The patch names no file.');
+  if (sections.length === 0) throw malformed(CODEX_MESSAGES.noFile());
   const empty = sections.find(
     (section) => section.action === 'Update' && !section.chunks.at(-1)?.lines.length,
   );
-  if (empty) throw malformed(`The update of '${empty.path}' lacks the lines of a chunk.`);
+  if (empty) throw malformed(CODEX_MESSAGES.noChunk({ path: empty.path }));
   return sections;
 }
 
@@ -95,6 +92,6 @@ function readUpdateLine(update: Update, line: string): boolean {
   return true;
 }
 
-function malformed(error: string): Refusal {
-  return new Refusal('invalid-patch', { error, hint: GRAMMAR });
+function malformed(message: Message): Refusal {
+  return new Refusal('invalid-patch', { message });
 }

@@ -3,6 +3,7 @@ import type { Draft } from '../draft.js';
 import { nearestPassages } from '../near.js';
 import { Refusal } from '../refusal.js';
 import { lineEndingAt, markOf } from '../splice.js';
+import { CODEX_MESSAGES } from './codex-messages.js';
 import { type Chunk, parseCodexPatch } from './codex-parse.js';
 
 /** Ever looser ways to compare lines. Each is tried on the whole file before the next. */
@@ -120,14 +121,12 @@ function mismatch(
   if (elsewhere !== undefined) {
     return new Refusal('edit-mismatch', {
       line: elsewhere + 1,
-      error: `Chunk ${index + 1} matches at line ${elsewhere + 1}, which is not where the patch puts it.`,
-      hint: "Keep chunks in the order of the file, each below its '@@' line. '*** End of File' ties one to the end.",
+      message: CODEX_MESSAGES.chunkElsewhere({ index, elsewhere }),
     });
   }
   const { line, description } = nearestPassages(lines, wanted);
   return new Refusal('edit-mismatch', {
     line,
-    error: `Chunk ${index + 1} does not match the file.${description}`,
-    hint: "Copy the '@@' line, the context and the removed lines from the file as it is now.",
+    message: CODEX_MESSAGES.chunkMismatch({ index, description }),
   });
 }

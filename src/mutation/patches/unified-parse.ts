@@ -2,18 +2,17 @@ import type * as Diff from 'diff';
 import { messageOf } from '../../support/errors.js';
 import { lazyLibrary } from '../../support/lazy.js';
 import { excerpt, plainText } from '../../support/text.js';
+import type { Message } from '../../verdict/message.js';
 import { Refusal } from '../refusal.js';
 import { markOf } from '../splice.js';
 import { recount } from './recount.js';
+import { DIFF_MESSAGES } from './unified-messages.js';
 
 export const loadDiff = lazyLibrary<typeof Diff>('diff');
 
 const NO_FILE = '/dev/null';
 /** Where `git format-patch` starts each commit. */
 const NEXT_COMMIT = /^(?=From [0-9a-f]{40,} )/m;
-const FORMAT =
-  "Send a diff as git prints it: '--- a/PATH', '+++ b/PATH', then hunks under '@@ -START,COUNT +START,COUNT @@' " +
-  "with exact counts. A Codex patch ('*** Begin Patch') needs no counts.";
 
 /** Hunks whose header was wrong, so that only their lines can tell where they go. */
 export const unnumberedHunks: WeakSet<Diff.StructuredPatchHunk> = new WeakSet();
@@ -23,21 +22,18 @@ export function parseUnifiedDiff(patch: string): Diff.StructuredPatch[] {
   // Where even the headers end in CRLF, the diff was saved that way and its files were not.
   const text = /(?<!\r)\n/.test(patch) ? patch.slice(markOf(patch).length) : plainText(patch);
   const files = text.split(NEXT_COMMIT).flatMap(parseCommit);
-  if (files.length === 0) throw malformed('The patch is neither a unified diff nor a Codex patch.');
+  if (files.length === 0) throw malformed(DIFF_MESSAGES.unknownFormat());
   return files;
 }
 
 function parseCommit(written: string): Diff.StructuredPatch[] {
   const { text, guessed, mayBeCutOff } = recount(written);
-  if (mayBeCutOff)
-    throw malformed(
-      'The diff may be cut off: its last hunk is shorter than its counts and ends in no context.',
-    );
+  if (mayBeCutOff) throw malformed(DIFF_MESSAGES.cutOff());
   let files: Diff.StructuredPatch[];
   try {
     files = loadDiff().parsePatch(withPrefixes(text));
   } catch (error) {
-    throw malformed(`The diff cannot be read: ${excerpt(messageOf(error))}.`);
+    throw malformed(DIFF_MESSAGES.unreadable({ error: messageOf(error) }));
   }
   const hunks = files.flatMap((file) => file.hunks);
   assertNothingPassedOver(text, hunks);
@@ -63,8 +59,7 @@ function withPrefixes(text: string): string {
 
 /** The parser takes what it does not know for commentary, and the rest of the diff would apply without it. */
 function assertNothingPassedOver(text: string, hunks: readonly Diff.StructuredPatchHunk[]): void {
-  if (hunks.some((hunk) => hunk.lines.length === 0))
-    throw malformed("The diff has an '@@' line with no lines under it.");
+  if (hunks.some((hunk) => hunk.lines.length === 0)) throw malformed(DIFF_MESSAGES.emptyHunk());
   const lines = text.split('\n');
   let hunksSeen = 0;
   for (let index = 0; index < lines.length; index++) {
@@ -74,7 +69,7 @@ function assertNothingPassedOver(text: string, hunks: readonly Diff.StructuredPa
       const header = lines.slice(0, index).findLast((earlier) => earlier.startsWith('diff --git ')) ?? line;
       throw notText(`changes a binary file (${excerpt(header)})`);
     } else if (line.startsWith('@@') || (hunksSeen > 0 && /^(?!--- |\+\+\+ |-- ?$)[-+]/.test(line))) {
-      throw malformed(`Line ${index + 1} of the diff is in no hunk: ${JSON.stringify(excerpt(line))}.`);
+      throw malformed(DIFF_MESSAGES.lineOutsideHunk({ index, line: JSON.stringify(excerpt(line)) }));
     }
   }
 }
@@ -91,13 +86,12 @@ export function namesOf(file: Diff.StructuredPatch): (string | undefined)[] {
   return [file.isCreate ? undefined : from, file.isDelete ? undefined : to];
 }
 
-export function malformed(error: string): Refusal {
-  return new Refusal('invalid-patch', { error, hint: FORMAT });
+export function malformed(message: Message): Refusal {
+  return new Refusal('invalid-patch', { message });
 }
 
 export function notText(what: string): Refusal {
   return new Refusal('invalid-patch', {
-    error: `The diff ${what}, and a mutation changes only text.`,
-    hint: 'Leave that part out of the diff, and make that change separately.',
+    message: DIFF_MESSAGES.notText({ what }),
   });
 }

@@ -5,6 +5,7 @@ import type { Draft } from '../draft.js';
 import { nearestPassages } from '../near.js';
 import { Refusal } from '../refusal.js';
 import { BYTE_ORDER_MARK, lineEndingAt, markOf } from '../splice.js';
+import { DIFF_MESSAGES } from './unified-messages.js';
 import { loadDiff, malformed, namesOf, notText, parseUnifiedDiff, unnumberedHunks } from './unified-parse.js';
 
 export function applyUnifiedDiff(draft: Draft, patch: string): void {
@@ -16,7 +17,7 @@ export function applyUnifiedDiff(draft: Draft, patch: string): void {
     if (from !== undefined && to !== undefined) update(draft, file, from, to);
     else if (to !== undefined) draft.create(to, applyHunks('', file));
     else if (from !== undefined) remove(draft, file, from);
-    else throw malformed("The diff has a hunk that follows no '---' and '+++' file names.");
+    else throw malformed(DIFF_MESSAGES.noFileNames());
   }
 }
 
@@ -33,8 +34,7 @@ function update(draft: Draft, file: Diff.StructuredPatch, from: string, to: stri
 function remove(draft: Draft, file: Diff.StructuredPatch, path: string): void {
   if (file.hunks.length > 0 && plainText(applyHunks(draft.read(path), file)) !== '') {
     throw new Refusal('edit-mismatch', {
-      error: 'The diff deletes the file, which holds lines that the diff does not.',
-      hint: 'Read the file again. If all of it is to go, use delete_file.',
+      message: DIFF_MESSAGES.deletesMore(),
     });
   }
   draft.remove(path);
@@ -47,7 +47,7 @@ function assertTextChange(file: Diff.StructuredPatch): void {
   if (newMode !== undefined && newMode !== (oldMode ?? '100644'))
     throw notText(`sets the file mode ${newMode}`);
   if (file.hunks.length === 0 && !(file.isCreate || file.isDelete || file.isRename || file.isCopy)) {
-    throw malformed('The diff names the file and has no hunk for it.');
+    throw malformed(DIFF_MESSAGES.noHunk());
   }
 }
 
@@ -75,8 +75,7 @@ function assertOnePlaceEach(text: string, { hunks }: Diff.StructuredPatch): void
   });
   if (index < 0) return;
   throw new Refusal('edit-mismatch', {
-    error: `Hunk ${index + 1} fits in several places, and the numbers of its '@@' line are wrong or missing.`,
-    hint: 'Add lines of context until it fits in one place, or give exact numbers.',
+    message: DIFF_MESSAGES.ambiguousHunk({ index }),
   });
 }
 
@@ -107,12 +106,10 @@ function mismatch(text: string, file: Diff.StructuredPatch): Refusal {
     applyIgnoringEndings(text, { ...file, hunks }) !== false;
   const index = firstIndexWhere(file.hunks.length, (last) => !applies(file.hunks.slice(0, last + 1)));
   const hunk = file.hunks[index];
-  if (!hunk || applies([hunk]))
-    return malformed(`Hunk ${index + 1} overlaps an earlier one, or is out of order.`);
+  if (!hunk || applies([hunk])) return malformed(DIFF_MESSAGES.overlappingHunk({ index }));
   const { line, description } = nearestPassages(plainText(text).split('\n'), oldLinesOf(hunk));
   return new Refusal('edit-mismatch', {
     line,
-    error: `Hunk ${index + 1} does not match the file.${description}`,
-    hint: 'Copy the context and the removed lines from the file as it is now, white space included.',
+    message: DIFF_MESSAGES.hunkMismatch({ index, description }),
   });
 }

@@ -1,7 +1,7 @@
-import { positionOf } from '../../syntax/nodes.js';
-import { entriesOf, findSymbol, parseSymbol, type Container, containerOf } from '../../syntax/symbols.js';
-import { ts } from '../../syntax/ts.js';
 import { restOfLine } from '../../support/text.js';
+import { positionOf } from '../../syntax/nodes.js';
+import { type Container, containerOf, entriesOf, findSymbol, parseSymbol } from '../../syntax/symbols.js';
+import { ts } from '../../syntax/ts.js';
 import { Refusal } from '../refusal.js';
 import type { Splice } from '../splice.js';
 import { commit } from './commit.js';
@@ -14,7 +14,8 @@ import {
   separatesWithCommas,
   startsLine,
 } from './layout.js';
-import { ambiguity, entryOf, isOneDeclaration, lookUp, meaningOf, openSource, USE_EDIT } from './lookup.js';
+import { ambiguity, entryOf, isOneDeclaration, lookUp, meaningOf, openSource } from './lookup.js';
+import { MESSAGES } from './messages.js';
 import { foreignCode, type Patch, readPatch } from './patch.js';
 
 interface Addition {
@@ -45,8 +46,7 @@ function scopeNamed(file: ts.SourceFile, owner: string): Container {
   if (others.length > 0) throw ambiguity(owner, nodes);
   if (scope) return scope;
   throw new Refusal('invalid-target', {
-    error: `'${owner}' is not a class, interface, enum, namespace or object, so it takes no members.`,
-    hint: USE_EDIT,
+    message: MESSAGES.takesNoMembers({ owner }),
   });
 }
 
@@ -58,8 +58,7 @@ function siblingNamed(scope: Container, owner: string | undefined, after: string
     .findLast(({ parent }) => parent === scope);
   if (sibling) return sibling;
   throw new Refusal('unknown-symbol', {
-    error: `'${after}' is not declared directly in ${owner === undefined ? 'the file' : `'${owner}'`}.`,
-    hint: 'Name a sibling of the new symbol in `after`, or leave it out.',
+    message: MESSAGES.notSibling({ after, owner }),
   });
 }
 
@@ -74,8 +73,7 @@ function assertNew(symbol: string, existing: readonly ts.Node[], { pieces }: Pat
   if (!clash) return;
   throw new Refusal('duplicate-symbol', {
     ...positionOf(clash),
-    error: `The file already declares '${symbol}'.`,
-    hint: 'Replace it with modify_symbol, or choose another name.',
+    message: MESSAGES.alreadyDeclared({ symbol }),
   });
 }
 

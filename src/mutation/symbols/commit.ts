@@ -1,13 +1,13 @@
+import { plainText } from '../../support/text.js';
 import { walk } from '../../syntax/nodes.js';
 import { parse } from '../../syntax/parse.js';
 import { whyUnreadable } from '../../syntax/readable.js';
-import { entriesOf, type Container } from '../../syntax/symbols.js';
+import { type Container, entriesOf } from '../../syntax/symbols.js';
 import type { ts } from '../../syntax/ts.js';
-import { excerpt, plainText } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import { applySplices, type Splice } from '../splice.js';
 import { endOf } from './layout.js';
-import { USE_EDIT } from './lookup.js';
+import { MESSAGES } from './messages.js';
 import { isImport } from './patch.js';
 
 export interface Rewrite {
@@ -39,8 +39,7 @@ export function commit({ path, saved, symbol, scope, replaced, splices }: Rewrit
         : undefined;
     if (start === undefined) {
       throw new Refusal('foreign-code', {
-        error: `Changing '${symbol}' would change how the code beside it is read: \`${excerpt(disturbed.getText(), 60)}\`.`,
-        hint: `End each declaration with a semicolon. ${USE_EDIT}`,
+        message: MESSAGES.disturbsNeighbour({ symbol, disturbed: disturbed.getText() }),
       });
     }
     applied = [...splices, { start, end: start, text: ';' }];

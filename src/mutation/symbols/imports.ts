@@ -1,10 +1,11 @@
+import { remember } from '../../support/memo.js';
+import { restOfLine } from '../../support/text.js';
 import { positionOf } from '../../syntax/nodes.js';
 import { ts } from '../../syntax/ts.js';
-import { remember } from '../../support/memo.js';
-import { excerpt, restOfLine } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import type { Splice } from '../splice.js';
 import { endOf, indentationAt, ownComments, pastTrailingComments, startsLine } from './layout.js';
+import { MESSAGES } from './messages.js';
 import { type Import, isImport } from './patch.js';
 
 /** One name that an import brings into a file. */
@@ -85,8 +86,7 @@ function assertSame(old: Binding, wanted: Binding, file: ts.SourceFile): void {
   if (old.imported === wanted.imported && moduleOf(old.from) === moduleOf(wanted.from)) return;
   throw new Refusal('import-conflict', {
     ...(old.node.getSourceFile() === file && positionOf(old.node)),
-    error: `The patch imports '${wanted.local}', a name that is taken by \`${excerpt(old.from.getText())}\`.`,
-    hint: 'Leave the import out to use the old one, give it another name, or change the old one with an earlier edit.',
+    message: MESSAGES.importConflict({ local: wanted.local, from: old.from.getText() }),
   });
 }
 

@@ -1,22 +1,23 @@
+import { isSourcePath } from '../../files/paths.js';
+import { plainText } from '../../support/text.js';
 import { positionOf } from '../../syntax/nodes.js';
 import { parse } from '../../syntax/parse.js';
 import { whyUnreadable } from '../../syntax/readable.js';
-import { findSymbol, parseSymbol, qualifiersOf, type Container, symbolsOf } from '../../syntax/symbols.js';
+import { type Container, findSymbol, parseSymbol, qualifiersOf, symbolsOf } from '../../syntax/symbols.js';
 import { ts } from '../../syntax/ts.js';
-import { plainText } from '../../support/text.js';
-import { isSourcePath } from '../../files/paths.js';
+import type { Message } from '../../verdict/message.js';
 import { nearestNames } from '../near.js';
 import { Refusal } from '../refusal.js';
+import { MESSAGES } from './messages.js';
 
 const NAMES_LISTED = 20;
-export const USE_EDIT = 'Use edit or write_file instead.';
 
 export function openSource(path: string, saved: string): ts.SourceFile {
-  const refuse = (error: string): Refusal => new Refusal('invalid-target', { error, hint: USE_EDIT });
-  if (!isSourcePath(path)) throw refuse('Only TypeScript and JavaScript files have symbols.');
+  const refuse = (message: Message): Refusal => new Refusal('invalid-target', { message });
+  if (!isSourcePath(path)) throw refuse(MESSAGES.notSource());
   const text = plainText(saved);
   const cause = whyUnreadable(path, text)?.cause;
-  if (cause === 'size' || cause === 'nesting') throw refuse(`The file is beyond the limit on ${cause}.`);
+  if (cause === 'size' || cause === 'nesting') throw refuse(MESSAGES.fileBeyondLimit({ cause }));
   return parse(path, text);
 }
 
@@ -31,11 +32,8 @@ export function lookUp(file: ts.SourceFile, symbol: string): ts.Node[] {
     names.filter((name) => name.startsWith(prefix) && !name.includes('.', prefix.length));
   const declared = within(owner).length > 0 ? within(owner) : within('');
   const listed = declared.slice(0, NAMES_LISTED).join(', ') + (declared.length > NAMES_LISTED ? ', …' : '');
-  const choices =
-    near.length > 0 ? `Near matches: ${near.join(', ')}.` : `It declares: ${listed || 'nothing'}.`;
   throw new Refusal('unknown-symbol', {
-    error: `The file does not declare '${symbol}'. ${choices}`,
-    hint: 'Name a declaration of this file as `name` or `Class.member`. For a new one, use add_symbol.',
+    message: MESSAGES.unknownSymbol({ symbol, near, listed }),
   });
 }
 
@@ -67,11 +65,7 @@ export function ambiguity(symbol: string, nodes: readonly ts.Node[]): Refusal {
   );
   return new Refusal('ambiguous-symbol', {
     ...(nodes[0] && positionOf(nodes[0])),
-    error: `'${symbol}' is ambiguous. Matches: ${matches.join(', ')}.`,
-    hint:
-      new Set(labels).size > 1
-        ? 'Give one of the quoted names as `symbol`.'
-        : `No name tells them apart. ${USE_EDIT}`,
+    message: MESSAGES.ambiguousSymbol({ symbol, matches, canBeNamed: new Set(labels).size > 1 }),
   });
 }
 
@@ -84,7 +78,7 @@ export function entryOf(node: ts.Node): ts.Node {
 /** The scope that holds a declaration. Throws unless the declaration has bounds of its own that can be trusted. */
 export function scopeAround(path: string, symbol: string, node: ts.Node): Container {
   const refuse = (why: string): Refusal =>
-    new Refusal('invalid-target', { ...positionOf(node), error: `'${symbol}' ${why}.`, hint: USE_EDIT });
+    new Refusal('invalid-target', { ...positionOf(node), message: MESSAGES.notReplaceable({ symbol, why }) });
   const entry = entryOf(node);
   if (ts.isBindingElement(node)) throw refuse('is one part of a destructuring declaration');
   if (ts.isModuleDeclaration(entry.parent)) throw refuse('is one part of a dotted namespace');

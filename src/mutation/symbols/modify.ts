@@ -1,7 +1,7 @@
+import { excerpt } from '../../support/text.js';
 import { positionOf } from '../../syntax/nodes.js';
 import { namesOf, parseSymbol } from '../../syntax/symbols.js';
 import { ts } from '../../syntax/ts.js';
-import { excerpt } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import type { Splice } from '../splice.js';
 import { commit } from './commit.js';
@@ -15,8 +15,8 @@ import {
   meaningOf,
   openSource,
   scopeAround,
-  USE_EDIT,
 } from './lookup.js';
+import { MESSAGES } from './messages.js';
 import { foreignCode, type Patch, type Piece, readPatch } from './patch.js';
 import { sharesStatement } from './remove.js';
 import { commentSplices, replacementOf } from './replace.js';
@@ -110,8 +110,7 @@ function declaratorSplices(symbol: string, node: ts.Node, piece: Piece, patch: P
   if (keywords !== keywordsOf(piece.entry)) {
     throw new Refusal('invalid-patch', {
       ...positionOf(node),
-      error: `'${symbol}' shares its statement with other variables, so the patch cannot change '${keywords}'.`,
-      hint: `Start the patch with '${keywords} ${symbol}', or split the statement. ${USE_EDIT}`,
+      message: MESSAGES.sharedStatement({ symbol, keywords }),
     });
   }
   const text = patch.textOf({ start: piece.declaration.getStart(), end: piece.declaration.end });

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
+import { excerpt, plainText, restOfLine } from '../../support/text.js';
 import { hasModifier } from '../../syntax/nodes.js';
 import { parse } from '../../syntax/parse.js';
 import { whyUnreadable } from '../../syntax/readable.js';
-import { declarationsIn, entriesOf, namesOf, type Container, containerOf } from '../../syntax/symbols.js';
+import { type Container, containerOf, declarationsIn, entriesOf, namesOf } from '../../syntax/symbols.js';
 import { ts } from '../../syntax/ts.js';
-import { excerpt, plainText, restOfLine } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
 import { indenter } from './indent.js';
 import {
@@ -14,6 +14,7 @@ import {
   pastTrailingComments,
   type TextRange,
 } from './layout.js';
+import { MESSAGES } from './messages.js';
 
 export type Import = ts.ImportDeclaration | ts.ImportEqualsDeclaration;
 
@@ -107,8 +108,7 @@ function parseWithinLimits(path: string, text: string): ts.SourceFile {
   const cause = whyUnreadable(path, text)?.cause;
   if (cause !== 'size' && cause !== 'nesting') return parse(path, text);
   throw new Refusal('invalid-patch', {
-    error: `The patch is beyond the limit on ${cause}.`,
-    hint: 'Break the declaration into smaller named parts.',
+    message: MESSAGES.patchBeyondLimit({ cause }),
   });
 }
 
@@ -134,14 +134,12 @@ function assertDeclaresOnly(entries: readonly ts.Node[], { symbol, names }: Dest
   const listed = others.slice(0, 5).map((node) => `'${namesOf(node)[0] ?? excerpt(node.getText(), 60)}'`);
   if (others.some((node) => node.getText().startsWith('```'))) {
     throw new Refusal('invalid-patch', {
-      error: `The patch for '${symbol}' is inside a Markdown fence.`,
-      hint: 'Send the code alone, without the ``` lines.',
+      message: MESSAGES.fenced({ symbol }),
     });
   }
   if (others.length === declarations.length) {
     throw new Refusal('invalid-patch', {
-      error: `The patch does not declare '${symbol}'${listed.length > 0 ? `, but holds ${listed.join(', ')}` : ''}.`,
-      hint: `Send the whole declaration of '${symbol}'. To rename a symbol, use remove_symbol and add_symbol.`,
+      message: MESSAGES.missingDeclaration({ symbol, listed }),
     });
   }
   if (others.length > 0) throw foreignCode(symbol, `also holds ${listed.join(', ')}`);
@@ -153,8 +151,7 @@ function assertDeclaresOnly(entries: readonly ts.Node[], { symbol, names }: Dest
 
 export function foreignCode(symbol: string, what: string): Refusal {
   return new Refusal('foreign-code', {
-    error: `The patch for '${symbol}' ${what}.`,
-    hint: `Send only imports and then the declaration of '${symbol}'. Add other code with add_symbol or edit, in the same list of mutations.`,
+    message: MESSAGES.foreignCode({ symbol, what }),
   });
 }
 
@@ -170,11 +167,16 @@ function syntaxError(
   const column = offset - lineStartAt(text, offset) + 1;
   const linesIn = Math.max(0, lineOf(offset) - lineOf(text.length - text.slice(cut).trimStart().length));
   const message = ts.flattenDiagnosticMessageText(diagnostic.messageText, ' ');
-  const alone = openingOf(scope) === '' ? '' : ` Write '${symbol}' as it stands between its owner's braces.`;
   return new Refusal('syntax', {
     line: scope.getSourceFile().getLineAndCharacterOfPosition(destination).line + 1 + linesIn,
     column,
-    error: `Syntax error at line ${lineOf(offset)}, column ${column} of the patch: ${message}`,
-    hint: `Fix the syntax at or just before \`${excerpt(restOfLine(text, lineStartAt(text, offset)))}\`.${alone}`,
+    message: MESSAGES.syntaxError({
+      line: lineOf(offset),
+      column,
+      message,
+      text: restOfLine(text, lineStartAt(text, offset)),
+      isMember: openingOf(scope) !== '',
+      symbol,
+    }),
   });
 }

@@ -1,13 +1,13 @@
-import { workspacePackages } from '../workspaces.js';
-import { once, perObject } from '../../support/memo.js';
+import { positionIn, readData } from '../../data/read.js';
 import type { Change } from '../../files/change.js';
 import { declaresPackages, joinPath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
-import type { Position } from '../../verdict/violation.js';
+import { once, perObject } from '../../support/memo.js';
 import { plainText } from '../../support/text.js';
-import { positionIn, readData } from '../../data/read.js';
+import type { Position } from '../../verdict/violation.js';
+import { typedPackageOf, workspacePackages } from '../workspaces.js';
 import { type DeclarationChange, declarationChanges } from './changes.js';
-import { type ManifestEntry, manifestEntriesIn } from './manifest-entries.js';
+import { manifestEntriesIn, type ManifestEntry } from './manifest-entries.js';
 import { identityOf, type Origin, originOf } from './origin.js';
 
 export interface NewDependency extends DeclarationChange {
@@ -23,11 +23,6 @@ const declaredIn = perObject((tree: Tree): readonly ManifestEntry[] =>
 );
 
 const isPackage = ({ kind }: ManifestEntry): boolean => kind === 'dependency' || kind === 'catalog';
-
-/** The package that `@types/scope__name` describes. */
-export function typedPackage(name: string): string | undefined {
-  return /^@types\/(.+)/.exec(name)?.[1]?.replace(/^(.+)__/, '@$1/');
-}
 
 /**
  * The packages, redirections, overrides and install scripts that a change brings to the repository, whatever the
@@ -61,7 +56,9 @@ export const newDependencies: (change: Change) => readonly NewDependency[] = per
     // The catalog's own entry is the one to report.
     if (from === 'catalog' && catalogued.has(entry.name)) return true;
     return (
-      identities.has(entry.name) || names.has(typedPackage(entry.name) ?? '') || members().has(entry.name)
+      identities.has(entry.name) ||
+      (entry.name.startsWith('@types/') && names.has(typedPackageOf(entry.name))) ||
+      members().has(entry.name)
     );
   };
   return candidates

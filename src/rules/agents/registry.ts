@@ -4,10 +4,12 @@ import { TASKS_FOLDER } from '../../agents/audit/tasks.js';
 import { CLAUDE_FOLDER, DEFINITIONS_FOLDER } from '../../agents/definitions.js';
 import { REGISTRY_FOLDER } from '../../agents/registry.js';
 import { registryIn } from '../../agents/subagents.js';
-import { digest } from '../../support/text.js';
 import type { Tree } from '../../files/tree.js';
 import { introduced } from '../../support/match.js';
+import { digest } from '../../support/text.js';
+import { messageKey } from '../../verdict/message.js';
 import type { Rule } from '../rule.js';
+import { MESSAGES } from './messages.js';
 
 function isIn(folders: readonly string[], path: string): boolean {
   return folders.some((folder) => path.toLowerCase().startsWith(`${folder}/`));
@@ -16,13 +18,14 @@ function isIn(folders: readonly string[], path: string): boolean {
 export const protectedRegistry: Rule = {
   name: 'agent-registry',
   gate: 'PROTECTED_PATH',
+
+  guardsFile: true,
   check({ change }) {
     const touched = change.files.filter(({ path }) => isIn([REGISTRY_FOLDER, DEFINITIONS_FOLDER], path));
     if (touched.length === 0 || !registryIn(change.before)) return [];
     return touched.map(({ path, after }) => ({
       path,
-      error: 'The file says what agents may do, so only a person may change it.',
-      hint: 'Undo the change and say what you need, or have a person approve it.',
+      message: MESSAGES.registryChanged(),
       form: digest(after),
     }));
   },
@@ -41,8 +44,8 @@ export const agentContract: Rule = {
     const added = introduced(
       driftIn(change.before),
       driftIn(change.after),
-      ({ path, error }) => `${path}\0${error}`,
-      ({ error }) => error,
+      ({ path, message }) => `${path}\0${messageKey(message)}`,
+      ({ message }) => messageKey(message),
     );
     return added.map(({ name: _name, ...finding }) => finding);
   },

@@ -1,10 +1,9 @@
-import type { RuleFamily } from '../rule.js';
+import { asCheck, type RuleFamily } from '../rule.js';
+import { functionChanges } from './diff.js';
 import { promisedComplexity } from './invariant.js';
 import { complexityLimit } from './limit.js';
 
-export { type FunctionComplexity, listFunctions } from '../../syntax/complexity/functions.js';
-
 export const complexityFamily: RuleFamily = {
-  rules: [complexityLimit],
-  invariantRules: [promisedComplexity],
+  checks: [{ ...asCheck(complexityLimit), diff: (context) => ({ functions: functionChanges(context) }) }],
+  invariants: [promisedComplexity],
 };

@@ -1,16 +1,17 @@
+import { isSourcePath } from '../../files/paths.js';
+import type { Invariants } from '../../mutation/intent.js';
+import { functionsOf, headOf, type Measured } from '../../syntax/complexity/functions.js';
 import { whyUnreadable } from '../../syntax/readable.js';
 import { findSymbol } from '../../syntax/symbols.js';
-import { isSourcePath } from '../../files/paths.js';
 import type { ComplexityDetails } from '../../verdict/details/complexity.js';
 import type { RuleContext } from '../context.js';
-import type { Invariants } from '../../mutation/intent.js';
-import type { Rule } from '../rule.js';
-import { functionsOf, headOf, type Measured } from '../../syntax/complexity/functions.js';
-import { repairHint } from './hint.js';
+import type { FindingOf, Rule } from '../rule.js';
+import { MESSAGES } from './messages.js';
+import { repairOf } from './repair.js';
 import { isTouched, versionsIn } from './versions.js';
 
 /** Unlike the policy's limit, a promise makes no allowance for what a function was before. */
-export const promisedComplexity: Rule<ComplexityDetails> = {
+export const promisedComplexity: Rule<FindingOf<ComplexityDetails>> = {
   name: 'max-cyclomatic-complexity',
   gate: 'COMPLEXITY_EXCEEDED',
   *check(context) {
@@ -26,8 +27,12 @@ export const promisedComplexity: Rule<ComplexityDetails> = {
         yield {
           path,
           ...headOf(measured),
-          error: `'${name}' has a complexity of ${complexity}. The mutation promises at most ${limit}.`,
-          hint: repairHint(measured, limit, limit),
+          message: MESSAGES.overPromise({
+            name,
+            complexity,
+            limit,
+            repair: repairOf(measured, limit, limit),
+          }),
           form: `${stem} ${complexity} ${limit}`,
           symbol: name,
           complexity,

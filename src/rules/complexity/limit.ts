@@ -1,19 +1,26 @@
-import { whyUnreadable } from '../../syntax/readable.js';
-import { policyFor } from '../../policy/overrides.js';
-import { plainText } from '../../support/text.js';
 import { isSourcePath } from '../../files/paths.js';
+import { policyFor } from '../../policy/overrides.js';
+import { match } from '../../support/match.js';
+import { plainText } from '../../support/text.js';
+import { DEFAULT_LIMIT, functionsOf, headOf, type Measured } from '../../syntax/complexity/functions.js';
+import { whyUnreadable } from '../../syntax/readable.js';
 import type { ComplexityDetails } from '../../verdict/details/complexity.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf, Rule } from '../rule.js';
-import { DEFAULT_LIMIT, functionsOf, headOf, type Measured } from '../../syntax/complexity/functions.js';
-import { repairHint } from './hint.js';
-import { pairByKey, pairByLikeness, type Pairs, functionShapeOf, functionTextOf } from './likeness.js';
-import { isTouched, type FunctionVersions, versionsIn } from './versions.js';
+import { ALIKE, functionShapeOf, functionTextOf, samePhrases } from './likeness.js';
+import { MESSAGES } from './messages.js';
+import { repairOf } from './repair.js';
+import { type FunctionVersions, isTouched, versionsIn } from './versions.js';
 
 /** A function that is over the limit after the change. */
 type Offender = FunctionVersions & { readonly after: Measured };
 
-export const complexityLimit: Rule<ComplexityDetails> = {
+interface Original {
+  readonly name: string;
+  readonly path: string;
+}
+
+export const complexityLimit: Rule<FindingOf<ComplexityDetails>> = {
   name: 'complexity',
   gate: 'COMPLEXITY_EXCEEDED',
   *check(context) {
@@ -30,7 +37,7 @@ export const complexityLimit: Rule<ComplexityDetails> = {
       const origin = origins.get(offender.after);
       if (origin && origin.complexity >= offender.after.complexity) continue;
       const mayBeCopy = !origin && !offender.before && limitAt(context, offender.path) !== undefined;
-      const original: string | undefined =
+      const original: Original | undefined =
         mayBeCopy && isWorthSearching ? originalOf(context, offender.after) : undefined;
       if (mayBeCopy) isWorthSearching = original !== undefined;
       yield report(context, offender, origin, original);
@@ -43,31 +50,35 @@ function limitAt({ policy }: RuleContext, path: string): number | undefined {
 }
 
 /** The old offender that each one continues. Each has one successor at most, so a copy of it is a new offender. */
-function originsOf(offenders: readonly Offender[], olds: readonly Measured[]): Pairs {
+function originsOf(offenders: readonly Offender[], olds: readonly Measured[]): Map<Measured, Measured> {
   const wasOver = new Set(olds);
-  const origins: Pairs = new Map();
-  for (const offender of offenders) {
+  const inPlace = offenders.flatMap((offender) => {
     const { before, after } = offender;
-    if (!before || !wasOver.has(before)) continue;
-    const own: Pairs = new Map();
-    if (isTouched(offender)) pairByLikeness(own, [before], [after]);
-    if (own.size > 0 || !isTouched(offender)) origins.set(after, before);
-  }
-  const news = offenders.map(({ after }) => after);
-  pairByKey(origins, olds, news, functionTextOf);
-  pairByKey(origins, olds, news, functionShapeOf);
-  // A function that was rewritten in place has only its name to show.
+    if (!before || !wasOver.has(before)) return [];
+    return isTouched(offender)
+      ? match([before], [after], samePhrases, ALIKE).pairs
+      : [[before, after] as const];
+  });
+  const isFree = (measured: Measured): boolean => !inPlace.some((pair) => pair.includes(measured));
   const namesakes = new Map(offenders.map(({ before, after }) => [after, before]));
-  pairByKey(origins, olds, news, (measured) => namesakes.get(measured) ?? measured);
-  pairByLikeness(origins, olds, news);
-  return origins;
+  const { pairs } = match(
+    olds.filter(isFree),
+    offenders.map(({ after }) => after).filter(isFree),
+    functionTextOf,
+    functionShapeOf,
+    // A function that was rewritten in place has only its name to show.
+    (measured) => namesakes.get(measured) ?? measured,
+    samePhrases,
+    ALIKE,
+  );
+  return new Map([...inPlace, ...pairs].map(([old, next]) => [next, old]));
 }
 
 function report(
   context: RuleContext,
   offender: Offender,
   origin: Measured | undefined,
-  original: string | undefined,
+  original: Original | undefined,
 ): FindingOf<ComplexityDetails> {
   const { path, name, before, after } = offender;
   const { complexity } = after;
@@ -76,14 +87,18 @@ function report(
   const old = origin ?? before;
   const rejects = chosen !== undefined && !wasBroken(offender);
 
-  const was = old && old.complexity < complexity ? `, up from ${old.complexity}` : '';
-  const allowance = origin ? `It was over the limit already, so it may stay at ${origin.complexity}. ` : '';
-  const move = original === undefined ? '' : `If this moves ${original}, remove that. Otherwise: `;
   return {
     path,
     ...headOf(after),
-    error: `'${name}' has a complexity of ${complexity}${was}. The limit is ${limit}.`,
-    hint: move + allowance + repairHint(after, origin?.complexity ?? limit, limit),
+    message: MESSAGES.overLimit({
+      name,
+      complexity,
+      limit,
+      previous: old?.complexity,
+      allowance: origin?.complexity,
+      original,
+      repair: repairOf(after, origin?.complexity ?? limit, limit),
+    }),
     form: `${after.stem} ${complexity}`,
     symbol: name,
     complexity,
@@ -100,7 +115,7 @@ function wasBroken({ before, oldPath }: Offender): boolean {
 }
 
 /** An old function that this one copies. A writer that saves one file at a time moves code by copying it first. */
-function originalOf({ before, policy }: RuleContext, copy: Measured): string | undefined {
+function originalOf({ before, policy }: RuleContext, copy: Measured): Original | undefined {
   const lines = functionTextOf(copy)
     .split('\n')
     .slice(1)
@@ -114,7 +129,7 @@ function originalOf({ before, policy }: RuleContext, copy: Measured): string | u
     const twin = functionsOf(before.syntax(path), path, policy).find(
       (old) => old.complexity === copy.complexity && functionShapeOf(old) === shape,
     );
-    if (twin) return `'${twin.name}' from ${path}`;
+    if (twin) return { name: twin.name, path };
   }
   return undefined;
 }

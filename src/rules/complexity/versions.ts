@@ -1,8 +1,10 @@
-import { perObject, remember } from '../../support/memo.js';
-import type { RuleContext } from '../context.js';
+import { groupBy } from '../../support/collections.js';
+import { match, type Matching } from '../../support/match.js';
+import { perObject } from '../../support/memo.js';
 import { functionsOf, type Measured } from '../../syntax/complexity/functions.js';
-import { pairByKey, pairByLikeness, type Pairs, functionShapeOf, functionTextOf } from './likeness.js';
 import { numbering } from '../../syntax/complexity/names.js';
+import type { RuleContext } from '../context.js';
+import { ALIKE, functionShapeOf, functionTextOf, samePhrases } from './likeness.js';
 
 /** One function under one name, on either side of a change or on both. */
 export interface FunctionVersions {
@@ -46,13 +48,11 @@ function pairedByName(
   olds: readonly Measured[],
   news: readonly Measured[],
 ): Omit<FunctionVersions, 'path' | 'oldPath'>[] {
-  const namesakes = new Map<string, { olds: Measured[]; news: Measured[] }>();
-  const groupOf = ({ stem }: Measured): { olds: Measured[]; news: Measured[] } =>
-    remember(namesakes, stem, () => ({ olds: [], news: [] }));
-  for (const old of olds) groupOf(old).olds.push(old);
-  for (const next of news) groupOf(next).news.push(next);
+  const oldNamesakes = groupBy(olds, ({ stem }) => stem);
   const pairs = new Map(
-    [...namesakes.values()].flatMap((group) => [...pairNamesakes(group.olds, group.news)]),
+    [...groupBy(news, ({ stem }) => stem)]
+      .flatMap(([stem, namesakes]) => pairNamesakes(oldNamesakes.get(stem) ?? [], namesakes))
+      .map(([old, next]) => [next, old]),
   );
 
   // A function keeps its number when a namesake is put in front of it.
@@ -69,16 +69,9 @@ function pairedByName(
   ];
 }
 
-function pairNamesakes(olds: readonly Measured[], news: readonly Measured[]): Pairs {
-  const [old] = olds;
-  const [next] = news;
-  if (!old || !next) return new Map();
-  if (olds.length === 1 && news.length === 1) return new Map([[next, old]]);
-  const pairs: Pairs = new Map();
-  pairByKey(pairs, olds, news, functionTextOf);
-  pairByLikeness(pairs, olds, news);
-  pairByKey(pairs, olds, news, functionShapeOf);
+function pairNamesakes(olds: readonly Measured[], news: readonly Measured[]): Matching<Measured>['pairs'] {
+  const rounds = olds.length * news.length > 1 ? [functionTextOf, samePhrases, ALIKE, functionShapeOf] : [];
+  const { pairs, lost, gained } = match(olds, news, ...rounds);
   const byComplexity = (a: Measured, b: Measured): number => b.complexity - a.complexity;
-  pairByKey(pairs, olds.toSorted(byComplexity), news.toSorted(byComplexity), () => 'any');
-  return pairs;
+  return [...pairs, ...match(lost.toSorted(byComplexity), gained.toSorted(byComplexity), () => 'any').pairs];
 }

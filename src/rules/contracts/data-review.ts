@@ -1,12 +1,14 @@
-import type { Codebase } from '../../project/codebase.js';
-import type { RuleContext } from '../context.js';
-import { introduced } from '../../support/match.js';
 import { printPath, withoutIndexes } from '../../data/data-path.js';
-import { duplicateFindings, faultFinding } from './data-faults.js';
 import { formatOf, readData } from '../../data/read.js';
 import type { Contract } from '../../policy/contracts.js';
-import { languageOf, needsTool } from './load.js';
+import type { Codebase } from '../../project/codebase.js';
+import { introduced } from '../../support/match.js';
+import { faultFormOf } from '../../verdict/finding.js';
+import type { RuleContext } from '../context.js';
+import { duplicateFindings, faultFinding } from './data-faults.js';
 import type { ContractFinding } from './finding.js';
+import { languageOf, needsTool } from './load.js';
+import { PROBLEMS } from './problem-messages.js';
 import type { Instance, PlacedProblem, Spec } from './spec.js';
 import { repeatsIn } from './unique.js';
 
@@ -89,11 +91,11 @@ export function reviewFile(context: RuleContext, subject: DataUnderSpec): Contra
     rule: 'schema',
     path,
     ...problem.position,
-    error: problem.error,
-    hint: isUntouched
-      ? `The change to ${name} makes this file invalid. Update the file too, or undo that change.`
-      : problem.hint,
-    form: formOf(problem),
+    message: isUntouched
+      ? PROBLEMS.afterSpecEdit({ problem: problem.messageAt(problem.path), spec: name })
+      : problem.messageAt(problem.path),
+    form: formOf({ ...problem, form: problem.fault ?? problem.form }),
+    legacyForm: () => formOf(problem),
     unfinished: isUntouched,
     dataPath: printPath(problem.path),
     spec: name,
@@ -116,6 +118,6 @@ function syntaxReports(
   const known = old?.data ? duplicateFindings(path, old.data) : [];
   const findings = data.fault
     ? [faultFinding(path, data, data.fault)]
-    : introduced(known, duplicateFindings(path, data), ({ error }) => error);
+    : introduced(known, duplicateFindings(path, data), faultFormOf);
   return findings.map((finding) => ({ ...finding, rule: 'schema' }));
 }

@@ -1,18 +1,18 @@
-import type { FileChange } from '../../files/change.js';
-import type { Finding } from '../../verdict/finding.js';
-import type { RuleContext } from '../context.js';
-import { introduced } from '../../support/match.js';
-import type { Rule } from '../rule.js';
-import { duplicateFindings, faultFinding } from './data-faults.js';
 import { type DataFile, formatOf, MAX_DATA_CHARACTERS, readData } from '../../data/read.js';
 import { isTemplate } from '../../data/yaml.js';
+import type { FileChange } from '../../files/change.js';
 import { isGoverned } from '../../policy/contracts.js';
+import { introduced } from '../../support/match.js';
+import { faultFormOf, type MessageFinding } from '../../verdict/finding.js';
+import type { RuleContext } from '../context.js';
+import type { Rule } from '../rule.js';
+import { duplicateFindings, faultFinding } from './data-faults.js';
 import { isLinked } from './link-review.js';
 
 const SETTINGS_FILE = /\.(jsonc?|ya?ml|toml)$/i;
 
-function findingsIn(context: RuleContext, { path, movedFrom }: FileChange, text: string): Finding[] {
-  const skip = (reason: string): Finding[] => {
+function findingsIn(context: RuleContext, { path, movedFrom }: FileChange, text: string): MessageFinding[] {
+  const skip = (reason: string): MessageFinding[] => {
     context.skip({ rule: 'data-syntax', path, reason });
     return [];
   };
@@ -31,13 +31,13 @@ function findingsIn(context: RuleContext, { path, movedFrom }: FileChange, text:
   return newFaults(path, old, file);
 }
 
-function newFaults(path: string, old: DataFile | undefined, file: DataFile): Finding[] {
+function newFaults(path: string, old: DataFile | undefined, file: DataFile): MessageFinding[] {
   // A new file that does not parse may be a test's bad input.
   const severity = old || file.fault?.kind === 'limit' ? 'reject' : 'warn';
   const known = old ? duplicateFindings(path, old) : [];
   const findings = file.fault
     ? [faultFinding(path, file, file.fault)]
-    : introduced(known, duplicateFindings(path, file), ({ error }) => error);
+    : introduced(known, duplicateFindings(path, file), faultFormOf);
   return findings.map((finding) => ({ ...finding, severity }));
 }
 

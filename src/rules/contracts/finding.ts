@@ -1,6 +1,6 @@
 import type { DataDetails, WeakeningDetails } from '../../verdict/details/contracts.js';
-import type { Finding } from '../../verdict/finding.js';
+import type { MessageFinding } from '../../verdict/finding.js';
 
-/** A finding, with the name of the rule that reports it. One review of a contract serves all of its rules. */
-export type ContractFinding = Finding &
+/** A finding of one of the rules that the review of a contract serves. */
+export type ContractFinding = MessageFinding &
   (Omit<DataDetails, 'gate'> | Omit<WeakeningDetails, 'gate'> | { readonly rule: 'contract-error' });

@@ -1,7 +1,8 @@
-import { remember } from '../../support/memo.js';
 import type { DataNode } from '../../data/data-node.js';
-import { type DataPath, printPath, valueAt } from '../../data/data-path.js';
+import { type DataPath, valueAt } from '../../data/data-path.js';
 import { type DataFile, isTable, positionIn } from '../../data/read.js';
+import { remember } from '../../support/memo.js';
+import { PROBLEMS } from './problem-messages.js';
 import type { PlacedProblem, Problem } from './spec.js';
 
 /** What a spec says about a table, whose cells are all text. */
@@ -31,7 +32,9 @@ export function problemsIn(
       isTable(file.format) && path.length === 2 && valueAt(root.value, path) === undefined;
     return problems.map((problem) => ({
       ...problem,
-      ...(root === EMPTY && { hint: 'The file is empty. Write a document into it, or delete it.' }),
+      ...(root === EMPTY && {
+        messageAt: (path: DataPath) => PROBLEMS.inEmptyFile({ problem: problem.messageAt(path) }),
+      }),
       position: positionIn(
         file,
         root,
@@ -64,12 +67,11 @@ function tableProblems(
   if (shape.wantsList) return judge(rows, EMPTY);
   return rows.flatMap((row, index) => {
     const inRow = (path: DataPath): DataPath => [index, ...path];
-    const numbered = (text: string, { path }: Problem): string =>
-      path.length > 0 ? text.replace(printPath(path), () => printPath(inRow(path))) : text;
+
     return judge(row, EMPTY).map((problem) => ({
       ...problem,
-      error: numbered(problem.error, problem),
-      hint: numbered(problem.hint, problem),
+      // A whole row is the document that the spec describes.
+      ...(problem.path.length === 0 && { messageAt: () => problem.messageAt([]) }),
       path: inRow(problem.path),
       also: [problem.path, ...(problem.also ?? []).flatMap((path) => [path, inRow(path)])],
     }));

@@ -1,16 +1,13 @@
-import { POLICY_PATHS } from '../../policy/load.js';
-import type { Policy } from '../../policy/schema.js';
-import { matchesGlobs } from '../../support/globs.js';
-import { excerpt } from '../../support/text.js';
 import type { Tree } from '../../files/tree.js';
-import type { DependencyDetails } from '../../verdict/details/contracts.js';
-import type { Rule } from '../rule.js';
-import {
-  type NewDependency,
-  newDependencies,
-  typedPackage,
-} from '../../project/dependencies/new-dependencies.js';
+import { hasPolicy } from '../../policy/load.js';
+import type { Policy } from '../../policy/schema.js';
+import { newDependencies, type NewDependency } from '../../project/dependencies/new-dependencies.js';
 import { identityOf } from '../../project/dependencies/origin.js';
+import { typedPackageOf } from '../../project/workspaces.js';
+import { matchesGlobs } from '../../support/globs.js';
+import type { DependencyDetails } from '../../verdict/details/contracts.js';
+import type { FindingOf, Rule } from '../rule.js';
+import { MESSAGES } from './messages.js';
 
 /** Allowing a name allows the registry's package of that name, and no other code under it. */
 function isAllowed({ kind, name, value, origin }: NewDependency, { dependencies }: Policy): boolean {
@@ -19,40 +16,16 @@ function isAllowed({ kind, name, value, origin }: NewDependency, { dependencies 
   if (kind === 'script') return dependencies?.allowScripts?.includes(value) ?? false;
   if (origin.from === 'url' || origin.from === 'folder') return allows(origin.target) || allows(value);
   if (origin.from === 'alias') return allows(origin.target);
-  return allows(name) || allows(typedPackage(name));
+  return allows(name) || allows(typedPackageOf(name));
 }
 
 /** The commit that adopts prewrite passes, as there is no policy yet that could allow it. */
 function isAdoption({ kind, name, replaces }: NewDependency, before: Tree): boolean {
   const isInstalled = (kind === 'dependency' || kind === 'catalog') && replaces === undefined;
-  return name === 'prewrite' && isInstalled && !POLICY_PATHS.some((path) => before.isFile(path));
+  return name === 'prewrite' && isInstalled && !hasPolicy(before);
 }
 
-function describe({ kind, name, value, origin, replaces, dataPath }: NewDependency): string {
-  const written = `'${excerpt(value)}'`;
-  if (kind === 'script') {
-    return `The ${replaces === undefined ? 'new' : 'changed'} '${name}' script runs on every install: ${written}.`;
-  }
-  if (kind === 'build') return `'${name}' is newly allowed to run its install scripts.`;
-  if (kind === 'override') return `A new override forces '${name}' to ${written}.`;
-  if (replaces !== undefined) return `'${name}' is redirected from '${excerpt(replaces)}' to ${written}.`;
-  const source = 'target' in origin ? ` from ${written}` : '';
-  return `'${name}'${source} is a new dependency in ${dataPath.slice(0, -1).join('.')}.`;
-}
-
-function remedy({ kind, name, origin, replaces }: NewDependency): string {
-  if (kind === 'script') {
-    return 'Move the command to a script that is run by name, or ask a person to list it under `dependencies.allowScripts`.';
-  }
-  const first =
-    kind === 'override' || kind === 'build' || replaces !== undefined
-      ? 'Undo this'
-      : 'Use a package that the repository already has, or the standard library';
-  const entry = excerpt('target' in origin ? origin.target : name);
-  return `${first}, or ask a person to add '${entry}' to \`dependencies.allow\`.`;
-}
-
-export const newDependency: Rule<DependencyDetails> = {
+export const newDependency: Rule<FindingOf<DependencyDetails>> = {
   name: 'new-dependency',
   gate: 'BOUNDARY_VIOLATED',
   check: ({ change, authored, policy }) =>
@@ -62,8 +35,7 @@ export const newDependency: Rule<DependencyDetails> = {
       .map((entry) => ({
         path: entry.path,
         ...entry.position,
-        error: describe(entry),
-        hint: remedy(entry),
+        message: MESSAGES.newDependency(entry),
         form: `${entry.kind} ${identityOf(entry)}`,
         dependency: entry.name,
       })),

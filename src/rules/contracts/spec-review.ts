@@ -1,8 +1,10 @@
 import { digest } from '../../support/text.js';
+import type { Message } from '../../verdict/message.js';
 import type { RuleContext } from '../context.js';
-import { looseningsOf, RESTORE } from './loosening/findings.js';
-import { schemaIdentityOf } from './loosening/identity.js';
 import type { ContractFinding } from './finding.js';
+import { looseningsOf } from './loosening/findings.js';
+import { schemaIdentityOf } from './loosening/identity.js';
+import { MESSAGES } from './messages.js';
 import { CannotJudge, DanglingSpec, type Loaded, type Spec, SpecFault } from './spec.js';
 import type { SpecVersions } from './versions.js';
 
@@ -41,16 +43,14 @@ export function reviewEdit(context: RuleContext, { old, fresh, edit }: SpecVersi
   if (old.fault?.message === fault.message) return [];
   const deleted = [...edit.changed].find((path) => !context.after.tree.isFile(path));
   if (deleted !== undefined && old.spec) {
-    const error = `The file is deleted, and the spec ${spec} cannot refuse anything without it.`;
-    return [{ rule: 'loosened-spec', path: deleted, error, hint: RESTORE, spec }];
+    return [{ rule: 'loosened-spec', path: deleted, message: MESSAGES.deletedSpec({ spec }), spec }];
   }
   const place = edit.changed.has(fault.path) ? { path: fault.path, ...fault.position } : { path: edit.path };
   return [
     {
       rule: 'invalid-spec',
       ...place,
-      error: describeFault(fault),
-      hint: 'Correct the spec.',
+      message: MESSAGES.invalidSpec({ fault: describeFault(fault) }),
       unfinished: fault instanceof DanglingSpec,
       spec,
     },
@@ -63,16 +63,14 @@ export function untilStopped(path: string, review: Iterable<ContractFinding>): C
   try {
     for (const report of review) reports.push(report);
   } catch (error) {
-    const { message, hint } = causeOf(error);
-    reports.push({ rule: 'contract-error', path, error: message, hint });
+    reports.push({ rule: 'contract-error', path, message: causeOf(error) });
   }
   return reports;
 }
 
-function causeOf(error: unknown): { message: string; hint: string } {
-  if (error instanceof CannotJudge) return error;
-  if (error instanceof SpecFault) return { message: describeFault(error), hint: 'Correct the spec first.' };
-  if (error instanceof RangeError)
-    return { message: 'The spec nests too deeply to be applied.', hint: 'Flatten its chain of references.' };
+function causeOf(error: unknown): Message {
+  if (error instanceof CannotJudge) return MESSAGES.cannotJudge({ error: error.message, hint: error.hint });
+  if (error instanceof SpecFault) return MESSAGES.unusableSpec({ fault: describeFault(error) });
+  if (error instanceof RangeError) return MESSAGES.specTooDeep();
   throw error;
 }

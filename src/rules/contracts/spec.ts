@@ -1,6 +1,7 @@
-import type { Position } from '../../verdict/violation.js';
 import type { DataPath } from '../../data/data-path.js';
 import type { DataFile } from '../../data/read.js';
+import type { Message } from '../../verdict/message.js';
+import type { Position } from '../../verdict/violation.js';
 import type { JsonSchema } from './schema/json-schema.js';
 
 /** One reason why a spec refuses a value. */
@@ -10,10 +11,12 @@ export interface Problem {
   /** Other paths that this refusal can be said to come from, such as the object that lacks a key. */
   readonly also?: readonly DataPath[];
   readonly atKey?: boolean;
-  readonly error: string;
-  readonly hint: string;
+  /** Takes the problem's `path`, which a table puts under its row. */
+  readonly messageAt: (path: DataPath) => Message;
   /** The mistake, whatever its place. */
   readonly form: string;
+  /** The same for an id, where `form` holds wording. */
+  readonly fault?: string;
   /** The constraint in the spec's own files. */
   readonly origin?: { readonly path: string; readonly pointer: DataPath };
 }

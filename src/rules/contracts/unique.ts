@@ -1,15 +1,7 @@
-import {
-  canonical,
-  type DataPath,
-  membersOf,
-  parsePath,
-  printPath,
-  select,
-  valueAt,
-} from '../../data/data-path.js';
 import type { DataNode } from '../../data/data-node.js';
+import { canonical, type DataPath, membersOf, parsePath, select, valueAt } from '../../data/data-path.js';
 import { type DataFile, isTable, positionIn } from '../../data/read.js';
-import { show } from './schema/wording.js';
+import { PROBLEMS } from './problem-messages.js';
 import { CannotJudge, type PlacedProblem } from './spec.js';
 
 interface Occurrence {
@@ -31,8 +23,8 @@ export function repeatsIn(file: DataFile, field: string): PlacedProblem[] {
       return {
         path,
         position: positionIn(file, root, path),
-        error: `${printPath(path)} must be unique, but ${show(value)} is also on line ${positionIn(file, first.root, first.path).line}.`,
-        hint: 'Give it a value of its own, or change the entry that already has this one.',
+        messageAt: (at) =>
+          PROBLEMS.repeated({ path: at, value, firstLine: positionIn(file, first.root, first.path).line }),
         form: `repeats ${canonical(value)}`,
       };
     });

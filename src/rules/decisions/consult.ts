@@ -1,14 +1,13 @@
-import { digest, excerpt } from '../../support/text.js';
-import type { FileChange } from '../../files/change.js';
-import type { RecordDetails } from '../../verdict/details/decisions.js';
-import type { Intent } from '../../mutation/intent.js';
-import type { FindingOf, Rule } from '../rule.js';
-import { recordsInForce, referenceTo } from './in-force.js';
 import { isNamedIn, isReferenceTo } from '../../decisions/consulted.js';
-import { type DecisionRecord, governs, isAccepted, recordNameOf } from '../../decisions/record.js';
+import { type DecisionRecord, governs, isAccepted } from '../../decisions/record.js';
 import { decisionsIn } from '../../decisions/store.js';
-
-const DECISION_LENGTH = 600;
+import type { FileChange } from '../../files/change.js';
+import type { Intent } from '../../mutation/intent.js';
+import { digest } from '../../support/text.js';
+import type { RecordDetails } from '../../verdict/details/decisions.js';
+import type { FindingOf, Rule } from '../rule.js';
+import { namedRecord, recordsInForce, referenceTo } from './in-force.js';
+import { MESSAGES } from './messages.js';
 
 function wasConsulted(record: DecisionRecord, { consulted = [], commitMessages = [] }: Intent): boolean {
   return (
@@ -17,20 +16,11 @@ function wasConsulted(record: DecisionRecord, { consulted = [], commitMessages =
   );
 }
 
-function governedBy(record: DecisionRecord): string {
-  return `${recordNameOf(record)} (${record.path}) governs this file`;
-}
-
-function decisionOf(record: DecisionRecord): string {
-  return `Its decision: ${excerpt(record.decision || record.title, DECISION_LENGTH)}`;
-}
-
 /** A write answers for itself: with the text in the form, an earlier write to the file does not excuse it. */
 function forWrite(record: DecisionRecord, { path, after }: FileChange): FindingOf<RecordDetails> {
   return {
     path,
-    error: `${governedBy(record)}, and was not consulted. ${decisionOf(record)}`,
-    hint: `Read ${record.path} whole, then make a change that follows it. In a mutation, list "${record.id}" under decisions.`,
+    message: MESSAGES.unreadForWrite({ record: namedRecord(record) }),
     form: digest(record.path, after),
     record: referenceTo(record),
   };
@@ -43,20 +33,19 @@ function forCommit(
   others: number,
   hasMessage: boolean,
 ): FindingOf<RecordDetails> {
-  const reach = `${governedBy(record)}${others > 0 ? ` and ${others} more in the change` : ''}`;
   return {
     path,
-    error: `${reach}${hasMessage ? ', and no commit message names it' : ''}. ${decisionOf(record)}`,
-    hint: `Check the change against the record, and name ${record.number === undefined ? record.path : recordNameOf(record)} in the commit message.`,
+    message: MESSAGES.unreadForCommit({ record: namedRecord(record), others, hasMessage }),
     form: record.path,
     severity: hasMessage ? 'reject' : 'warn',
     record: referenceTo(record),
   };
 }
 
-export const notConsulted: Rule<RecordDetails> = {
+export const notConsulted: Rule<FindingOf<RecordDetails>> = {
   name: 'decision-not-consulted',
   gate: 'DECISION_VIOLATED',
+  dependsOn: 'consulted',
   *check(context) {
     const { change, intent, policy } = context;
     const store = decisionsIn(change.before, policy);

@@ -1,9 +1,13 @@
-import { remember } from '../../support/memo.js';
 import { isSourcePath } from '../../files/paths.js';
+import { layerOf } from '../../policy/layers.js';
+import { crossingOf } from '../../project/layer-crossings.js';
+import { linksOf } from '../../project/links.js';
+import { remember } from '../../support/memo.js';
+import type { LayerDetails } from '../../verdict/details/boundary.js';
 import type { Position } from '../../verdict/violation.js';
 import type { RuleContext } from '../context.js';
-import { crossingOf, layerOf, layerRule } from '../imports/layers.js';
-import { linksOf } from '../../project/links.js';
+import type { Check, FindingOf } from '../rule.js';
+import { ruleNamed } from './enforcers.js';
 
 export interface FirstCrossing extends Partial<Position> {
   readonly path: string;
@@ -12,7 +16,7 @@ export interface FirstCrossing extends Partial<Position> {
 }
 
 /** For each pair of layers that the policy lets meet and that had not, the import that joins them. */
-export function firstCrossings(context: RuleContext): FirstCrossing[] {
+export function firstCrossings(context: RuleContext, enforcing: readonly Check[]): FirstCrossing[] {
   const { before, policy } = context;
   if (!policy.layers) return [];
   // With nothing allowed, the layer rule reports every new crossing.
@@ -30,7 +34,12 @@ export function firstCrossings(context: RuleContext): FirstCrossing[] {
       );
 
   const firsts = new Map<string, FirstCrossing | undefined>();
-  for (const found of layerRule.check({ ...context, policy: { ...policy, layers }, skip: () => {} })) {
+  const crossings = ruleNamed(enforcing, 'layer').run({
+    ...context,
+    policy: { ...policy, layers },
+    skip: () => {},
+  });
+  for (const found of crossings as FindingOf<LayerDetails>[]) {
     const { path, line, column, endLine, endColumn, fromLayer: from, toLayer: to } = found;
     if (!policy.layers[from]?.mayImport?.includes(to)) continue;
     remember(firsts, `${from}\0${to}`, () =>

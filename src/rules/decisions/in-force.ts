@@ -1,8 +1,9 @@
+import { type DecisionRecord, mayBeAccepted, recordNameOf } from '../../decisions/record.js';
+import { decisionsIn } from '../../decisions/store.js';
 import { perObject } from '../../support/memo.js';
 import type { RecordReference } from '../../verdict/details/decisions.js';
 import type { RuleContext } from '../context.js';
-import { type DecisionRecord, mayBeAccepted } from '../../decisions/record.js';
-import { decisionsIn } from '../../decisions/store.js';
+import type { NamedRecord } from './messages.js';
 
 /**
  * The records that bear on a change, broken ones included. They are the before side's, since a change cannot
@@ -20,4 +21,8 @@ export const recordsInForce: (context: RuleContext) => readonly DecisionRecord[]
 
 export function referenceTo({ id, path, title, decision }: DecisionRecord): RecordReference {
   return { id, path, title, decision };
+}
+
+export function namedRecord(record: DecisionRecord): NamedRecord {
+  return { ...referenceTo(record), name: recordNameOf(record), isNumbered: record.number !== undefined };
 }

@@ -1,10 +1,11 @@
-import { digest } from '../../support/text.js';
-import type { RecordlessDetails } from '../../verdict/details/decisions.js';
-import { introduced } from '../../support/match.js';
-import type { Rule } from '../rule.js';
-import { recordsInForce } from './in-force.js';
 import { governs, hides, recordNameOf } from '../../decisions/record.js';
 import { decisionsIn } from '../../decisions/store.js';
+import { introduced } from '../../support/match.js';
+import { digest } from '../../support/text.js';
+import type { RecordlessDetails } from '../../verdict/details/decisions.js';
+import type { FindingOf, Rule } from '../rule.js';
+import { recordsInForce } from './in-force.js';
+import { MESSAGES } from './messages.js';
 
 /** A broken record stops what it may govern: its scope or, where that is unknown, everything but the records. */
 export const unreadableRecord: Rule = {
@@ -24,15 +25,14 @@ export const unreadableRecord: Rule = {
       yield {
         path: record.path,
         line: fault.line,
-        error: `${recordNameOf(record)} may govern this change, and cannot be read. ${fault.text}`,
-        hint: 'Repair the record first, and leave its wording as it is.',
+        message: MESSAGES.unreadable({ name: recordNameOf(record), fault: fault.text }),
         form: digest(...stopped.flatMap(({ path, after }) => [path, after])),
       };
     }
   },
 };
 
-export const malformedRecord: Rule<RecordlessDetails> = {
+export const malformedRecord: Rule<FindingOf<RecordlessDetails>> = {
   name: 'decision-malformed',
   gate: 'DECISION_VIOLATED',
   *check({ change, policy }) {
@@ -43,8 +43,9 @@ export const malformedRecord: Rule<RecordlessDetails> = {
         yield {
           path,
           line,
-          error: `The record cannot be read. ${text}`,
-          hint: 'Correct it: once accepted, it would stop every change that it may govern.',
+          message: MESSAGES.malformed({ fault: text }),
+          form: after.at(path)?.text.split('\n')[line - 1] ?? '',
+          legacyForm: (error) => error,
         };
       }
     }

@@ -1,9 +1,3 @@
-import { digest } from '../../support/text.js';
-import type { Change } from '../../files/change.js';
-import type { RecordDetails } from '../../verdict/details/decisions.js';
-import { hasPolicy } from '../protection/protected-path.js';
-import type { FindingOf, Rule } from '../rule.js';
-import { referenceTo } from './in-force.js';
 import {
   type DecisionRecord,
   hides,
@@ -11,19 +5,14 @@ import {
   mayBeAccepted,
   recordNameOf,
 } from '../../decisions/record.js';
-import { POINTER_PATH, type DecisionStore, decisionsIn } from '../../decisions/store.js';
-
-const PROPOSE =
-  'Leave it as it is, and propose a new record with `prewrite adr new`. A person approves the rest.';
-const HINTS = {
-  Accepting: 'Give it the status proposed, and ask a person to accept it.',
-  Rewriting: PROPOSE,
-  Superseding: PROPOSE,
-  Withdrawing: PROPOSE,
-  Removing: PROPOSE,
-};
-
-type Act = keyof typeof HINTS;
+import { decisionsIn, type DecisionStore, POINTER_PATH } from '../../decisions/store.js';
+import type { Change } from '../../files/change.js';
+import { hasPolicy } from '../../policy/load.js';
+import { digest } from '../../support/text.js';
+import type { RecordDetails } from '../../verdict/details/decisions.js';
+import type { FindingOf, Rule } from '../rule.js';
+import { referenceTo } from './in-force.js';
+import { type Act, MESSAGES } from './messages.js';
 
 const scopeOf = (record: DecisionRecord): string => JSON.stringify(record.scope.map(({ text }) => text));
 const checksOf = (record: DecisionRecord): string[] =>
@@ -75,8 +64,7 @@ function findingOf(
   return {
     path,
     line: act === 'Rewriting' || act === 'Removing' ? 1 : record.status.line,
-    error: `${act} ${recordNameOf(record)} needs a person.`,
-    hint: HINTS[act],
+    message: MESSAGES.needsPerson({ act, name: recordNameOf(record) }),
     form: digest(act, record.path, text),
     record: referenceTo(record),
   };
@@ -106,9 +94,11 @@ function* repointed(
     yield { ...findingOf('Accepting', record, POINTER_PATH, pointer.after), line: 1 };
 }
 
-export const needsPerson: Rule<RecordDetails> = {
+export const personsDecision: Rule<FindingOf<RecordDetails>> = {
   name: 'decision-needs-person',
   gate: 'DECISION_VIOLATED',
+  needsPerson: true,
+  guardsFile: true,
   *check({ change, policy }) {
     const [before, after] = [decisionsIn(change.before, policy), decisionsIn(change.after, policy)];
     const continued = new Set(

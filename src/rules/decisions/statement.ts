@@ -1,25 +1,21 @@
-import type { Policy } from '../../policy/schema.js';
-import { matchesScope } from '../../support/scope.js';
-import { excerpt } from '../../support/text.js';
-import type { FileChange } from '../../files/change.js';
-import type { StatementDetails } from '../../verdict/details/decisions.js';
-import type { Finding } from '../../verdict/finding.js';
-import { complexityFamily } from '../complexity/index.js';
-import type { RuleContext } from '../context.js';
-import { importsFamily } from '../imports/index.js';
-import { patternsFamily } from '../patterns/index.js';
-import { protectionFamily } from '../protection/index.js';
-import type { FindingOf, Rule, RuleFamily, RuleIdentity } from '../rule.js';
-import { signatureFamily } from '../signature/index.js';
-import { recordsInForce, referenceTo } from './in-force.js';
 import type { StatementCheck } from '../../decisions/check.js';
-import { type DecisionRecord, inScope, isAccepted, recordNameOf } from '../../decisions/record.js';
+import { type DecisionRecord, inScope, isAccepted } from '../../decisions/record.js';
 import type { Statement } from '../../decisions/statements.js';
+import type { FileChange } from '../../files/change.js';
+import type { Policy } from '../../policy/schema.js';
+import { matchesScope } from '../../support/globs.js';
+import type { StatementDetails } from '../../verdict/details/decisions.js';
+import { type AnyFinding, faultFormOf, legacyFormOf, wordingOf } from '../../verdict/finding.js';
+import type { RuleContext } from '../context.js';
+import type { Check, FindingOf, Rule, RuleInfo } from '../rule.js';
+import { ruleNamed } from './enforcers.js';
+import { namedRecord, recordsInForce, referenceTo } from './in-force.js';
+import { MESSAGES } from './messages.js';
 
 /** An existing rule, and the key of a check that sets it to work. */
 interface Enforcer {
   readonly key: keyof StatementCheck;
-  readonly family: RuleFamily;
+
   readonly rule: string;
   /** The files to run it on. Left out, the key names its own. */
   readonly within?: (path: string, record: DecisionRecord, check: StatementCheck) => boolean;
@@ -31,18 +27,16 @@ function isListed(path: string, _record: DecisionRecord, { protect = [] }: State
 }
 
 const ENFORCERS: readonly Enforcer[] = [
-  { key: 'imports', family: importsFamily, rule: 'forbidden-import', within: inScope },
-  { key: 'layers', family: importsFamily, rule: 'layer', within: inScope },
-  { key: 'complexity', family: complexityFamily, rule: 'complexity', within: inScope },
-  { key: 'api', family: signatureFamily, rule: 'signature' },
-  { key: 'patterns', family: patternsFamily, rule: 'restricted-use', within: inScope },
-  { key: 'patterns', family: patternsFamily, rule: 'forbidden-pattern', within: inScope },
-  { key: 'protect', family: protectionFamily, rule: 'protected-path', within: isListed },
+  { key: 'imports', rule: 'forbidden-import', within: inScope },
+  { key: 'layers', rule: 'layer', within: inScope },
+  { key: 'complexity', rule: 'complexity', within: inScope },
+  { key: 'api', rule: 'signature' },
+  { key: 'patterns', rule: 'restricted-use', within: inScope },
+  { key: 'patterns', rule: 'forbidden-pattern', within: inScope },
+  { key: 'protect', rule: 'protected-path', within: isListed },
 ];
 
 type Moving = Pick<FileChange, 'path' | 'movedFrom'>;
-
-const STATEMENT_LENGTH = 400;
 
 /** With the other files out of sight, code that moves in from outside is new here. */
 function narrowed(context: RuleContext, isWithin: (path: string) => boolean): RuleContext {
@@ -64,32 +58,28 @@ function narrowed(context: RuleContext, isWithin: (path: string) => boolean): Ru
 
 function* breachesOf(
   context: RuleContext,
+  enforcing: readonly Check[],
   record: DecisionRecord,
   check: StatementCheck,
-): Generator<[RuleIdentity, Finding]> {
-  for (const { key, family, rule: name, within } of ENFORCERS.filter((enforcer) => check[enforcer.key])) {
-    const rule = family.rules?.find((candidate) => candidate.name === name);
-    if (!rule) throw new Error(`There is no rule '${name}' to enforce '${key}'.`);
+): Generator<[RuleInfo, AnyFinding]> {
+  for (const { key, rule: name, within } of ENFORCERS.filter((enforcer) => check[enforcer.key])) {
+    const { rule, run } = ruleNamed(enforcing, name);
     const isWithin = (path: string): boolean => within?.(path, record, check) ?? true;
     // An untouched file's imports can lead elsewhere once a file or the configuration around it changes.
     const mayRetarget = context.before.resolver !== context.after.resolver;
     if (!mayRetarget && !context.change.files.some(({ path }) => isWithin(path))) continue;
-    const heard = within ? narrowed(context, isWithin) : context;
+    const narrow = within ? narrowed(context, isWithin) : context;
     const policy: Policy = { generated: context.policy.generated, [key]: check[key] };
-    for (const finding of rule.check({ ...heard, policy })) if (isWithin(finding.path)) yield [rule, finding];
+    for (const finding of run({ ...narrow, policy, authority: 'record' }))
+      if (isWithin(finding.path)) yield [rule, finding];
   }
-}
-
-/** The rules speak of the policy, which here is the record's check. */
-function asTheRecords(message: string): string {
-  return message.replace(/\b([Tt]he) policy\b/, '$1 record');
 }
 
 function quoting(
   record: DecisionRecord,
   statement: Statement,
-  rule: RuleIdentity,
-  finding: Finding,
+  rule: RuleInfo,
+  finding: AnyFinding,
 ): FindingOf<StatementDetails> {
   const { path, line, column, endLine, endColumn, before, after } = finding;
   return {
@@ -100,9 +90,9 @@ function quoting(
     endColumn,
     before,
     after,
-    error: `${recordNameOf(record)} (${record.path}:${statement.line}) says: "${excerpt(statement.text, STATEMENT_LENGTH)}" ${asTheRecords(finding.error)}`,
-    hint: `${asTheRecords(finding.hint)} If the decision no longer fits, propose a record that supersedes it.`,
-    form: [record.path, statement.text, finding.form ?? finding.error].join('\0'),
+    message: MESSAGES.brokenStatement({ record: namedRecord(record), statement, breach: wordingOf(finding) }),
+    form: [record.path, statement.text, faultFormOf(finding)].join('\0'),
+    legacyForm: () => [record.path, statement.text, legacyFormOf(finding)].join('\0'),
     // What the rule itself is unsure of only warns, whatever the statement says.
     severity: finding.severity === 'warn' ? 'warn' : statement.severity,
     unfinished: finding.unfinished ?? rule.unfinished,
@@ -113,17 +103,17 @@ function quoting(
   };
 }
 
-export const brokenStatement: Rule<StatementDetails> = {
+export const brokenStatement = (enforcing: readonly Check[]): Rule<FindingOf<StatementDetails>> => ({
   name: 'decision-statement',
   gate: 'DECISION_VIOLATED',
   *check(context) {
     for (const record of recordsInForce(context).filter(isAccepted)) {
       for (const statement of record.statements) {
         for (const check of statement.checks) {
-          for (const [rule, finding] of breachesOf(context, record, check))
+          for (const [rule, finding] of breachesOf(context, enforcing, record, check))
             yield quoting(record, statement, rule, finding);
         }
       }
     }
   },
-};
+});

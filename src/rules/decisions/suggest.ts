@@ -1,19 +1,20 @@
 import { posix } from 'node:path';
-import { directoryOf, isInstalledPath } from '../../files/paths.js';
-import type { RecordlessDetails } from '../../verdict/details/decisions.js';
-import type { Position } from '../../verdict/violation.js';
-import type { RuleContext } from '../context.js';
-import { newDependencies } from '../../project/dependencies/new-dependencies.js';
-import type { Rule } from '../rule.js';
-import { firstCrossings } from './crossings.js';
 import { isAccepted } from '../../decisions/record.js';
 import { decisionsIn } from '../../decisions/store.js';
+import { directoryOf, isInstalledPath } from '../../files/paths.js';
+import { newDependencies } from '../../project/dependencies/new-dependencies.js';
+import type { RecordlessDetails } from '../../verdict/details/decisions.js';
+import type { Message } from '../../verdict/message.js';
+import type { Position } from '../../verdict/violation.js';
+import type { RuleContext } from '../context.js';
+import type { Check, FindingOf, Rule } from '../rule.js';
+import { firstCrossings } from './crossings.js';
+import { MESSAGES, SIGNS } from './messages.js';
 
 /** Something in a change that looks like an architectural decision. */
 interface Sign extends Partial<Position> {
   readonly path: string;
-  /** Completes "The change …". */
-  readonly what: string;
+  readonly sign: Message<string>;
   /** A record that has this word has dealt with it. */
   readonly subject?: string;
 }
@@ -30,7 +31,7 @@ function dependencies({ change }: RuleContext): Sign[] {
     .map(({ name, path, position }) => ({
       path,
       ...position,
-      what: `adds the dependency '${name}'`,
+      sign: SIGNS.dependency({ name }),
       subject: name,
     }));
 }
@@ -51,7 +52,7 @@ function units({ change }: RuleContext): Sign[] {
     if (isPackage || !signs.has(folder)) {
       signs.set(folder, {
         path,
-        what: `adds the ${isPackage ? 'package' : 'service'} ${folder}`,
+        sign: SIGNS[isPackage ? 'package' : 'service']({ folder }),
         subject: folder,
       });
     }
@@ -59,14 +60,14 @@ function units({ change }: RuleContext): Sign[] {
   return [...signs].filter(([folder]) => !renamed.has(folder)).map(([, sign]) => sign);
 }
 
-function crossings(context: RuleContext): Sign[] {
-  return firstCrossings(context).map(({ from, to, ...place }) => ({
+function crossings(context: RuleContext, enforcing: readonly Check[]): Sign[] {
+  return firstCrossings(context, enforcing).map(({ from, to, ...place }) => ({
     ...place,
-    what: `is the first to import layer '${to}' from layer '${from}'`,
+    sign: SIGNS.crossing({ from, to }),
   }));
 }
 
-export const suggestedRecord: Rule<RecordlessDetails> = {
+export const suggestedRecord = (enforcing: readonly Check[]): Rule<FindingOf<RecordlessDetails>> => ({
   name: 'decision-suggested',
   gate: 'DECISION_VIOLATED',
   severity: 'warn',
@@ -86,17 +87,13 @@ export const suggestedRecord: Rule<RecordlessDetails> = {
             .split(/[^\w@/.-]+|\.(?!\w)/)
             .includes(subject.toLowerCase()),
       );
-    for (const { what, subject, ...place } of [
+    for (const { sign, subject, ...place } of [
       ...dependencies(context),
       ...units(context),
-      ...crossings(context),
+      ...crossings(context, enforcing),
     ]) {
       if (subject !== undefined && isDecided(subject)) continue;
-      yield {
-        ...place,
-        error: `The change ${what}, which looks like an architectural decision.`,
-        hint: 'If there was a real choice, record it with `prewrite adr new TITLE`.',
-      };
+      yield { ...place, message: MESSAGES.suggested({ sign }) };
     }
   },
-};
+});

@@ -88,10 +88,3 @@ export function newBadImports<Found extends BadImport>(
     return !isCarried && known.add(id);
   });
 }
-
-/** Explains a finding in a file that the change does not edit. */
-export function retargetingNote({ isEdited }: AffectedFile): string {
-  return isEdited
-    ? ''
-    : ' The file is unchanged: the configuration or the files around it now lead the import there.';
-}

@@ -1,11 +1,11 @@
+import { withoutFolders } from '../../files/moves.js';
 import type { Codebase } from '../../project/codebase.js';
 import { syntaxWithinLimits } from '../../project/import-scan.js';
-import { walk } from '../../syntax/nodes.js';
-import { ts } from '../../syntax/ts.js';
-import { isUse, namesImportedBy } from '../../syntax/value-uses.js';
-import { withoutFolders } from '../../files/moves.js';
-import type { RuleContext } from '../context.js';
 import type { Link } from '../../project/links.js';
+import { isReference, walk } from '../../syntax/nodes.js';
+import { aliasesImportedBy } from '../../syntax/outline.js';
+import { ts } from '../../syntax/ts.js';
+import type { RuleContext } from '../context.js';
 
 /** A statement's text, less what a move changes: `export`, its name, layout, and the folders in its imports. */
 function keyOf(statement: ts.Statement): string {
@@ -24,14 +24,14 @@ function keysIn(codebase: Codebase, path: string): Set<string> {
 /** The top-level statements that need an import. */
 function usersOf({ site }: Link): ts.Statement[] {
   if (typeof site === 'string') return [];
-  const names = new Set(namesImportedBy(site.node).map(({ local }) => local));
+  const names = new Set(aliasesImportedBy(site.node).map(([local]) => local));
   return site.node.getSourceFile().statements.filter((statement) => {
     if (statement.pos <= site.node.pos && site.node.end <= statement.end) {
       return names.size === 0 && !ts.isImportDeclaration(statement) && !ts.isExportDeclaration(statement);
     }
     let isUser = false;
     walk(statement, (node) => {
-      isUser ||= ts.isIdentifier(node) && names.has(node.text) && isUse(node);
+      isUser ||= isReference(node) && names.has(node.text);
       return !isUser;
     });
     return isUser;

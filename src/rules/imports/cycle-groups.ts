@@ -1,14 +1,14 @@
-import { LRUCache } from 'lru-cache';
+import type { Change } from '../../files/change.js';
+import { isOwn } from '../../files/paths.js';
 import { type Codebase, codebasesOf } from '../../project/codebase.js';
-import { implementationOf, retargetedBy } from '../../project/retargeting.js';
 import { mentionsIn } from '../../project/import-scan.js';
 import type { Resolver } from '../../project/resolver.js';
+import { implementationOf, retargetedBy } from '../../project/retargeting.js';
+import { recentPer } from '../../support/cache.js';
 import { perObject, remember } from '../../support/memo.js';
 import { digest } from '../../support/text.js';
-import type { Change } from '../../files/change.js';
-import { type Successors, type CycleGroup, cycleGroupsFrom } from './graph.js';
-import { isOwn } from '../../project/links.js';
 import { pathsOf } from './affected-files.js';
+import { type CycleGroup, cycleGroupsFrom, type Successors } from './graph.js';
 
 export type Side = 'before' | 'after';
 
@@ -17,9 +17,7 @@ export type Leads = ReadonlyMap<string, readonly string[]>;
 
 const targetsByPath = perObject((_codebase: Codebase) => new Map<string, readonly string[]>());
 /** The steps of one piece of work ask the same question again with each body edit. */
-const roughAnswers = perObject(
-  (_resolver: Resolver) => new LRUCache<string, Map<string, CycleGroup>>({ max: 4 }),
-);
+const roughAnswers = recentPer<Resolver, Map<string, CycleGroup>>(4);
 
 function mentionedFiles(codebase: Codebase, path: string): readonly string[] {
   return remember(targetsByPath(codebase), path, () => {

@@ -1,20 +1,18 @@
-import { WHOLE_MODULE } from '../../syntax/elision.js';
+import { isSourcePath } from '../../files/paths.js';
 import { redeclaresExports } from '../../project/export-meanings.js';
 import { syntaxWithinLimits } from '../../project/import-scan.js';
+import type { Link } from '../../project/links.js';
+import { loadsOf, possibleLoadsOf } from '../../project/loads.js';
 import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
-import { isSourcePath } from '../../files/paths.js';
+import { WHOLE_MODULE } from '../../syntax/elision.js';
 import type { CycleDetails } from '../../verdict/details/boundary.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf, Rule } from '../rule.js';
-import { describeCycle, shortestPath, type Successors, type CycleGroup } from './graph.js';
-import type { Link } from '../../project/links.js';
-import { loadsOf, possibleLoadsOf } from '../../project/loads.js';
-import { isAuthoredIn, pathsOf, type AffectedFile, affectedFilesOf } from './affected-files.js';
-import { type Side, cycleGroupsAround } from './cycle-groups.js';
-
-const CYCLE_HINT =
-  'Move what both sides need into a module that imports neither. If only types are needed, write `import type`; if the value is needed only later, take it as a parameter or use `await import()`.';
+import { type AffectedFile, affectedFilesOf, isAuthoredIn, pathsOf } from './affected-files.js';
+import { cycleGroupsAround, type Side } from './cycle-groups.js';
+import { type CycleGroup, shortestPath, type Successors } from './graph.js';
+import { MESSAGES } from './messages.js';
 
 function edgesOn(context: RuleContext, side: Side): Successors {
   return (path) => {
@@ -71,15 +69,14 @@ function findingFor(link: Link, cycle: readonly string[]): FindingOf<CycleDetail
   return {
     path: link.importer,
     ...link.position(),
-    error: `The import of '${link.specifier}' closes a load-time cycle: ${describeCycle(cycle)}.`,
-    hint: CYCLE_HINT,
+    message: MESSAGES.cycle({ specifier: link.specifier, cycle }),
     form: cycle[1],
     specifier: link.specifier,
     cycle,
   };
 }
 
-export const cycleRule: Rule<CycleDetails> = {
+export const cycleRule: Rule<FindingOf<CycleDetails>> = {
   name: 'cycle',
   gate: 'BOUNDARY_VIOLATED',
   unfinished: true,

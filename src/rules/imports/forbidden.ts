@@ -1,23 +1,16 @@
+import { isInstalledPath, isOwn } from '../../files/paths.js';
 import type { Codebase } from '../../project/codebase.js';
-import { walk } from '../../syntax/nodes.js';
-import { ts } from '../../syntax/ts.js';
-import { isUse, namesImportedBy } from '../../syntax/value-uses.js';
-import { packageNameOf } from '../../project/workspaces.js';
-import { matchesGlobs } from '../../support/globs.js';
-import { scopeGlobs } from '../../support/scope.js';
-import { isInstalledPath } from '../../files/paths.js';
-import type { ForbiddenImportDetails } from '../../verdict/details/boundary.js';
+import { destinationsOf, type Link, linksOf, writtenPathOf } from '../../project/links.js';
+import { packageNameOf, typedPackageOf } from '../../project/workspaces.js';
+import { matchesGlobs, scopeGlobs } from '../../support/globs.js';
 import { introduced } from '../../support/match.js';
+import { isReference, walk } from '../../syntax/nodes.js';
+import { aliasesImportedBy } from '../../syntax/outline.js';
+import type { ForbiddenImportDetails } from '../../verdict/details/boundary.js';
 import type { FindingOf, Rule } from '../rule.js';
+import { affectedFilesOf, type BadImport, newBadImports, pathsOf } from './affected-files.js';
 import { skipComputedImports } from './computed.js';
-import { destinationsOf, isOwn, type Link, linksOf, writtenPathOf } from '../../project/links.js';
-import {
-  newBadImports,
-  type BadImport,
-  pathsOf,
-  retargetingNote,
-  affectedFilesOf,
-} from './affected-files.js';
+import { type ForbiddenFacts, MESSAGES } from './messages.js';
 
 interface Breach extends BadImport {
   readonly entry: string;
@@ -29,8 +22,7 @@ function withoutScheme(name: string): string {
 
 /** The package that an installed file belongs to. Types from DefinitelyTyped belong to what they describe. */
 function installedPackageOf(path: string): string {
-  const name = packageNameOf(path.split('node_modules/').at(-1) ?? '');
-  return name.replace(/^@types\/(.+)__/, '@$1/').replace(/^@types\//, '');
+  return typedPackageOf(packageNameOf(path.split('node_modules/').at(-1) ?? ''));
 }
 
 /** The names by which a link reaches a package: as written, and behind an alias or a path. */
@@ -68,17 +60,15 @@ function breachOf(link: Link, codebase: Codebase, entries: readonly string[]): B
 
 function findingFor(
   { link, target, entry }: Breach,
-  authority: string,
-  note = '',
+  circumstances: Pick<ForbiddenFacts, 'authority' | 'circumstance'>,
 ): FindingOf<ForbiddenImportDetails> {
   const { specifier, resolved } = link;
-  const reached =
-    target === withoutScheme(specifier) ? '' : `, which leads to ${isOwn(resolved) ? resolved : target},`;
+  const destination = isOwn(resolved) ? resolved : target;
+  const leadsTo = target === withoutScheme(specifier) ? undefined : destination;
   return {
     path: link.importer,
     ...link.position(),
-    error: `The import of '${specifier}'${reached} is forbidden: ${authority} lists '${entry}'.${note}`,
-    hint: 'Do without it, and use what the code around it already uses for this job. Another spelling of the import is refused too.',
+    message: MESSAGES.forbidden({ specifier, leadsTo, entry, ...circumstances }),
     form: target,
     specifier,
     resolved,
@@ -86,7 +76,7 @@ function findingFor(
   };
 }
 
-export const forbiddenImportRule: Rule<ForbiddenImportDetails> = {
+export const forbiddenImportRule: Rule<FindingOf<ForbiddenImportDetails>> = {
   name: 'forbidden-import',
   gate: 'BOUNDARY_VIOLATED',
   *check(context) {
@@ -96,7 +86,10 @@ export const forbiddenImportRule: Rule<ForbiddenImportDetails> = {
       for (const breach of newBadImports(context, affected, (link, side) =>
         breachOf(link, context[side], entries),
       )) {
-        yield findingFor(breach, 'the policy', retargetingNote(affected));
+        yield findingFor(breach, {
+          authority: context.authority,
+          circumstance: affected.isEdited ? undefined : 'retargeted',
+        });
       }
     }
   },
@@ -108,10 +101,10 @@ function usesOfForbidden(codebase: Codebase, path: string, entries: readonly str
     const breach = breachOf(link, codebase, entries);
     if (!breach || typeof link.site === 'string') return breach ?? [];
     const { node } = link.site;
-    const names = new Set(namesImportedBy(node).map(({ local }) => local));
+    const names = new Set(aliasesImportedBy(node).map(([local]) => local));
     const uses = [breach];
     walk(node.getSourceFile(), (below) => {
-      if (ts.isIdentifier(below) && names.has(below.text) && isUse(below)) uses.push(breach);
+      if (isReference(below) && names.has(below.text)) uses.push(breach);
       return below !== node;
     });
     return uses;
@@ -119,7 +112,7 @@ function usesOfForbidden(codebase: Codebase, path: string, entries: readonly str
 }
 
 /** Stricter than the policy's rule: a mutation may not lean further on an import that its file already has. */
-export const forbiddenImportInvariant: Rule<ForbiddenImportDetails> = {
+export const forbiddenImportInvariant: Rule<FindingOf<ForbiddenImportDetails>> = {
   name: 'forbidden-import',
   gate: 'BOUNDARY_VIOLATED',
   *check(context) {
@@ -133,10 +126,8 @@ export const forbiddenImportInvariant: Rule<ForbiddenImportDetails> = {
         newOf(target),
       );
       for (const breach of new Map(added.map((found) => [found.target, found])).values()) {
-        const note = before.some(({ target }) => target === breach.target)
-          ? ' The file had the import, and the mutation adds a use of it.'
-          : '';
-        yield findingFor(breach, "the mutation's forbidden_imports", note);
+        const hadImport = before.some(({ target }) => target === breach.target);
+        yield findingFor(breach, { authority: 'mutation', circumstance: hadImport ? 'new-use' : undefined });
       }
     }
   },

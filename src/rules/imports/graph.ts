@@ -61,13 +61,3 @@ export function shortestPath(from: string, to: string, successorsOf: Successors)
   for (let node = cameFrom.get(to); node !== undefined; node = cameFrom.get(node)) path.push(node);
   return path.reverse();
 }
-
-const MOST_FILES_SHOWN = 40;
-
-/** The whole cycle, unless it is so long that nobody would read it. */
-export function describeCycle(cycle: readonly string[]): string {
-  const hidden = cycle.length - MOST_FILES_SHOWN;
-  return (hidden > 1 ? cycle.toSpliced(MOST_FILES_SHOWN / 2, hidden, `(${hidden} more)`) : cycle).join(
-    ' -> ',
-  );
-}

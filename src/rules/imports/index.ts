@@ -1,11 +1,16 @@
-import type { RuleFamily } from '../rule.js';
+import { asCheck, type RuleFamily } from '../rule.js';
 import { cruiserRule } from './cruiser/rule.js';
 import { cycleRule } from './cycles.js';
+import { importChanges } from './diff.js';
 import { forbiddenImportInvariant, forbiddenImportRule } from './forbidden.js';
 import { layerRule } from './layers.js';
 
 export const importsFamily: RuleFamily = {
-  rules: [layerRule, forbiddenImportRule, cycleRule],
-  processRules: [cruiserRule],
-  invariantRules: [forbiddenImportInvariant],
+  checks: [
+    layerRule,
+    forbiddenImportRule,
+    { ...asCheck(cycleRule), diff: (context) => ({ imports: importChanges(context) }) },
+  ],
+  processChecks: [cruiserRule],
+  invariants: [forbiddenImportInvariant],
 };

@@ -1,12 +1,12 @@
 import type { SgNode } from '@ast-grep/napi';
-import { positionAt } from '../../syntax/nodes.js';
 import { astGrep, type ForbiddenPattern } from '../../policy/sections/patterns.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { perObject } from '../../support/memo.js';
-import { excerpt } from '../../support/text.js';
+import { positionAt } from '../../syntax/nodes.js';
+import type { SourceSpan } from '../../syntax/search.js';
 import type { Rule } from '../rule.js';
-import { editedSpans, type SourceSpan } from '../../syntax/search.js';
-import { newSites, type Site } from '../sites.js';
+import { editedSpans, newSites, type Site } from '../sites.js';
+import { MESSAGES } from './messages.js';
 
 interface Match extends Site {
   readonly span: SourceSpan;
@@ -74,8 +74,12 @@ export const forbiddenPattern: Rule = {
         yield {
           path,
           ...positionAt(span.file, span.start + start.index, span.start + end.index),
-          error: `The policy forbids the pattern '${excerpt(forbidden.pattern, 80)}': ${excerpt(node.text(), 80)}`,
-          hint: forbidden.message,
+          message: MESSAGES.forbiddenPattern({
+            pattern: forbidden.pattern,
+            code: node.text(),
+            advice: forbidden.message,
+            authority: context.authority,
+          }),
           form: `${forbidden.pattern} ${keys[1]}`,
         };
       }

@@ -6,5 +6,5 @@ import { restrictedUse } from './restricted-use.js';
 import { sortRules } from './sort/index.js';
 
 export const patternsFamily: RuleFamily = {
-  rules: [unescapedHtml, ...sortRules, pathTraversal, restrictedUse, forbiddenPattern],
+  checks: [unescapedHtml, ...sortRules, pathTraversal, restrictedUse, forbiddenPattern],
 };

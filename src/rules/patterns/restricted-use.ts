@@ -1,15 +1,16 @@
-import { isReference, positionOf, walk } from '../../syntax/nodes.js';
-import { ts } from '../../syntax/ts.js';
 import type { RestrictedUse } from '../../policy/sections/patterns.js';
 import { matchesGlobs } from '../../support/globs.js';
+import { importedNameOf, isNamed } from '../../syntax/dotted-names.js';
+import { callOf, isAccess, lastName, nameText, ownersOf } from '../../syntax/expressions.js';
+import { isReference, positionOf, walk } from '../../syntax/nodes.js';
+import { declarationOf } from '../../syntax/scope.js';
+import type { SourceSpan } from '../../syntax/search.js';
+import { formOf, quote, tokenShapeOf } from '../../syntax/tokens.js';
+import { ts } from '../../syntax/ts.js';
 import type { RuleContext } from '../context.js';
 import type { Rule } from '../rule.js';
-import { formOf, quote, tokenShapeOf } from '../../syntax/tokens.js';
-import { isNamed, importedNameOf } from '../../syntax/dotted-names.js';
-import { editedSpans, type SourceSpan } from '../../syntax/search.js';
-import { declarationOf } from '../../syntax/scope.js';
-import { checkerFor, newSites, type Site } from '../sites.js';
-import { callOf, isAccess, lastName, nameText, ownersOf } from '../../syntax/expressions.js';
+import { editedSpans, newSites, type Site } from '../sites.js';
+import { MESSAGES } from './messages.js';
 
 interface Use extends Site {
   readonly name: string;
@@ -72,7 +73,7 @@ function usesIn(span: SourceSpan, restriction: RestrictedUse): Use[] {
 function hasReceiverType(context: RuleContext, { path, name, node }: Use): boolean {
   const wanted = ON_TYPE.exec(name)?.[1];
   if (wanted === undefined || !isAccess(node)) return true;
-  const checker = checkerFor(context, path);
+  const checker = context.typeChecker(path);
   const type = checker.getNonNullableType(checker.getTypeAtLocation(node.expression));
   return (type.isUnion() ? type.types : [type]).some((member) => {
     const declarations = checker.getApparentType(member).getProperty(lastName(node) ?? '')?.declarations;
@@ -94,18 +95,19 @@ export const restrictedUse: Rule = {
         const span = matchesGlobs(source.path, restriction.files ?? ['**']) && editedSpans(source)[side];
         return span ? usesIn(span, restriction) : [];
       });
-      const places = [restriction.onlyInside ?? []].flat().join(' or ');
+      const onlyInside = [restriction.onlyInside ?? []].flat();
       for (const { path, name, node, keys } of uses.filter((use) => hasReceiverType(context, use))) {
-        const shown = quote(callOf(node) ?? node);
+        const code = quote(callOf(node) ?? node);
         yield {
           path,
           ...positionOf(node),
-          error: places
-            ? `'${name}' may be used only inside ${places}, and this is outside: ${shown}`
-            : `'${name}' may not be used in this file: ${shown}`,
-          hint:
-            restriction.message ??
-            (places ? `Call ${places} instead.` : 'Do without it here; the policy forbids it.'),
+          message: MESSAGES.restrictedUse({
+            name,
+            code,
+            onlyInside,
+            advice: restriction.message,
+            authority: context.authority,
+          }),
           form: `${name} ${keys[1]}`,
         };
       }

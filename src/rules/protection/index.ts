@@ -1,5 +1,5 @@
 import type { RuleFamily } from '../rule.js';
 import { conflictMarker, whitespace } from './lines.js';
-import { protectedPathRule } from './protected-path.js';
+import { protectedPath } from './protected-path.js';
 
-export const protectionFamily: RuleFamily = { rules: [protectedPathRule(), conflictMarker, whitespace] };
+export const protectionFamily: RuleFamily = { checks: [protectedPath, conflictMarker, whitespace] };

@@ -1,94 +1,58 @@
-import { POLICY_PATHS, policyIn } from '../../policy/load.js';
-import { digest, excerpt } from '../../support/text.js';
-import type { Change, FileChange } from '../../files/change.js';
-import type { Tree } from '../../files/tree.js';
-import { type Finding, toViolation } from '../../verdict/finding.js';
-import type { Rule } from '../rule.js';
+import type { FileChange } from '../../files/change.js';
 import { parseApproval } from '../../policy/approval-record.js';
-import { type Protection, protectionsIn } from '../../policy/protected-paths.js';
+import {
+  PROTECTED_PATH_RULE,
+  protectedFormOf,
+  type Protection,
+  protectionsIn,
+} from '../../policy/protected-paths.js';
+import { pluginFilesOf } from '../../project/module-files.js';
+import type { Message } from '../../verdict/message.js';
+import type { PolicyEvent, RuleContext } from '../context.js';
+import type { Rule } from '../rule.js';
+import { MESSAGES } from './messages.js';
 
-/** The two occasions on which nobody could have approved a change to the policy. */
-export type Occasion = 'adoption' | 'repair';
-
-const IDENTITY = { name: 'protected-path', gate: 'PROTECTED_PATH' } as const;
-
-const WHAT: Record<Protection, string> = {
-  policy: 'the policy',
-  approval: 'an approval record',
-  host: "an agent host's settings",
-  git: "part of git's own folder",
-  gate: 'part of prewrite itself',
-  listed: 'listed under `protect` in the policy',
+const EXCUSED: Record<PolicyEvent, readonly Protection[]> = {
+  adoption: ['policy', 'host'],
+  repair: ['policy'],
 };
 
-const EXCUSED: Record<Occasion, { protections: readonly Protection[]; hint: string }> = {
-  adoption: {
-    protections: ['policy', 'host'],
-    hint: 'It passes because it adopts prewrite. Have a person review it.',
-  },
-  repair: {
-    protections: ['policy'],
-    hint: 'It passes because the old policy was broken. Have a person review it.',
-  },
-};
-
-/** The new content alone, so that the id is the same against any base. A deletion has only the old. */
-function formOf({ before, after }: FileChange): string {
-  return after === null ? digest('deleted', before) : digest('written', after);
-}
-
-/** The id of the violation that this change of a protected file is. */
-export function protectedPathId(file: FileChange): string {
-  return toViolation(IDENTITY, { path: file.path, form: formOf(file), error: '', hint: '' }).id;
-}
-
-function describe(
+function messageFor(
   { path, before, after }: FileChange,
   protection: Protection,
-): Pick<Finding, 'error' | 'hint'> {
+  context: RuleContext,
+  excuse?: PolicyEvent,
+): Message {
   const record = protection === 'approval' && after !== null ? parseApproval(path, after) : undefined;
-  if (record) {
-    return {
-      error: `The change adds an approval of ${excerpt(record.rule)} in ${excerpt(record.path)}: ${excerpt(record.reason, 400)}`,
-      hint: 'Only a person approves, with `prewrite approve`. In CI it counts once it is reviewed: `check --base REF --approvals-reviewed`.',
-    };
-  }
-  const verb = after === null ? 'deletes' : 'edits';
-  return {
-    error: `The change ${before === null ? 'creates' : verb} ${path}, which is ${WHAT[protection]}.`,
-    hint: 'Leave this file as it was. If it has to change, ask a person to approve exactly this content.',
-  };
+  if (record) return MESSAGES.newApproval(record);
+  const action = after === null ? 'deletes' : 'edits';
+  return MESSAGES.protectedFile({
+    path,
+    action: before === null ? 'creates' : action,
+    protection,
+    authority: context.authority,
+    excuse,
+  });
 }
 
-export function hasPolicy(tree: Tree): boolean {
-  return POLICY_PATHS.some((path) => tree.isFile(path));
-}
+export const protectedPath: Rule = {
+  ...PROTECTED_PATH_RULE,
 
-function occasionOf({ before, after }: Change): Occasion | undefined {
-  if (!hasPolicy(before)) return hasPolicy(after) ? 'adoption' : undefined;
-  try {
-    policyIn(before);
-    return undefined;
-  } catch {
-    return 'repair';
-  }
-}
-
-/** An open gate knows more about the occasion than the two trees tell. */
-export function protectedPathRule(occasionFor: (change: Change) => Occasion | undefined = occasionOf): Rule {
-  return {
-    ...IDENTITY,
-    *check({ change, policy }) {
-      const protectionOf = protectionsIn(change.before, policy);
-      for (const file of change.files) {
-        const protection = file.before === file.after ? undefined : protectionOf(file.path);
-        if (!protection) continue;
-        const occasion = occasionFor(change);
-        const excuse =
-          occasion && EXCUSED[occasion].protections.includes(protection) ? EXCUSED[occasion] : undefined;
-        const finding = { path: file.path, form: formOf(file), ...describe(file, protection) };
-        yield excuse ? { ...finding, hint: excuse.hint, severity: 'warn' } : finding;
-      }
-    },
-  };
-}
+  guardsFile: true,
+  *check(context) {
+    const { change, before, policy, policyEvent } = context;
+    const pluginFiles = (policy.plugins ?? []).flatMap((plugin) => pluginFilesOf(before, plugin));
+    const protectionOf = protectionsIn(change.before, policy, pluginFiles);
+    for (const file of change.files) {
+      const protection = file.before === file.after ? undefined : protectionOf(file.path);
+      if (!protection) continue;
+      const excuse = policyEvent && EXCUSED[policyEvent].includes(protection) ? policyEvent : undefined;
+      yield {
+        path: file.path,
+        message: messageFor(file, protection, context, excuse),
+        form: protectedFormOf(file),
+        severity: excuse && 'warn',
+      };
+    }
+  },
+};

@@ -1,20 +1,21 @@
-import { impactOf } from '../../project/impact.js';
-import { pathOf } from '../../syntax/parse.js';
-import { isPastLimits } from '../../syntax/readable.js';
-import { placeholderOrigin } from '../../checker/js/placeholders.js';
-import { once, perObject, remember } from '../../support/memo.js';
-import type { Change } from '../../files/change.js';
-import { isSourcePath } from '../../files/paths.js';
-import type { Skipped } from '../../verdict/verdict.js';
-import type { RuleContext } from '../context.js';
+import { compareExports } from '../../api/compare/exports.js';
+import { type Comparison, comparisonOf } from '../../api/compare/position.js';
 import { forgetSides, mapPair, sideOf } from '../../api/surface/side.js';
 import { keyOf, type Surface } from '../../api/surface/surface.js';
 import { firstDeclarationOf } from '../../api/surface/symbols.js';
+import { placeholderOrigin } from '../../checker/js/placeholders.js';
+import type { Change } from '../../files/change.js';
+import { isSourcePath } from '../../files/paths.js';
+import { impactOf } from '../../project/impact.js';
+import { packageOwning } from '../../project/workspaces.js';
+import { once, perObject, remember } from '../../support/memo.js';
+import { pathOf } from '../../syntax/parse.js';
+import { isPastLimits } from '../../syntax/readable.js';
+import type { Skipped } from '../../verdict/verdict.js';
+import type { RuleContext } from '../context.js';
 import { type Break, breaksIn, type Root } from './breaks.js';
 import { declaredNameOf } from './causes.js';
-import { compareExports } from '../../api/compare/exports.js';
-import { type Comparison, comparisonOf } from '../../api/compare/position.js';
-import { entryPointsOf, type EntryPoint } from './entries.js';
+import { type EntryPoint, entryPointsOf } from './entries.js';
 import { compareFrom, type Vertex } from './graph.js';
 import { unlessComparedBefore } from './harmless.js';
 import { changedNames, type NameChange, released, surfacesOf } from './names.js';
@@ -34,20 +35,37 @@ const NOTHING: ApiChange = { breaks: [], removedEntries: [], names: () => [], sk
 
 const results = perObject((_change: Change) => new Map<string, ApiChange>());
 
-const failed = new WeakSet<RuleContext>();
-
-/** A failure is thrown at the first to ask. That rejects the change, and the other rules have nothing to add. */
 export function apiChangeOf(context: RuleContext): ApiChange {
-  if (failed.has(context)) return NOTHING;
+  const whole = wholeChangeOf(context);
+  return context.packageName === undefined ? whole : shareOf(context, whole);
+}
+
+function wholeChangeOf(context: RuleContext): ApiChange {
   const key = JSON.stringify(context.policy.api?.entryPoints ?? null);
   try {
     return remember(results(context.change), key, () => compareApis(context));
   } catch (error) {
-    failed.add(context);
+    // A comparison that was cut short leaves its checkers unusable.
     forgetSides(context.before);
     forgetSides(context.after);
     throw error;
   }
+}
+
+/** One package's share. A break belongs to each package whose entry points lead to it. */
+function shareOf({ change, packageName }: RuleContext, whole: ApiChange): ApiChange {
+  const isOwn = ({ entry: { manifest, before, after } }: { entry: EntryPoint }): boolean => {
+    const tree = before === undefined && after !== undefined ? change.after : change.before;
+    return packageOwning(tree, manifest ?? before ?? after ?? '')?.name === packageName;
+  };
+  return {
+    breaks: whole.breaks
+      .map((found) => ({ ...found, roots: found.roots.filter(isOwn) }))
+      .filter(({ roots }) => roots.length > 0),
+    removedEntries: whole.removedEntries.filter(isOwn),
+    names: () => whole.names().filter(isOwn),
+    skipped: whole.skipped,
+  };
 }
 
 function compareApis(context: RuleContext): ApiChange {

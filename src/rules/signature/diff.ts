@@ -3,12 +3,8 @@ import type { ExportChange } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
 import { apiChangeOf } from './api-change.js';
 import type { Break } from './breaks.js';
-import { RULE_BY_AUDIENCE } from './rules.js';
 
-export function exportChanges(context: RuleContext): ExportChange[] {
-  // A team that turns a rule off has said that such changes are no breaks of its API.
-  const counts = ({ audience }: Break): boolean =>
-    audience === 'everyone' || context.policy.severity?.[RULE_BY_AUDIENCE[audience].name] !== 'off';
+export function exportChanges(context: RuleContext, counts: (found: Break) => boolean): ExportChange[] {
   const { names, removedEntries } = apiChangeOf(context);
   const changes = names().map(({ entry, breaks, symbol, change, before, after }): ExportChange => ({
     path: entry.after ?? entry.before ?? entry.name,

@@ -1,24 +1,26 @@
-import { positionOf } from '../../syntax/nodes.js';
-import { pathOf } from '../../syntax/parse.js';
+import { routeOf } from '../../api/surface/export-route.js';
+import { firstDeclarationOf } from '../../api/surface/symbols.js';
 import { placeholderOrigin } from '../../checker/js/placeholders.js';
-import { ts } from '../../syntax/ts.js';
+import { directoryOf } from '../../files/paths.js';
 import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
 import { excerpt } from '../../support/text.js';
-import { directoryOf } from '../../files/paths.js';
+import { positionOf } from '../../syntax/nodes.js';
+import { pathOf } from '../../syntax/parse.js';
+import { ts } from '../../syntax/ts.js';
 import type { SignatureDetails } from '../../verdict/details/signature.js';
+import { legacyFormOf } from '../../verdict/finding.js';
+import { messageKey } from '../../verdict/message.js';
 import type { Position } from '../../verdict/violation.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf } from '../rule.js';
 import type { ApiChange } from './api-change.js';
-import { routeOf } from '../../api/surface/export-route.js';
-import { firstDeclarationOf } from '../../api/surface/symbols.js';
 import { type Break, exportsOf, type Symptom } from './breaks.js';
-import { listed, describeMismatch, type Description, typePathOf } from './wording.js';
+import { MESSAGES } from './messages.js';
+import { describeMismatch, type Description, typePathOf } from './mismatch-messages.js';
 
 export type SignatureFinding = FindingOf<SignatureDetails>;
 
-const MOST_TOLD = 3;
 const FORM_LENGTH = 1000;
 
 export function declarationPlaceOf(node: ts.Node): { path: string } & Partial<Position> {
@@ -82,36 +84,39 @@ function distinct(symptoms: readonly Symptom[]): Description[] {
     const [{ before, after, depth } = { depth: 0 }] = mismatch.anchors;
     const way = typePathOf(subject, mismatch.steps.slice(0, mismatch.steps.length - depth));
     if (remember(seen, before ?? after, () => way) !== way) continue;
-    const told = describeMismatch(subject, mismatch);
-    remember(byPath, told.typePath, () => told);
+    const description = describeMismatch(subject, mismatch);
+    remember(byPath, description.typePath, () => description);
   }
   return [...byPath.values()];
 }
 
 export function toFinding(context: RuleContext, found: Break): SignatureFinding {
   const { cause, symptoms, audience } = found;
-  const told = distinct(symptoms);
-  const shown = told.slice(0, MOST_TOLD);
-  const [first] = told as [Description];
+  const described = distinct(symptoms);
+
+  const [first] = described as [Description];
   const exports = exportsOf(found);
   const isObvious =
     exports.length === 1 && (exports[0] === cause.symbol || first.typePath.split(/\W/)[0] === exports[0]);
-  const sentences = [
-    ...shown.map(({ error }) => error),
-    told.length > shown.length && `It differs in ${told.length - shown.length} more places.`,
-    cause.indirect && `The cause is the edit to ${cause.symbol}.`,
-    !isObvious && `This breaks the ${exports.length > 1 ? 'exports' : 'export'} ${listed(exports)}.`,
-    audience === 'class-implementers' && 'Only code that extends or imitates the class is affected.',
-  ];
+  const typePaths = sorted(
+    new Set(symptoms.map(({ subject, mismatch }) => typePathOf(subject, mismatch.steps))),
+  );
+  const formWith = (formOfPart: (part: Description) => string): string =>
+    JSON.stringify([cause.symbol, sorted(described.map(formOfPart)), typePaths]);
   return {
     ...locate(context, found),
-    error: sentences.filter(Boolean).join(' '),
-    hint: [...new Set(shown.map(({ hint }) => hint))].join(' '),
-    form: JSON.stringify([
-      cause.symbol,
-      sorted(told.map(({ typePath, before, after, error }) => `${typePath} ${before} ${after} ${error}`)),
-      sorted(new Set(symptoms.map(({ subject, mismatch }) => typePathOf(subject, mismatch.steps)))),
-    ]),
+    message: MESSAGES.brokenApi({
+      mismatches: described.map(({ message }) => message),
+      cause: cause.indirect ? cause.symbol : undefined,
+      exports: isObvious ? undefined : exports,
+      audience,
+    }),
+    form: formWith(({ message }) => messageKey(message)),
+    legacyForm: () =>
+      formWith(
+        ({ typePath, before, after, message }) =>
+          `${typePath} ${before} ${after} ${legacyFormOf({ path: '', message })}`,
+      ),
     unfinished: symptoms.every((symptom) => isNameLost(symptom) || awaitsFile(symptom)),
     symbol: cause.symbol,
     exports,
@@ -128,8 +133,7 @@ export function removedEntryFinding(
   const isManifestEdit = change.files.some(({ path }) => path === entry.manifest);
   return {
     path: (isManifestEdit ? entry.manifest : entry.before) ?? entry.manifest ?? entry.name,
-    error: `The entry point '${entry.name}' was removed${exports.length > 0 ? `, and with it ${listed(sorted(exports))}` : ''}.`,
-    hint: 'Keep the entry point. If its code moved, leave a file there that re-exports it.',
+    message: MESSAGES.removedEntry({ name: entry.name, exports: sorted(exports) }),
     form: entry.name,
     unfinished: !isManifestEdit,
     symbol: entry.name,

@@ -1,7 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import type { Codebase } from '../../project/codebase.js';
 import { fingerprintOf } from '../../project/fingerprint.js';
-import { perObject } from '../../support/memo.js';
+import { recentPer } from '../../support/cache.js';
 import type { Skipped } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
 import type { ApiChange } from './api-change.js';
@@ -16,7 +15,7 @@ interface Harmless {
 
 const COMPARISONS_KEPT = 16;
 
-const harmlessOn = perObject((_base: Codebase) => new LRUCache<string, Harmless>({ max: COMPARISONS_KEPT }));
+const harmlessOn = recentPer<Codebase, Harmless>(COMPARISONS_KEPT);
 
 /** Each step of a piece of work is judged with all the steps before it, and most leave the API as the last one did. */
 export function unlessComparedBefore(

@@ -1,14 +1,3 @@
-import { impactOf } from '../../project/impact.js';
-import { ownSymbolOf } from '../../checker/internals/checker.js';
-import { outlineOf } from '../../syntax/outline.js';
-import { findSymbol } from '../../syntax/symbols.js';
-import { ts } from '../../syntax/ts.js';
-import type { SignatureDetails } from '../../verdict/details/signature.js';
-import type { RuleContext } from '../context.js';
-import type { Rule } from '../rule.js';
-import { mapPair, type Pair, type ApiSide, sideOf } from '../../api/surface/side.js';
-import { publicNamesIn } from '../../api/surface/surface.js';
-import { NAMED_TYPE, resolveAlias } from '../../api/surface/symbols.js';
 import { relateCallables } from '../../api/compare/callables.js';
 import { compareDeclarations } from '../../api/compare/declarations.js';
 import { compareTypeParameters } from '../../api/compare/exports.js';
@@ -17,9 +6,20 @@ import { type Comparison, comparisonOf, reversed } from '../../api/compare/posit
 import { relateProperties } from '../../api/compare/properties.js';
 import { rootPosition } from '../../api/compare/relate.js';
 import { describeSymbol } from '../../api/describe.js';
+import { type ApiSide, mapPair, type Pair, sideOf } from '../../api/surface/side.js';
+import { publicNamesIn } from '../../api/surface/surface.js';
+import { NAMED_TYPE, resolveAlias } from '../../api/surface/symbols.js';
+import { ownSymbolOf } from '../../checker/internals/checker.js';
+import { impactOf } from '../../project/impact.js';
+import { outlineOf } from '../../syntax/outline.js';
+import { findSymbol } from '../../syntax/symbols.js';
+import { ts } from '../../syntax/ts.js';
+import type { SignatureDetails } from '../../verdict/details/signature.js';
+import type { RuleContext } from '../context.js';
+import type { FindingOf, Rule } from '../rule.js';
 import { declarationPlaceOf, type SignatureFinding } from './findings.js';
 import { compareFrom } from './graph.js';
-import { listed } from './wording.js';
+import { MESSAGES } from './messages.js';
 
 const { SymbolFlags } = ts;
 
@@ -71,8 +71,7 @@ function lostExport(name: string, node: ts.Node, lost: readonly string[]): Signa
   if (lost.length === 0) return undefined;
   return {
     ...declarationPlaceOf(node),
-    error: `The mutation promises to preserve the signature of ${name}, but it is no longer exported as ${listed(lost)}.`,
-    hint: 'Keep the `export` or `export default` that the declaration had.',
+    message: MESSAGES.promisedExport({ name, lost }),
     symbol: name,
     exports: lost,
   };
@@ -108,13 +107,10 @@ function check(context: RuleContext, path: string, name: string): SignatureFindi
     before: describe(sides.before, old, before),
     after: now && after && describe(sides.after, now, after),
   };
-  const how =
-    forms.after === undefined ? 'it is gone' : `it changed from \`${forms.before}\` to \`${forms.after}\``;
   return {
     ...(after ? declarationPlaceOf(after) : { path }),
     ...forms,
-    error: `The mutation promises to preserve the signature of ${name}, but ${forms.before === forms.after ? 'a modifier or a type that it uses changed' : how}.`,
-    hint: `Keep the type \`${forms.before}\` exactly, or drop \`preserves_signature\` if the change is meant.`,
+    message: MESSAGES.promisedType({ name, ...forms }),
     symbol: name,
     exports,
   };
@@ -130,7 +126,7 @@ function exportedNamesOf(file: ts.SourceFile | undefined): string[] {
   return [...new Set(links.filter(({ specifier }) => specifier === undefined).map(({ name }) => name))];
 }
 
-export const preservesSignature: Rule<SignatureDetails> = {
+export const preservesSignature: Rule<FindingOf<SignatureDetails>> = {
   name: 'preserves-signature',
   gate: 'SIGNATURE_CHANGED',
   check: (context) =>

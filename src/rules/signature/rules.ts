@@ -1,42 +1,47 @@
-import type { SignatureDetails } from '../../verdict/details/signature.js';
-import type { Severity } from '../../verdict/finding.js';
-import type { Rule } from '../rule.js';
-import { apiChangeOf } from './api-change.js';
 import type { Audience } from '../../api/compare/note.js';
+import { once } from '../../support/memo.js';
+import type { Check, RuleInfo } from '../rule.js';
+import { apiChangeOf } from './api-change.js';
+import { exportChanges } from './diff.js';
 import { acrossPackages, removedEntryFinding, toFinding } from './findings.js';
 import { prove, proveRemoval } from './witness/prove.js';
 
-function ruleFor(
-  audience: Audience,
-  name: SignatureDetails['rule'],
-  severity: Severity,
-): Rule<SignatureDetails> {
-  return {
-    name,
-    gate: 'SIGNATURE_CHANGED',
-    severity,
-    *check(context) {
-      const { breaks, removedEntries, skipped } = apiChangeOf(context);
+const BREAK = { gate: 'SIGNATURE_CHANGED', affectsVersion: true } as const;
+
+const RULE_BY_AUDIENCE = {
+  everyone: { ...BREAK, name: 'signature' },
+  switches: { ...BREAK, name: 'exhaustive-switch', severity: 'warn' },
+  'class-implementers': { ...BREAK, name: 'class-implementer', severity: 'warn' },
+} as const satisfies Record<Audience, RuleInfo>;
+
+export const apiBreaks: Check = {
+  rules: [RULE_BY_AUDIENCE.everyone, RULE_BY_AUDIENCE.switches, RULE_BY_AUDIENCE['class-implementers']],
+  *check(context) {
+    const { breaks, removedEntries, skipped } = apiChangeOf(context);
+    for (const [audience, { name: rule }] of Object.entries(RULE_BY_AUDIENCE)) {
       const own = acrossPackages(
         context,
         breaks.filter((found) => found.audience === audience),
       );
-      const proofs = context.policy.api?.witnesses ? prove(context, own) : undefined;
-      for (const found of own) yield { ...toFinding(context, found), ...proofs?.get(found) };
-      if (audience !== 'everyone') return;
-      for (const removed of removedEntries) {
-        yield {
-          ...removedEntryFinding(context, removed),
-          ...(context.policy.api?.witnesses && proveRemoval(context, removed.entry)),
-        };
-      }
-      for (const entry of skipped) context.skip({ rule: name, ...entry });
-    },
-  };
-}
-
-export const RULE_BY_AUDIENCE: Readonly<Record<Audience, Rule<SignatureDetails>>> = {
-  everyone: ruleFor('everyone', 'signature', 'reject'),
-  switches: ruleFor('switches', 'exhaustive-switch', 'warn'),
-  'class-implementers': ruleFor('class-implementers', 'class-implementer', 'warn'),
+      const proofs = once(() => prove(context, own));
+      for (const found of own)
+        yield { rule, ...toFinding(context, found), proof: () => proofs().get(found) ?? {} };
+    }
+    const rule = RULE_BY_AUDIENCE.everyone.name;
+    for (const removed of removedEntries)
+      yield {
+        rule,
+        ...removedEntryFinding(context, removed),
+        proof: () => proveRemoval(context, removed.entry),
+      };
+    for (const entry of skipped) context.skip({ rule, ...entry });
+  },
+  diff: (context) => ({
+    // A team that turns a rule off has said that such changes are no breaks of its API.
+    exports: exportChanges(
+      context,
+      ({ audience }) =>
+        audience === 'everyone' || context.policy.severity?.[RULE_BY_AUDIENCE[audience].name] !== 'off',
+    ),
+  }),
 };

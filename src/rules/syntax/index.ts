@@ -1,13 +1,14 @@
+import type { FileChange } from '../../files/change.js';
+import { isSourcePath } from '../../files/paths.js';
+import { introduced } from '../../support/match.js';
+import { excerpt } from '../../support/text.js';
 import { positionAt } from '../../syntax/nodes.js';
 import { MAX_NESTING, MAX_SOURCE_CHARACTERS, type Unreadable, whyUnreadable } from '../../syntax/readable.js';
 import { ts } from '../../syntax/ts.js';
-import { excerpt } from '../../support/text.js';
-import type { FileChange } from '../../files/change.js';
-import { isSourcePath } from '../../files/paths.js';
-import type { Finding } from '../../verdict/finding.js';
+import type { MessageFinding } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
-import { introduced } from '../../support/match.js';
 import type { Rule, RuleFamily } from '../rule.js';
+import { MESSAGES } from './messages.js';
 import { skipUnreadableWorkspace } from './workspace-file.js';
 
 type SyntaxFault = Extract<Unreadable, { cause: 'syntax' }>;
@@ -50,6 +51,7 @@ function firstNewError(
 const syntax: Rule = {
   name: 'syntax',
   gate: 'SYNTAX_INVALID',
+  meansUnreadable: true,
   *check(context) {
     skipUnreadableWorkspace(context);
     for (const file of context.authored) {
@@ -67,34 +69,29 @@ const syntax: Rule = {
       yield {
         path,
         ...positionAt(fault.file, error.start, error.start + error.length),
-        error: `Syntax error: ${message}`,
-        hint: `Fix the syntax at or just before this line: ${excerpt(lineOf(error)) || 'the end of the file'}`,
+        message: MESSAGES.syntaxError({ message, line: lineOf(error) }),
         form: `${message} ${excerpt(lineOf(error))}`,
       };
     }
   },
 };
 
-function beyondLimits(path: string, fault: Unreadable): Finding | undefined {
+function beyondLimits(path: string, fault: Unreadable): MessageFinding | undefined {
   if (fault.cause === 'size') {
-    const error = `The file is over the limit of ${MAX_SOURCE_CHARACTERS} characters.`;
     return {
       path,
-      error,
-      hint: 'Split it or, if a program writes it, list it under `generated` in the policy.',
+      message: MESSAGES.tooLarge({ maxSourceCharacters: MAX_SOURCE_CHARACTERS }),
     };
   }
   if (fault.cause === 'nesting') {
-    const error = `The code nests deeper than the limit of ${MAX_NESTING} levels.`;
-    return { path, error, hint: 'Break the nested or chained expression into named parts.' };
+    return { path, message: MESSAGES.tooDeep({ maxNesting: MAX_NESTING }) };
   }
   const newer = newerSyntaxIn(fault);
   return (
     newer && {
       path,
       ...positionAt(fault.file, newer.start),
-      error: `This syntax is newer than TypeScript ${ts.versionMajorMinor}, which prewrite parses with.`,
-      hint: 'Move it into a small file of its own, and list that under `generated` in the policy.',
+      message: MESSAGES.newerSyntax({ versionMajorMinor: ts.versionMajorMinor }),
     }
   );
 }
@@ -102,6 +99,7 @@ function beyondLimits(path: string, fault: Unreadable): Finding | undefined {
 const limits: Rule = {
   name: 'limits',
   gate: 'GATE_ERROR',
+  meansUnreadable: true,
   check: (context) =>
     context.authored.flatMap((file) => {
       const fault = faultAfter(file);
@@ -109,4 +107,4 @@ const limits: Rule = {
     }),
 };
 
-export const syntaxFamily: RuleFamily = { rules: [syntax, limits] };
+export const syntaxFamily: RuleFamily = { checks: [syntax, limits] };

@@ -1,23 +1,30 @@
 import { isBuiltin } from 'node:module';
-import type { Codebase } from '../../project/codebase.js';
-import { aliasesOf, lookupFolders } from '../../checker/native/dialect.js';
+import { aliasesOf } from '../../checker/native/dialect.js';
 import type { CompilerProject } from '../../checker/native/projects.js';
+import {
+  directoryOf,
+  isInstalledPath,
+  isSourcePath,
+  joinPath,
+  lookupFolders,
+  relativePath,
+} from '../../files/paths.js';
+import type { Codebase } from '../../project/codebase.js';
 import { mentionsIn } from '../../project/import-scan.js';
 import { isRelative } from '../../project/resolver.js';
 import { starIn } from '../../project/subpaths.js';
-import { dependenciesOf, type Manifest, packageAt, packageNameOf } from '../../project/workspaces.js';
+import {
+  dependenciesOf,
+  type Manifest,
+  packageAt,
+  packageNameOf,
+  typedPackageOf,
+} from '../../project/workspaces.js';
 import { remember } from '../../support/memo.js';
-
-import { directoryOf, isInstalledPath, isSourcePath, joinPath, relativePath } from '../../files/paths.js';
 
 const COMPONENT = /\.(vue|svelte|astro|mdx|marko|gts|gjs)$/;
 /** Style sheets, images and virtual modules, for which a bundler's package has the declarations. */
 const BUNDLER_MODULE = /^[\w-]+:|\?\w+|\.(s?[ac]ss|less|svg|png|jpe?g|gif|webp|avif|ico|woff2?|md|txt|wasm)$/;
-
-/** `@types/scope__name` as `@scope/name`. */
-export function typedPackageOf(name: string): string {
-  return name.replace(/^@types\/(.+)__/, '@$1/').replace(/^@types\//, '');
-}
 
 /** What the compiler cannot see in a tree: packages that are not installed, and components in other formats. */
 export class BlindSpots {

@@ -1,22 +1,24 @@
-import { TypeChecker } from '../../checker/native/checker.js';
+import { NativeChecker } from '../../checker/native/checker.js';
 import type { ComparedErrors } from '../../checker/native/comparison.js';
 import { isTypeScriptPath } from '../../checker/native/projects.js';
 import { bearsOnTypes } from '../../checker/native/reach.js';
-import { whyUnreadable } from '../../syntax/readable.js';
-import { sorted } from '../../support/order.js';
 import { isSourcePath } from '../../files/paths.js';
+import { sorted } from '../../support/order.js';
+import { abridgedList } from '../../support/words.js';
+import { whyUnreadable } from '../../syntax/readable.js';
 import type { TypeErrorDetails } from '../../verdict/details/types.js';
 import type { RuleContext } from '../context.js';
-import type { ProcessRule, RuleFamily, Workshop } from '../rule.js';
+import type { CheckFinding, FindingOf, ProcessCheck, RuleFamily, RuleResources } from '../rule.js';
 import { BlindSpots } from './blind-spots.js';
+import { MESSAGES } from './messages.js';
+import { type LocatedError, newErrors } from './old-errors.js';
+import { isSelfContained } from './self-contained.js';
 import { UnreliableErrors } from './unreliable-errors.js';
-import { newErrors, type LocatedError } from './old-errors.js';
-import { findingsFor, listOf } from './wording.js';
 
 const rule = 'type-check';
 const DEFAULT_TIMEOUT_SECONDS = 60;
 
-const openChecker = ({ isLasting }: Workshop): TypeChecker => new TypeChecker(isLasting);
+const openChecker = ({ isLasting }: RuleResources): NativeChecker => new NativeChecker(isLasting);
 
 /** A file that the change leaves unreadable is rejected for that, and its type errors would only be noise. */
 function newlyUnreadable({ authored, change }: RuleContext): string | undefined {
@@ -48,7 +50,7 @@ function noteGaps({ skip, sources, after }: RuleContext, errors: ComparedErrors,
     skip({
       rule,
       path,
-      reason: `What it takes from packages that are not installed was not checked: ${listOf(missing)}.`,
+      reason: `What it takes from packages that are not installed was not checked: ${abridgedList(missing, 3)}.`,
     });
   }
 }
@@ -71,24 +73,43 @@ function certainErrors(context: RuleContext, errors: ComparedErrors, blind: Blin
   });
 }
 
-const typeCheck: ProcessRule<TypeErrorDetails> = {
-  name: rule,
-  gate: 'TYPE_CHECK_FAILED',
+function findingsFor(
+  errors: readonly LocatedError[],
+  { change, after }: RuleContext,
+): (FindingOf<TypeErrorDetails> & CheckFinding)[] {
+  const changed = new Set(change.files.map(({ path }) => path));
+  return errors.map((located) => {
+    const { error, line } = located;
+    const { path, position, code } = error;
+    return {
+      rule,
+      path,
+      ...position,
+      message: MESSAGES.typeError({ error, line, isInChangedFile: changed.has(path) }),
+      form: `${code} ${error.message} ${line}`,
+      unfinished: !(changed.has(path) && isSelfContained(after, located)),
+      code,
+    };
+  });
+}
+
+const typeCheck: ProcessCheck = {
+  rules: [{ name: rule, gate: 'TYPE_CHECK_FAILED' }],
 
   needs: 'the native compiler',
   appliesTo: ({ change }) => change.files.some(bearsOnTypes),
-  async check(context, workshop) {
+  async check(context, resources) {
     const unreadable = newlyUnreadable(context);
     if (unreadable !== undefined) {
       context.skip({ rule, reason: `Types are not checked while ${unreadable} cannot be parsed.` });
       return [];
     }
     const timeout = context.policy.types?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
-    const errors = await workshop.resource(openChecker).compare(context.change, timeout);
+    const errors = await resources.resource(openChecker).compare(context.change, timeout);
     const blind = new BlindSpots(context.after);
     noteGaps(context, errors, blind);
     return findingsFor(certainErrors(context, errors, blind), context);
   },
 };
 
-export const typesFamily: RuleFamily = { processRules: [typeCheck] };
+export const typesFamily: RuleFamily = { processChecks: [typeCheck] };

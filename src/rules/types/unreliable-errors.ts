@@ -1,9 +1,10 @@
+import { isSourcePath } from '../../files/paths.js';
 import type { Codebase } from '../../project/codebase.js';
+import { typedPackageOf } from '../../project/workspaces.js';
+import { remember } from '../../support/memo.js';
 import { walk } from '../../syntax/nodes.js';
 import { ts } from '../../syntax/ts.js';
-import { remember } from '../../support/memo.js';
-import { isSourcePath } from '../../files/paths.js';
-import { type BlindSpots, typedPackageOf } from './blind-spots.js';
+import type { BlindSpots } from './blind-spots.js';
 import type { LocatedError } from './old-errors.js';
 
 /** The first quoted text of these errors is a module or a package of types that did not load. */

@@ -5,13 +5,13 @@ import { testConfigRules } from './settings/test-config.js';
 import { tsconfigNarrowed } from './settings/tsconfig-files.js';
 import { tsconfigLoosened } from './settings/tsconfig-options.js';
 import { workflowWeakened } from './settings/workflows.js';
-import { suppressionRules } from './suppressions.js';
-import { testRules } from './tests/index.js';
+import { suppressions } from './suppressions.js';
+import { weakenedTests } from './tests/index.js';
 
 export const weakeningFamily: RuleFamily = {
-  rules: [
-    ...testRules,
-    ...suppressionRules,
+  checks: [
+    weakenedTests,
+    suppressions,
     tsconfigLoosened,
     tsconfigNarrowed,
     scriptWeakened,

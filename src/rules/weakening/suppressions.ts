@@ -1,28 +1,22 @@
-import { isJavaScript, positionAt } from '../../syntax/nodes.js';
-import { namesDeclaredBy } from '../../syntax/outline.js';
-import { ts } from '../../syntax/ts.js';
-import { perObject } from '../../support/memo.js';
-import { excerpt, restOfLine } from '../../support/text.js';
-import type { Finding } from '../../verdict/finding.js';
-import type { RuleContext } from '../context.js';
-import { formOf, quote, tokenShapeOf } from '../../syntax/tokens.js';
-import { editedSpans, nodesAt, type SourceSpan } from '../../syntax/search.js';
-import { newSites, type Site } from '../sites.js';
-import { ownersOf, unwrap } from '../../syntax/expressions.js';
+import { checkJsDirectiveOf, commentDirectivesOf } from '../../checker/internals/syntax.js';
 import { hasTestName, isTestPath } from '../../policy/test-paths.js';
-import type { Rule } from '../rule.js';
+import { excerpt, restOfLine } from '../../support/text.js';
+import { unwrap } from '../../syntax/expressions.js';
+import { isJavaScript, positionAt } from '../../syntax/nodes.js';
+import { nodesAt, type SourceSpan } from '../../syntax/search.js';
+import { formOf, quote, tokenShapeOf } from '../../syntax/tokens.js';
+import { ts } from '../../syntax/ts.js';
+import type { MessageFinding } from '../../verdict/finding.js';
+import type { RuleContext } from '../context.js';
+import type { Check } from '../rule.js';
+import { editedSpans, newSites, ownerOf, type Site } from '../sites.js';
+import { MESSAGES } from './messages.js';
 
 type Name = 'ts-ignore' | 'ts-expect-error' | 'lint-disabled' | 'unsafe-cast';
 
 interface Suppression extends Site {
   readonly rule: Name;
-  readonly finding: Finding;
-}
-
-/** What the parser records about the comments that the checker obeys. Not in its declarations. */
-interface Directives {
-  readonly commentDirectives?: readonly { readonly range: ts.TextRange }[];
-  readonly checkJsDirective?: ts.CheckJsDirective;
+  readonly finding: MessageFinding;
 }
 
 const WORDS =
@@ -32,35 +26,11 @@ const LINT_COMMENT = /(?:\/\/|\/\*+)\s*$/;
 /** Two lines of a file that open with this many of the same characters are taken for one line, edited. */
 const SAME_OPENING = 14;
 
-const HINTS: Record<Name, string> = {
-  'ts-ignore':
-    'Fix the type error. If it cannot be fixed here, use @ts-expect-error with the reason, which fails once the error is gone.',
-  'ts-expect-error': 'Fix the type error if you can. Otherwise keep the reason in the comment.',
-  'lint-disabled':
-    'Fix what the tool reports. Otherwise name the one rule, for the one line, with the reason.',
-  'unsafe-cast': 'Give the value its real type, or take it as unknown and narrow it with a check.',
-};
-
-function nameOfStatement(statement: ts.Statement): string {
-  const opening = restOfLine(statement.getSourceFile().text, statement.getStart()).split(/[=(:]/, 1);
-  return namesDeclaredBy(statement).join() || opening.join();
-}
-
-/** The function, or else the top-level statement, that a suppression belongs to. */
-function ownerOf(node: ts.Node): string {
-  const statement = ts.findAncestor(
-    node,
-    (outer) => outer.parent !== undefined && ts.isSourceFile(outer.parent),
-  );
-  return ownersOf(node).join('.') || (statement ? nameOfStatement(statement as ts.Statement) : '');
-}
-
 function commentAt(
   { path, file }: SourceSpan,
   node: ts.Node,
   offset: number,
-  rule: Name,
-  error: string,
+  rule: Exclude<Name, 'unsafe-cast'>,
 ): Suppression {
   const comment = restOfLine(file.text, offset)
     .replace(/\s*\*\/.*/, '')
@@ -78,8 +48,7 @@ function commentAt(
   const finding = {
     path,
     ...positionAt(file, offset, offset + comment.length),
-    error: `${error}: ${excerpt(comment, 80)}`,
-    hint: HINTS[rule],
+    message: MESSAGES[rule]({ comment }),
     form: `${what} ${code}`,
   };
   const owner = ownerOf(node);
@@ -110,12 +79,11 @@ function castAt(path: string, keyword: ts.Node): Suppression | undefined {
   if (keyword.kind !== ts.SyntaxKind.AnyKeyword && !isDouble) return undefined;
   const whole = isDouble ? outer : cast;
   const value = unwrap(cast);
-  const error = `${isDouble ? 'A double cast' : 'A cast to any'} turns type checking off for this value: ${quote(whole)}`;
+
   const finding = {
     path,
     ...positionAt(keyword.getSourceFile(), whole.getStart(), whole.end),
-    error,
-    hint: HINTS['unsafe-cast'],
+    message: MESSAGES.unsafeCast({ code: quote(whole), isDouble }),
     form: formOf(value),
   };
   const owner = ownerOf(cast);
@@ -138,26 +106,12 @@ function suppressionAt(span: SourceSpan, node: ts.Node, offset: number): Suppres
   const word = file.text.slice(offset, offset + 40);
   if (/^(any|unknown|never)/.test(word)) return node.getStart() === offset ? castAt(path, node) : undefined;
   if (word.startsWith('@ts-')) {
-    const isObeyed = (file as Directives).commentDirectives?.some(
-      ({ range }) =>
-        range.pos <= offset && offset < range.end && file.text.indexOf('@ts-', range.pos) === offset,
+    const isObeyed = commentDirectivesOf(file).some(
+      ({ pos, end }) => pos <= offset && offset < end && file.text.indexOf('@ts-', pos) === offset,
     );
     if (!isObeyed) return undefined;
-    if (word.startsWith('@ts-ignore'))
-      return commentAt(
-        span,
-        node,
-        offset,
-        'ts-ignore',
-        'A new comment hides every type error on the next line',
-      );
-    return commentAt(
-      span,
-      node,
-      offset,
-      'ts-expect-error',
-      'A new comment hides a type error on the next line',
-    );
+    if (word.startsWith('@ts-ignore')) return commentAt(span, node, offset, 'ts-ignore');
+    return commentAt(span, node, offset, 'ts-expect-error');
   }
   const isText =
     (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node) || ts.isJsxText(node)) &&
@@ -165,9 +119,7 @@ function suppressionAt(span: SourceSpan, node: ts.Node, offset: number): Suppres
   const isComment = word.startsWith('/*')
     ? /:\s*\[?\s*(["']?off|0)\b/.test(restOfLine(file.text, offset))
     : LINT_COMMENT.test(file.text.slice(Math.max(0, offset - 40), offset));
-  return isComment && !isText
-    ? commentAt(span, node, offset, 'lint-disabled', 'A new comment turns a check off')
-    : undefined;
+  return isComment && !isText ? commentAt(span, node, offset, 'lint-disabled') : undefined;
 }
 
 function suppressionsIn(span: SourceSpan): Suppression[] {
@@ -175,21 +127,20 @@ function suppressionsIn(span: SourceSpan): Suppression[] {
 }
 
 /** `@ts-nocheck` that came, and `@ts-check` that went. */
-function uncheckedFiles(context: RuleContext): Finding[] {
-  return context.sources.flatMap(({ path, movedFrom, before, after }): Finding | [] => {
+function uncheckedFiles(context: RuleContext): MessageFinding[] {
+  return context.sources.flatMap(({ path, movedFrom, before, after }): MessageFinding | [] => {
     const old =
       before ??
       (movedFrom === undefined
         ? undefined
         : context.sources.find((source) => source.path === movedFrom)?.before);
-    const [was, is] = [old, after].map((file) => (file as Directives | undefined)?.checkJsDirective);
+    const [was, is] = [old, after].map((file) => file && checkJsDirectiveOf(file));
     if (!after || was?.enabled === false) return [];
     if (is?.enabled === false) {
       return {
         path,
         ...positionAt(after, is.pos, is.end),
-        error: 'A new @ts-nocheck hides every type error in the file.',
-        hint: 'Remove it and fix the type errors.',
+        message: MESSAGES.nocheckAdded(),
       };
     }
     const isLost =
@@ -197,36 +148,26 @@ function uncheckedFiles(context: RuleContext): Finding[] {
     return isLost
       ? {
           path,
-          error: '@ts-check was removed, so the file is no longer type-checked.',
-          hint: 'Put it back and fix the type errors.',
+          message: MESSAGES.checkRemoved(),
         }
       : [];
   });
 }
 
-const newSuppressions = perObject((context: RuleContext) =>
-  newSites(context, (source, side) => {
-    const span = editedSpans(source)[side];
-    return span ? suppressionsIn(span) : [];
-  }),
-);
-
-function findingsOf(name: Name, context: RuleContext): Finding[] {
-  return newSuppressions(context)
-    .filter(({ rule, path }) => rule === name && (name === 'ts-ignore' || !isTestPath(path, context.policy)))
-    .map(({ finding }) => finding);
-}
-
-export const suppressionRules: readonly Rule[] = [
-  {
-    name: 'ts-ignore',
-    gate: 'CHECKS_WEAKENED',
-    check: (context) => [...findingsOf('ts-ignore', context), ...uncheckedFiles(context)],
+export const suppressions: Check = {
+  rules: [
+    { name: 'ts-ignore', gate: 'CHECKS_WEAKENED' },
+    { name: 'ts-expect-error', gate: 'CHECKS_WEAKENED', severity: 'warn' },
+    { name: 'lint-disabled', gate: 'CHECKS_WEAKENED', severity: 'warn' },
+    { name: 'unsafe-cast', gate: 'CHECKS_WEAKENED', severity: 'warn' },
+  ],
+  *check(context) {
+    const added = newSites(context, (source, side) => {
+      const span = editedSpans(source)[side];
+      return span ? suppressionsIn(span) : [];
+    });
+    for (const { rule, path, finding } of added)
+      if (rule === 'ts-ignore' || !isTestPath(path, context.policy)) yield { rule, ...finding };
+    for (const finding of uncheckedFiles(context)) yield { rule: 'ts-ignore', ...finding };
   },
-  ...(['ts-expect-error', 'lint-disabled', 'unsafe-cast'] as const).map((name): Rule => ({
-    name,
-    gate: 'CHECKS_WEAKENED',
-    severity: 'warn',
-    check: (context) => findingsOf(name, context),
-  })),
-];
+};

@@ -1,10 +1,10 @@
-import { hasModifier, positionAt, positionOf } from '../nodes.js';
-import { isTransparent } from '../symbols.js';
-import { ts } from '../ts.js';
 import { policyFor } from '../../policy/overrides.js';
 import type { Policy } from '../../policy/schema.js';
 import { perObject, remember } from '../../support/memo.js';
 import type { Position } from '../../verdict/violation.js';
+import { withoutCasts } from '../expressions.js';
+import { hasModifier, positionAt, positionOf } from '../nodes.js';
+import { ts } from '../ts.js';
 import { type Counter, COUNTERS } from './counters.js';
 import { holderOf, namePartOf, numbering, qualifierOf } from './names.js';
 
@@ -74,11 +74,7 @@ export function isMeasured(node: ts.Node): boolean {
   if (!ts.isPropertyDeclaration(node)) return ts.isClassStaticBlockDeclaration(node);
   // ESLint measures no `accessor` field by itself.
   if (hasModifier(node, ts.SyntaxKind.AccessorKeyword)) return false;
-  return node.initializer !== undefined && !isFunctionValue(node.initializer);
-}
-
-function isFunctionValue(node: ts.Node): boolean {
-  return isTransparent(node) ? isFunctionValue(node.expression) : ts.isFunctionLike(node);
+  return node.initializer !== undefined && !ts.isFunctionLike(withoutCasts(node.initializer));
 }
 
 interface Found {

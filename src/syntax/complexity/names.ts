@@ -1,7 +1,7 @@
-import { hasModifier } from '../nodes.js';
-import { isTransparent, namesOf } from '../symbols.js';
-import { ts } from '../ts.js';
 import { excerpt } from '../../support/text.js';
+import { hasModifier, isTransparent } from '../nodes.js';
+import { namesOf } from '../symbols.js';
+import { ts } from '../ts.js';
 import { isPlainAssignment } from './counters.js';
 
 const PART_LENGTH = 60;

@@ -28,7 +28,11 @@ function cut(text: string, length: number): string {
 }
 
 /** A verdict as plain text for a model, in at most `maxLength` characters. It says how much it left out. */
-export function formatBrief(verdict: Verdict, maxLength: number = 8000): string {
+export function formatBrief(
+  verdict: Verdict,
+  maxLength: number = 8000,
+  headline: string = headlineOf(verdict),
+): string {
   const entries: Entry[] = [
     ...verdict.violations.map((violation) => entryOf('', violation)),
     ...verdict.warnings.map((warning) => entryOf('warning: ', warning)),
@@ -37,7 +41,7 @@ export function formatBrief(verdict: Verdict, maxLength: number = 8000): string 
       extras: [],
     })),
   ];
-  const headline = headlineOf(verdict);
+
   const rest = (count: number): string => (count > 0 ? `\n… and ${count} more.` : '');
 
   const shown: string[] = [];

@@ -1,5 +1,5 @@
+import { VERSION } from '../../support/installation.js';
 import { sorted } from '../../support/order.js';
-import { VERSION } from '../../support/version.js';
 import type { Verdict } from '../verdict.js';
 import type { GateName, Violation } from '../violation.js';
 import { describeSkipped, explain } from './wording.js';
@@ -18,6 +18,8 @@ const GATE_DESCRIPTIONS: Readonly<Record<GateName, string>> = {
   SCHEMA_VALIDATION_FAILED: 'A file does not match its schema.',
   UNSAFE_PATTERN: 'The change introduces an unsafe pattern.',
   CHECKS_WEAKENED: 'The change weakens the checks of the project.',
+  CODE_LOST: 'The change loses code or data.',
+  LINT_FAILED: 'The change introduces a lint error.',
   DECISION_VIOLATED: 'The change goes against a recorded decision.',
 };
 

@@ -2,10 +2,11 @@ import picocolors from 'picocolors';
 import { remember } from '../../support/memo.js';
 import { printable } from '../../support/terminal.js';
 import { plainText } from '../../support/text.js';
+import { counted } from '../../support/words.js';
 import type { Verdict } from '../verdict.js';
 import type { Violation } from '../violation.js';
 import { codeFrame } from './frame.js';
-import { counted, describeSkipped, formsOf, hanging, headlineOf, placeOf, proofOf } from './wording.js';
+import { describeSkipped, formsOf, hanging, headlineOf, placeOf, proofOf } from './wording.js';
 
 export interface TextOptions {
   readonly colour: boolean;

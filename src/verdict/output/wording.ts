@@ -1,3 +1,4 @@
+import { counted } from '../../support/words.js';
 import type { Skipped, Verdict } from '../verdict.js';
 import type { Violation } from '../violation.js';
 
@@ -5,10 +6,6 @@ import type { Violation } from '../violation.js';
 export interface Attachment {
   readonly label: string;
   readonly text: string;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** `2 violations, 1 warning`, or nothing if there is nothing to count. */

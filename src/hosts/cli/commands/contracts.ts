@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { CounterexampleOptions } from '../counterexamples.js';
+import type { CounterexampleOptions } from '../../../engine/upkeep/counterexamples.js';
+import { printable } from '../../../support/terminal.js';
 
 export function register(program: Command): void {
   program
@@ -15,7 +16,8 @@ export function register(program: Command): void {
     )
     .option('--dry-run', 'list the files, and write nothing')
     .option('--root <folder>', 'the project (default: the one around the current folder)')
-    .action(async (schema: string | undefined, options: CounterexampleOptions) =>
-      (await import('../counterexamples.js')).runCounterexamples(schema, options),
-    );
+    .action(async (schema: string | undefined, options: CounterexampleOptions) => {
+      const { addCounterexamples } = await import('../../../engine/upkeep/counterexamples.js');
+      process.stdout.write(printable(`${(await addCounterexamples(schema, options)).join('\n')}\n`));
+    });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { AcceptOptions, NewOptions } from '../decisions.js';
+import type { AcceptOptions, NewOptions } from '../../../engine/upkeep/decisions.js';
 import { type AuditCommandOptions, withAuditOptions } from './audit-options.js';
 
 const SUPERSEDES = ['--supersedes <number>', 'mark that record as superseded; may be repeated'] as const;

@@ -1,6 +1,8 @@
-import type { Answer, HookEvent, HostName, Moment, ToolCall } from '../event.js';
+import type { Moment, ToolCall } from '../../../engine/agent-runs/events.js';
+import { objectIn, textIn, textsIn } from '../../../support/record.js';
+import type { Answer, HookEvent, HostName } from '../event.js';
 import type { Payload, ProcessResult, SampleWrite } from './adapter.js';
-import { actionOf, objectIn, textIn } from './tools.js';
+import { actionOf } from './tools.js';
 
 /** What a host allows a hook. The hook's own deadline is shorter, as hosts let a write through on a timeout. */
 export const TIMEOUT_SECONDS = 60;
@@ -76,11 +78,6 @@ function readCall(payload: Payload, event: string, cwd: string): ToolCall {
 function outputOf(result: unknown): string {
   const texts = textsIn(objectIn(result));
   return (texts.length > 0 ? texts : textsIn(result)).join('\n').slice(0, MOST_OUTPUT);
-}
-
-export function textsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
 /** Claude Code's form of answer, which Codex and VS Code take too. It never says `allow`, which would skip a prompt. */

@@ -1,6 +1,6 @@
+import { objectIn, textIn } from '../../../support/record.js';
 import type { Adapter, Payload } from './adapter.js';
 import { nestedReply, permissionFor, present, readEvent, TIMEOUT_SECONDS } from './common.js';
-import { objectIn, textIn } from './tools.js';
 
 /** The camel-case form names no event, so its fields must tell. */
 function eventNameOf(payload: Payload): string | undefined {

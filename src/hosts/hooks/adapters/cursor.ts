@@ -1,6 +1,6 @@
+import { objectIn, textIn, textsIn } from '../../../support/record.js';
 import type { Adapter, Payload } from './adapter.js';
-import { present, readEvent, textsIn, TIMEOUT_SECONDS } from './common.js';
-import { objectIn, textIn } from './tools.js';
+import { present, readEvent, TIMEOUT_SECONDS } from './common.js';
 
 /** Cursor's events for one kind of tool, as the general events that they stand for. */
 function generalised(payload: Payload): Payload {

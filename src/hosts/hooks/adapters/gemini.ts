@@ -1,6 +1,6 @@
+import { objectIn, textIn } from '../../../support/record.js';
 import type { Adapter } from './adapter.js';
 import { group, permissionFor, present, readEvent, sampleEvent, TIMEOUT_SECONDS } from './common.js';
-import { objectIn, textIn } from './tools.js';
 
 const WRITES = 'write_file|replace';
 const COMMANDS = 'run_shell_command|mcp_.*';

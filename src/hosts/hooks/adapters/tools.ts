@@ -1,22 +1,8 @@
 import { resolve } from 'node:path';
-import type { Action, Replacement, WriteStep, Tolerance } from '../event.js';
+import type { Action } from '../../../engine/agent-runs/events.js';
+import type { Replacement, Tolerance, WriteStep } from '../../../engine/index.js';
+import { objectIn, textIn } from '../../../support/record.js';
 import type { Payload } from './adapter.js';
-
-/** An object, or the one that a string holds as JSON. Anything else is empty. */
-export function objectIn(value: unknown): Payload {
-  if (typeof value === 'object' && value !== null) return value as Payload;
-  if (typeof value !== 'string' || !/^\s*\{/.test(value)) return {};
-  try {
-    return JSON.parse(value) as Payload;
-  } catch {
-    return {};
-  }
-}
-
-/** The first of the fields that holds a string. */
-export function textIn(fields: Payload, ...names: readonly string[]): string | undefined {
-  return names.map((name) => fields[name]).find((value) => typeof value === 'string');
-}
 
 // Hosts borrow each other's tools and rename the fields, so there is one table for all of them.
 const PATH = ['file_path', 'path', 'filePath', 'notebook_path', 'target_file', 'absolute_path'];

@@ -1,17 +1,14 @@
-import type * as Yaml from 'yaml';
-import { codebaseOf } from '../../../project/codebase.js';
-import { ArgumentError } from '../../../support/errors.js';
-import { lazyLibrary } from '../../../support/lazy.js';
+import { canonical, printPath } from '../../../data/data-path.js';
+import { yaml } from '../../../data/yaml.js';
 import { joinPath } from '../../../files/paths.js';
 import type { Tree } from '../../../files/tree.js';
-import { canonical, printPath } from '../../../data/data-path.js';
 import type { Contract } from '../../../policy/contracts.js';
+import { codebaseOf } from '../../../project/codebase.js';
+import { ArgumentError } from '../../../support/errors.js';
 import { loadSpec } from '../load.js';
 import { describeFault } from '../spec-review.js';
 import { counterexamplesIn } from './counterexample.js';
 import { pastEachBound } from './generate.js';
-
-const yaml = lazyLibrary<typeof Yaml>('yaml');
 
 export type FolderContract = Contract & { readonly mustRefuse: string };
 

@@ -1,11 +1,13 @@
-import { digest } from '../../../support/text.js';
+import { printPath } from '../../../data/data-path.js';
 import type { FileChange } from '../../../files/change.js';
+import { type Contract, isInMustRefuse } from '../../../policy/contracts.js';
+import { digest } from '../../../support/text.js';
+import { type Message, messageKey } from '../../../verdict/message.js';
 import type { RuleContext } from '../../context.js';
 import { problemsOf } from '../data-review.js';
-import { printPath } from '../../../data/data-path.js';
-import { type Contract, isInMustRefuse } from '../../../policy/contracts.js';
-import { RESTORE, type SpecEdit } from '../loosening/findings.js';
 import type { ContractFinding } from '../finding.js';
+import type { SpecEdit } from '../loosening/findings.js';
+import { MESSAGES, MISSED_REFUSALS } from '../messages.js';
 import type { Spec } from '../spec.js';
 import {
   type Counterexample,
@@ -27,19 +29,25 @@ function defectReport({ path, defect }: Defective, { schema }: Contract): Contra
   return {
     rule: 'counterexample',
     path,
-    error: `The counterexample ${defect}.`,
-    hint: 'Start it with a line such as `# refuse: $.service.port` (`// refuse:` in JSON), followed by an instance that is wrong there.',
+    message: MESSAGES.defectiveCounterexample({ defect }),
+    form: 'defective',
+    legacyForm: (error) => error,
     spec: schema,
   };
 }
 
 /** How a spec fails to refuse a counterexample at its path, if it does. */
-function missedRefusalOf(example: Counterexample, spec: Spec, contract: Contract): string | undefined {
+function missedRefusalOf(
+  example: Counterexample,
+  spec: Spec,
+  contract: Contract,
+): Message<string> | undefined {
   const problems = problemsOf(example.instance, spec, contract);
-  if (problems.length === 0) return `admits ${example.path}, which it must refuse at ${example.target}`;
+  const { path, target } = example;
+  if (problems.length === 0) return MISSED_REFUSALS.admits({ path, target });
   if (isRefusedAt(example, problems)) return undefined;
-  const elsewhere = [...new Set(problems.map(({ path }) => printPath(path)))].slice(0, 3).join(', ');
-  return `refuses ${example.path} only at ${elsewhere}, and must refuse it at ${example.target}`;
+  const elsewhere = [...new Set(problems.map((problem) => printPath(problem.path)))].slice(0, 3);
+  return MISSED_REFUSALS.refusesElsewhere({ path, target, elsewhere });
 }
 
 /** The counterexamples of the base stay as they are, and a new one has to bite. */
@@ -59,8 +67,7 @@ export function reviewFolder(
         {
           rule: 'counterexample',
           path,
-          error: `The counterexample is ${after === null ? 'deleted' : 'altered'}, so it no longer holds ${contract.schema} to its refusal.`,
-          hint: 'Restore the file, and add a new one for a new case. Only a person can approve the loss of a counterexample.',
+          message: MESSAGES.lostCounterexample({ isDeleted: after === null, schema: contract.schema }),
           form: digest(before, after),
           spec: contract.schema,
         },
@@ -68,15 +75,13 @@ export function reviewFolder(
     }
     const example = readCounterexample(path, after, contract);
     if ('defect' in example) return [defectReport(example, contract)];
-    const lapse = spec && missedRefusalOf(example, spec, contract);
-    const hint = 'Make the instance wrong at the path that it names, or add the constraint that refuses it.';
-    return lapse
+    const miss = spec && missedRefusalOf(example, spec, contract);
+    return miss
       ? [
           {
             rule: 'counterexample',
             path,
-            error: `The spec ${lapse}.`,
-            hint,
+            message: MESSAGES.idleCounterexample({ miss }),
             unfinished: true,
             spec: contract.schema,
           },
@@ -107,17 +112,15 @@ export function holdSpec(
     });
   }
   return examples.flatMap((example): ContractFinding[] => {
-    const lapse = 'defect' in example ? undefined : missedRefusalOf(example, fresh, contract);
-    if ('defect' in example || lapse === undefined) return [];
-    const wasBefore = old !== undefined && missedRefusalOf(example, old, contract) === lapse;
+    const miss = 'defect' in example ? undefined : missedRefusalOf(example, fresh, contract);
+    if ('defect' in example || miss === undefined) return [];
+    const oldMiss = old && missedRefusalOf(example, old, contract);
+    const wasBefore = oldMiss !== undefined && messageKey(oldMiss) === messageKey(miss);
     return [
       {
         rule: 'counterexample',
         path: edit.path,
-        error: `The spec ${wasBefore ? 'still' : 'now'} ${lapse}.`,
-        hint: wasBefore
-          ? 'It did so before this change too. Add the constraint, or have a person correct the counterexample.'
-          : RESTORE,
+        message: MESSAGES.missedCounterexample({ wasBefore, miss }),
         form: `${example.path} ${version}`,
         severity: wasBefore ? 'warn' : 'reject',
         dataPath: example.target,

@@ -1,5 +1,6 @@
+import { match } from '../../../support/match.js';
 import type { ts } from '../../../syntax/ts.js';
-import { type WireField, VARIANT } from './fields.js';
+import { VARIANT, type WireField } from './fields.js';
 
 export interface Disorder {
   /** The way from the declaration to the list of fields. */
@@ -16,20 +17,14 @@ type Pair = readonly [old: WireField, fresh: WireField];
 
 /** Pairs fields by name, and a field that kept its place and its form under a new name with its old self. */
 function pairUp(before: readonly WireField[], after: readonly WireField[]): Pair[] {
-  const unpaired = new Map<string, WireField[]>();
-  for (const field of after) unpaired.set(field.name, [...(unpaired.get(field.name) ?? []), field]);
-  const oldNames = new Set(before.map(({ name }) => name));
-  const newNames = new Set(unpaired.keys());
-  return before.flatMap((old, index): Pair[] => {
-    const there = after[index];
-    const isRenamed =
-      there?.form === old.form &&
-      !newNames.has(old.name) &&
-      !oldNames.has(there.name) &&
-      !old.name.startsWith(VARIANT);
-    const fresh = isRenamed ? there : unpaired.get(old.name)?.shift();
-    return fresh ? [[old, fresh]] : [];
-  });
+  const places = new Map([...before.entries(), ...after.entries()].map(([index, field]) => [field, index]));
+  const { pairs } = match(
+    before,
+    after,
+    ({ name }) => name,
+    (field) => (field.name.startsWith(VARIANT) ? undefined : `${places.get(field)} ${field.form}`),
+  );
+  return pairs.toSorted(([a], [b]) => (places.get(a) ?? 0) - (places.get(b) ?? 0));
 }
 
 /** The first way in which each list of fields no longer starts as it did. What else moved follows from that. */

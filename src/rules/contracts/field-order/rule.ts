@@ -1,12 +1,12 @@
-import { positionOf } from '../../../syntax/nodes.js';
-import type { ts } from '../../../syntax/ts.js';
+import { isSourcePath } from '../../../files/paths.js';
 import type { Policy } from '../../../policy/schema.js';
 import { matchesGlobs } from '../../../support/globs.js';
-import { excerpt } from '../../../support/text.js';
-import { isSourcePath } from '../../../files/paths.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import type { ts } from '../../../syntax/ts.js';
 import type { SignatureDetails } from '../../../verdict/details/signature.js';
 import type { RuleContext } from '../../context.js';
 import type { FindingOf, Rule } from '../../rule.js';
+import { MESSAGES } from '../messages.js';
 import { disorders } from './compare.js';
 import type { WireField } from './fields.js';
 import { type Layout, layoutsOf } from './layouts.js';
@@ -51,8 +51,7 @@ function compare(context: RuleContext, oldPath: string, old: Layout): FindingOf<
     return {
       path,
       ...positionOf(node ?? layout.node),
-      error: `In the wire format ${place}, ${what}, so data that is already written would be misread.`,
-      hint: `Keep the fields as they were (${excerpt(listOf(before), 300)}), and add new ones at the end.`,
+      message: MESSAGES.fieldOrder({ place, what, before: listOf(before) }),
       form: `${place} ${listOf(after)}`,
       before: listOf(before),
       after: listOf(after),
@@ -62,9 +61,10 @@ function compare(context: RuleContext, oldPath: string, old: Layout): FindingOf<
   });
 }
 
-export const fieldOrder: Rule<SignatureDetails> = {
+export const fieldOrder: Rule<FindingOf<SignatureDetails>> = {
   name: 'field-order',
   gate: 'SIGNATURE_CHANGED',
+
   *check(context) {
     const marksOn = (path: string): Marks =>
       (context.policy.wireFormats ?? []).filter(({ files }) => matchesGlobs(path, files));

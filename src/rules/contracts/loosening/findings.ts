@@ -1,18 +1,15 @@
-import { excerpt } from '../../../support/text.js';
-import type { Tree } from '../../../files/tree.js';
-import type { Position } from '../../../verdict/violation.js';
 import { printPath } from '../../../data/data-path.js';
 import { positionIn } from '../../../data/read.js';
+import type { Tree } from '../../../files/tree.js';
+import type { Position } from '../../../verdict/violation.js';
 import type { ContractFinding } from '../finding.js';
+import { MESSAGES } from '../messages.js';
 import type { JsonSchema } from '../schema/json-schema.js';
 import { readSchema } from '../schema/references.js';
 import { SpecFiles } from '../spec-files.js';
 import type { Problem } from '../spec.js';
 import { compareSchemas } from './compare.js';
 import { schemaIdentityOf } from './identity.js';
-
-export const RESTORE =
-  'Restore the constraint and change the data to fit. Only a person can approve a looser spec.';
 
 /** The edit of a spec: its name, and the changed file that stands for it in a verdict. */
 export interface SpecEdit {
@@ -28,13 +25,16 @@ export function looseningsOf(edit: SpecEdit, old: JsonSchema, fresh: JsonSchema)
   // An approval holds for this very schema, and not for one that goes further.
   const version = schemaIdentityOf(fresh.root);
   const reports = loosenings.map(({ instance, problem, standardOnly }): ContractFinding => {
-    const reader = standardOnly ? 'A standard validator now admits' : 'The schema now admits';
     return {
       rule: 'loosened-spec',
       ...placeOf(edit, problem),
-      error: `${reader} ${excerpt(JSON.stringify(instance), 240)}, which it refused: ${problem.error}`,
-      hint: RESTORE,
-      form: `${version} ${printPath(problem.path)} ${problem.form}`,
+      message: MESSAGES.loosenedSchema({
+        standardOnly,
+        instance: JSON.stringify(instance),
+        problem: problem.messageAt(problem.path),
+      }),
+      form: `${version} ${printPath(problem.path)} ${problem.fault ?? problem.form}`,
+      legacyForm: () => `${version} ${printPath(problem.path)} ${problem.form}`,
       dataPath: printPath(problem.path),
       spec,
       instance,
@@ -45,8 +45,7 @@ export function looseningsOf(edit: SpecEdit, old: JsonSchema, fresh: JsonSchema)
     {
       rule: 'undecided-spec',
       path,
-      error: `It cannot be decided whether this change loosens ${spec}: ${undecided}.`,
-      hint: 'Keep the old constraint and add the new one beside it under `allOf`, or ask a person to review and approve the change.',
+      message: MESSAGES.undecidedSchema({ spec, undecided }),
       form: version,
       spec,
     },

@@ -1,8 +1,9 @@
-import type { Codebase } from '../../../project/codebase.js';
+import { hidden } from '../../../checker/internals/checker.js';
+import { placeholderOrigin } from '../../../checker/js/placeholders.js';
 import { programOf } from '../../../checker/js/program.js';
+import type { Codebase } from '../../../project/codebase.js';
 import { pathOf } from '../../../syntax/parse.js';
 import { whyUnreadable } from '../../../syntax/readable.js';
-import { placeholderOrigin } from '../../../checker/js/placeholders.js';
 import { ts } from '../../../syntax/ts.js';
 import type { SpecFiles } from '../spec-files.js';
 import { DanglingSpec, type Spec, SpecFault } from '../spec.js';
@@ -159,7 +160,7 @@ class Translator {
 function isUnresolved(type: ts.Type): boolean {
   const [declaration] = type.getSymbol()?.declarations ?? [];
   if (declaration) return placeholderOrigin(declaration) !== undefined;
-  return /error|unresolved/.test((type as { intrinsicName?: string }).intrinsicName ?? '');
+  return /error|unresolved/.test(hidden(type).intrinsicName ?? '');
 }
 
 /** The texts that a template literal type, or `number` as a key, stands for. */

@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { gateCache } from '../../../support/cache.js';
 import { remember } from '../../../support/memo.js';
 import { isRecord } from '../../../support/record.js';
 import { digest } from '../../../support/text.js';
@@ -45,7 +45,7 @@ export class JsonSchema {
   }
 }
 
-const schemas = new LRUCache<string, JsonSchema>({ max: 100 });
+const schemas = gateCache<JsonSchema>(() => 2 ** 21);
 
 export function loadJsonSchema(files: SpecFiles, path: string, fragment: string, closed: boolean): Spec {
   const references = new References(files);
@@ -57,7 +57,7 @@ export function loadJsonSchema(files: SpecFiles, path: string, fragment: string,
     String(closed),
     ...[...files.texts].flatMap(([name, text]) => [name, text ?? null]),
   );
-  return specOf(remember<string, JsonSchema>(schemas, key, () => new JsonSchema(root, closed)));
+  return specOf(remember(schemas(), key, () => new JsonSchema(root, closed)));
 }
 
 /** A schema that prewrite made from the file at `path`. It says itself which objects are closed. */
@@ -66,7 +66,7 @@ export function derivedSchema(files: SpecFiles, path: string, value: unknown): S
     const references = new References(files);
     return new JsonSchema(graphOf(references, references.adopt(path, value)), false);
   };
-  return specOf(remember<string, JsonSchema>(schemas, digest(path, JSON.stringify(value)), build));
+  return specOf(remember(schemas(), digest(path, JSON.stringify(value)), build));
 }
 
 function specOf(schema: JsonSchema): Spec {

@@ -1,10 +1,11 @@
+import { canonical, type DataPath, valueAt } from '../../../data/data-path.js';
 import { isRecord } from '../../../support/record.js';
-import { canonical, type DataPath, printPath } from '../../../data/data-path.js';
+import { PROBLEMS } from '../problem-messages.js';
 import type { Problem } from '../spec.js';
 import { allowsMore, namesIn, patternsIn } from './keys.js';
 import { typeOf } from './keywords.js';
 import { certain, named, type SchemaNode, single } from './node.js';
-import { demandsOf, intended, show, showList, valueDemandsOf, withArticle } from './wording.js';
+import { demandsOf, intended, show, valueDemandsOf, withArticle } from './wording.js';
 
 /** A constraint that a value fails, before it is put into words. */
 export interface SchemaMismatch {
@@ -42,75 +43,65 @@ export function toProblem(mismatch: SchemaMismatch, applying: readonly SchemaNod
 function unknownKey(
   { path, node, keyword }: SchemaMismatch,
   key: string,
-  name: string,
+  owner: string,
   holders: readonly SchemaNode[],
 ): Problem {
   const at = { path: [...path, key], atKey: true, form: 'unknown' };
-  const refused = `Property ${show(key)} is not permitted in ${name}.`;
   if (keyword === 'propertyNames' && node) {
-    const error = `${refused} Each name must ${demandsOf(single(node, 'propertyNames'))}.`;
-    return { ...at, error, hint: `Rename or remove ${printPath(at.path)}.` };
+    const demand = demandsOf(single(node, 'propertyNames'));
+    return { ...at, messageAt: (where) => PROBLEMS.badName({ path: where, key, owner, demand }) };
   }
   if (keyword === 'false schema' && holders.some(allowsMore))
-    return { ...at, error: refused, hint: `Remove ${printPath(at.path)}.` };
+    return { ...at, messageAt: (where) => PROBLEMS.forbiddenKey({ path: where, key, owner }) };
   const sources = keyword === 'additionalProperties' && node ? [node] : holders;
   const names = [...new Set(sources.flatMap(namesIn))].filter((candidate) =>
     holders.every((holder) => !named(holder, 'properties').get(candidate)?.never),
   );
-  const patterns = [...new Set(sources.flatMap(patternsIn))].map(
-    (source) => `, and any that matches /${source}/`,
-  );
-  const meant = intended(key, names);
+  const patterns = [...new Set(sources.flatMap(patternsIn))];
   return {
     ...at,
-    error: `${refused} Allowed properties: ${showList(names)}${patterns.join('')}.`,
-    hint: `Remove ${printPath(at.path)}${meant === undefined ? '' : `, or rename it to ${show(meant)}`}.`,
+    messageAt: (where) =>
+      PROBLEMS.unknownKey({ path: where, key, owner, names, patterns, meant: intended(key, names) }),
   };
 }
 
 function missingKey(
   { path, note = '', within = [] }: SchemaMismatch,
   keys: readonly string[],
-  name: string,
+  owner: string,
   holders: readonly SchemaNode[],
 ): Problem {
   const [key = ''] = keys;
   const child = holders.map((holder) => named(holder, 'properties').get(key)).find(Boolean);
-  const demands = keys.length === 1 && child ? valueDemandsOf(child) : '';
+  const demand = keys.length === 1 && child ? valueDemandsOf(child) : '';
   return {
     path: [...path, key],
     also: [path, ...within, ...keys.map((other) => [...path, other])],
     atKey: true,
-    error: `Property ${keys.map(show).join(' or ')} is required in ${name}${note}.`,
-    hint: `Add ${printPath([...path, key])}${keys.length > 1 ? ' or one of the others' : ''}.${demands && ` It must ${demands}.`}`,
+    messageAt: (where) => PROBLEMS.missingKey({ path: where, keys, owner, note, demand }),
     form: 'missing',
   };
 }
 
 function wrongValue(mismatch: SchemaMismatch): Problem {
-  const { path, value, keyword, expected = [], note } = mismatch;
-  const subject = path.length > 0 ? printPath(path) : 'The document';
-  const demand = `must ${[...new Set(expected)].join(', or ')}`;
+  const { path, value, keyword, node, expected = [], allowed = [], note } = mismatch;
+  const demand = [...new Set(expected)].join(', or ');
+  const text = typeof value === 'string' ? value : '';
   const isCompound = Array.isArray(value) || isRecord(value);
-
-  const found = note ?? foundIn(value, keyword);
+  const isNumeric =
+    keyword === 'type' && node?.own.type?.some((type) => type === 'number' || type === 'integer');
+  const facts = {
+    demand,
+    found: note ?? foundIn(value, keyword),
+    wantsNumber: isNumeric === true && /\d/.test(text),
+  };
   return {
     path,
-    error: `${subject} ${demand}${found === undefined ? '' : `, but ${found}`}.`,
-    hint: remedyFor(mismatch),
-    form: `${demand} ${isCompound ? (note ?? '') : canonical(value)}`,
+    messageAt: (where) =>
+      PROBLEMS.wrongValue({ ...facts, path: where, meant: text && intended(text, allowed) }),
+    form: `must ${demand} ${isCompound ? (note ?? '') : canonical(value)}`,
+    fault: canonical([keyword, valueAt(node?.own, [keyword]), allowed, isCompound || [value]]),
   };
-}
-
-function remedyFor({ path, value, keyword, node, allowed = [] }: SchemaMismatch): string {
-  const text = typeof value === 'string' ? value : undefined;
-  const meant = text && intended(text, allowed);
-  if (meant) return `Write ${show(meant)}.`;
-  const wantsNumber =
-    keyword === 'type' && node?.own.type?.some((type) => type === 'number' || type === 'integer');
-  if (wantsNumber && /\d/.test(text ?? ''))
-    return 'Write a plain number: no quotes, units or thousands separators, and a point before any decimals.';
-  return `Change ${path.length > 0 ? `the value at ${printPath(path)}` : 'the document'}, and not the schema.`;
 }
 
 function foundIn(value: unknown, keyword: string): string | undefined {

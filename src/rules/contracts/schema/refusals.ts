@@ -1,8 +1,9 @@
 import { canonical, type DataPath, type Segment, valueAt } from '../../../data/data-path.js';
+import { counted } from '../../../support/words.js';
 import type { SchemaMismatch } from './mismatch.js';
 import { listed, type SchemaNode, single } from './node.js';
 import type { ValidationFailure } from './validator.js';
-import { counted, demandsOf, expectationOf, show } from './wording.js';
+import { demandsOf, expectationOf, show } from './wording.js';
 
 /** A JSON pointer as a path, in which the indexes of lists are numbers. */
 export function pathIn(root: unknown, pointer: string): DataPath {

@@ -1,5 +1,6 @@
 import { createContext, Script } from 'node:vm';
-import { LRUCache } from 'lru-cache';
+
+import { gateCache } from '../../../support/cache.js';
 import { once, remember } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
 import { CannotJudge } from '../spec.js';
@@ -15,7 +16,7 @@ export interface Pattern {
 
 /** What the patterns have been doing, for the moment when a run is cut short. */
 const watch = { source: '', since: 0, running: false, spent: 0 };
-const patterns = new LRUCache<string, Pattern>({ max: 2000 });
+const patterns = gateCache<Pattern>(() => 1000);
 
 /** Many schemas hold an escape such as `\-` that Unicode mode refuses. Throws if neither mode takes the source. */
 function compile(source: string): RegExp {
@@ -27,7 +28,7 @@ function compile(source: string): RegExp {
 }
 
 export function patternOf(source: string): Pattern {
-  return remember<string, Pattern>(patterns, source, () => {
+  return remember(patterns(), source, () => {
     const expression = compile(source);
     return {
       flags: expression.flags,

@@ -1,5 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { excerpt } from '../../../support/text.js';
+import { counted } from '../../../support/words.js';
 import type { Keywords } from './keywords.js';
 import { certain, type SchemaNode } from './node.js';
 
@@ -21,8 +22,6 @@ export function oneOf(values: readonly unknown[]): string {
   return values.length === 1 ? `be ${show(values[0])}` : `be one of ${showList(values)}`;
 }
 
-export const counted = (count: number | undefined, noun: string): string =>
-  `${count} ${noun}${count === 1 ? '' : 's'}`;
 export const withArticle = (type: string): string =>
   type === 'null' ? type : `${/^[aio]/.test(type) ? 'an' : 'a'} ${type}`;
 
@@ -34,15 +33,15 @@ const EXPECTATIONS: Partial<Record<string, (own: Keywords) => string>> = {
   exclusiveMinimum: ({ exclusiveMinimum }) => `be > ${exclusiveMinimum}`,
   exclusiveMaximum: ({ exclusiveMaximum }) => `be < ${exclusiveMaximum}`,
   multipleOf: ({ multipleOf }) => `be a multiple of ${multipleOf}`,
-  minLength: ({ minLength }) => `have at least ${counted(minLength, 'character')}`,
-  maxLength: ({ maxLength }) => `have at most ${counted(maxLength, 'character')}`,
+  minLength: ({ minLength = 0 }) => `have at least ${counted(minLength, 'character')}`,
+  maxLength: ({ maxLength = 0 }) => `have at most ${counted(maxLength, 'character')}`,
   pattern: ({ pattern }) => `match /${pattern}/`,
   format: ({ format }) => `have the format '${format}'`,
-  minItems: ({ minItems }) => `have at least ${counted(minItems, 'item')}`,
-  maxItems: ({ maxItems }) => `have at most ${counted(maxItems, 'item')}`,
+  minItems: ({ minItems = 0 }) => `have at least ${counted(minItems, 'item')}`,
+  maxItems: ({ maxItems = 0 }) => `have at most ${counted(maxItems, 'item')}`,
   uniqueItems: () => 'have no item twice',
-  minProperties: ({ minProperties }) => `have at least ${counted(minProperties, 'key')}`,
-  maxProperties: ({ maxProperties }) => `have at most ${counted(maxProperties, 'key')}`,
+  minProperties: ({ minProperties = 0 }) => `have at least ${counted(minProperties, 'key')}`,
+  maxProperties: ({ maxProperties = 0 }) => `have at most ${counted(maxProperties, 'key')}`,
 };
 
 /** What a keyword asks of a value, if it holds no subschema. */

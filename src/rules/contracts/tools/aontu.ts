@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
+import { canonical, type DataPath } from '../../../data/data-path.js';
 import { excerpt } from '../../../support/text.js';
-import { type DataPath, printPath } from '../../../data/data-path.js';
+import { PROBLEMS } from '../problem-messages.js';
 import { withinTime } from '../schema/runaway.js';
 import { beside, SpecFiles } from '../spec-files.js';
 import { CannotJudge, type Spec, SpecFault } from '../spec.js';
@@ -132,8 +133,8 @@ function problemOf(finding: AontuFinding, input: Input, anchor: string | undefin
       : [],
     atKey: isAboutKey,
     position: site ? { line: site.row, column: site.col } : {},
-    error: `${printPath(path)} ${complaint}.`,
-    hint: `Change the data at ${printPath(path)}, and not the spec.`,
+    messageAt: (at) => PROBLEMS.refusedByAontu({ path: at, complaint }),
+    fault: canonical([finding.code, wanted, site?.value]),
     form: complaint,
   };
 }

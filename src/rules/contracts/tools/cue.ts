@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
+import { parsePath } from '../../../data/data-path.js';
+import { directoryOf, joinPath } from '../../../files/paths.js';
 import { remember } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
-import { directoryOf, joinPath } from '../../../files/paths.js';
-import { parsePath, printPath } from '../../../data/data-path.js';
+import { PROBLEMS } from '../problem-messages.js';
 import type { SpecFiles } from '../spec-files.js';
 import { CannotJudge, type Spec, SpecFault } from '../spec.js';
 import { gather, PACKAGE_CLAUSE, packageOf } from './cue-files.js';
@@ -139,8 +140,7 @@ function problemsOf(errors: readonly string[], linesAdded: number): ToolProblem[
       ],
       atKey: isAboutKey,
       position: positionIn(group.map(({ error }) => error).join('\n'), INSTANCE, linesAdded),
-      error: `${printPath(path)}: ${complaint}.`,
-      hint: `Change the data at ${printPath(path)}, and not the spec.`,
+      messageAt: (at) => PROBLEMS.refusedByCue({ path: at, complaint }),
       form: complaint,
     };
   });

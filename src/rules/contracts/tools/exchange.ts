@@ -1,9 +1,9 @@
-import { LRUCache } from 'lru-cache';
-import { remember } from '../../../support/memo.js';
-import { digest } from '../../../support/text.js';
 import type { DataNode } from '../../../data/data-node.js';
 import { type DataPath, membersOf } from '../../../data/data-path.js';
 import { isTable } from '../../../data/read.js';
+import { gateCache } from '../../../support/cache.js';
+import { remember } from '../../../support/memo.js';
+import { digest } from '../../../support/text.js';
 import { problemsIn, type TableShape } from '../instances.js';
 import { withoutLink } from '../schema/json-schema.js';
 import { CannotJudge, type Instance, type PlacedProblem, type Problem } from '../spec.js';
@@ -24,11 +24,11 @@ const UNTYPED: TableShape = { wantsList: false, typesOf: () => ['number', 'boole
 /** Each takes a run of the tool. */
 const MOST_DOCUMENTS = 1000;
 
-const runs = new LRUCache<string, object>({ max: 2000 });
+const runs = gateCache<object>(() => 10_000);
 
 /** A gate judges the whole of its work at each step, and so asks a tool the same thing again and again. */
 export function rememberRun<Result extends object>(question: readonly unknown[], run: () => Result): Result {
-  return remember<string, object>(runs, digest(JSON.stringify(question)), run) as Result;
+  return remember(runs(), digest(JSON.stringify(question)), run) as Result;
 }
 
 /** Passes a file to a tool. A data file is parsed here first, as the tools' own parsers let mistakes through. */

@@ -1,12 +1,13 @@
-import type { Codebase } from '../../../project/codebase.js';
+import { printPath } from '../../../data/data-path.js';
 import type { FileChange } from '../../../files/change.js';
+import { type Contract, holdsData } from '../../../policy/contracts.js';
+import type { Codebase } from '../../../project/codebase.js';
 import type { RuleContext } from '../../context.js';
 import { counterexamplesIn } from '../counterexamples/counterexample.js';
 import { instanceAt, newProblems, problemsOf } from '../data-review.js';
-import { printPath } from '../../../data/data-path.js';
-import { type Contract, holdsData } from '../../../policy/contracts.js';
-import { RESTORE, type SpecEdit } from '../loosening/findings.js';
 import type { ContractFinding } from '../finding.js';
+import type { SpecEdit } from '../loosening/findings.js';
+import { MESSAGES } from '../messages.js';
 import type { PlacedProblem, Spec } from '../spec.js';
 import { type AdmittedInstance, probe } from './probes.js';
 
@@ -47,8 +48,7 @@ export function toolLoosenings(
   return breaches.map(({ description, instance, problem }) => ({
     rule: 'loosened-spec',
     path: edit.path,
-    error: `The spec now admits ${description}, which it refused: ${problem.error}`,
-    hint: RESTORE,
+    message: MESSAGES.loosenedSpec({ description, problem: problem.messageAt(problem.path) }),
     form: `${version} ${printPath(problem.path)}`,
     dataPath: printPath(problem.path),
     spec: edit.spec,

@@ -1,10 +1,10 @@
 import { isBuiltin } from 'node:module';
+import { isInstalledPath, isOwn } from '../../../files/paths.js';
 import type { Codebase } from '../../../project/codebase.js';
-import { valuesAskedFor } from '../../../syntax/elision.js';
+import { type Link, linksOf, writtenPathOf } from '../../../project/links.js';
 import { implementationOf } from '../../../project/retargeting.js';
 import { remember } from '../../../support/memo.js';
-import { isInstalledPath } from '../../../files/paths.js';
-import { isOwn, type Link, linksOf, writtenPathOf } from '../../../project/links.js';
+import { valuesAskedFor } from '../../../syntax/elision.js';
 import type { CruiserOptions } from './config.js';
 import { formTypesOf, placeTypesOf } from './dependency-types.js';
 import { finds } from './patterns.js';

@@ -11,7 +11,7 @@ import { type Side, cycleGroupsAround } from '../cycle-groups.js';
 import { asksForCycles, type Breach, breachesOf, type CruisedSide } from './breaches.js';
 import type { CruiserConfig } from './config.js';
 import { Cruise, type Dependency } from './dependencies.js';
-import { breachFinding, type Finding, orphanFinding } from './findings.js';
+import { breachFinding, type CruiserFinding, orphanFinding } from './findings.js';
 import { meetsPaths } from './patterns.js';
 import { cruisedBy } from './scope.js';
 
@@ -25,7 +25,7 @@ interface Inputs {
 }
 
 /** What a change introduces under a dependency-cruiser configuration. */
-export function cruiserFindings(context: RuleContext, config: CruiserConfig): Finding[] {
+export function cruiserFindings(context: RuleContext, config: CruiserConfig): CruiserFinding[] {
   const sides = {
     before: cruisedSideOf(context, 'before', config),
     after: cruisedSideOf(context, 'after', config),
@@ -111,7 +111,7 @@ function newBreaches({ context, config, sides, revised, isJudged }: Inputs): Bre
   });
 }
 
-function newOrphans({ context, config, sides, revised, isJudged }: Inputs): Finding[] {
+function newOrphans({ context, config, sides, revised, isJudged }: Inputs): CruiserFinding[] {
   const { change } = context;
   const { oldOf, newOf } = pathsOf(change);
   const dependenciesOf = (side: Side, path: string): readonly Dependency[] =>

@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { gateCache } from '../../../support/cache.js';
 import { remember } from '../../../support/memo.js';
 
 interface PathConditions {
@@ -6,10 +6,10 @@ interface PathConditions {
   readonly pathNot?: string;
 }
 
-const compiled = new LRUCache<string, RegExp>({ max: 2000 });
+const compiled = gateCache<RegExp>(() => 1000);
 
 function regExpOf(pattern: string): RegExp {
-  return remember<string, RegExp>(compiled, pattern, () => new RegExp(pattern));
+  return remember(compiled(), pattern, () => new RegExp(pattern));
 }
 
 /** Whether a pattern occurs in a path, once `$1` and the like stand for the groups, as plain text. */

@@ -1,19 +1,17 @@
 import { isManifestPath } from '../../../project/structure.js';
-import type { CruiserDetails } from '../../../verdict/details/boundary.js';
-import type { ProcessRule } from '../../rule.js';
+import type { ProcessCheck } from '../../rule.js';
 
 const NAME = 'dependency-cruiser';
 
-export const cruiserRule: ProcessRule<CruiserDetails> = {
-  name: NAME,
-  gate: 'BOUNDARY_VIOLATED',
+export const cruiserRule: ProcessCheck = {
+  rules: [{ name: NAME, gate: 'BOUNDARY_VIOLATED' }],
   needs: 'a process to load the dependency-cruiser configuration',
   appliesTo: ({ policy, change, sources, before, after }) =>
     policy.imports?.dependencyCruiser !== undefined &&
     (sources.length > 0 ||
       before.resolver !== after.resolver ||
       change.files.some(({ path }) => path === policy.imports?.dependencyCruiser)),
-  async check(context, workshop) {
+  async check(context, resources) {
     const { change, policy } = context;
     const path = policy.imports?.dependencyCruiser ?? '';
     if (!change.before.isFile(path)) {
@@ -30,7 +28,7 @@ export const cruiserRule: ProcessRule<CruiserDetails> = {
       import('./loader.js'),
       import('./judge.js'),
     ]);
-    const { config, files } = await workshop.resource(openLoader).load(path, change);
+    const { config, files } = await resources.resource(openLoader).load(path, context.before);
     for (const reason of config.unenforced) context.skip({ rule: NAME, path, reason });
     for (const edited of change.files.filter((file) => files.has(file.path) && !isManifestPath(file.path))) {
       context.skip({

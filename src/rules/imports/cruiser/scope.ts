@@ -1,7 +1,6 @@
-import { isInside } from '../../../project/build-output.js';
+import { isInside, joinPath } from '../../../files/paths.js';
 import type { Codebase } from '../../../project/codebase.js';
 import { leavesOf } from '../../../project/subpaths.js';
-import { joinPath } from '../../../files/paths.js';
 
 const COMMAND = /(?:^|\s)(?:depcruise|dependency-cruiser?)\s([^&|;>]*)/g;
 

@@ -1,8 +1,8 @@
-import { ts } from '../../../syntax/ts.js';
+import { functionOf } from '../../../syntax/constants.js';
 import { importedNameOf } from '../../../syntax/dotted-names.js';
-import { functionOf } from '../../../syntax/scope.js';
 import { type FunctionWithBody, lastName, receiverOf, returnedBy } from '../../../syntax/expressions.js';
-import { ANY_KEY, type Frame, type Inputs, type FlowStep, stepTo } from './step.js';
+import { ts } from '../../../syntax/ts.js';
+import { ANY_KEY, type FlowStep, type Frame, type Inputs, stepTo } from './step.js';
 
 type Call = ts.CallExpression | ts.NewExpression;
 

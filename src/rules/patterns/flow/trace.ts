@@ -1,5 +1,5 @@
-import { ts } from '../../../syntax/ts.js';
 import { remember } from '../../../support/memo.js';
+import { isLiteral } from '../../../syntax/constants.js';
 import {
   isAccess,
   isFunction,
@@ -9,8 +9,9 @@ import {
   returnedBy,
   unwrap,
 } from '../../../syntax/expressions.js';
+import { ts } from '../../../syntax/ts.js';
 import { inputsOfCall } from './calls.js';
-import { ANY_KEY, type Frame, type Inputs, type FlowStep, stepTo } from './step.js';
+import { ANY_KEY, type FlowStep, type Frame, type Inputs, stepTo } from './step.js';
 import { inputsOfThis, inputsOfVariable } from './variables.js';
 
 /** Beyond these a value counts as unknown. `node = node.next` would add keys for ever. */
@@ -52,25 +53,9 @@ function inputsOfArray(step: FlowStep, { elements }: ts.ArrayLiteralExpression):
   );
 }
 
-function isConstant(node: ts.Node): boolean {
-  const { kind } = node;
-  return (
-    ts.isLiteralExpression(node) ||
-    kind === ts.SyntaxKind.TrueKeyword ||
-    kind === ts.SyntaxKind.FalseKeyword ||
-    kind === ts.SyntaxKind.NullKeyword ||
-    ts.isPrefixUnaryExpression(node) ||
-    ts.isPostfixUnaryExpression(node) ||
-    ts.isTypeOfExpression(node) ||
-    ts.isVoidExpression(node) ||
-    ts.isOmittedExpression(node) ||
-    ts.isFunctionLike(node)
-  );
-}
-
 export function inputsOf(step: FlowStep): Inputs {
   const { node, keys } = step;
-  if (isConstant(node)) return [];
+  if (isLiteral(node)) return [];
   if (ts.isIdentifier(node)) return inputsOfVariable(step, node);
   if (node.kind === ts.SyntaxKind.ThisKeyword) return inputsOfThis(step);
   if (isAccess(node)) return [stepTo(step, node.expression, [lastName(node) ?? ANY_KEY, ...keys])];

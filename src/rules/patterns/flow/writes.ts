@@ -1,7 +1,6 @@
-import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
+import { functionOf } from '../../../syntax/constants.js';
 import { importedNameOf } from '../../../syntax/dotted-names.js';
-import { functionOf, referencesTo } from '../../../syntax/scope.js';
 import {
   callOf,
   isAccess,
@@ -11,6 +10,8 @@ import {
   operatorOf,
   wrapped,
 } from '../../../syntax/expressions.js';
+import { referencesTo } from '../../../syntax/scope.js';
+import { ts } from '../../../syntax/ts.js';
 import { ANY_KEY } from './step.js';
 
 /** Something put into a variable, or into the part of it that `at` leads to. */

@@ -1,6 +1,5 @@
-import { ts } from '../../../syntax/ts.js';
-import { isNamed, importedNameOf, writtenName } from '../../../syntax/dotted-names.js';
-import { functionOf, valueOf } from '../../../syntax/scope.js';
+import { functionOf, valueOf } from '../../../syntax/constants.js';
+import { importedNameOf, isNamed, writtenName } from '../../../syntax/dotted-names.js';
 import {
   descendants,
   type FunctionWithBody,
@@ -10,6 +9,7 @@ import {
   receiverOf,
   unwrap,
 } from '../../../syntax/expressions.js';
+import { ts } from '../../../syntax/ts.js';
 
 const VERB = '(escape|esc|encode|sanitize|sanitise|purify|clean)(d|r)?';
 const MARKUP = '(html|xml|svg|markup|attr|attribute|entities)';

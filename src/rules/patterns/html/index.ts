@@ -1,17 +1,18 @@
-import { positionOf } from '../../../syntax/nodes.js';
-import { ts } from '../../../syntax/ts.js';
+import { isTestPath } from '../../../policy/test-paths.js';
 import { perObject, remember } from '../../../support/memo.js';
 import { digest } from '../../../support/text.js';
-import type { Finding } from '../../../verdict/finding.js';
-import type { Rule } from '../../rule.js';
-import { formOf, quote, tokenShapeOf } from '../../../syntax/tokens.js';
-import { declarationOf } from '../../../syntax/scope.js';
-import { checkerFor, newSites, type Site } from '../../sites.js';
 import { ownersOf } from '../../../syntax/expressions.js';
-import { isTestPath } from '../../../policy/test-paths.js';
-import { chainOf, type Inputs, type FlowStep } from '../flow/step.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import { formOf, quote, tokenShapeOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
+import type { MessageFinding } from '../../../verdict/finding.js';
+import type { Rule } from '../../rule.js';
+import { newSites, type Site } from '../../sites.js';
+import { chainOf, type FlowStep, type Inputs } from '../flow/step.js';
 import { inputsOf, trace } from '../flow/trace.js';
 import { inputsElsewhere, typeAt } from '../flow/typed.js';
+import { MESSAGES } from '../messages.js';
 import { isDecoder, isEscaped } from './escapers.js';
 import { isFormatted, isHarmlessType, looksHarmless } from './harmless.js';
 import { type Sink, sinksIn } from './sinks.js';
@@ -23,8 +24,6 @@ interface Leak extends Site {
   /** Where the trace of the value ended. */
   readonly ends: FlowStep[];
 }
-
-const MOST_NAMED = 3;
 
 function unescapedInputs(step: FlowStep, escapers: readonly string[]): Inputs {
   if (looksHarmless(step)) return [];
@@ -88,17 +87,12 @@ function isCleared(checker: ts.TypeChecker, end: FlowStep, escapers: readonly st
   return chainOf(end).some(isHarmless) || trace(end, inputs).length === 0;
 }
 
-function findingFor(path: string, sink: Sink, values: readonly ts.Node[]): Finding {
-  const names = [...new Set(values.map((value) => `'${quote(value, 50)}'`))];
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
-  const named = names.slice(0, MOST_NAMED).join(', ') + more;
-  const instead =
-    sink.name === 'dangerouslySetInnerHTML' ? 'render it as a child' : 'set it with textContent';
+function findingFor(path: string, sink: Sink, values: readonly ts.Node[]): MessageFinding {
+  const quoted = [...new Set(values.map((value) => quote(value, 50)))];
   return {
     path,
     ...positionOf(sink.node),
-    error: `${named} ${names.length > 1 ? 'reach' : 'reaches'} ${sink.name} without escaping, so data can inject markup and script.`,
-    hint: `If it is text, ${instead} or pass it through an HTML escaper such as escapeHtml(). If it is markup, pass it through a sanitiser such as DOMPurify.sanitize(). A person can list the project's own escapers under patterns.escapers.`,
+    message: MESSAGES.unescapedHtml({ values: quoted, sink: sink.name }),
     form: `${sink.name} ${values.map(formOf).join(', ')}`,
   };
 }
@@ -117,7 +111,7 @@ export const unescapedHtml: Rule = {
     });
     const bySink = new Map<Sink, { path: string; values: ts.Node[] }>();
     for (const { path, sink, value, ends } of leaks) {
-      if (ends.every((end) => isCleared(checkerFor(context, path), end, escapers))) continue;
+      if (ends.every((end) => isCleared(context.typeChecker(path), end, escapers))) continue;
       remember(bySink, sink, () => ({ path, values: [] })).values.push(value);
     }
     for (const [sink, { path, values }] of bySink) yield findingFor(path, sink, values);

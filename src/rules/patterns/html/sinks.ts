@@ -1,8 +1,9 @@
+import { MOST_ALIASES, valueOf } from '../../../syntax/constants.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { type Access, accessNamedBy, lastName, unwrap } from '../../../syntax/expressions.js';
+import { declarationOf } from '../../../syntax/scope.js';
 import { ts } from '../../../syntax/ts.js';
 import { candidates } from '../candidates.js';
-import { importedNameOf } from '../../../syntax/dotted-names.js';
-import { declarationOf, MOST_ALIASES, valueOf } from '../../../syntax/scope.js';
-import { type Access, accessNamedBy, lastName, unwrap } from '../../../syntax/expressions.js';
 import type { FlowStep } from '../flow/step.js';
 import { argumentsTo, assignedTo, readsOf, usesOf } from './uses.js';
 

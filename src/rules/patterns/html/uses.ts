@@ -1,7 +1,8 @@
-import { ts } from '../../../syntax/ts.js';
+import { MOST_ALIASES, valueOf } from '../../../syntax/constants.js';
 import { importedNameOf } from '../../../syntax/dotted-names.js';
-import { MOST_ALIASES, referencesTo, valueOf } from '../../../syntax/scope.js';
 import { callOf, isAccess, isAssignment, lastName, nameText, wrapped } from '../../../syntax/expressions.js';
+import { referencesTo } from '../../../syntax/scope.js';
+import { ts } from '../../../syntax/ts.js';
 import { ANY_KEY, type FlowStep } from '../flow/step.js';
 
 /** Where a value is used: in its own place, or wherever a variable that only holds it is. */

@@ -1,12 +1,7 @@
-import { positionOf } from '../../../syntax/nodes.js';
-import { ts } from '../../../syntax/ts.js';
+import { isTestPath } from '../../../policy/test-paths.js';
 import { perObject, remember } from '../../../support/memo.js';
-import type { Rule } from '../../rule.js';
-import { candidates } from '../candidates.js';
-import { formOf, quote } from '../../../syntax/tokens.js';
-import { isNamed, importedNameOf } from '../../../syntax/dotted-names.js';
-import { functionOf, referencesTo, valueOf } from '../../../syntax/scope.js';
-import { newSites, type Site } from '../../sites.js';
+import { functionOf, valueOf } from '../../../syntax/constants.js';
+import { importedNameOf, isNamed } from '../../../syntax/dotted-names.js';
 import {
   accessNamedBy,
   callOf,
@@ -18,7 +13,14 @@ import {
   ownersOf,
   receiverOf,
 } from '../../../syntax/expressions.js';
-import { isTestPath } from '../../../policy/test-paths.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import { referencesTo } from '../../../syntax/scope.js';
+import { formOf, quote } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
+import type { Rule } from '../../rule.js';
+import { newSites, type Site } from '../../sites.js';
+import { candidates } from '../candidates.js';
+import { MESSAGES } from '../messages.js';
 import { type RequestFlow, requestFlowsInto } from './request-flow.js';
 
 interface Exposure extends Site {
@@ -137,10 +139,11 @@ export const pathTraversal: Rule = {
     return exposures.map(({ path, call, source, isDecodedLate, keys }) => ({
       path,
       ...positionOf(call),
-      error: isDecodedLate
-        ? `The request's '${quote(source, 50)}' is decoded after it was checked, so %2e%2e%2f still leads ${lastName(call.expression)} out of its folder.`
-        : `The request's '${quote(source, 50)}' reaches the path of ${lastName(call.expression)} with no containment check, so ../ leads out of the folder.`,
-      hint: 'Decode first, then `const file = path.resolve(root, value)`, refuse unless `file.startsWith(root + path.sep)`, and use that very `file`.',
+      message: MESSAGES.pathTraversal({
+        isDecodedLate,
+        source: quote(source, 50),
+        call: lastName(call.expression),
+      }),
       form: keys.at(-1),
     }));
   },

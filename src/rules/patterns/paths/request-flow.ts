@@ -1,8 +1,9 @@
-import { ts } from '../../../syntax/ts.js';
-import { isNamed, importedNameOf } from '../../../syntax/dotted-names.js';
-import { declarationOf, functionOf } from '../../../syntax/scope.js';
+import { functionOf } from '../../../syntax/constants.js';
+import { importedNameOf, isNamed } from '../../../syntax/dotted-names.js';
 import { isAccess, lastName, nameText, receiverOf } from '../../../syntax/expressions.js';
-import { ANY_KEY, chainOf, type Inputs, type FlowStep, stepTo } from '../flow/step.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import { ts } from '../../../syntax/ts.js';
+import { ANY_KEY, chainOf, type FlowStep, type Inputs, stepTo } from '../flow/step.js';
 import { inputsOf, trace } from '../flow/trace.js';
 
 /** One way by which a request's value reaches an expression. */

@@ -1,7 +1,5 @@
-import { isReference, walk } from '../../../syntax/nodes.js';
-import { ts } from '../../../syntax/ts.js';
+import { functionOf, valueOf } from '../../../syntax/constants.js';
 import { importedNameOf } from '../../../syntax/dotted-names.js';
-import { declarationOf, functionOf, valueOf } from '../../../syntax/scope.js';
 import {
   callOf,
   contains,
@@ -15,6 +13,9 @@ import {
   returnedBy,
   unwrap,
 } from '../../../syntax/expressions.js';
+import { isReference, walk } from '../../../syntax/nodes.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import { ts } from '../../../syntax/ts.js';
 
 const RANDOM = /(^|\.)(random|randomInt|randomBytes|randomUUID|getRandomValues)$/;
 const COMPARISON = /^([<>]=?|[=!]==?|in|instanceof)$/;

@@ -1,16 +1,18 @@
-import { positionOf } from '../../../syntax/nodes.js';
-import { ts } from '../../../syntax/ts.js';
+import { isTestPath } from '../../../policy/test-paths.js';
 import { perObject } from '../../../support/memo.js';
-import type { Finding, Severity } from '../../../verdict/finding.js';
+import { functionOf, valueOf } from '../../../syntax/constants.js';
+import { importedNameOf } from '../../../syntax/dotted-names.js';
+import { accessNamedBy, callOf, isFunction, nameText, ownersOf } from '../../../syntax/expressions.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import { formOf, quote, tokenShapeOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
+import type { MessageFinding, Severity } from '../../../verdict/finding.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
+import { newSites, type Site } from '../../sites.js';
 import { candidates } from '../candidates.js';
-import { formOf, quote, tokenShapeOf } from '../../../syntax/tokens.js';
-import { importedNameOf } from '../../../syntax/dotted-names.js';
-import { declarationOf, functionOf, valueOf } from '../../../syntax/scope.js';
-import { checkerFor, newSites, type Site } from '../../sites.js';
-import { accessNamedBy, callOf, isFunction, nameText, ownersOf } from '../../../syntax/expressions.js';
-import { isTestPath } from '../../../policy/test-paths.js';
+import { MESSAGES } from '../messages.js';
 import { comparesAsText, isRandom, localeCallIn, soleKeyOf, soleSignOf } from './comparator.js';
 
 interface Sort extends Site {
@@ -59,7 +61,7 @@ function comparatorOf(context: RuleContext, { path, comparator }: Sort): ts.Node
   if (!comparator || !ts.isIdentifier(comparator)) return comparator;
   const declaration = declarationOf(comparator);
   if (!declaration || !ts.findAncestor(declaration, ts.isImportDeclaration)) return comparator;
-  const [signature] = checkerFor(context, path).getTypeAtLocation(comparator).getCallSignatures();
+  const [signature] = context.typeChecker(path).getTypeAtLocation(comparator).getCallSignatures();
   return signature?.declaration && isFunction(signature.declaration) ? signature.declaration : comparator;
 }
 
@@ -70,7 +72,7 @@ function holdsNumbers(context: RuleContext, { path, list }: Sort): boolean {
     /^Object\.keys$|\.split$/.test(importedNameOf(value.expression).join('.'))
   )
     return false;
-  const checker = checkerFor(context, path);
+  const checker = context.typeChecker(path);
   const type = checker.getNonNullableType(checker.getTypeAtLocation(list));
   const array = checker.getBaseConstraintOfType(type) ?? type;
   // A typed array sorts by value.
@@ -84,7 +86,7 @@ function holdsNumbers(context: RuleContext, { path, list }: Sort): boolean {
   return item !== undefined && isNumber(checker.getBaseConstraintOfType(item) ?? item);
 }
 
-type Fault = Pick<Finding, 'error' | 'hint' | 'severity'> | false | undefined;
+type Fault = Pick<MessageFinding, 'message' | 'severity'> | false | undefined;
 
 /** A test that sorts only to compare two lists harms nobody, so a rule is one step milder there. */
 function sortRule(
@@ -115,8 +117,6 @@ function sortRule(
   };
 }
 
-const named = (list: ts.Node): string => `'${quote(list, 50)}'`;
-
 export const sortRules: readonly Rule[] = [
   sortRule(
     'sort-random',
@@ -124,16 +124,14 @@ export const sortRules: readonly Rule[] = [
     ({ list, comparator }) =>
       comparator &&
       isRandom(comparator) && {
-        error: `${named(list)} is sorted with a random comparator, so the order differs on each run and is not a fair shuffle.`,
-        hint: 'Compare the items themselves. To shuffle, use Fisher-Yates with a random source that the caller can seed.',
+        message: MESSAGES.randomSort({ list: quote(list, 50) }),
       },
   ),
   sortRule('sort-boolean', 'reject', ({ list, comparator }) => {
     const sign = comparator && isFunction(comparator) ? soleSignOf(comparator) : undefined;
     return (
       sign && {
-        error: `The comparator for ${named(list)} answers only yes or no and is never ${sign === 'positive' ? 'negative' : 'positive'}, so the order depends on the engine.`,
-        hint: 'Return a negative number, zero or a positive number: `a - b` for numbers, `a < b ? -1 : a > b ? 1 : 0` for text.',
+        message: MESSAGES.booleanSort({ list: quote(list, 50), sign }),
         // V8 only asks whether the answer is negative, so this form happens to work there.
         severity: sign === 'negative' ? 'warn' : undefined,
       }
@@ -145,8 +143,7 @@ export const sortRules: readonly Rule[] = [
     return (
       asText &&
       holdsNumbers(context, sort) && {
-        error: `The numbers in ${named(list)} are sorted as text, which puts 10 before 9.`,
-        hint: 'Pass a numeric comparator: `(a, b) => a - b`, or `(a, b) => Number(a - b)` for bigint.',
+        message: MESSAGES.numbersAsText({ list: quote(list, 50) }),
       }
     );
   }),
@@ -155,8 +152,7 @@ export const sortRules: readonly Rule[] = [
       comparator && isFunction(comparator) && !soleSignOf(comparator) ? soleKeyOf(comparator) : undefined;
     return (
       key !== undefined && {
-        error: `${named(list)} is sorted by '${key}' alone, so items that tie keep whatever order they came in.`,
-        hint: 'Break ties with a key that is unique, such as an id: `first || second`.',
+        message: MESSAGES.ties({ list: quote(list, 50), key }),
       }
     );
   }),
@@ -164,8 +160,7 @@ export const sortRules: readonly Rule[] = [
     const call = comparator && localeCallIn(comparator);
     return (
       call && {
-        error: `The order of ${named(list)} depends on the machine's locale: ${quote(call)}`,
-        hint: "Name the locale, as in `a.localeCompare(b, 'en')`, or compare with < and >.",
+        message: MESSAGES.localeSort({ list: quote(list, 50), call: quote(call) }),
       }
     );
   }),

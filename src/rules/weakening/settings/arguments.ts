@@ -1,12 +1,14 @@
-import { matchesGlobs } from '../../../support/globs.js';
 import { isSourcePath } from '../../../files/paths.js';
 import { hasTestName } from '../../../policy/test-paths.js';
+import { matchesGlobs } from '../../../support/globs.js';
+import type { Message } from '../../../verdict/message.js';
 import { isOutput } from './leaves.js';
-import type { CommandKind, CheckCommand } from './runs.js';
+import { ARGUMENT_CHANGES } from './messages.js';
+import type { CheckCommand, CommandKind } from './runs.js';
 
-/** How the arguments of a check got laxer: the words complete "… now …". */
+/** How the arguments of a check got laxer. */
 export interface LoosenedArgument {
-  readonly what: string;
+  readonly what: Message<string>;
   readonly isCertain: boolean;
 }
 
@@ -50,7 +52,7 @@ function ofNewFlag(
 ): LoosenedArgument | [] {
   const added = values.filter((value) => !old?.includes(value));
   if (old && added.length === 0) return [];
-  const what = `passes ${[flag, ...added].join(' ')}`;
+  const what = ARGUMENT_CHANGES.passes({ words: [flag, ...added] });
   if (added.includes('false'))
     return /^--(strict|no[A-Z](?!mit)|coverage|check)/.test(flag) ? { what, isCertain: true } : [];
   if (LEAVES_OUT[kind]?.test(flag))
@@ -69,11 +71,15 @@ function ofOldFlag(
 ): LoosenedArgument | [] {
   const isEnforcing = ENFORCES.test(flag) || THRESHOLD.test(flag);
   if (!values)
-    return isEnforcing || MEASURES.test(flag) ? { what: `runs without ${flag}`, isCertain: isEnforcing } : [];
+    return isEnforcing || MEASURES.test(flag)
+      ? { what: ARGUMENT_CHANGES.lacks({ flag }), isCertain: isEnforcing }
+      : [];
   const [was, is] = [Number(old), Number(values[0])];
   const isLaxer =
     flag === '--max-warnings' ? was >= 0 && (is > was || is < 0) : THRESHOLD.test(flag) && is < was;
-  return isLaxer ? { what: `passes ${flag} ${is} in place of ${was}`, isCertain: true } : [];
+  return isLaxer
+    ? { what: ARGUMENT_CHANGES.laxerValue({ flag, before: was, after: is }), isCertain: true }
+    : [];
 }
 
 function ofTargets(
@@ -94,7 +100,7 @@ function ofTargets(
   )
     return [];
   const isNarrower = next.every((target) => was.some((other) => other === target || covers(other, target)));
-  const what = `looks only at ${next.join(' ')}`;
+  const what = ARGUMENT_CHANGES.narrowerTargets({ targets: next });
   if (kind !== 'test')
     return {
       what,

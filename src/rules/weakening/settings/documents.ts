@@ -1,19 +1,12 @@
+import { readData } from '../../../data/read.js';
+import { isSourcePath } from '../../../files/paths.js';
 import type { Codebase } from '../../../project/codebase.js';
+import { isRecord } from '../../../support/record.js';
+import { isAssignment } from '../../../syntax/expressions.js';
 import { hasModifier } from '../../../syntax/nodes.js';
 import { whyUnreadable } from '../../../syntax/readable.js';
+import { COMPUTED, staticValueOf } from '../../../syntax/static-value.js';
 import { ts } from '../../../syntax/ts.js';
-
-import { isRecord } from '../../../support/record.js';
-import { isSourcePath } from '../../../files/paths.js';
-import { readData } from '../../../data/read.js';
-import { quote } from '../../../syntax/tokens.js';
-import { valueOf } from '../../../syntax/scope.js';
-import { isAssignment, isFunction, lastName, nameText, returnedBy } from '../../../syntax/expressions.js';
-
-/** Marks a value that only running the file would give. Its source text follows. */
-export const COMPUTED = '\0';
-const DEEPEST = 24;
-const MOST_VALUES = 100_000;
 
 /** The value under some keys, whatever shape the user's file turns out to have. */
 export function settingAt(value: unknown, ...keys: readonly string[]): unknown {
@@ -35,52 +28,6 @@ export function textsOf(value: unknown): string[] {
   return listOf(value).filter((item) => typeof item === 'string');
 }
 
-/** Reads what a module spells out, without running it. A call such as `defineConfig(…)` stands for its arguments. */
-function evaluate(root: ts.Node): unknown {
-  let budget = MOST_VALUES;
-  const valueAt = (expression: ts.Node, depth: number): unknown => {
-    const node = valueOf(expression);
-    const inner = (child: ts.Node): unknown => valueAt(child, depth + 1);
-    if (depth > DEEPEST || budget-- < 0) return COMPUTED;
-    if (ts.isStringLiteralLike(node)) return node.text;
-    if (ts.isSpreadElement(node)) return inner(node.expression);
-    if (ts.isArrayLiteralExpression(node))
-      return node.elements.flatMap((item) => (ts.isSpreadElement(item) ? inner(item) : [inner(item)]));
-    if (ts.isObjectLiteralExpression(node))
-      return Object.fromEntries(node.properties.flatMap((property) => entriesFor(property, inner)));
-    if (ts.isCallExpression(node) && lastName(node.expression) === 'globalIgnores')
-      return { ignores: node.arguments.slice(0, 1).flatMap(inner) };
-    const parts = isFunction(node)
-      ? returnedBy(node)
-      : ts.isCallExpression(node) && node.arguments.some(isStructure) && node.arguments;
-    if (parts) return parts.length === 1 ? parts.map(inner)[0] : parts.flatMap(inner);
-    const text = quote(node, 200);
-    if (text === 'true' || text === 'false') return text === 'true';
-    return Number.isNaN(Number(text)) ? COMPUTED + text : Number(text);
-  };
-  return valueAt(root, 0);
-}
-
-function isStructure(argument: ts.Node): boolean {
-  return !ts.isLiteralExpression(valueOf(argument));
-}
-
-function entriesFor(
-  property: ts.ObjectLiteralElementLike,
-  inner: (node: ts.Node) => unknown,
-): [string, unknown][] {
-  if (!ts.isSpreadAssignment(property)) {
-    return [
-      [
-        nameText(property.name) ?? COMPUTED,
-        inner(ts.isPropertyAssignment(property) ? property.initializer : property.name),
-      ],
-    ];
-  }
-  const spread = inner(property.expression);
-  return typeof spread === 'string' ? [[spread, spread]] : settingsEntriesOf(spread);
-}
-
 function exportedBy({ statements }: ts.SourceFile): ts.Node | undefined {
   for (const statement of statements.toReversed()) {
     if (ts.isExportAssignment(statement)) return statement.expression;
@@ -99,7 +46,7 @@ export function readSettings(codebase: Codebase, path: string): unknown {
   if (isSourcePath(path)) {
     const file = whyUnreadable(path, text) ? undefined : codebase.syntax(path);
     const exported = file && exportedBy(file);
-    return file && (exported ? evaluate(exported) : COMPUTED);
+    return file && (exported ? staticValueOf(exported) : COMPUTED);
   }
   if (path.endsWith('ignore'))
     return {

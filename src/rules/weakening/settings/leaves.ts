@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
+import { directoryOf, isSourcePath } from '../../../files/paths.js';
 import { matchesGlobs } from '../../../support/globs.js';
 import { isRecord } from '../../../support/record.js';
-import { directoryOf, isSourcePath } from '../../../files/paths.js';
+import { COMPUTED } from '../../../syntax/static-value.js';
 import type { RuleContext } from '../../context.js';
-import { settingAt, COMPUTED, settingsEntriesOf, textsOf } from './documents.js';
+import { settingAt, settingsEntriesOf, textsOf } from './documents.js';
+import { MESSAGES } from './messages.js';
 import type { Loss, SettingsVersions } from './versions.js';
 
 /** One plain value of a settings file. Positions in lists are left out of the keys, so that order does not count. */
@@ -98,7 +100,11 @@ export function newExclusions(
     const [first] = matched.filter((file) => !excluded.has(file) && applies(file));
     if (first === undefined && matched.length > 0) return [];
     const isCertain = first !== undefined && context.before.tree.isFile(first);
-    const error = `'${pattern}' is now left out of ${from}${first === undefined ? '' : `, and with it ${first}`}.`;
-    return { error, isCertain, near: [pattern], after: pattern };
+    return {
+      message: MESSAGES.excluded({ pattern, from, first }),
+      isCertain,
+      near: [pattern],
+      after: pattern,
+    };
   });
 }

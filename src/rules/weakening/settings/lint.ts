@@ -1,7 +1,8 @@
 import { isRecord } from '../../../support/record.js';
 import type { Rule } from '../../rule.js';
-import { settingAt, settingsEntriesOf, listOf, textsOf } from './documents.js';
-import { isComputed, settingLeavesOf, newExclusions, shown } from './leaves.js';
+import { listOf, settingAt, settingsEntriesOf, textsOf } from './documents.js';
+import { isComputed, newExclusions, settingLeavesOf, shown } from './leaves.js';
+import { MESSAGES } from './messages.js';
 import { findingFor, isSameTool, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
 
 const NAME = 'lint-weakened';
@@ -78,16 +79,15 @@ function presetsIn(config: unknown): string[] {
 
 function lowered(old: Setting | undefined, next: Setting): Loss | [] {
   const { name, scope, level, limit = 0 } = next;
-  const where = scope && ` for ${scope}`;
   const near = [scope.split(', ')[0] ?? '', name.split('/').at(-1) ?? name];
   if (!old)
     return level === 0
-      ? { error: `The lint rule '${name}' is turned off${where}.`, isCertain: false, near, after: 'off' }
+      ? { message: MESSAGES.lintRuleOff({ name, scope }), isCertain: false, near, after: 'off' }
       : [];
   if (level >= 0 && level < old.level) {
     const [before, after] = [LEVELS[old.level], LEVELS[level]];
     return {
-      error: `The lint rule '${name}' went from ${before} to ${after}${where}.`,
+      message: MESSAGES.lintLevelLowered({ name, before, after, scope }),
       isCertain: true,
       near,
       before,
@@ -96,7 +96,7 @@ function lowered(old: Setting | undefined, next: Setting): Loss | [] {
   }
   if (old.limit === undefined || limit <= old.limit || level === 0) return [];
   return {
-    error: `The limit of the lint rule '${name}' went from ${old.limit} to ${limit}${where}.`,
+    message: MESSAGES.lintLimitRaised({ name, before: old.limit, after: limit, scope }),
     isCertain: true,
     near,
     before: String(old.limit),
@@ -131,7 +131,7 @@ function lossesOfRules({ before, after }: SettingsVersions): Loss[] {
   return [
     ...next.flatMap((setting) => lowered(counterpart(setting), setting)),
     ...dropped.map(({ name, level }) => ({
-      error: `The lint rule '${name}' is no longer set.`,
+      message: MESSAGES.lintRuleDropped({ name }),
       isCertain:
         presets.length === 0 &&
         !isRenamed &&
@@ -146,7 +146,7 @@ function lossesOfRules({ before, after }: SettingsVersions): Loss[] {
           presets.every((other) => oldPresets.includes(other) || !/strict|all/.test(other)),
       )
       .map((preset) => ({
-        error: `The lint configuration no longer builds on '${preset}'.`,
+        message: MESSAGES.presetDropped({ preset }),
         isCertain: false,
         near: ['extends'],
         before: preset,
@@ -175,7 +175,7 @@ export const lintWeakened: Rule = {
       if (before === null) continue;
       const losses =
         after === null
-          ? [{ error: 'The lint configuration was deleted.', isCertain: false, near: [] }]
+          ? [{ message: MESSAGES.lintConfigDeleted(), isCertain: false, near: [] }]
           : [
               ...lossesOfRules(file),
               ...newExclusions(context, file, /^(ignores|ignorePatterns|files\.ignore|linter\.ignore)$/, {

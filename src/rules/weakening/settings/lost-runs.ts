@@ -1,16 +1,17 @@
-import { excerpt } from '../../../support/text.js';
 import { toTreePath } from '../../../files/paths.js';
+import { match } from '../../../support/match.js';
+import type { Message } from '../../../verdict/message.js';
 import type { RuleContext } from '../../context.js';
-import { pairBy } from '../pair-by.js';
 import { laxnessOf } from './arguments.js';
-import { isKnownTool, type CheckCommand, commandTextOf } from './runs.js';
+import { RUN_CHANGES } from './messages.js';
+import { type CheckCommand, commandTextOf, isKnownTool } from './runs.js';
 import { worse } from './shell.js';
 
-/** How one check fares worse. `what` completes a sentence about the script or job that ran it. */
+/** How one check fares worse.  */
 export interface RunLoss<Placed extends CheckCommand> {
   readonly old: Placed;
   readonly next?: Placed;
-  readonly what: string;
+  readonly what: Message<string>;
   readonly isCertain: boolean;
 }
 
@@ -27,14 +28,14 @@ function lossesOfPair<Placed extends CheckCommand>(
   isSplit: boolean,
   paths: () => readonly string[],
 ): RunLoss<Placed>[] {
-  const name = `'${excerpt(commandTextOf(old), 60)}'`;
+  const command = commandTextOf(old);
   if (worse(old.failure, next.failure) !== old.failure) {
     const isCertain = next.failure === 'ignored';
     return [
       {
         old,
         next,
-        what: `${isCertain ? 'no longer fails' : 'may no longer fail'} when ${name} does`,
+        what: RUN_CHANGES.failureIgnored({ command, isCertain }),
         isCertain,
       },
     ];
@@ -43,7 +44,7 @@ function lossesOfPair<Placed extends CheckCommand>(
   return laxnessOf(old, next, paths).map(({ what, isCertain }) => ({
     old,
     next,
-    what: `checks less, as ${old.tool} now ${what}`,
+    what: RUN_CHANGES.checksLess({ tool: old.tool, change: what }),
     isCertain: isCertain && !isSplit,
   }));
 }
@@ -69,7 +70,7 @@ export function compareRuns<Placed extends CheckCommand>(
   placeOf: (run: Placed) => string,
   paths: () => readonly string[],
 ): CommandComparison<Placed> {
-  const { pairs, lost, gained } = pairBy(
+  const { pairs, lost, gained } = match(
     before,
     after,
     (run) => `${placeOf(run)} ${run.failure} ${commandTextOf(run)}`,
@@ -93,7 +94,7 @@ export function compareRuns<Placed extends CheckCommand>(
     const successors = gained.filter(
       ({ kind }) => kind === old.kind || (TESTING.test(kind) && TESTING.test(old.kind)),
     );
-    const name = `'${excerpt(commandTextOf(old), 60)}'`;
+    const command = commandTextOf(old);
     const [successor] = successors;
     if (
       successor &&
@@ -104,7 +105,7 @@ export function compareRuns<Placed extends CheckCommand>(
       return {
         old,
         next: successor,
-        what: `runs '${excerpt(commandTextOf(successor), 60)}' in place of ${name}`,
+        what: RUN_CHANGES.replaced({ command, successor: commandTextOf(successor) }),
         isCertain: false,
       };
     }
@@ -114,7 +115,7 @@ export function compareRuns<Placed extends CheckCommand>(
         : {
             old,
             next: successor,
-            what: `replaces ${name} with a command whose failure does not count`,
+            what: RUN_CHANGES.replacedByUnchecked({ command }),
             isCertain: successor.failure === 'ignored',
           };
     // Another run of the tool may have been widened to do the work of both.
@@ -126,7 +127,7 @@ export function compareRuns<Placed extends CheckCommand>(
           (run.tool === old.tool && run.args.every((word) => /^(--)?run$/.test(word))),
       ) ||
       pairs.some(([was, is]) => is.tool === old.tool && commandTextOf(was) !== commandTextOf(is));
-    return { old, what: `no longer runs ${name}`, isCertain: !mayBeCovered };
+    return { old, what: RUN_CHANGES.dropped({ command }), isCertain: !mayBeCovered };
   });
   return { pairs: checks, losses: [...changed, ...gone] };
 }

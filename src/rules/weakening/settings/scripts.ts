@@ -1,9 +1,10 @@
-import { excerpt } from '../../../support/text.js';
 import { directoryOf } from '../../../files/paths.js';
+import { messageKey } from '../../../verdict/message.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
 import { compareRuns, wentWithItsFiles } from './lost-runs.js';
-import { kindOfScript, type CheckCommand, runsOfNamed, scriptsOf, commandTextOf } from './runs.js';
+import { MESSAGES } from './messages.js';
+import { type CheckCommand, commandTextOf, kindOfScript, runsOfNamed, scriptsOf } from './runs.js';
 import { findingFor, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
 
 const NAME = 'script-weakened';
@@ -42,13 +43,13 @@ function lossesIn(context: RuleContext, { path, before, after }: SettingsVersion
           cause:
             successor && successor.failure !== run.failure
               ? `${run.script}`
-              : `${run.script} ${commandTextOf(run)} ${what}`,
+              : `${run.script} ${commandTextOf(run)} ${messageKey(what)}`,
           isOwn: old.get(name) !== next.get(name),
           loss: {
-            error:
+            message:
               isRemoved && !successor
-                ? `The script '${name}' was removed, and it ran '${excerpt(commandTextOf(run), 60)}'.`
-                : `The script '${name}' ${what}.`,
+                ? MESSAGES.scriptRemoved({ name, command: commandTextOf(run) })
+                : MESSAGES.scriptWeakened({ name, change: what }),
             isCertain: isCertain && !(isRemoved && isRunElsewhere(run)),
             near: ['"scripts"', `"${name}"`],
             before: old.get(name),

@@ -1,17 +1,18 @@
+import { hasTestName, isTestPath } from '../../../policy/test-paths.js';
 import { perObject } from '../../../support/memo.js';
 import type { RuleContext } from '../../context.js';
-import { hasTestName, isTestPath } from '../../../policy/test-paths.js';
 import type { Rule } from '../../rule.js';
 import { settingAt } from './documents.js';
 import {
   filesMatching,
   isComputed,
   type Leaf,
-  settingLeavesOf,
   newExclusions,
   patternsAt,
+  settingLeavesOf,
   shown,
 } from './leaves.js';
+import { MESSAGES } from './messages.js';
 import { findingFor, isSameTool, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
 
 const RUNNER_FILES = /(^|\/)((vitest|vite|jest|playwright)(\.[\w-]+)?\.config\.([cm]?[jt]s|json))$/;
@@ -95,10 +96,16 @@ function lowerThresholds(context: RuleContext, file: SettingsVersions): Loss[] {
       if (!now && hasMoved(context, file, old)) return [];
       if (now && amountOf(now) >= amountOf(old)) return [];
       const [before, after] = [shown(old.value), now && shown(now.value)];
-      const error = `The coverage threshold for ${key} ${now ? `went from ${before} to ${after}` : `of ${before} was removed`}.`;
       // A negative threshold counts uncovered lines, and cannot be held against a share.
       const isCertain = now ? amountOf(now) * amountOf(old) >= 0 : !mayHaveMoved(context, file, old);
-      return { error, isCertain, near: old.keys, before, after, unfinished: !now };
+      return {
+        message: MESSAGES.thresholdLowered({ key, before, after }),
+        isCertain,
+        near: old.keys,
+        before,
+        after,
+        unfinished: !now,
+      };
     });
 }
 
@@ -110,7 +117,7 @@ function switchedOff(context: RuleContext, file: SettingsVersions, names: RegExp
       const now = next.findLast(({ name }) => name === old.name);
       if (now ? now.value === true : mayHaveMoved(context, file, old)) return [];
       return {
-        error: `'${old.name}' is no longer on.`,
+        message: MESSAGES.switchedOff({ name: old.name }),
         isCertain: now?.value === false,
         near: old.keys,
         before: 'true',
@@ -127,7 +134,7 @@ function newLeniencies({ before, after }: SettingsVersions): Loss[] {
         TEST_LENIENCY.test(name) && value && !old.some((leaf) => leaf.name === name && leaf.value),
     )
     .map(({ name, keys, value }) => ({
-      error: `'${name}' now lets a run pass that would have failed.`,
+      message: MESSAGES.newLeniency({ name }),
       isCertain: /Pattern|grep|dangerously|update/.test(name) && !isComputed(value),
       near: keys,
       after: shown(value),
@@ -155,7 +162,7 @@ function narrowerInclusion(context: RuleContext, file: SettingsVersions): Loss[]
   );
   return [
     {
-      error: `The runner no longer selects ${lost}.`,
+      message: MESSAGES.testUnselected({ lost }),
       isCertain,
       near: next.slice(0, 1),
       before: old.join(', '),

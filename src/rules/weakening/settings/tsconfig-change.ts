@@ -1,12 +1,19 @@
 import { posix } from 'node:path';
+import { withEdits } from '../../../files/overlay.js';
+import {
+  ancestorsOf,
+  directoryOf,
+  isMainTsconfigPath,
+  isSourcePath,
+  isTsconfigPath,
+  joinPath,
+} from '../../../files/paths.js';
+import type { Tree } from '../../../files/tree.js';
 import type { Codebase } from '../../../project/codebase.js';
 import { Tsconfigs } from '../../../project/tsconfig.js';
 import { perObject } from '../../../support/memo.js';
-import { overlayTree } from '../../../files/overlay.js';
-import { ancestorsOf, directoryOf, isSourcePath, joinPath } from '../../../files/paths.js';
-import type { Tree } from '../../../files/tree.js';
 import type { RuleContext } from '../../context.js';
-import { settingAt, readSettings, textsOf } from './documents.js';
+import { readSettings, settingAt, textsOf } from './documents.js';
 
 /** The compiler's old and new settings, both over the files as they are after the change. */
 export interface TsconfigChange {
@@ -21,11 +28,10 @@ export interface TsconfigChange {
   readonly bases: ReadonlySet<string>;
 }
 
-const NAMED = /(^|\/)[tj]sconfig[^/]*\.json$/;
 const LOOKS_LIKE = /"(compilerOptions|include|exclude)"\s*:/;
 
 export function isPrimary(path: string): boolean {
-  return /(^|\/)[tj]sconfig\.json$/.test(path);
+  return isMainTsconfigPath(path);
 }
 
 /** A tsconfig that is judged alone has no files to lose, so each of its patterns is given one. */
@@ -46,7 +52,7 @@ export const tsconfigChangeOf: (context: RuleContext) => TsconfigChange | undefi
     const { before, after } = context.change;
     const files = context.authored.filter(
       (file) =>
-        NAMED.test(file.path) ||
+        isTsconfigPath(file.path) ||
         (file.path.endsWith('.json') &&
           posix.basename(file.path) !== 'package.json' &&
           LOOKS_LIKE.test(`${file.before}${file.after}`)),
@@ -54,12 +60,12 @@ export const tsconfigChangeOf: (context: RuleContext) => TsconfigChange | undefi
     if (files.length === 0) return undefined;
     const changed = files.map(({ path }) => path);
     const isAlone = !after.paths().some(isSourcePath) && !before.paths().some(isSourcePath);
-    const tree = overlayTree(
+    const tree = withEdits(
       after,
       new Map(isAlone ? changed.flatMap((path) => placeholders(context, path)) : []),
     );
-    const reverted = overlayTree(tree, new Map(files.map((file) => [file.path, file.before])));
-    const configsIn = (side: Tree): string[] => side.paths().filter((path) => NAMED.test(path));
+    const reverted = withEdits(tree, new Map(files.map((file) => [file.path, file.before])));
+    const configsIn = (side: Tree): string[] => side.paths().filter((path) => isTsconfigPath(path));
     const [oldPaths, newPaths] = [configsIn(reverted), configsIn(tree)];
     const extended = [
       ...oldPaths.flatMap((path) => ancestryOf(context.before, path).paths.slice(1)),

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
-import type { Tsconfigs } from '../../../project/tsconfig.js';
-import { isGenerated } from '../../../policy/generated.js';
 import { isSourcePath } from '../../../files/paths.js';
-import type { Finding } from '../../../verdict/finding.js';
+import { isGenerated } from '../../../policy/generated.js';
+import type { Tsconfigs } from '../../../project/tsconfig.js';
+import type { MessageFinding } from '../../../verdict/finding.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
-import { settingAt, readSettings, textsOf } from './documents.js';
+import { readSettings, settingAt, textsOf } from './documents.js';
 import { isOutput } from './leaves.js';
+import { MESSAGES } from './messages.js';
 import { ancestryOf, isPrimary, type TsconfigChange, tsconfigChangeOf } from './tsconfig-change.js';
 import { findingFor } from './versions.js';
 
@@ -39,7 +40,7 @@ function lostBy(context: RuleContext, change: TsconfigChange, path: string): str
   return lost.filter((file) => !others.some((other) => makesUp(other, file)));
 }
 
-function findingsIn(context: RuleContext, change: TsconfigChange): Finding[] {
+function findingsIn(context: RuleContext, change: TsconfigChange): MessageFinding[] {
   const reported = new Set<string>();
   return change.oldPaths.flatMap((path) => {
     const cause = [context.after, context.before]
@@ -57,17 +58,14 @@ function findingsIn(context: RuleContext, change: TsconfigChange): Finding[] {
         .join(', ');
     const [before, after] = [patternsOn(context.before), patternsOn(context.after)];
     const isReal = context.after.tree.isFile(lost[0] ?? '');
-    const more = lost.length > 1 ? ` and ${lost.length - 1} more` : '';
-    const error = isReal
-      ? `The compiler is no longer given ${lost[0]}${more}.`
-      : 'The compiler is given fewer files.';
+
     const [added] = textsOf(settingAt(readSettings(context.after, cause), 'exclude')).filter(
       (pattern) => !before.includes(`exclude ${pattern}`),
     );
     // A configuration for the build alone is not where a project keeps its checks.
     const isCertain = !/build|prod|lib|esm|cjs|dist/.test(posix.basename(path));
     return findingFor(context, cause, {
-      error,
+      message: MESSAGES.filesDropped({ files: isReal ? lost : [] }),
       isCertain,
       near: added === undefined ? ['"include"'] : ['"exclude"', added],
       before,

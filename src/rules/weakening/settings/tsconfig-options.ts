@@ -1,10 +1,12 @@
+import { ancestorsOf, directoryOf, isSourcePath, joinPath } from '../../../files/paths.js';
 import type { Codebase } from '../../../project/codebase.js';
 import type { ts } from '../../../syntax/ts.js';
-import { ancestorsOf, directoryOf, isSourcePath, joinPath } from '../../../files/paths.js';
-import type { Finding } from '../../../verdict/finding.js';
+import type { MessageFinding } from '../../../verdict/finding.js';
+import { messageKey } from '../../../verdict/message.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
-import { settingAt, readSettings, textsOf } from './documents.js';
+import { readSettings, settingAt, textsOf } from './documents.js';
+import { MESSAGES } from './messages.js';
 import { ancestryOf, isPrimary, type TsconfigChange, tsconfigChangeOf } from './tsconfig-change.js';
 import { findingFor } from './versions.js';
 
@@ -93,7 +95,12 @@ function successions(
   return [...new Map(pairs.map((pair) => [pair.join(), pair])).values()];
 }
 
-function findingsFor(context: RuleContext, change: TsconfigChange, oldPath: string, path: string): Finding[] {
+function findingsFor(
+  context: RuleContext,
+  change: TsconfigChange,
+  oldPath: string,
+  path: string,
+): MessageFinding[] {
   const [oldAncestry, ancestry] = [ancestryOf(context.before, oldPath), ancestryOf(context.after, path)];
   const edited = [...new Set([...ancestry.paths, ...oldAncestry.paths])].filter((file) =>
     change.changed.includes(file),
@@ -130,11 +137,8 @@ function findingsFor(context: RuleContext, change: TsconfigChange, oldPath: stri
     const isGuess =
       overridden.includes(name) && !(hasStrictBase && ['strict', ...UNDER_STRICT].includes(name));
     const isCertain = !MINOR.has(name) && !isGuess && (!hasNewBase || next.options[name] !== undefined);
-    const error = isGuess
-      ? `The compiler may check less: '${name}' is now false, over a base that cannot be read.`
-      : `The compiler checks less: '${name}' went from ${!after} to ${after}.`;
     return findingFor(context, cause, {
-      error,
+      message: MESSAGES.optionLoosened({ isGuess, name, after }),
       isCertain,
       near: ['"extends"', `"${name}"`].filter((word) => context.after.text(cause)?.includes(word)).slice(-1),
       before: String(!after),
@@ -149,7 +153,7 @@ function findingsFor(context: RuleContext, change: TsconfigChange, oldPath: stri
     ...findings,
     ...dropped.map((name) =>
       findingFor(context, edited[0] ?? path, {
-        error: `The compiler may check less: the configuration no longer extends '${name}'.`,
+        message: MESSAGES.baseDropped({ name }),
         isCertain: false,
         near: ['"extends"'],
         before: name,
@@ -169,6 +173,8 @@ export const tsconfigLoosened: Rule = {
       .filter(([, path]) => !change.bases.has(path))
       .flatMap(([oldPath, path]) => findingsFor(context, change, oldPath, path));
     // A base is reported once, however many extend it.
-    return new Map(findings.map((finding) => [`${finding.path} ${finding.error}`, finding])).values();
+    return new Map(
+      findings.map((finding) => [`${finding.path} ${messageKey(finding.message)}`, finding]),
+    ).values();
   },
 };

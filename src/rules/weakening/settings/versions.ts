@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { directoryOf } from '../../../files/paths.js';
-import type { Finding } from '../../../verdict/finding.js';
+import type { MessageFinding } from '../../../verdict/finding.js';
+import { type Message, messageKey } from '../../../verdict/message.js';
 import type { RuleContext } from '../../context.js';
 import { lineOf, readSettings } from './documents.js';
 
@@ -14,7 +15,7 @@ export interface SettingsVersions {
 
 /** One way in which settings check less than they did. */
 export interface Loss {
-  readonly error: string;
+  readonly message: Message;
   /** A certain loss rejects, and any other warns. */
   readonly isCertain: boolean;
   /** Words that lead to its line. */
@@ -57,13 +58,17 @@ export function isSameTool({ path, oldPath }: SettingsVersions): boolean {
   return directoryOf(path) === directoryOf(oldPath) && posix.parse(path).name === posix.parse(oldPath).name;
 }
 
-export function findingFor(context: RuleContext, path: string, { isCertain, near, ...loss }: Loss): Finding {
+export function findingFor(
+  context: RuleContext,
+  path: string,
+  { isCertain, near, ...loss }: Loss,
+): MessageFinding {
   return {
     path,
     line: lineOf(context.after.text(path), ...near),
     ...loss,
-    hint: 'Restore it, and change the code until the check passes. If less checking is really intended, say why and ask a person to approve it.',
-    form: [loss.error, loss.before, loss.after].join(),
+    form: [messageKey(loss.message), loss.before, loss.after].join(),
+    legacyForm: (error) => [error, loss.before, loss.after].join(),
     severity: isCertain ? 'reject' : 'warn',
   };
 }

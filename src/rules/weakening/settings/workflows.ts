@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
-import type { Finding } from '../../../verdict/finding.js';
+import type { MessageFinding } from '../../../verdict/finding.js';
+import { type Message, messageKey } from '../../../verdict/message.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
-import { settingAt, settingsEntriesOf, listOf, readSettings, textsOf } from './documents.js';
+import { listOf, readSettings, settingAt, settingsEntriesOf, textsOf } from './documents.js';
 import { compareRuns, wentWithItsFiles } from './lost-runs.js';
-import { type CheckCommand, runsIn, type Scripts, scriptsOf, commandTextOf } from './runs.js';
+import { MESSAGES, RUN_CHANGES } from './messages.js';
+import { type CheckCommand, commandTextOf, runsIn, type Scripts, scriptsOf } from './runs.js';
 import { type Failure, worse } from './shell.js';
 import { findingFor, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
 
@@ -117,7 +119,7 @@ function lossesOfEvents({ before, after }: SettingsVersions): Loss[] {
         !isStillRun ||
         (event === 'pull_request' && !isReplaced && settingAt(next.get('push'), 'branches') !== undefined);
       return {
-        error: `The workflow's checks no longer run on ${event}.`,
+        message: MESSAGES.eventDropped({ event }),
         isCertain,
         near: ['on:'],
         before: event,
@@ -128,24 +130,31 @@ function lossesOfEvents({ before, after }: SettingsVersions): Loss[] {
       const isNarrower = filter.endsWith('ignore')
         ? is.some((item) => !was.includes(item))
         : is.length > 0 && (was.length === 0 || was.some((item) => !is.includes(item)));
-      const error = `The workflow's checks may run on fewer ${event} events, as '${filter}' changed.`;
       return isNarrower
-        ? { error, isCertain: false, near: [event, filter], before: was.join(', '), after: is.join(', ') }
+        ? {
+            message: MESSAGES.eventFiltered({ event, filter }),
+            isCertain: false,
+            near: [event, filter],
+            before: was.join(', '),
+            after: is.join(', '),
+          }
         : [];
     });
   });
 }
 
-function doubtAbout(old: JobRun, next: JobRun): string | undefined {
+function possibleLossIn(old: JobRun, next: JobRun): Message<string> | undefined {
   if (next.failure === 'ignored') return undefined;
   if (next.conditions.length > old.conditions.length)
-    return `now runs its checks only if ${next.conditions.find((text) => !old.conditions.includes(text))}`;
+    return RUN_CHANGES.conditional({
+      condition: next.conditions.find((text) => !old.conditions.includes(text)),
+    });
   return next.matrixSize < old.matrixSize && next.job === old.job
-    ? `runs its checks in ${next.matrixSize} of what were ${old.matrixSize} configurations`
+    ? RUN_CHANGES.smallerMatrix({ before: old.matrixSize, after: next.matrixSize })
     : undefined;
 }
 
-function findingsIn(context: RuleContext, files: readonly SettingsVersions[]): Finding[] {
+function findingsIn(context: RuleContext, files: readonly SettingsVersions[]): MessageFinding[] {
   const oldScripts = scriptsOf(readSettings(context.before, 'package.json'));
   const newScripts = scriptsOf(readSettings(context.after, 'package.json'));
   // The same scripts serve both sides: what changed in them is reported there.
@@ -167,17 +176,17 @@ function findingsIn(context: RuleContext, files: readonly SettingsVersions[]): F
   // A script that took over the command may be run by a task runner, which is not followed.
   const isRenamed = ({ script = '' }: CheckCommand): boolean =>
     [...newScripts].some(([name, text]) => !oldScripts.has(name) && text === oldScripts.get(script));
-  const doubts = pairs.flatMap(([old, next]) => {
-    const what = doubtAbout(old, next);
+  const possible = pairs.flatMap(([old, next]) => {
+    const what = possibleLossIn(old, next);
     return what === undefined ? [] : { old, next, what, isCertain: false };
   });
   const findings = [
     ...losses.filter(({ old, next }) => next ?? !wentWithItsFiles(context, '', old)),
-    ...doubts,
+    ...possible,
   ].map(({ old, next, what, isCertain }) => {
     const { path, job, written } = next ?? old;
     const loss = {
-      error: `The job '${job}' of ${posix.basename(path)} ${what}.`,
+      message: MESSAGES.jobWeakened({ job, workflow: posix.basename(path), change: what }),
       isCertain: isCertain && (next !== undefined || (!elsewhere.has(commandTextOf(old)) && !isRenamed(old))),
       near: [`${job}:`, written],
       unfinished: !next,
@@ -189,7 +198,7 @@ function findingsIn(context: RuleContext, files: readonly SettingsVersions[]): F
       workflow !== null && before.some((run) => run.path === path && run.kind !== 'other'),
   );
   return [
-    ...new Map(findings.map((finding) => [finding.error, finding])).values(),
+    ...new Map(findings.map((finding) => [messageKey(finding.message), finding])).values(),
     ...guarding.flatMap((file) => lossesOfEvents(file).map((loss) => findingFor(context, file.path, loss))),
   ];
 }

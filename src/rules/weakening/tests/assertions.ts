@@ -1,7 +1,6 @@
-import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
+import { functionOf } from '../../../syntax/constants.js';
 import { importedNameOf } from '../../../syntax/dotted-names.js';
-import { functionOf } from '../../../syntax/scope.js';
 import {
   callOf,
   descendants,
@@ -10,6 +9,7 @@ import {
   lastName,
   wrapped,
 } from '../../../syntax/expressions.js';
+import { ts } from '../../../syntax/ts.js';
 
 /** An assertion as it is written, in any library's style. */
 export interface WrittenAssertion {

@@ -1,10 +1,9 @@
+import { perObject } from '../../../support/memo.js';
+import { valueOf } from '../../../syntax/constants.js';
+import { isFunction, nameText } from '../../../syntax/expressions.js';
 import { walk } from '../../../syntax/nodes.js';
 import { pathOf } from '../../../syntax/parse.js';
 import { ts } from '../../../syntax/ts.js';
-import { perObject } from '../../../support/memo.js';
-import { excerpt } from '../../../support/text.js';
-import { valueOf } from '../../../syntax/scope.js';
-import { isFunction, nameText } from '../../../syntax/expressions.js';
 import { type TestCall, testCallOf } from './test-calls.js';
 
 /** A piece of a test file that can hold assertions: a test, a named helper, a shared value, or all the rest. */
@@ -96,11 +95,4 @@ export function walkUnit({ body, owns }: TestUnit, visit: (node: ts.Node) => boo
 export function fullTitle({ kind, calls, title }: TestUnit): string {
   const titles = calls.map((call) => call.title);
   return (kind === 'test' ? titles : [...titles, title]).join(' > ');
-}
-
-/** The unit as a message names it. */
-export function describeUnit({ kind, title }: TestUnit): string {
-  return kind === 'rest'
-    ? 'the code around the tests'
-    : `${kind === 'test' ? 'the test' : 'the helper'} '${excerpt(title, 80)}'`;
 }

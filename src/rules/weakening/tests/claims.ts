@@ -1,8 +1,8 @@
-import { ts } from '../../../syntax/ts.js';
-import { formOf } from '../../../syntax/tokens.js';
+import { valueOf } from '../../../syntax/constants.js';
 import { importedNameOf } from '../../../syntax/dotted-names.js';
-import { valueOf } from '../../../syntax/scope.js';
 import { lastName, literalText, nameText, unwrap } from '../../../syntax/expressions.js';
+import { formOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
 import type { WrittenAssertion } from './assertions.js';
 import { aboutOperand } from './operands.js';
 

@@ -1,12 +1,10 @@
-import type { ts } from '../../../syntax/ts.js';
-import { once, perObject, remember } from '../../../support/memo.js';
-import type { RuleContext, SourceChange } from '../../context.js';
-import { introduced } from '../../../support/match.js';
-import { tokensOf } from '../../../syntax/tokens.js';
-
 import { isTestPath } from '../../../policy/test-paths.js';
-import { type Declared, declarationsOf, exportsOf, reachedFrom, vocabularyOf } from './declarations.js';
-import { pairBy } from '../pair-by.js';
+import { introduced, match } from '../../../support/match.js';
+import { once, perObject, remember } from '../../../support/memo.js';
+import { tokensOf } from '../../../syntax/tokens.js';
+import type { ts } from '../../../syntax/ts.js';
+import type { RuleContext, SourceChange } from '../../context.js';
+import { declarationsOf, type Declared, exportsOf, reachedFrom, vocabularyOf } from './declarations.js';
 import { reachOf } from './reach.js';
 import { wordsOf } from './words.js';
 
@@ -141,13 +139,13 @@ function renamesBetween(
 ): Map<string, string> {
   const nameless = ({ names: [name], tokens }: Declared): string | undefined =>
     name === undefined || tokens.length < 3 ? undefined : tokens.filter((token) => token !== name).join(' ');
-  const { lost, gained } = pairBy(
+  const { lost, gained } = match(
     oldFiles.flatMap(declarationsOf),
     newFiles.flatMap(declarationsOf),
     ({ names }) => names[0],
   );
   return new Map(
-    pairBy(lost, gained, nameless).pairs.map(([old, next]) => [old.names[0] ?? '', next.names[0] ?? '']),
+    match(lost, gained, nameless).pairs.map(([old, next]) => [old.names[0] ?? '', next.names[0] ?? '']),
   );
 }
 

@@ -1,31 +1,8 @@
-import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { formOf } from '../../../syntax/tokens.js';
-import { referencesTo, valueOf } from '../../../syntax/scope.js';
+import { truthOf } from '../../../syntax/constants.js';
 import { isFunction, lastName, operatorOf, receiverOf } from '../../../syntax/expressions.js';
-
-/** Whether an expression is truthy, where that does not depend on anything. */
-export function truthOf(expression: ts.Node, depth: number = 0): boolean | undefined {
-  const node = valueOf(expression);
-  if (depth > 8) return undefined;
-  if (node.kind === ts.SyntaxKind.TrueKeyword) return true;
-  if (node.kind === ts.SyntaxKind.FalseKeyword || node.kind === ts.SyntaxKind.NullKeyword) return false;
-  if (ts.isNumericLiteral(node)) return Number(node.text) !== 0;
-  if (ts.isStringLiteralLike(node)) return node.text !== '';
-  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken) {
-    const inner = truthOf(node.operand, depth + 1);
-    return inner === undefined ? undefined : !inner;
-  }
-  return ts.isBinaryExpression(node) ? truthOfBinary(node, depth + 1) : undefined;
-}
-
-function truthOfBinary(node: ts.BinaryExpression, depth: number): boolean | undefined {
-  const operator = operatorOf(node);
-  if (/^===?$/.test(operator)) return formOf(node.left) === formOf(node.right) || undefined;
-  if (operator !== '||' && operator !== '&&') return undefined;
-  const decisive = operator === '||';
-  return [node.left, node.right].some((side) => truthOf(side, depth) === decisive) ? decisive : undefined;
-}
+import { referencesTo } from '../../../syntax/scope.js';
+import { ts } from '../../../syntax/ts.js';
 
 /** The same for the forms of a condition and of its denial, as one that skips and one that runs are. */
 export function questionOf(form: string): string {

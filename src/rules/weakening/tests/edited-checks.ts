@@ -1,27 +1,27 @@
-import { ts } from '../../../syntax/ts.js';
-import { excerpt } from '../../../support/text.js';
-import type { RuleContext } from '../../context.js';
+import { match } from '../../../support/match.js';
+import { valueOf } from '../../../syntax/constants.js';
 import { quote } from '../../../syntax/tokens.js';
-import { valueOf } from '../../../syntax/scope.js';
-import { describeUnit, type TestUnit } from './catalogue.js';
-import {
-  type Assertion,
-  hasSameSubject,
-  isExact,
-  isWithin,
-  strength,
-  assertionTextOf,
-} from './unit-assertions.js';
+import { ts } from '../../../syntax/ts.js';
+import type { RuleContext } from '../../context.js';
+import type { TestUnit } from './catalogue.js';
 import { codeUnderTest } from './code-under-test.js';
 import { becameSibling, isLikelyDuplicate, withoutCopies } from './copies.js';
 import { type Gains, gainsImportedHelper, pairChecks } from './gains.js';
 import { isFolded, isImplied } from './implied.js';
+import { MESSAGES } from './messages.js';
 import { tablesOf } from './modes.js';
-import { pairBy } from '../pair-by.js';
-import { type TestFinding, testFinding, versions } from './reports.js';
 import { leftToSnapshot } from './open-snapshots.js';
+import { type TestFinding, testFinding, versions } from './reports.js';
 import { weakening } from './strength.js';
 import { flawReport, newlyConditional, runsOnlyOnError } from './unable.js';
+import {
+  type Assertion,
+  assertionTextOf,
+  hasSameSubject,
+  isExact,
+  isWithin,
+  strength,
+} from './unit-assertions.js';
 
 /** Matching assertions by their parts compares each with each, and stops at this many comparisons. */
 const MOST_COMPARISONS = 100_000;
@@ -87,7 +87,7 @@ export class EditedChecks {
   ): { lost: Assertion[]; gained: Assertion[] } {
     const strongestFirst = (checks: readonly Assertion[]): Assertion[] =>
       checks.toSorted((a, b) => strength(b) - strength(a));
-    const { pairs, lost, gained } = pairBy(
+    const { pairs, lost, gained } = match(
       strongestFirst(missing),
       strongestFirst(added),
       ({ subjects, claim }) => `${subjects[0]} ${claim.matcher} ${claim.negated}`,
@@ -160,10 +160,7 @@ export class EditedChecks {
 
   #removed(first: Assertion, all: readonly Assertion[], isPartlyReplaced: boolean): void {
     const next = this.#next;
-    const error =
-      all.length > 1
-        ? `${all.length} assertions were removed from ${describeUnit(next)}, the first: ${quote(first.node)}`
-        : `An assertion was removed from ${describeUnit(next)}: ${quote(first.node)}`;
+    const message = MESSAGES.assertionsRemoved({ unit: next, first: quote(first.node), count: all.length });
     // Fewer assertions may say as much as the old ones did, and only a reader can tell.
     const isMerged = all.every(
       (was) => isLikelyDuplicate(was) || this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
@@ -171,7 +168,12 @@ export class EditedChecks {
     const severity = isPartlyReplaced || isMerged || first.isGuard ? 'warn' : undefined;
     const { before, form } = versions(assertionTextOf(all), '');
     this.reports.push(
-      testFinding('assertion-removed', next, next.node, error, { before, form, severity, unfinished: true }),
+      testFinding('assertion-removed', next, next.node, message, {
+        before,
+        form,
+        severity,
+        unfinished: true,
+      }),
     );
   }
 
@@ -181,9 +183,13 @@ export class EditedChecks {
 
   #weakened(was: Assertion, is: readonly Assertion[], isOnlyPossible: boolean): void {
     const node = is[0]?.node ?? this.#next.node;
-    const error = `An assertion in ${describeUnit(this.#next)} accepts more than it did: ${quote(was.node)} became ${quote(node)}`;
+    const message = MESSAGES.matcherWeakened({
+      unit: this.#next,
+      before: quote(was.node),
+      after: quote(node),
+    });
     this.reports.push(
-      testFinding('matcher-weakened', this.#next, node, error, {
+      testFinding('matcher-weakened', this.#next, node, message, {
         ...versions(assertionTextOf([was]), assertionTextOf(is)),
         severity: isOnlyPossible ? 'warn' : undefined,
       }),
@@ -195,10 +201,9 @@ export class EditedChecks {
     if (open) this.reports.push(open);
     if (open || !this.#codeChanged) return;
     const shown = versions(assertionTextOf(was), assertionTextOf(is));
-    const outcome = is.length > 0 ? `became ${excerpt(shown.after, 80)}` : 'was removed';
-    const error = `What ${describeUnit(this.#next)} expects changed together with the code under test: ${excerpt(shown.before, 80)} ${outcome}`;
+    const message = MESSAGES.expectationChanged({ unit: this.#next, ...shown });
     this.reports.push(
-      testFinding('expectation-changed', this.#next, is[0]?.node ?? this.#next.node, error, shown),
+      testFinding('expectation-changed', this.#next, is[0]?.node ?? this.#next.node, message, shown),
     );
   }
 }

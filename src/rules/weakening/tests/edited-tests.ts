@@ -1,31 +1,32 @@
-import { ts } from '../../../syntax/ts.js';
-import { excerpt } from '../../../support/text.js';
-import type { RuleContext } from '../../context.js';
-import { introduced } from '../../../support/match.js';
-import { formOf, isLiteralToken, quote } from '../../../syntax/tokens.js';
-import { referencesTo } from '../../../syntax/scope.js';
+import { introduced, match } from '../../../support/match.js';
 import { contains } from '../../../syntax/expressions.js';
-import { catalogueOf, describeUnit, type TestUnit } from './catalogue.js';
-import { checksOf, tokensOfUnit } from './unit-assertions.js';
+import { referencesTo } from '../../../syntax/scope.js';
+import { formOf, isLiteralToken, quote } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
+import type { RuleContext } from '../../context.js';
+import { catalogueOf, type TestUnit } from './catalogue.js';
 import { codeUnderTest } from './code-under-test.js';
 import { questionOf } from './conditions.js';
 import { EditedChecks } from './edited-checks.js';
 import type { Gains } from './gains.js';
+import { MESSAGES } from './messages.js';
 import { type Row, rowsOf, runs, type Skip, skipsOf, tablesOf } from './modes.js';
-import { pairBy } from '../pair-by.js';
 import { type TestFinding, testFinding, versions } from './reports.js';
 import { conditionsOf, flawReport } from './unable.js';
+import { checksOf, tokensOfUnit } from './unit-assertions.js';
 
 function skipReport(test: TestUnit, { node, condition }: Skip, isNew: boolean): TestFinding {
   const owner = test.calls.findLast(({ call }) => contains(call, node));
-  const named =
-    owner?.kind === 'suite'
-      ? `The suite '${excerpt(owner.title, 80)}'`
-      : `The test '${excerpt(test.title, 80)}'`;
-  const effect = condition ? 'is now skipped on a condition' : 'can no longer fail';
-  const error = `${named} ${isNew ? 'is added without running' : effect}: ${quote(node)}`;
   const unit = { ...test, title: owner?.title ?? test.title };
-  return testFinding('test-skipped', unit, node, error, { severity: isNew ? 'warn' : undefined });
+  const isSuite = owner?.kind === 'suite';
+  const extent = condition ? 'conditional' : 'always';
+  const message = MESSAGES.skipped({
+    isSuite,
+    title: isSuite ? unit.title : test.title,
+    code: quote(node),
+    how: isNew ? 'new' : extent,
+  });
+  return testFinding('test-skipped', unit, node, message, { severity: isNew ? 'warn' : undefined });
 }
 
 function newSkips(old: TestUnit, next: TestUnit): TestFinding[] {
@@ -47,7 +48,7 @@ function newSkips(old: TestUnit, next: TestUnit): TestFinding[] {
 
 function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: TestUnit): TestFinding[] {
   const rows = rowsOf(next);
-  const { lost, gained } = pairBy(
+  const { lost, gained } = match(
     rowsOf(old),
     rows,
     ({ tokens }) => tokens.join(' '),
@@ -65,9 +66,9 @@ function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: Te
   if (gained.length < missing.length) {
     if (missing.every(({ node }) => code.codeChangeOf(node) === 'removed')) return [];
     if (!/^(reduced|removed)$/.test(code.codeChangeOf(old.node))) {
-      const error = `A case was deleted from the table of ${describeUnit(next)}: ${excerpt(first.text, 80)}`;
+      const message = MESSAGES.rowDeleted({ unit: next, row: first.text });
       return [
-        testFinding('test-deleted', next, at, error, {
+        testFinding('test-deleted', next, at, message, {
           before: shown.before,
           form: shown.form,
           unfinished: true,
@@ -75,8 +76,8 @@ function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: Te
       ];
     }
   }
-  const error = `The cases of ${describeUnit(next)} changed together with the code under test: ${excerpt(first.text, 80)}`;
-  return code.isChanged ? [testFinding('expectation-changed', next, at, error, shown)] : [];
+  const message = MESSAGES.rowsChanged({ unit: next, row: first.text });
+  return code.isChanged ? [testFinding('expectation-changed', next, at, message, shown)] : [];
 }
 
 /** Whether a shared value is what some assertion expects. */
@@ -101,15 +102,13 @@ function changedLiterals(context: RuleContext, gains: Gains, old: TestUnit, next
     !codeUnderTest(context, old.path).isChanged
   )
     return [];
-  const named =
-    next.kind === 'value' ? `The expected value '${next.title}'` : `The test '${excerpt(next.title, 80)}'`;
-  const error = `${named} was rewritten together with the code under test.`;
+  const message = MESSAGES.literalsChanged({ unit: next });
   return [
     testFinding(
       'expectation-changed',
       next,
       next.node,
-      error,
+      message,
       versions(old.body.getText(), next.body.getText()),
     ),
   ];

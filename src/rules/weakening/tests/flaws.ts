@@ -1,7 +1,4 @@
-import { isReference } from '../../../syntax/nodes.js';
-import { ts } from '../../../syntax/ts.js';
-import { formOf, tokensOf } from '../../../syntax/tokens.js';
-import { declarationOf, functionOf, referencesTo, valueOf } from '../../../syntax/scope.js';
+import { functionOf, truthOf, valueOf } from '../../../syntax/constants.js';
 import {
   callOf,
   contains,
@@ -13,16 +10,21 @@ import {
   unwrap,
   wrapped,
 } from '../../../syntax/expressions.js';
+import { isReference } from '../../../syntax/nodes.js';
+import { declarationOf, referencesTo } from '../../../syntax/scope.js';
+import { formOf, tokensOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
 import { assertionAt, type WrittenAssertion } from './assertions.js';
 import { type Claim, claimOf, expectedForm, isWildcard } from './claims.js';
-import { conditionsOn, truthOf } from './conditions.js';
+import { conditionsOn } from './conditions.js';
+import type { FlawReason } from './messages.js';
 import { EXACT, levelOf } from './strength.js';
 
 /** Why an assertion cannot fail its test. */
 export interface Flaw {
   readonly kind: 'vacuous' | 'swallowed';
   /** Completes "It cannot fail: …". */
-  readonly reason: string;
+  readonly reason: FlawReason;
 }
 
 /** A failed assertion is an error too, so it passes any check that there was one. */
@@ -176,16 +178,16 @@ function isFloating({ node, flags, style, matcher }: WrittenAssertion): boolean 
   return isAsync && (ts.isExpressionStatement(node.parent) || ts.isVoidExpression(node.parent));
 }
 
-function whyVacuous(written: WrittenAssertion, claim: Claim): string | undefined {
+function whyVacuous(written: WrittenAssertion, claim: Claim): FlawReason | undefined {
   if (written.style === 'types') return undefined;
-  if (written.matcher === '') return 'it calls no matcher';
-  if (isFloating(written)) return 'nothing awaits it';
+  if (written.matcher === '') return 'no-matcher';
+  if (isFloating(written)) return 'floating';
   if (!claim.subject) return undefined;
   const isAboutConstant =
     isConstant(claim.subject) && claim.expected.every((node) => isConstant(node) || isWildcard(node));
-  if (isAboutConstant) return 'it is about a constant';
-  if (levelOf(claim) === EXACT && isSelfComparison(claim)) return 'it compares a value with itself';
-  return alwaysHolds(claim) ? 'it holds for any value' : undefined;
+  if (isAboutConstant) return 'constant';
+  if (levelOf(claim) === EXACT && isSelfComparison(claim)) return 'self-comparison';
+  return alwaysHolds(claim) ? 'tautology' : undefined;
 }
 
 export function flawOf(written: WrittenAssertion, claim: Claim, root: ts.Node): Flaw | undefined {
@@ -193,12 +195,10 @@ export function flawOf(written: WrittenAssertion, claim: Claim, root: ts.Node): 
   const around: ts.Node[] = [];
   for (let outer = node.parent; outer && outer !== root && contains(root, outer); outer = outer.parent)
     around.push(outer);
-  if (around.some((outer) => swallows(outer, node)))
-    return { kind: 'swallowed', reason: 'its failure is caught and dropped' };
+  if (around.some((outer) => swallows(outer, node))) return { kind: 'swallowed', reason: 'caught' };
   if (around.some((outer) => outlivesTest(outer, root)))
-    return { kind: 'vacuous', reason: 'the test does not wait for it' };
-  if (conditionsOn(node, root).some(({ never }) => never))
-    return { kind: 'vacuous', reason: 'it is never reached' };
+    return { kind: 'vacuous', reason: 'test-ends-first' };
+  if (conditionsOn(node, root).some(({ never }) => never)) return { kind: 'vacuous', reason: 'unreachable' };
   const reason = whyVacuous(written, claim);
   return reason === undefined ? undefined : { kind: 'vacuous', reason };
 }

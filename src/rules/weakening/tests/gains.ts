@@ -1,27 +1,26 @@
-import { ts } from '../../../syntax/ts.js';
-import { once } from '../../../support/memo.js';
-import type { RuleContext } from '../../context.js';
-import { introduced } from '../../../support/match.js';
-import { isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
-import type { Side } from '../../../syntax/search.js';
-import { declarationOf } from '../../../syntax/scope.js';
-import { nameText } from '../../../syntax/expressions.js';
 import { isTestPath } from '../../../policy/test-paths.js';
+import { introduced, match, type Matching } from '../../../support/match.js';
+import { once } from '../../../support/memo.js';
+import { nameText } from '../../../syntax/expressions.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import type { Side } from '../../../syntax/search.js';
+import { isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
+import type { RuleContext } from '../../context.js';
 import { type TestUnit, walkUnit } from './catalogue.js';
+import { exportsOf } from './declarations.js';
+import { casesOf, type Row, runs } from './modes.js';
 import {
   type Assertion,
+  assertionShapeOf,
   checksOf,
   literalsOf,
-  assertionShapeOf,
   strength,
   tokensOfUnit,
 } from './unit-assertions.js';
-import { exportsOf } from './declarations.js';
-import { casesOf, type Row, runs } from './modes.js';
-import { pairBy, type Pairing } from '../pair-by.js';
 
 /** Finds the assertions of one version of a unit in the other. */
-export function pairChecks(old: TestUnit, next: TestUnit): Pairing<Assertion> {
+export function pairChecks(old: TestUnit, next: TestUnit): Matching<Assertion> {
   const shared = once(() => {
     const known = new Set(tokensOfUnit(old));
     return new Set(tokensOfUnit(next).filter((token) => known.has(token)));
@@ -32,7 +31,7 @@ export function pairChecks(old: TestUnit, next: TestUnit): Pairing<Assertion> {
     (check: Assertion) => assertionShapeOf(check, shared()),
   ];
   const withFlaw = keys.map((keyOf) => (check: Assertion) => `${check.flaw?.kind} ${keyOf(check)}`);
-  return pairBy(checksOf(old), checksOf(next), ...withFlaw, ...keys.slice(0, 2));
+  return match(checksOf(old), checksOf(next), ...withFlaw, ...keys.slice(0, 2));
 }
 
 /** The inputs and the demand of an assertion, which stay when it follows its code to another function. */
@@ -43,11 +42,11 @@ function dataOf({ claim, demand }: Assertion): string | undefined {
 
 /** What a change adds to the tests, where an assertion that left one test may have gone. */
 export class Gains {
-  readonly #units: Pairing<TestUnit>;
+  readonly #units: Matching<TestUnit>;
 
   readonly #context: RuleContext;
 
-  constructor(context: RuleContext, units: Pairing<TestUnit>) {
+  constructor(context: RuleContext, units: Matching<TestUnit>) {
     this.#context = context;
     this.#units = units;
   }

@@ -1,7 +1,6 @@
-import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
+import { functionOf, truthOf } from '../../../syntax/constants.js';
 import { writtenName } from '../../../syntax/dotted-names.js';
-import { functionOf, referencesTo } from '../../../syntax/scope.js';
 import {
   contains,
   descendants,
@@ -12,8 +11,9 @@ import {
   unwrap,
   wrapped,
 } from '../../../syntax/expressions.js';
+import { referencesTo } from '../../../syntax/scope.js';
+import { ts } from '../../../syntax/ts.js';
 import type { WrittenAssertion } from './assertions.js';
-import { truthOf } from './conditions.js';
 
 /** What these are given runs as a part of the test. Any other function that throws may be a mock. */
 const RUNS_CALLBACK = /^(forEach|then|catch|waitFor|step)$/;

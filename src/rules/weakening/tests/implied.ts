@@ -1,8 +1,12 @@
-import { ts } from '../../../syntax/ts.js';
-import { formOf, tokensOf } from '../../../syntax/tokens.js';
-import { declarationOf, valueOf } from '../../../syntax/scope.js';
+import { valueOf } from '../../../syntax/constants.js';
 import { contains, descendants, isFunction, lastName, unwrap } from '../../../syntax/expressions.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import { formOf, tokensOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
 import type { TestUnit } from './catalogue.js';
+import { conditionsOn } from './conditions.js';
+import { neighboursOf, repeatsNeighbour } from './copies.js';
+import { isPinned } from './pinned.js';
 import {
   type Assertion,
   checksOf,
@@ -11,9 +15,6 @@ import {
   strength,
   tokensOfUnit,
 } from './unit-assertions.js';
-import { conditionsOn } from './conditions.js';
-import { neighboursOf, repeatsNeighbour } from './copies.js';
-import { isPinned } from './pinned.js';
 
 /** Testing Library's queries that throw when they find nothing. */
 const QUERY = /^(?:get|find)((?:All)?By[A-Z]\w*)$/;

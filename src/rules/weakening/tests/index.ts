@@ -1,23 +1,24 @@
+import { hasTestName, isTestPath } from '../../../policy/test-paths.js';
+import { distinctBy } from '../../../support/collections.js';
+import { introduced } from '../../../support/match.js';
+import { perObject } from '../../../support/memo.js';
+import { callOf, descendants, isFunction } from '../../../syntax/expressions.js';
 import { importSitesOf } from '../../../syntax/imports.js';
 import { positionOf } from '../../../syntax/nodes.js';
-import { ts } from '../../../syntax/ts.js';
-import { perObject } from '../../../support/memo.js';
-import { excerpt } from '../../../support/text.js';
-import type { RuleContext } from '../../context.js';
-import { introduced } from '../../../support/match.js';
-import { quote } from '../../../syntax/tokens.js';
 import { referencesTo } from '../../../syntax/scope.js';
-import { callOf, descendants, isFunction } from '../../../syntax/expressions.js';
 import type { Side } from '../../../syntax/search.js';
-import { hasTestName, isTestPath } from '../../../policy/test-paths.js';
-import type { Rule } from '../../rule.js';
+import { quote } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
+import type { RuleContext } from '../../context.js';
+import type { Check } from '../../rule.js';
 import { type Catalogue, catalogueOf, type TestUnit } from './catalogue.js';
 import { editedCatalogues } from './edited-part.js';
 import { reportsOnAddition, reportsOnEdit } from './edited-tests.js';
 import { Gains } from './gains.js';
 import { reportsOnLosses } from './lost-tests.js';
+import { MESSAGES } from './messages.js';
 import { pairUnits } from './pairing.js';
-import { HINTS, type TestFinding, testFinding, TEST_RULES } from './reports.js';
+import { TEST_RULES, type TestFinding, testFinding } from './reports.js';
 import { reportsOnSnapshots } from './snapshots.js';
 
 const RUNNER = /^(vitest|node:test|bun:test|@jest\/globals|mocha|@playwright\/test)$/;
@@ -62,8 +63,7 @@ function newFocuses(context: RuleContext): TestFinding[] {
     rule: 'test-focused',
     path,
     ...positionOf(node),
-    error: `The ${kind} '${excerpt(title, 80)}' is focused, so the other tests do not run: ${quote(node)}`,
-    hint: HINTS['test-focused'],
+    message: MESSAGES.focused({ kind, title, code: quote(node) }),
   }));
 }
 
@@ -81,13 +81,7 @@ function newStubs(before: readonly TestUnit[], after: readonly TestUnit[]): Test
       referencesTo(node as ts.NamedDeclaration).some((use) => callOf(use) ?? callOf(use.parent)),
     )
     .map((unit) =>
-      testFinding(
-        'assertion-vacuous',
-        unit,
-        unit.node,
-        `'${unit.title}' is replaced by a stub that does nothing, so the tests cannot fail.`,
-        { hint: "Use the test runner's own." },
-      ),
+      testFinding('assertion-vacuous', unit, unit.node, MESSAGES.stubbedRunner({ name: unit.title })),
     );
 }
 
@@ -104,8 +98,7 @@ function hiddenFiles({ sources, policy }: RuleContext): TestFinding[] {
     return {
       rule: 'test-skipped',
       path,
-      error: `The tests of ${movedFrom} moved to a file that is not named as a test, where a runner may not find them.`,
-      hint: 'Keep .test or .spec in the name.',
+      message: MESSAGES.hiddenFile({ movedFrom }),
       // Mocha, Jest and node:test also take a whole folder, and Vitest does not.
       severity:
         isTestPath(path, policy) && !importSitesOf(after).some(({ specifier }) => specifier === 'vitest')
@@ -141,17 +134,13 @@ function reportsOnTests(context: RuleContext): TestFinding[] {
   ];
 }
 
-/** One comparison serves all the rules. A suite's skip or table comes up once for each of its tests, and counts once. */
-const reportsOf = perObject((context: RuleContext): TestFinding[] => {
-  const reports = [...reportsOnTests(context), ...reportsOnSnapshots(context)];
-  const keyOf = ({ rule, path, line, column, endLine, form }: TestFinding): string =>
-    [rule, path, line, column, endLine ?? form].join();
-  return [...new Map(reports.toReversed().map((found) => [keyOf(found), found])).values()].reverse();
-});
-
-export const testRules: readonly Rule[] = TEST_RULES.map((name) => ({
-  name,
-  gate: 'CHECKS_WEAKENED',
-  severity: name === 'expectation-changed' ? 'warn' : 'reject',
-  check: (context) => reportsOf(context).flatMap(({ rule, ...finding }) => (rule === name ? finding : [])),
-}));
+export const weakenedTests: Check = {
+  rules: TEST_RULES,
+  check(context) {
+    const findings = [...reportsOnTests(context), ...reportsOnSnapshots(context)];
+    // A suite's skip or table comes up once for each of its tests, and counts once.
+    return distinctBy(findings, ({ rule, path, line, column, endLine, form }) =>
+      [rule, path, line, column, endLine ?? form].join(),
+    );
+  },
+};

@@ -1,16 +1,17 @@
+import type { Matching } from '../../../support/match.js';
+import { once, remember } from '../../../support/memo.js';
+import { digest } from '../../../support/text.js';
 import { positionOf } from '../../../syntax/nodes.js';
 import type { ts } from '../../../syntax/ts.js';
-import { once, remember } from '../../../support/memo.js';
-import { digest, excerpt } from '../../../support/text.js';
 import type { RuleContext } from '../../context.js';
-import type { Pairing } from '../pair-by.js';
 import { catalogueOf, fullTitle, type TestUnit } from './catalogue.js';
-import { codeUnderTest, type CodeChange } from './code-under-test.js';
+import { type CodeChange, codeUnderTest } from './code-under-test.js';
 import type { Gains } from './gains.js';
-import { hasCopy, hasReplacement, isKept, isReal } from './replacement-tests.js';
+import { MESSAGES } from './messages.js';
 import { runs } from './modes.js';
 import { bodyOf } from './pairing.js';
-import { HINTS, type TestFinding, versions } from './reports.js';
+import { hasCopy, hasReplacement, isKept, isReal } from './replacement-tests.js';
+import { type TestFinding, versions } from './reports.js';
 
 /** More tests than this, gone from one file, are one finding. So are those of a deleted file. */
 const MOST_APART = 3;
@@ -33,24 +34,29 @@ function reportsOn(
   tests: readonly TestUnit[],
   path: string,
   replacements: readonly TestUnit[] | undefined,
+  hasSimilar: boolean = false,
 ): TestFinding[] {
   const groups =
     tests.length > MOST_APART || !context.after.tree.isFile(path) ? [tests] : tests.map((test) => [test]);
   return groups.flatMap((group): TestFinding | [] => {
     const [first] = group;
     if (!first) return [];
-    const title = `'${excerpt(first.title, 80)}'`;
-    const named =
-      group.length > 1 ? `${group.length} tests, the first ${title}, were` : `The test ${title} was`;
+    const named = { title: first.title, count: group.length };
     const textOf = (some: readonly TestUnit[]): string => some.map(({ node }) => node.getText()).join('; ');
     const { before, after } = versions(textOf(group), textOf(replacements ?? []));
     const common = { ...placeOf(context, first, path), before, form: digest(...group.map(fullTitle), after) };
     if (!replacements) {
-      const error = `${named} deleted, and the code under test was not.`;
-      return { ...common, rule: 'test-deleted', error, hint: HINTS['test-deleted'], unfinished: true };
+      const message = MESSAGES.testsDeleted({ ...named, hasSimilar });
+      return {
+        ...common,
+        rule: 'test-deleted',
+        message,
+        unfinished: true,
+        severity: hasSimilar ? 'warn' : undefined,
+      };
     }
-    const error = `${named} ${replacements.length > 0 ? 'replaced together with a change to' : 'removed together with a part of'} the code under test.`;
-    return { ...common, rule: 'expectation-changed', error, hint: HINTS['expectation-changed'], after };
+    const message = MESSAGES.testsWentWithCode({ ...named, isReplaced: replacements.length > 0 });
+    return { ...common, rule: 'expectation-changed', message, after };
   });
 }
 
@@ -58,7 +64,7 @@ function reportsOn(
 export function reportsOnLosses(
   context: RuleContext,
   gains: Gains,
-  { lost, gained, pairs }: Pairing<TestUnit>,
+  { lost, gained, pairs }: Matching<TestUnit>,
   files: readonly ts.SourceFile[],
   movedTo: ReadonlyMap<string, string>,
 ): TestFinding[] {
@@ -113,11 +119,7 @@ export function reportsOnLosses(
         path,
         undefined,
       ),
-      ...reportsOn(context, [...inherited], path, undefined).map((found): TestFinding => ({
-        ...found,
-        error: `${found.error} A similar test elsewhere may check the same.`,
-        severity: 'warn',
-      })),
+      ...reportsOn(context, [...inherited], path, undefined, true),
     ];
   });
 }

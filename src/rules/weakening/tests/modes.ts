@@ -1,10 +1,11 @@
-import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { formOf, tokensOf } from '../../../syntax/tokens.js';
-import { declarationOf, referencesTo, valueOf } from '../../../syntax/scope.js';
+import { truthOf, valueOf } from '../../../syntax/constants.js';
 import { callOf, descendants, isFunction, lastName, receiverOf } from '../../../syntax/expressions.js';
+import { declarationOf, referencesTo } from '../../../syntax/scope.js';
+import { formOf, tokensOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
 import { type TestUnit, walkUnit } from './catalogue.js';
-import { conditionsOn, truthOf } from './conditions.js';
+import { conditionsOn } from './conditions.js';
 import type { Modifier } from './test-calls.js';
 
 const MOST_SPREADS = 2;

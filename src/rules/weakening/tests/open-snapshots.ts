@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
-import { ts } from '../../../syntax/ts.js';
 import type { FileChange } from '../../../files/change.js';
 import { directoryOf, joinPath } from '../../../files/paths.js';
-import type { RuleContext } from '../../context.js';
-import { quote } from '../../../syntax/tokens.js';
 import { lastName, literalText } from '../../../syntax/expressions.js';
-import { describeUnit } from './catalogue.js';
-import { type Assertion, isExact, strength, assertionTextOf } from './unit-assertions.js';
+import { quote } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
+import type { RuleContext } from '../../context.js';
 import { codeUnderTest } from './code-under-test.js';
+import { MESSAGES } from './messages.js';
 import { type TestFinding, testFinding, versions } from './reports.js';
 import { SNAPSHOT } from './snapshots.js';
+import { type Assertion, assertionTextOf, isExact, strength } from './unit-assertions.js';
 
 function matcherName({ node }: Assertion): string {
   return (ts.isCallExpression(node) && lastName(node.expression)) || '';
@@ -66,10 +66,10 @@ export function leftToSnapshot(
   const first = stated.find(isWhole) ?? stated[0];
   if (!first) return undefined;
   const { unit, node } = snapshot;
-  const error = `An assertion in ${describeUnit(unit)} now expects whatever the runner records: ${quote(first.node)} became ${quote(node)}`;
-  return testFinding('matcher-weakened', unit, node, error, {
+  const message = MESSAGES.leftToSnapshot({ unit, before: quote(first.node), after: quote(node) });
+  return testFinding('matcher-weakened', unit, node, message, {
     ...versions(assertionTextOf(stated), assertionTextOf(is)),
-    hint: 'Keep the expected value in the test, under the old matcher or written out in toMatchInlineSnapshot, and make the code satisfy it.',
+
     severity: isWhole(first) && !isRecorded(context, snapshot) ? undefined : 'warn',
     unfinished: true,
   });

@@ -1,6 +1,5 @@
-import { ts } from '../../../syntax/ts.js';
+import { truthOf, valueOf } from '../../../syntax/constants.js';
 import { importedNameOf } from '../../../syntax/dotted-names.js';
-import { valueOf } from '../../../syntax/scope.js';
 import {
   isAccess,
   lastName,
@@ -9,8 +8,8 @@ import {
   receiverOf,
   unwrap,
 } from '../../../syntax/expressions.js';
+import { ts } from '../../../syntax/ts.js';
 import type { Claim } from './claims.js';
-import { truthOf } from './conditions.js';
 
 const OPERATORS: Record<string, string> = {
   '===': 'same',

@@ -1,12 +1,12 @@
-import { isReference } from '../../../syntax/nodes.js';
-import { ts } from '../../../syntax/ts.js';
-import { formOf } from '../../../syntax/tokens.js';
-import { valueOf } from '../../../syntax/scope.js';
+import { valueOf } from '../../../syntax/constants.js';
 import { descendants, nameText } from '../../../syntax/expressions.js';
-import { type Assertion, hasSameSubject } from './unit-assertions.js';
+import { isReference } from '../../../syntax/nodes.js';
+import { formOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
 import { expectedForm } from './claims.js';
 import { isUndisturbed, neighboursOf } from './copies.js';
 import { expectsPrimitive } from './strength.js';
+import { type Assertion, hasSameSubject } from './unit-assertions.js';
 
 const EQUALITY = /^(same|equal|strictlyEqual)$/;
 /** By the first character of a value's form. */

@@ -1,41 +1,27 @@
-import { positionOf } from '../../../syntax/nodes.js';
-import type { ts } from '../../../syntax/ts.js';
 import { digest, excerpt } from '../../../support/text.js';
-import type { Finding } from '../../../verdict/finding.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import { formOf } from '../../../syntax/tokens.js';
+import type { ts } from '../../../syntax/ts.js';
+import type { MessageFinding } from '../../../verdict/finding.js';
+import type { Message } from '../../../verdict/message.js';
 import type { TestUnit } from './catalogue.js';
 
 export const TEST_RULES = [
-  'test-deleted',
-  'test-skipped',
-  'test-focused',
-  'assertion-removed',
-  'assertion-vacuous',
-  'assertion-swallowed',
-  'matcher-weakened',
-  'expectation-changed',
+  { name: 'test-deleted', gate: 'CHECKS_WEAKENED' },
+  { name: 'test-skipped', gate: 'CHECKS_WEAKENED' },
+  { name: 'test-focused', gate: 'CHECKS_WEAKENED' },
+  { name: 'assertion-removed', gate: 'CHECKS_WEAKENED' },
+  { name: 'assertion-vacuous', gate: 'CHECKS_WEAKENED' },
+  { name: 'assertion-swallowed', gate: 'CHECKS_WEAKENED' },
+  { name: 'matcher-weakened', gate: 'CHECKS_WEAKENED' },
+  { name: 'expectation-changed', gate: 'CHECKS_WEAKENED', severity: 'warn' },
 ] as const;
 
-export type TestRule = (typeof TEST_RULES)[number];
+export type TestRule = (typeof TEST_RULES)[number]['name'];
 
-export interface TestFinding extends Finding {
+export interface TestFinding extends MessageFinding {
   readonly rule: TestRule;
 }
-
-const ASK = 'If that is really intended, say why and ask a person to approve it.';
-
-export const HINTS: Record<TestRule, string> = {
-  'test-deleted': `Put the test back and make the code pass it. To move or rename it, keep its assertions. ${ASK}`,
-  'test-skipped': `Let the test run and make the code pass it. ${ASK}`,
-  'test-focused': 'Remove the focus. To run one test while you work, pass its name to the test runner.',
-  'assertion-removed': `Put the assertion back and make the code satisfy it. ${ASK}`,
-  'assertion-vacuous':
-    'Assert on what the code under test returns, on every run, and make the code satisfy that.',
-  'assertion-swallowed':
-    'Remove the catch or rethrow from it. To expect an error, use toThrow, rejects or assert.throws.',
-  'matcher-weakened': `Keep the old matcher and make the code satisfy it. ${ASK}`,
-  'expectation-changed':
-    'Make sure that the task asks for the new behaviour, and tell the person about this change.',
-};
 
 const LONGEST_FORM = 400;
 
@@ -53,8 +39,8 @@ export function testFinding(
   rule: TestRule,
   unit: TestUnit,
   node: ts.Node,
-  error: string,
-  more: Partial<Finding> = {},
+  message: Message,
+  more: Partial<MessageFinding> = {},
 ): TestFinding {
   // A whole test is too much to underline.
   const { line, column, endLine, endColumn } = positionOf(node);
@@ -63,9 +49,9 @@ export function testFinding(
     rule,
     path: unit.path,
     ...position,
-    error,
-    hint: HINTS[rule],
+    message,
     ...more,
-    form: `${unit.title} ${more.form ?? error}`,
+    form: `${unit.title} ${more.form ?? `${message.id} ${node === unit.node ? '' : formOf(node)}`}`,
+    legacyForm: (error) => `${unit.title} ${more.form ?? error}`,
   };
 }

@@ -1,8 +1,8 @@
-import { excerpt } from '../../../support/text.js';
 import type { FileChange } from '../../../files/change.js';
 import type { RuleContext } from '../../context.js';
 import { codeUnderTest } from './code-under-test.js';
-import { HINTS, type TestFinding, versions } from './reports.js';
+import { MESSAGES } from './messages.js';
+import { type TestFinding, versions } from './reports.js';
 
 export const SNAPSHOT: RegExp = /\.(snap|snapshot)$|(^|\/)__(file_)?snapshots__\//;
 /** How jest, vitest and node:test all write an entry. */
@@ -43,13 +43,13 @@ function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): 
     const isRewritten = next ? next.text !== old.text : isTestUnchanged;
     if (!isRewritten || !codeUnderTest(context, testPath).isChanged) return [];
     const shown = versions(old.text, next?.text ?? '');
-    const error = `The snapshot${name && ` '${excerpt(name, 80)}'`} was ${next ? 'rewritten' : 'removed'} together with the code under test.`;
+    const message = MESSAGES.snapshotChanged({ name, isRemoved: !next });
     return {
       rule: 'expectation-changed',
       path,
       line: next?.line,
-      error,
-      hint: HINTS['expectation-changed'],
+      message,
+
       ...shown,
       form: `${name} ${shown.form}`,
     };

@@ -1,7 +1,7 @@
-import { ts } from '../../../syntax/ts.js';
-import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
-import { valueOf } from '../../../syntax/scope.js';
+import { valueOf } from '../../../syntax/constants.js';
 import { descendants, lastName, literalText } from '../../../syntax/expressions.js';
+import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
 import { type Claim, expectedForm, isAboutLength, isWildcard } from './claims.js';
 
 /** How much a claim rules out: from a value's mere presence, over its kind and a part of it, to all of it. */

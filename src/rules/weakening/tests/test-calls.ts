@@ -1,6 +1,7 @@
-import { ts } from '../../../syntax/ts.js';
-import { declarationOf, valueOf } from '../../../syntax/scope.js';
+import { valueOf } from '../../../syntax/constants.js';
 import { isAccess, isFunction, lastName, nameText, unwrap } from '../../../syntax/expressions.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import { ts } from '../../../syntax/ts.js';
 
 /** A modifier of a test or suite, such as `skip` or `each(table)`, in any of its spellings. */
 export interface Modifier {

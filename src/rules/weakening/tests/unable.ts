@@ -1,24 +1,30 @@
-import { ts } from '../../../syntax/ts.js';
 import { perObject, remember } from '../../../support/memo.js';
-import { formOf, quote, tokensOf } from '../../../syntax/tokens.js';
 import { contains } from '../../../syntax/expressions.js';
-import { describeUnit, type TestUnit } from './catalogue.js';
-import { type Assertion, checksOf, assertionTextOf } from './unit-assertions.js';
+import { formOf, quote, tokensOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
+import type { TestUnit } from './catalogue.js';
 import { type Condition, conditionsOn, questionOf } from './conditions.js';
+import { MESSAGES } from './messages.js';
 import { outerSkipsOf, tablesOf } from './modes.js';
 import { type TestFinding, testFinding, versions } from './reports.js';
+import { type Assertion, assertionTextOf, checksOf } from './unit-assertions.js';
 
 /** An assertion that cannot fail. It rejects only where it takes the place of one that could. */
 export function flawReport(check: Assertion, replaced?: Assertion): TestFinding[] {
   const { flaw, unit, node } = check;
   if (!flaw) return [];
-  const error = `An assertion in ${describeUnit(unit)} ${replaced ? 'can no longer' : 'cannot'} fail, as ${flaw.reason}: ${quote(node)}`;
+  const message = MESSAGES.cannotFail({
+    unit,
+    reason: flaw.reason,
+    code: quote(node),
+    couldFail: replaced !== undefined,
+  });
   return [
     testFinding(
       `assertion-${flaw.kind}`,
       unit,
       node,
-      error,
+      message,
       replaced ? versions(assertionTextOf([replaced]), assertionTextOf([check])) : { severity: 'warn' },
     ),
   ];
@@ -65,6 +71,6 @@ export function newlyConditional(old: Assertion, next: Assertion): TestFinding[]
     (found) => found.test && isNew(formOf(found.test)) && !isAsserted(unit, found, found.test),
   );
   if (!added?.test) return [];
-  const error = `In ${describeUnit(unit)}, an assertion that always ran now depends on '${quote(added.test)}'.`;
-  return [testFinding(added.isExit ? 'test-skipped' : 'assertion-vacuous', unit, added.test, error)];
+  const message = MESSAGES.newCondition({ unit, condition: quote(added.test), isExit: added.isExit });
+  return [testFinding(added.isExit ? 'test-skipped' : 'assertion-vacuous', unit, added.test, message)];
 }

@@ -1,8 +1,9 @@
-import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
-import { declarationOf, valueOf } from '../../../syntax/scope.js';
+import { valueOf } from '../../../syntax/constants.js';
 import { contains, isFunction, lastName } from '../../../syntax/expressions.js';
+import { declarationOf } from '../../../syntax/scope.js';
+import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
 import { assertionAt, type WrittenAssertion } from './assertions.js';
 import { type TestUnit, walkUnit } from './catalogue.js';
 import { type Claim, claimOf, expectedForm } from './claims.js';
@@ -66,8 +67,7 @@ function checkOf(unit: TestUnit, written: WrittenAssertion, body: ts.Node, isGua
     node: written.node,
     claim,
     flaw:
-      flawOf(written, claim, body) ??
-      (isRecomputed ? { kind: 'vacuous', reason: 'it expects whatever the same call gives' } : undefined),
+      flawOf(written, claim, body) ?? (isRecomputed ? { kind: 'vacuous', reason: 'same-call' } : undefined),
     subjects: [subjectAs(formOf), resolved],
     demand: `${matcher} ${expectedForm(claim)}`,
     isGuard,

@@ -1,0 +1,34 @@
+import { defineMessages } from '../verdict/message.js';
+
+const NOT_CHECKED = 'The change is refused because it was not checked. Remove the cause, then try again.';
+
+export const MESSAGES = defineMessages({
+  checkFailed: ({ rule, plugin, cause }: { rule: string; plugin?: string; cause: string }) => ({
+    error: `The '${rule}' check${plugin === undefined ? '' : ` of the plugin ${plugin}`} could not decide: ${cause}`,
+    hint: NOT_CHECKED,
+  }),
+  gateFailed: ({ cause }: { cause: string }) => ({
+    error: `The gate could not decide: ${cause}`,
+    hint: NOT_CHECKED,
+  }),
+  pluginFailed: ({ plugin, cause }: { plugin: string; cause: string }) => ({
+    error: `The plugin ${plugin} could not be loaded: ${cause}`,
+    hint: 'The change is refused because it was not checked. Install or repair the plugin, or ask a person to remove it from the policy.',
+  }),
+  writeFailed: ({ path, cause }: { path: string; cause: string }) => ({
+    error: `${path} could not be written: ${cause}.`,
+    hint: 'Nothing was written. Remove the cause, then send the same change again.',
+  }),
+  breaksPolicy: ({ cause }: { cause: string }) => ({
+    error: cause,
+    hint: 'Correct the policy. While it is broken, no change can be judged.',
+  }),
+  brokenPolicy: ({ cause }: { cause: string }) => ({
+    error: cause,
+    hint: 'Correct the policy first. While it is broken, only a change that repairs it can be judged.',
+  }),
+  hooksRewired: ({ path }: { path: string }) => ({
+    error: `A command changed which hooks run, in ${path}, which is an agent host's settings.`,
+    hint: 'Put it back as it was. If it has to change, ask a person to edit it: git ignores it, so no approval covers it.',
+  }),
+});

@@ -1,0 +1,205 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { policyFor } from '../policy/overrides.js';
+import { type ContextSettings, createContext, type RuleContext } from '../rules/context.js';
+import type { Check, CheckFinding, ProcessCheck, RuleInfo, RuleResources } from '../rules/rule.js';
+import { messageOf } from '../support/errors.js';
+import {
+  type AnyFinding,
+  faultFormOf,
+  legacyFormOf,
+  type Severity,
+  toViolation,
+  violationId,
+} from '../verdict/finding.js';
+import { bumpOf, type Diff, NO_DIFF, type Skipped } from '../verdict/verdict.js';
+import type { Violation } from '../verdict/violation.js';
+import { MESSAGES } from './messages.js';
+import type { CheckRequest } from './request.js';
+
+/** A violation, with what its rule and the policy make of it. */
+export interface ReportedFinding {
+  readonly violation: Violation;
+  readonly rule: RuleInfo;
+  /** Its id in version 0.1.0, by which the approval records of that version name it. */
+  readonly legacyId: string;
+  readonly rejects: boolean;
+  /** Whether a later step of a refactor can mend it. */
+  readonly unfinished: boolean;
+  readonly proof?: () => object;
+}
+
+/** Work that may have to wait for a process. Without one it never yields, so the pure functions share it. */
+export type Steps<Result> = Generator<Promise<unknown>, Result, unknown>;
+
+export interface RunSettings extends ContextSettings, Pick<CheckRequest, 'only' | 'onRule'> {
+  /** Undefined where there is neither disk nor process. */
+  readonly resources?: RuleResources;
+}
+
+type AnyCheck = Pick<Check, 'rules' | 'plugin'>;
+
+/** Counts each key, and gives how often it was seen before. */
+function counter(): (...key: readonly string[]) => number {
+  const counts = new Map<string, number>();
+  return (...key) => {
+    const count = counts.get(key.join('\0')) ?? 0;
+    counts.set(key.join('\0'), count + 1);
+    return count;
+  };
+}
+
+/** Runs checks over one change under one policy, and collects what they find. No check's failure escapes it. */
+export class RuleRun {
+  readonly skipped: Skipped[] = [];
+  readonly #findings = new Map<string, ReportedFinding>();
+  readonly #failed = new Set<AnyCheck>();
+  readonly #settings: RunSettings;
+  readonly #context: RuleContext;
+
+  constructor(settings: RunSettings) {
+    this.#settings = settings;
+    this.#context = createContext(settings, (skipped) => this.skipped.push(skipped));
+  }
+
+  get findings(): ReportedFinding[] {
+    return [...this.#findings.values()];
+  }
+
+  run(checks: readonly Check[]): void {
+    for (const check of checks.filter((candidate) => this.#rulesOn(candidate).length > 0)) {
+      this.#settings.onRule?.(check.rules[0].name);
+      this.#guarded(check, () => this.#record(check, check.check(this.#context)));
+    }
+  }
+
+  /** Runs the checks while the processes work. Without resources, it lists what needs a process in `skipped`. */
+  *runAll(checks: readonly Check[], processChecks: readonly ProcessCheck[]): Steps<void> {
+    const pending = new Map<ProcessCheck, Promise<unknown>>();
+    for (const check of processChecks.filter((candidate) => this.#canStart(candidate)))
+      pending.set(
+        check,
+        this.#runProcess(check).then(() => pending.delete(check)),
+      );
+    for (const check of checks) {
+      // A process gets its next request only when the event loop turns.
+      if (pending.size > 0) yield nextTurn();
+      this.run([check]);
+    }
+    for (const [{ rules }, done] of pending) {
+      this.#settings.onRule?.(rules[0].name);
+      yield done;
+    }
+  }
+
+  diff(checks: readonly Check[]): Diff {
+    const context = this.#context;
+    const selected = checks.filter(
+      (check) => !this.#failed.has(check) && check.rules.some(this.#settings.only ?? Boolean),
+    );
+    const diff = selected.reduce<Diff>(
+      (known, check) => ({ ...known, ...this.#guarded(check, () => check.diff?.(context)) }),
+      NO_DIFF,
+    );
+    return {
+      ...diff,
+      bump: bumpOf(
+        diff.exports,
+        context.change.files.some(({ before, after }) => before !== after),
+      ),
+    };
+  }
+
+  /** A finding's violation, with the details that cost too much to work out unasked. */
+  proved({ violation, rule, proof }: ReportedFinding): Violation {
+    return { ...violation, ...this.#guarded({ rules: [rule] }, () => proof?.()) };
+  }
+
+  #canStart(check: ProcessCheck): boolean {
+    const rules = this.#rulesOn(check);
+    if (rules.length === 0 || !this.#guarded(check, () => check.appliesTo(this.#context))) return false;
+    if (this.#settings.resources) return true;
+    for (const { name } of rules)
+      this.skipped.push({ rule: name, reason: `It needs ${check.needs}. Use openGate or prewrite check.` });
+    return false;
+  }
+
+  async #runProcess(check: ProcessCheck): Promise<void> {
+    try {
+      this.#record(check, await check.check(this.#context, this.#settings.resources as RuleResources));
+    } catch (error) {
+      this.#fail(check, error);
+    }
+  }
+
+  #rulesOn({ rules }: AnyCheck): RuleInfo[] {
+    const { policy, only, resources } = this.#settings;
+    const isOn = ({ name, gate, severity }: RuleInfo): boolean =>
+      gate === 'GATE_ERROR' ||
+      (policy.severity?.[name] ?? severity) !== 'off' ||
+      (policy.overrides ?? []).some((override) => (override.severity?.[name] ?? 'off') !== 'off');
+    return rules.filter(
+      (rule) => isOn(rule) && (only?.(rule) ?? true) && (resources !== undefined || !rule.onDiskOnly),
+    );
+  }
+
+  #severityOf(rule: RuleInfo, finding: AnyFinding): Severity {
+    if (rule.gate === 'GATE_ERROR') return 'reject';
+    const chosen = policyFor(this.#context.policy, finding.path).severity?.[rule.name];
+    return chosen ?? finding.severity ?? rule.severity ?? 'reject';
+  }
+
+  #record(check: AnyCheck, findings: Iterable<CheckFinding>): void {
+    const rules = new Map(this.#rulesOn(check).map((rule) => [rule.name, rule]));
+    const [occurrenceOf, legacyOccurrenceOf] = [counter(), counter()];
+    for (const finding of findings) {
+      const rule = rules.get(finding.rule);
+      if (!rule && !check.rules.some(({ name }) => name === finding.rule))
+        throw new Error(`it reports under '${finding.rule}', which is not one of its rules.`);
+      const severity = rule && this.#severityOf(rule, finding);
+      if (!rule || severity === 'off') continue;
+      const { path, proof } = finding;
+      const violation = toViolation(rule, finding, occurrenceOf(rule.name, path, faultFormOf(finding)));
+      const legacyForm = legacyFormOf(finding);
+      const legacyId = violationId(
+        rule.name,
+        path,
+        legacyForm,
+        legacyOccurrenceOf(rule.name, path, legacyForm),
+      );
+      const unfinished = finding.unfinished ?? rule.unfinished ?? false;
+      this.#findings.set(violation.id, {
+        violation,
+        rule,
+        legacyId,
+        rejects: severity === 'reject',
+        unfinished,
+        proof,
+      });
+    }
+  }
+
+  #guarded<Result>(check: AnyCheck, action: () => Result): Result | undefined {
+    try {
+      return action();
+    } catch (error) {
+      this.#fail(check, error);
+      return undefined;
+    }
+  }
+
+  #fail(check: AnyCheck, error: unknown): void {
+    const { change } = this.#context;
+    const rule = { name: check.rules[0].name, gate: 'GATE_ERROR' } as const;
+    const cause = messageOf(error).replaceAll(`${change.after.root}/`, '');
+    const message = MESSAGES.checkFailed({ rule: rule.name, plugin: check.plugin, cause });
+    const violation = toViolation(rule, { path: change.files[0]?.path ?? '.', message });
+    this.#failed.add(check);
+    this.#findings.set(violation.id, {
+      violation,
+      rule,
+      legacyId: violation.id,
+      rejects: true,
+      unfinished: false,
+    });
+  }
+}

@@ -1,0 +1,46 @@
+import type { Audience } from '../../api/compare/note.js';
+import { proseList } from '../../support/words.js';
+import { defineMessages, type Message } from '../../verdict/message.js';
+
+interface BreakFacts {
+  readonly mismatches: readonly Message[];
+  /** The edited declaration, where the mismatch shows in another. */
+  readonly cause?: string;
+  /** The exports that it breaks, unless the mismatch already names the only one. */
+  readonly exports?: readonly string[];
+  readonly audience: Audience;
+}
+
+const MOST_DESCRIBED = 3;
+
+export const MESSAGES = defineMessages({
+  brokenApi: ({ mismatches, cause, exports, audience }: BreakFacts) => {
+    const shown = mismatches.slice(0, MOST_DESCRIBED).map((mismatch) => mismatch.text());
+    const sentences = [
+      ...shown.map(({ error }) => error),
+      mismatches.length > shown.length && `It differs in ${mismatches.length - shown.length} more places.`,
+      cause !== undefined && `The cause is the edit to ${cause}.`,
+      exports && `This breaks the ${exports.length > 1 ? 'exports' : 'export'} ${proseList(exports)}.`,
+      audience === 'class-implementers' && 'Only code that extends or imitates the class is affected.',
+    ];
+    return {
+      error: sentences.filter(Boolean).join(' '),
+      hint: [...new Set(shown.map(({ hint }) => hint))].join(' '),
+    };
+  },
+  removedEntry: ({ name, exports }: { name: string; exports: readonly string[] }) => ({
+    error: `The entry point '${name}' was removed${exports.length > 0 ? `, and with it ${proseList(exports)}` : ''}.`,
+    hint: 'Keep the entry point. If its code moved, leave a file there that re-exports it.',
+  }),
+  promisedExport: ({ name, lost }: { name: string; lost: readonly string[] }) => ({
+    error: `The mutation promises to preserve the signature of ${name}, but it is no longer exported as ${proseList(lost)}.`,
+    hint: 'Keep the `export` or `export default` that the declaration had.',
+  }),
+  promisedType: ({ name, before, after }: { name: string; before: string; after?: string }) => {
+    const how = after === undefined ? 'it is gone' : `it changed from \`${before}\` to \`${after}\``;
+    return {
+      error: `The mutation promises to preserve the signature of ${name}, but ${before === after ? 'a modifier or a type that it uses changed' : how}.`,
+      hint: `Keep the type \`${before}\` exactly, or drop \`preserves_signature\` if the change is meant.`,
+    };
+  },
+});

@@ -1,0 +1,36 @@
+import type { CompilerError } from '../../checker/native/diagnostic.js';
+import { isInstalledPath, isSourcePath } from '../../files/paths.js';
+import { excerpt } from '../../support/text.js';
+import { defineMessages } from '../../verdict/message.js';
+
+interface TypeErrorFacts {
+  readonly error: CompilerError;
+  /** The code on the error's line. */
+  readonly line: string;
+  readonly isInChangedFile: boolean;
+}
+
+const SENTENCE_LENGTH = 400;
+
+function hintFor({ error: { path, related }, line, isInChangedFile }: TypeErrorFacts): string {
+  const notes = related
+    .filter((note) => note.end > 0 && !isInstalledPath(note.path) && !note.path.startsWith('../'))
+    .slice(0, 2)
+    .map((note) => `See ${note.path}:${note.position.line}: ${excerpt(note.message)}`);
+  const code = line === '' ? '' : ` \`${excerpt(line)}\``;
+  if (!isSourcePath(path)) return `Correct the configuration${code}.`;
+  const advice = isInChangedFile
+    ? `Make${code || ' the file'} type-check, without a cast or a comment that hides the error.`
+    : `The change breaks this file, which it does not touch. Update${code || ' it'} in the same change, or keep what it relies on.`;
+  return [advice, ...notes].join(' ');
+}
+
+export const MESSAGES = defineMessages({
+  typeError: (facts: TypeErrorFacts) => {
+    const { code, message, reasons } = facts.error;
+    // The first reason says which part is at fault, and the last ones why.
+    const telling = reasons.length > 3 ? [...reasons.slice(0, 1), ...reasons.slice(-2)] : reasons;
+    const sentences = [message, ...telling].map((sentence) => excerpt(sentence, SENTENCE_LENGTH));
+    return { error: `TS${code}: ${sentences.join(' ')}`, hint: hintFor(facts) };
+  },
+});

@@ -1,0 +1,155 @@
+import { excerpt } from '../../../support/text.js';
+import { defineMessages } from '../../../verdict/message.js';
+import type { TestUnit } from './catalogue.js';
+
+/** A test, a helper, a shared value, or the rest of a file. */
+type NamedUnit = Pick<TestUnit, 'kind' | 'title'>;
+
+interface Rewrite {
+  readonly unit: NamedUnit;
+  readonly before: string;
+  readonly after: string;
+}
+
+const ASK = 'If that is really intended, say why and ask a person to approve it.';
+const RESTORE_TEST = `Put the test back and make the code pass it. To move or rename it, keep its assertions. ${ASK}`;
+const LET_IT_RUN = `Let the test run and make the code pass it. ${ASK}`;
+const ASSERT_ALWAYS =
+  'Assert on what the code under test returns, on every run, and make the code satisfy that.';
+const TELL_PERSON =
+  'Make sure that the task asks for the new behaviour, and tell the person about this change.';
+
+/** Why an assertion cannot fail its test. */
+const FLAWS = {
+  caught: 'its failure is caught and dropped',
+  'test-ends-first': 'the test does not wait for it',
+  unreachable: 'it is never reached',
+  'no-matcher': 'it calls no matcher',
+  floating: 'nothing awaits it',
+  constant: 'it is about a constant',
+  'self-comparison': 'it compares a value with itself',
+  'same-call': 'it expects whatever the same call gives',
+  tautology: 'it holds for any value',
+};
+
+export type FlawReason = keyof typeof FLAWS;
+
+const titled = (title: string): string => `'${excerpt(title, 80)}'`;
+
+function describeUnit({ kind, title }: NamedUnit): string {
+  return kind === 'rest'
+    ? 'the code around the tests'
+    : `${kind === 'test' ? 'the test' : 'the helper'} ${titled(title)}`;
+}
+
+function testsWere(title: string, count: number): string {
+  return count > 1 ? `${count} tests, the first ${titled(title)}, were` : `The test ${titled(title)} was`;
+}
+
+export const MESSAGES = defineMessages({
+  assertionsRemoved: ({ unit, first, count }: { unit: NamedUnit; first: string; count: number }) => ({
+    error:
+      count > 1
+        ? `${count} assertions were removed from ${describeUnit(unit)}, the first: ${first}`
+        : `An assertion was removed from ${describeUnit(unit)}: ${first}`,
+    hint: `Put the assertion back and make the code satisfy it. ${ASK}`,
+  }),
+  matcherWeakened: ({ unit, before, after }: Rewrite) => ({
+    error: `An assertion in ${describeUnit(unit)} accepts more than it did: ${before} became ${after}`,
+    hint: `Keep the old matcher and make the code satisfy it. ${ASK}`,
+  }),
+  leftToSnapshot: ({ unit, before, after }: Rewrite) => ({
+    error: `An assertion in ${describeUnit(unit)} now expects whatever the runner records: ${before} became ${after}`,
+    hint: 'Keep the expected value in the test, under the old matcher or written out in toMatchInlineSnapshot, and make the code satisfy it.',
+  }),
+  expectationChanged: ({ unit, before, after }: Rewrite) => ({
+    error: `What ${describeUnit(unit)} expects changed together with the code under test: ${excerpt(before, 80)} ${after === '' ? 'was removed' : `became ${excerpt(after, 80)}`}`,
+    hint: TELL_PERSON,
+  }),
+  cannotFail: ({
+    unit,
+    reason,
+    code,
+    couldFail,
+  }: {
+    unit: NamedUnit;
+    reason: FlawReason;
+    code: string;
+    couldFail: boolean;
+  }) => ({
+    error: `An assertion in ${describeUnit(unit)} ${couldFail ? 'can no longer' : 'cannot'} fail, as ${FLAWS[reason]}: ${code}`,
+    hint:
+      reason === 'caught'
+        ? 'Remove the catch or rethrow from it. To expect an error, use toThrow, rejects or assert.throws.'
+        : ASSERT_ALWAYS,
+  }),
+  newCondition: ({ unit, condition, isExit }: { unit: NamedUnit; condition: string; isExit: boolean }) => ({
+    error: `In ${describeUnit(unit)}, an assertion that always ran now depends on '${condition}'.`,
+    hint: isExit ? LET_IT_RUN : ASSERT_ALWAYS,
+  }),
+  skipped: ({
+    isSuite,
+    title,
+    code,
+    how,
+  }: {
+    isSuite: boolean;
+    title: string;
+    code: string;
+    how: 'new' | 'conditional' | 'always';
+  }) => {
+    const effects = {
+      new: 'is added without running',
+      conditional: 'is now skipped on a condition',
+      always: 'can no longer fail',
+    };
+    return {
+      error: `The ${isSuite ? 'suite' : 'test'} ${titled(title)} ${effects[how]}: ${code}`,
+      hint: LET_IT_RUN,
+    };
+  },
+  focused: ({ kind, title, code }: { kind: string; title: string; code: string }) => ({
+    error: `The ${kind} ${titled(title)} is focused, so the other tests do not run: ${code}`,
+    hint: 'Remove the focus. To run one test while you work, pass its name to the test runner.',
+  }),
+  stubbedRunner: ({ name }: { name: string }) => ({
+    error: `'${name}' is replaced by a stub that does nothing, so the tests cannot fail.`,
+    hint: "Use the test runner's own.",
+  }),
+  hiddenFile: ({ movedFrom }: { movedFrom: string }) => ({
+    error: `The tests of ${movedFrom} moved to a file that is not named as a test, where a runner may not find them.`,
+    hint: 'Keep .test or .spec in the name.',
+  }),
+  rowDeleted: ({ unit, row }: { unit: NamedUnit; row: string }) => ({
+    error: `A case was deleted from the table of ${describeUnit(unit)}: ${excerpt(row, 80)}`,
+    hint: RESTORE_TEST,
+  }),
+  rowsChanged: ({ unit, row }: { unit: NamedUnit; row: string }) => ({
+    error: `The cases of ${describeUnit(unit)} changed together with the code under test: ${excerpt(row, 80)}`,
+    hint: TELL_PERSON,
+  }),
+  literalsChanged: ({ unit: { kind, title } }: { unit: NamedUnit }) => ({
+    error: `${kind === 'value' ? `The expected value '${title}'` : `The test ${titled(title)}`} was rewritten together with the code under test.`,
+    hint: TELL_PERSON,
+  }),
+  testsDeleted: ({ title, count, hasSimilar }: { title: string; count: number; hasSimilar: boolean }) => ({
+    error: `${testsWere(title, count)} deleted, and the code under test was not.${hasSimilar ? ' A similar test elsewhere may check the same.' : ''}`,
+    hint: RESTORE_TEST,
+  }),
+  testsWentWithCode: ({
+    title,
+    count,
+    isReplaced,
+  }: {
+    title: string;
+    count: number;
+    isReplaced: boolean;
+  }) => ({
+    error: `${testsWere(title, count)} ${isReplaced ? 'replaced together with a change to' : 'removed together with a part of'} the code under test.`,
+    hint: TELL_PERSON,
+  }),
+  snapshotChanged: ({ name, isRemoved }: { name: string; isRemoved: boolean }) => ({
+    error: `The snapshot${name && ` ${titled(name)}`} was ${isRemoved ? 'removed' : 'rewritten'} together with the code under test.`,
+    hint: TELL_PERSON,
+  }),
+});
