@@ -1,5 +1,6 @@
 import { openGate, type Policy } from 'prewrite';
 import { patternsFamily } from '../src/rules/patterns/index.js';
+import { checksOfFamilies } from '../src/rules/rule.js';
 import { weakeningFamily } from '../src/rules/weakening/index.js';
 import { Edits } from './edits.js';
 import { timingOf } from './measure.js';
@@ -15,7 +16,9 @@ export async function patternRules(
   { seed, rounds }: Settings,
   results: Results,
 ): Promise<void> {
-  const names = [patternsFamily, weakeningFamily].flatMap(({ rules = [] }) => rules.map(({ name }) => name));
+  const names = checksOfFamilies([patternsFamily, weakeningFamily]).flatMap(({ rules }) =>
+    rules.map(({ name }) => name),
+  );
   const policies: Policy[] = [{}, { severity: Object.fromEntries(names.map((name) => [name, 'off'])) }];
   const gates = await Promise.all(
     policies.map(async (policy) => ({

@@ -58,7 +58,9 @@ export class RuleRun {
 
   constructor(settings: RunSettings) {
     this.#settings = settings;
-    this.#context = createContext(settings, (skipped) => this.skipped.push(skipped));
+    this.#context = createContext(settings, (skipped) => {
+      if (this.#isOn({ name: skipped.rule ?? '' })) this.skipped.push(skipped);
+    });
   }
 
   get findings(): ReportedFinding[] {
@@ -132,13 +134,18 @@ export class RuleRun {
   }
 
   #rulesOn({ rules }: AnyCheck): RuleInfo[] {
-    const { policy, only, resources } = this.#settings;
-    const isOn = ({ name, gate, severity }: RuleInfo): boolean =>
+    const { only, resources } = this.#settings;
+    return rules.filter(
+      (rule) => this.#isOn(rule) && (only?.(rule) ?? true) && (resources !== undefined || !rule.onDiskOnly),
+    );
+  }
+
+  #isOn({ name, gate, severity }: Pick<RuleInfo, 'name'> & Partial<RuleInfo>): boolean {
+    const { policy } = this.#settings;
+    return (
       gate === 'GATE_ERROR' ||
       (policy.severity?.[name] ?? severity) !== 'off' ||
-      (policy.overrides ?? []).some((override) => (override.severity?.[name] ?? 'off') !== 'off');
-    return rules.filter(
-      (rule) => isOn(rule) && (only?.(rule) ?? true) && (resources !== undefined || !rule.onDiskOnly),
+      (policy.overrides ?? []).some((override) => (override.severity?.[name] ?? 'off') !== 'off')
     );
   }
 

@@ -34,3 +34,7 @@ export const PROCESS_CHECKS: readonly ProcessCheck[] = FAMILIES.flatMap(
 export const INVARIANT_CHECKS: readonly Check[] = FAMILIES.flatMap(({ invariants = [] }) =>
   invariants.map(asCheck),
 );
+
+// For `prewrite contracts counterexamples`, which works on the same schemas as the contract rules.
+export { type FolderContract, proposeCounterexamples } from './contracts/counterexamples/propose.js';
+export { needsTool } from './contracts/load.js';

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { checkTrees } from 'prewrite';
 import { expect, test } from 'vitest';
 import { patternsFamily } from '../../src/rules/patterns/index.js';
+import { checksOfFamilies } from '../../src/rules/rule.js';
 import { weakeningFamily } from '../../src/rules/weakening/index.js';
 import { readCases, summarise } from '../support/cases.js';
 import { REPOSITORY } from '../support/project.js';
 import { ours } from './support.js';
 
-const RULES = [patternsFamily, weakeningFamily].flatMap(({ rules = [] }) => rules);
+const RULES = checksOfFamilies([patternsFamily, weakeningFamily]).flatMap(({ rules }) => rules);
 
 test.each(RULES)('$name has a page whose examples hold', ({ name, severity = 'reject' }) => {
   const cases = readCases(`docs/rules/${name}.md`);

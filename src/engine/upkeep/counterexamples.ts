@@ -2,11 +2,7 @@ import { checkedPath } from '../../files/checked-path.js';
 import { withEdits } from '../../files/overlay.js';
 import type { Tree } from '../../files/tree.js';
 import { policyIn } from '../../policy/load.js';
-import {
-  type FolderContract,
-  proposeCounterexamples,
-} from '../../rules/contracts/counterexamples/propose.js';
-import { needsTool } from '../../rules/contracts/load.js';
+import { type FolderContract, needsTool, proposeCounterexamples } from '../../rules/index.js';
 import { ArgumentError } from '../../support/errors.js';
 import { withCheckout } from '../checkout.js';
 
