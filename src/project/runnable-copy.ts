@@ -2,6 +2,7 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   realpathSync,
   rmSync,
   symlinkSync,
@@ -32,10 +33,12 @@ export class RunnableCopy {
   readonly folder: string;
   readonly #top = realpathSync(mkdtempSync(join(tmpdir(), 'prewrite-')));
   readonly #codebase: Codebase;
+  readonly #root: string;
 
   /** `root` is the project's folder on disk, whose installed packages the copy can import. */
   constructor(codebase: Codebase, root: string) {
     this.#codebase = codebase;
+    this.#root = root;
     let folder = this.#top;
     for (const above of lookupFolders(root, '').toReversed()) {
       if (!existsSync(join(root, above, 'node_modules'))) continue;
@@ -50,6 +53,14 @@ export class RunnableCopy {
       if (existsSync(join(root, directory, 'node_modules')))
         link(join(root, directory, 'node_modules'), join(folder, directory, 'node_modules'));
     }
+  }
+
+  /** Copies the whole tree, for code that may list folders or read an installed file by its path. */
+  addTree(): void {
+    this.addFiles(this.#codebase.tree.paths());
+    const installed = join(this.#root, 'node_modules');
+    for (const name of existsSync(installed) ? readdirSync(installed) : [])
+      link(join(installed, name), join(this.folder, 'node_modules', name));
   }
 
   /** Copies files as they are. */

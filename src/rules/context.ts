@@ -56,9 +56,11 @@ export interface RuleContext {
   readonly skip: (skipped: Skipped) => void;
 }
 
+/** @internal */
 export type ContextSettings = Pick<RuleContext, 'change' | 'policy' | 'policyEvent' | 'packageName'> &
   Partial<Pick<RuleContext, 'intent'>>;
 
+/** @internal */
 export function createContext(settings: ContextSettings, skip: RuleContext['skip']): RuleContext {
   const { change, policy, policyEvent, packageName, intent = {} } = settings;
   const { before, after } = codebasesOf(change);

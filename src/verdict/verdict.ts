@@ -95,6 +95,7 @@ function inOrder(violations: readonly Violation[] = []): Violation[] {
       a.line - b.line ||
       a.column - b.column ||
       compareText(a.rule, b.rule) ||
+      compareText(a.error, b.error) ||
       compareText(a.id, b.id),
   );
 }

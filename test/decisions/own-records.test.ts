@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { checkTrees } from 'prewrite';
 import { expect, test } from 'vitest';
 import { REPOSITORY, tempProject } from '../support/project.js';
@@ -13,31 +13,37 @@ const RECORDS = Object.fromEntries(
 
 test.each([
   ['src/rules/a.ts', "import 'ts-morph';", ['0001']],
-  ['src/compiler/a.ts', "import 'typescript/proto';", ['0001']],
-  ['src/compiler/native/a.ts', "import 'typescript/proto';", []],
+  ['src/checker/a.ts', "import 'typescript/proto';", ['0001']],
+  ['src/checker/native/a.ts', "import 'typescript/proto';", []],
   ['src/rules/a.ts', "import 'node:fs/promises';", ['0003']],
   [
     'src/rules/a.ts',
     "import { policyIn } from '../policy/load.js';\nexport const a = policyIn(null);",
     ['0003'],
   ],
-  ['src/hosts/hooks/adapters/a.ts', "import '../../../compiler/ts.js';", ['0004']],
+  ['src/hosts/hooks/adapters/a.ts', "import '../../../syntax/ts.js';", ['0004']],
 ])("this repository's records judge %s with %j", (path, text, ids) => {
   const { violations } = checkTrees({ before: RECORDS, after: { ...RECORDS, [path]: text } });
   expect(violations.map((found) => ('statement' in found ? found.record.id : found.error))).toEqual(ids);
 });
 
-test("this repository's policy keeps imports pointing one way", () => {
+test.each([
+  ['hosts/a', 'engine/a', true],
+  ['hosts/a', 'rules/a', false],
+  ['hosts/a', 'files/a', false],
+  ['engine/a', 'rules/index', true],
+  ['engine/a', 'rules/types/a', false],
+  ['rules/types/a', 'rules/a', true],
+  ['rules/types/a', 'rules/imports/a', false],
+  ['rules/a', 'engine/a', false],
+])("this repository's policy on %s importing %s: %s", (from, to, isAllowed) => {
   const before = {
     'prewrite.yaml': readFileSync(join(REPOSITORY, 'prewrite.yaml'), 'utf8'),
-    'src/gate/a.ts': 'export {};\n',
-    'src/rules/a.ts': 'export {};\n',
+    [`src/${to}.ts`]: 'export {};\n',
   };
-  const judge = (path: string, text: string) => checkTrees({ before, after: { ...before, [path]: text } });
-  expect(judge('src/gate/a.ts', "import '../rules/a.js';\n").violations).toEqual([]);
-  expect(judge('src/rules/a.ts', "import '../gate/a.js';\n").violations).toMatchObject([
-    { error: expect.stringContaining("Layer 'rules' may not import layer 'gate'") },
-  ]);
+  const text = `import '${posix.relative(posix.dirname(from), to)}.js';\n`.replace(/'(?=\w)/, "'./");
+  const { violations } = checkTrees({ before, after: { ...before, [`src/${from}.ts`]: text } });
+  expect(violations.map(({ rule }) => rule)).toEqual(isAllowed ? [] : ['layer']);
 });
 
 test('their index is current', () => {

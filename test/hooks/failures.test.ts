@@ -162,3 +162,12 @@ test('an unknown event is passed over, unless it carries a write', async () => {
   expect(await agent.send('before', { tool: ['Bash', { command: 'ls' }] }, unknown)).toEqual(SILENT);
   expect(await agent.send('start', {}, unknown)).toEqual(SILENT);
 });
+
+test.each([
+  'hooks: { mode: observe }\nlayers: [\n',
+  '# mode: observe\nlayers: 1\n',
+  'protect: ["mode: observe"]\nlayers: 1\n',
+])('a broken policy that mentions observe mode lets no write through: %j', async (policy) => {
+  const agent = hookedProject({ ...SHOP, 'prewrite.yaml': policy }).agent();
+  expect((await agent.write('src/new.ts', VM)).decision).toBe('deny');
+});

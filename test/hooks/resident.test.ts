@@ -50,6 +50,16 @@ test('past the deadline a write is refused, and the process that hung is replace
   expect(await project.agent().write('src/new.ts', VM)).toEqual(REFUSED);
 });
 
+test('a process that has grown past the memory limit leaves, and the next one knows the run', async () => {
+  const project = hookedProject(SHOP);
+  const agent = project.agent('claude', { env: { PREWRITE_MEMORY_MB: '1' } });
+  await agent.shell(prepend(VM, 'src/notes.ts'));
+  const first = project.resident();
+  await agent.write('src/large.ts', `export const rows = [${'{ n: [1] },'.repeat(150_000)}];\n`);
+  await expect.poll(() => isAlive(first), SOON).toBe(false);
+  expect(findingsIn((await agent.finish()).toModel)).toEqual(['src/notes.ts:forbidden-import']);
+});
+
 test('without a resident process the answers are the same', async () => {
   const project = hookedProject(SHOP);
   const alone = project.agent('claude', { env: { PREWRITE_RESIDENT: 'off' } });

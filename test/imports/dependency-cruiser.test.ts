@@ -406,7 +406,7 @@ test('a configuration runs once, and again when the base has a new one', async (
   const counting = (config: object) => ({
     [CONFIG]: `require('fs').appendFileSync('node_modules/runs', '.');\nmodule.exports = ${json(config)};`,
   });
-  const project = projectWith(counting({}));
+  const project = projectWith({ ...counting({}), 'node_modules/runs': '' });
   const gate = await gateOn(project);
   expect(reported(await gate.check(mutationsOf(USES_FS)))).toEqual([]);
   await gate.check(mutationsOf({ 'src/b.ts': 'export {};' }));

@@ -3,9 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { openGate, type Verdict } from 'prewrite';
+import { openGate } from 'prewrite';
 import { expect, onTestFinished, test } from 'vitest';
 import {
   BREAK_PRICE,
@@ -18,22 +16,8 @@ import {
   write,
 } from '../runners/shop.js';
 import { BIN, tempProject } from '../support/project.js';
+import { connect } from './client.js';
 import { groupOf } from './processes.js';
-
-async function connect(cwd: string, args: string[] = [], options = {}) {
-  const client = new Client({ name: 'test', version: '1.0.0' }, options);
-  const env = process.env as Record<string, string>;
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp', ...args], cwd, env }),
-  );
-  onTestFinished(() => client.close());
-  async function call(name: string, input?: Record<string, unknown>) {
-    const { content, structuredContent, isError } = await client.callTool({ name, arguments: input });
-    const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
-    return { text, data: structuredContent as Verdict, isError };
-  }
-  return { client, call };
-}
 
 test('a whole run: ask, be refused, repair, refactor in steps, finish', async () => {
   const project = tempProject(SHOP, { git: true });

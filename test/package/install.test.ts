@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { REPOSITORY, tempProject } from '../support/project.js';
-import { NPM_ENVIRONMENT, runnerIn, sourceRepository } from './source.js';
+import { npm, packedFile, runnerIn, sourceRepository } from './source.js';
 
 const { exports, version } = JSON.parse(readFileSync(join(REPOSITORY, 'package.json'), 'utf8'));
 const SPECIFIERS = Object.keys(exports)
@@ -20,16 +19,8 @@ const entries = [${SPECIFIERS.map((_name, index) => `entry${index}`).join(', ')}
 console.log(verdict.gate, entries.every((entry) => Object.keys(entry).length > 0));
 `;
 
-const npm = (cwd: string, ...args: string[]) =>
-  execFileSync('npm', args, { cwd, env: NPM_ENVIRONMENT, encoding: 'utf8', stdio: 'pipe' });
-
 const ORIGINS = {
-  'npm pack'() {
-    const { root } = sourceRepository();
-    symlinkSync(join(REPOSITORY, 'node_modules'), join(root, 'node_modules'));
-    npm(root, 'pack');
-    return join(root, `prewrite-${version}.tgz`);
-  },
+  'npm pack': packedFile,
   'a git URL': () => `git+file://${sourceRepository().root}`,
 };
 
@@ -48,7 +39,7 @@ test.each(Object.entries(ORIGINS))(
     const run = runnerIn(project.root, env);
     const prewrite = (...args: string[]) => run('node_modules/.bin/prewrite', ...args);
 
-    expect.soft(run('node_modules/.bin/tsc')).toBe('exit 0');
+    expect.soft(run(join(REPOSITORY, 'node_modules/.bin/tsc'))).toBe('exit 0');
     expect(run(process.execPath, 'out/consumer.js')).toBe('SIGNATURE_CHANGED true\nexit 0');
     expect(prewrite('--version')).toBe(`${version}\nexit 0`);
 

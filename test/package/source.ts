@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { REPOSITORY, tempProject } from '../support/project.js';
 
@@ -26,6 +26,16 @@ export function sourceRepository() {
   return tempProject(Object.fromEntries(paths.map((path) => [path, readFileSync(join(REPOSITORY, path))])), {
     git: true,
   });
+}
+
+export const npm = (cwd: string, ...args: string[]) =>
+  execFileSync('npm', args, { cwd, env: NPM_ENVIRONMENT, encoding: 'utf8', stdio: 'pipe' });
+
+/** The file that `npm pack` makes of this repository. */
+export function packedFile(): string {
+  const { root } = sourceRepository();
+  symlinkSync(join(REPOSITORY, 'node_modules'), join(root, 'node_modules'));
+  return join(root, npm(root, 'pack').trim().split('\n').at(-1)!);
 }
 
 /** Runs programs in a folder, and gives each one's output followed by `exit STATUS`. */

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Verdict } from 'prewrite';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { REPOSITORY, tempProject } from '../support/project.js';
 import { gateOn, typePart, write } from './support.js';
 
@@ -27,6 +27,23 @@ const codesOf = (verdict: Verdict) =>
   typePart(verdict).violations.map((found) => ('code' in found ? found.code : found.error));
 
 describe.skipIf(process.platform === 'win32')('the process', () => {
+  test('is replaced once it has grown past the memory limit', async () => {
+    vi.stubEnv('PREWRITE_MEMORY_MB', '1');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { project, gate } = await gateOn(PROJECT);
+    await gate.check(FINE);
+    await gate.check(WRONG);
+    const [first] = compilersOf(project.root);
+    expect(first).toBeDefined();
+    const large = `export const rows = [${'{ n: [1] },'.repeat(100_000)}];\n`;
+    await gate.check(write('large.ts', large));
+    await expect
+      .poll(async () => [codesOf(await gate.check(WRONG)), compilersOf(project.root).includes(first)], {
+        timeout: 30_000,
+      })
+      .toEqual([[2322], false]);
+  });
+
   test('past the deadline gives GATE_ERROR, and the next call works', async () => {
     const { project, gate } = await gateOn(PROJECT, { policy: { types: { timeoutSeconds: 2 } } });
     await gate.check(FINE);

@@ -96,6 +96,7 @@ function withoutEmpty<Fields extends object>(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value))) as Fields;
 }
 
+/** @internal */
 export function rulesOf(state: SessionState, path: string): FileRules {
   const { base, current, policy, breakage } = state;
   const generated = isGenerated(path, policy, base);

@@ -97,6 +97,7 @@ function sourceOf(file: ts.SourceFile, path: string, symbol: string): string {
   return nodes.map((node) => file.text.slice(startWithDocs(whole(node)), whole(node).end)).join('\n');
 }
 
+/** @internal */
 export function symbolsIn(state: SessionState, path: string, symbol: string | undefined): FileSymbols {
   const file = fileAt(state, path);
   const source = symbol === undefined ? undefined : sourceOf(file, path, symbol);

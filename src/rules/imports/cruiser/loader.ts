@@ -47,8 +47,7 @@ class CruiserLoader implements Resource {
     const modules = moduleFilesOf(base, path);
     const copy = new RunnableCopy(base, this.#root);
     try {
-      // A configuration may list folders, or compute the name of a file.
-      copy.addFiles(base.tree.paths());
+      copy.addTree();
       copy.addModules(modules);
       const reply = await this.#run(copy.folder, path);
       if ('error' in reply)
