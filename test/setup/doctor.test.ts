@@ -20,9 +20,10 @@ const statesIn = (output: string) =>
 test('it tries the hook of every host, and leaves the project as it was', () => {
   const project = installed(...EVERY_HOST);
   project.write({
-    '.github/workflows/ci.yml': 'jobs: { a: { steps: [{ run: npx prewrite check --base main }] } }',
+    '.github/workflows/ci.yml':
+      'jobs: { a: { steps: [{ run: node_modules/.bin/prewrite check --base main }] } }',
     '.github/CODEOWNERS': '* @acme/all\n',
-    '.git/hooks/pre-commit': '# npx prewrite check --staged\n',
+    '.git/hooks/pre-commit': '# node_modules/.bin/prewrite check --staged\n',
   });
   const state = stateOf(project.root);
   const { status, stdout } = project.prewrite(['doctor']);

@@ -10,8 +10,11 @@ A discussion deserves a record when there was a real choice, undoing it would be
 undo it without knowing why it was made. Fixes, refactors, version bumps and matters of style do not. If nobody
 asked for a record, offer one and wait for the answer.
 
+Below, \`prewrite\` is \`node_modules/.bin/prewrite\`, or else the one on the PATH. If there is neither, tell the user.
+Never fetch it from a registry: a package of that name there is not this tool.
+
 1. Look through the index of records, and read any that cover the same ground.
-2. Run \`npx prewrite adr new "Short title" --scope "src/area/**"\`. The scope is the files that the decision governs:
+2. Run \`prewrite adr new "Short title" --scope "src/area/**"\`. The scope is the files that the decision governs:
    keep it narrow, because whoever changes them must read the record first.
 3. Fill in Context, Decision, Options and Consequences from what was really said. Invent no options.
 4. Write each rule as one sentence with MUST, MUST NOT or SHOULD. If it is about imports, layers, complexity,
@@ -21,9 +24,9 @@ asked for a record, offer one and wait for the answer.
    imports: { forbidden: [some-package] }
    \`\`\`
 
-5. Run \`npx prewrite adr index\`, then \`npx prewrite adr check\`, and fix its errors.
+5. Run \`prewrite adr index\`, then \`prewrite adr check\`, and fix its errors.
 6. Leave the status as proposed, and leave accepted records as they are. Tell the user to run
-   \`npx prewrite adr accept N\`, with \`--supersedes M\` if it replaces record M.
+   \`prewrite adr accept N\`, with \`--supersedes M\` if it replaces record M.
 `;
 
 /** Where each host looks for a project's skills. Three of them share one file. */

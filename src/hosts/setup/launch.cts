@@ -64,14 +64,15 @@ function handOver(): void {
   throw new Error('it is not installed');
 }
 
-function installCommand(): string {
+/** It never names a package to add: one called prewrite in a registry would be a stranger's. */
+function remedy(): string {
+  if (!isDependency()) return `Ask the user to install their copy of prewrite in ${root}`;
   const { packageManager } = fieldsOf(textOf(path.join(root, 'package.json')));
   const [locked] = Object.entries(LOCKFILES).find(([, name]) =>
     foldersFrom(root).some((folder) => fs.existsSync(path.join(folder, name))),
   ) ?? ['npm'];
   const manager = /^(npm|pnpm|yarn|bun)@/.exec(String(packageManager))?.[1] ?? locked;
-  if (isDependency()) return `${manager} install`;
-  return `${manager} ${manager === 'npm' ? 'install' : 'add'} -D prewrite`;
+  return `Run \`${manager} install\` in ${root}`;
 }
 
 function realPathOf(file: string): string {
@@ -124,7 +125,7 @@ try {
   const isUnreadable = Object.keys(event).length === 0;
   const refuses = (isUnreadable || isEditOfProject(event)) && !onlyObserves();
   const [cause] = (error as Error).message.split('\n');
-  const reason = `prewrite refused this write, because it could not start: ${cause}. Run \`${installCommand()}\` in ${root}, then try again.`;
+  const reason = `prewrite refused this write, because it could not start: ${cause}. ${remedy()}, then try again.`;
   const reply = replyTo(event, refuses ? reason : undefined);
   if (reply !== undefined) process.stdout.write(`${JSON.stringify(reply)}\n`);
 }
