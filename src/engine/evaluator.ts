@@ -80,7 +80,17 @@ export class Evaluator {
     const governance = yield* this.#govern(change, request, isApproved);
     const { policy, policyEvent, checks } = governance;
     const { resources } = this.#settings;
-    const run = new RuleRun({ change, policy, policyEvent, intent, packageName, only, onRule, resources });
+    const run = new RuleRun({
+      change,
+      previous: request.current,
+      policy,
+      policyEvent,
+      intent,
+      packageName,
+      only,
+      onRule,
+      resources,
+    });
     yield* run.runAll(checks, PROCESS_CHECKS);
     const diff = request.withoutDiff ? undefined : run.diff(checks);
 

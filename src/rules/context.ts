@@ -1,6 +1,7 @@
 import { programOf } from '../checker/js/program.js';
 import type { Change, FileChange } from '../files/change.js';
 import { isSourcePath } from '../files/paths.js';
+import type { Tree } from '../files/tree.js';
 import type { Intent } from '../mutation/intent.js';
 import { isGenerated } from '../policy/generated.js';
 import type { Policy } from '../policy/schema.js';
@@ -30,6 +31,12 @@ export interface RuleContext {
   readonly change: Change;
   readonly before: Codebase;
   readonly after: Codebase;
+  /**
+   * The tree that the latest step started from, if that is not the base.
+   *
+   * @internal
+   */
+  readonly previous?: Tree;
   readonly policy: Policy;
   readonly intent: Intent;
   /** Set when the change brings the project's first policy, or mends a broken one, which nobody could have approved. */
@@ -57,12 +64,15 @@ export interface RuleContext {
 }
 
 /** @internal */
-export type ContextSettings = Pick<RuleContext, 'change' | 'policy' | 'policyEvent' | 'packageName'> &
+export type ContextSettings = Pick<
+  RuleContext,
+  'change' | 'previous' | 'policy' | 'policyEvent' | 'packageName'
+> &
   Partial<Pick<RuleContext, 'intent'>>;
 
 /** @internal */
 export function createContext(settings: ContextSettings, skip: RuleContext['skip']): RuleContext {
-  const { change, policy, policyEvent, packageName, intent = {} } = settings;
+  const { change, previous, policy, policyEvent, packageName, intent = {} } = settings;
   const { before, after } = codebasesOf(change);
   const authored = change.files.filter((file) => !isGenerated(file.path, policy, change.before));
   const sources = authored.flatMap((file): SourceChange[] => {
@@ -88,6 +98,7 @@ export function createContext(settings: ContextSettings, skip: RuleContext['skip
     change,
     before,
     after,
+    previous,
     policy,
     intent,
     policyEvent,

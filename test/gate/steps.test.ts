@@ -107,3 +107,34 @@ test('a public file can be moved one step at a time', async () => {
   await gate.apply(write('src/index.ts', "export { formatPrice } from './b.js';\n"));
   expect(await gate.finish()).toMatchObject({ status: 'ACCEPTED', warnings: [] });
 });
+
+describe('edits in any order', () => {
+  const label = (type: string, use: string) =>
+    `export function label(\n  id: ${type},\n): string {\n  return id.${use}();\n}\n`;
+  const [old, done] = [label('number', 'toFixed'), label('string', 'trim')];
+
+  test.each([
+    ['the parameter first', label('string', 'toFixed')],
+    ['its use first', label('number', 'trim')],
+  ])('%s only warns, also in a function that an earlier step wrote', async (_order, halfway) => {
+    for (const isInBase of [true, false]) {
+      const gate = await open({
+        root: tempProject({ ...LIBRARY, ...(isInBase && { 'src/label.ts': old }) }).root,
+      });
+      expect(faults(await gate.apply(write('src/label.ts', old), { partial: true }))).toEqual([]);
+      expect(await gate.apply(write('src/label.ts', halfway), { partial: true })).toMatchObject({
+        status: 'ACCEPTED',
+        warnings: [{ rule: 'type-check' }],
+      });
+      expect(faults(await gate.finish())).toEqual(['TYPE_CHECK_FAILED src/label.ts']);
+      await gate.apply(write('src/label.ts', done), { partial: true });
+      expect(faults(await gate.finish())).toEqual([]);
+    }
+  });
+
+  test('a step whose own lines disagree is rejected', async () => {
+    const gate = await open({ root: tempProject(LIBRARY).root });
+    const verdict = await gate.check(write('src/label.ts', label('string', 'toFixed')), { partial: true });
+    expect(faults(verdict)).toEqual(['TYPE_CHECK_FAILED src/label.ts']);
+  });
+});

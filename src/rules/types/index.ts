@@ -75,9 +75,9 @@ function certainErrors(context: RuleContext, errors: ComparedErrors, blind: Blin
 
 function findingsFor(
   errors: readonly LocatedError[],
-  { change, after }: RuleContext,
+  context: RuleContext,
 ): (FindingOf<TypeErrorDetails> & CheckFinding)[] {
-  const changed = new Set(change.files.map(({ path }) => path));
+  const changed = new Set(context.change.files.map(({ path }) => path));
   return errors.map((located) => {
     const { error, line } = located;
     const { path, position, code } = error;
@@ -87,7 +87,7 @@ function findingsFor(
       ...position,
       message: MESSAGES.typeError({ error, line, isInChangedFile: changed.has(path) }),
       form: `${code} ${error.message} ${line}`,
-      unfinished: !(changed.has(path) && isSelfContained(after, located)),
+      unfinished: !(changed.has(path) && isSelfContained(context, located)),
       code,
     };
   });

@@ -1,8 +1,9 @@
-import type { Codebase } from '../../project/codebase.js';
 import { isReference, walk } from '../../syntax/nodes.js';
 import { outlineOf } from '../../syntax/outline.js';
 import { ts } from '../../syntax/ts.js';
+import { restOfLine } from '../../support/text.js';
 import { remember } from '../../support/memo.js';
+import type { RuleContext } from '../context.js';
 import type { LocatedError } from './old-errors.js';
 
 /** A value that is used against its type. Missing, unused and clashing names are what a refactor passes through. */
@@ -44,9 +45,28 @@ function localsOf(statement: ts.Node): Map<string, ts.Node[]> {
   return locals;
 }
 
-/** Whether an error rests on nothing but its own code, so that no edit elsewhere could mend it. */
-export function isSelfContained(codebase: Codebase, { error }: LocatedError): boolean {
-  const file = MISUSES.has(error.code) ? codebase.syntax(error.path) : undefined;
+/** The lines that say something, less their indentation. */
+function linesIn(text: string): string[] {
+  return text.match(/[\p{L}\d].*\S|[\p{L}\d]/gu) ?? [];
+}
+
+/** Whether the latest step wrote all lines from the first of some nodes to the last. */
+function isNewlyWritten(
+  { change, previous = change.before }: RuleContext,
+  path: string,
+  file: ts.SourceFile,
+  parts: readonly ts.Node[],
+): boolean {
+  const movedFrom = change.files.find((changed) => changed.path === path)?.movedFrom;
+  const old = new Set(linesIn(previous.read(path) ?? previous.read(movedFrom ?? path) ?? ''));
+  const start = file.text.lastIndexOf('\n', Math.min(...parts.map((part) => part.getStart()))) + 1;
+  const end = Math.max(...parts.map((part) => part.end));
+  return !linesIn(file.text.slice(start, end) + restOfLine(file.text, end)).some((line) => old.has(line));
+}
+
+/** Whether an error rests on nothing but what the latest step wrote, so that no edit elsewhere could mend it. */
+export function isSelfContained(context: RuleContext, { error }: LocatedError): boolean {
+  const file = MISUSES.has(error.code) ? context.after.syntax(error.path) : undefined;
   const statement =
     file &&
     statementAt(file, file.getPositionOfLineAndCharacter(error.position.line - 1, error.position.column - 1));
@@ -71,5 +91,5 @@ export function isSelfContained(codebase: Codebase, { error }: LocatedError): bo
     });
   }
   // In a script, any name may be another file's global.
-  return !reachesOut && ts.isExternalModule(file);
+  return !reachesOut && ts.isExternalModule(file) && isNewlyWritten(context, error.path, file, [...parts]);
 }
