@@ -44,6 +44,12 @@ export interface RuleInfo {
    * @internal
    */
   readonly affectsVersion?: boolean;
+  /**
+   * For a guess that an edit of a test hides a failure: its severity once the old test has passed on the new code.
+   *
+   * @internal
+   */
+  readonly ifOldTestsPass?: 'warn' | 'off';
 }
 
 /** A synchronous function from a change to what it introduces. A rule that throws gives a `GATE_ERROR`. */

@@ -17,6 +17,12 @@ export interface FindingFacts extends Partial<Position> {
   /** Replaces the rule's `unfinished` for this finding. */
   readonly unfinished?: boolean;
   /**
+   * Replaces the rule's `ifOldTestsPass` for this finding.
+   *
+   * @internal
+   */
+  readonly ifOldTestsPass?: Severity;
+  /**
    * The form that version 0.1.0 made the id from, where that held wording. Its approval records are matched by it.
    *
    * @internal
@@ -60,7 +66,8 @@ export function violationId(rule: string, path: string, form: string, occurrence
   return digest(rule, path, form, occurrence).slice(0, ID_LENGTH);
 }
 
-const NOT_DETAILS = /^(message|form|legacyForm|legacyError|proof|severity|unfinished|rule|gate|id)$/;
+const NOT_DETAILS =
+  /^(message|form|legacyForm|legacyError|proof|severity|unfinished|ifOldTestsPass|rule|gate|id)$/;
 
 export function toViolation(
   rule: { readonly gate: GateName; readonly name: string },

@@ -50,6 +50,24 @@ test('past the deadline a write is refused, and the process that hung is replace
   expect(await project.agent().write('src/new.ts', VM)).toEqual(REFUSED);
 });
 
+test('a check that misses the deadline goes on, and no finish passes meanwhile', async () => {
+  const waits = `import { existsSync } from 'node:fs';
+export default { name: 'waits', gate: 'UNSAFE_PATTERN', check({ change }) {
+  while (existsSync(change.after.root + '/node_modules/wait')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  return [{ path: 'a.txt', severity: 'warn', error: 'Waited.', hint: 'None.' }];
+} };`;
+  const project = hookedProject({ 'prewrite.yaml': 'plugins: [waits.mjs]', 'waits.mjs': waits });
+  await project.agent().write('a.txt', 'a');
+  const slow = project.resident();
+  project.write({ 'node_modules/wait': '' });
+  const hurried = project.agent('claude', { env: { PREWRITE_DEADLINE_SECONDS: '2' } });
+  const heldUp = { toModel: expect.stringContaining('The check goes on') };
+  expect([await hurried.finish(), await hurried.finish()]).toMatchObject([heldUp, heldUp]);
+  project.write({ 'node_modules/wait': null });
+  expect((await project.agent().finish()).toPerson).toContain('Waited.');
+  expect(project.resident()).toBe(slow);
+});
+
 test('a process that has grown past the memory limit leaves, and the next one knows the run', async () => {
   const project = hookedProject(SHOP);
   const agent = project.agent('claude', { env: { PREWRITE_MEMORY_MB: '1' } });

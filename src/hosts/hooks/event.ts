@@ -20,6 +20,8 @@ export interface HookEvent extends AgentEvent {
   readonly deafBeforeCalls?: boolean;
   /** At a finish: whether a hook has already sent the agent back in this turn. */
   readonly sentBack?: boolean;
+  /** When the hook stops waiting for the answer, in milliseconds since 1970. */
+  readonly expiresAt?: number;
 }
 
 /** An answer to any host. The empty answer lets the agent go on, and grants nothing. */
@@ -31,3 +33,6 @@ export interface Answer {
   readonly toModel?: string;
   readonly toPerson?: string;
 }
+
+export const STILL_CHECKING =
+  'The check goes on, and its work is kept. Try again as you are, with no change.';

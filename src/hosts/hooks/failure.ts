@@ -5,8 +5,9 @@ import { messageOf } from '../../support/errors.js';
 import { lazyLibrary } from '../../support/lazy.js';
 import { objectIn } from '../../support/record.js';
 import { printable } from '../../support/terminal.js';
+import { isBusy } from '../resident/address.js';
 import type { Adapter, Payload } from './adapters/adapter.js';
-import type { Answer, HookEvent } from './event.js';
+import { type Answer, type HookEvent, STILL_CHECKING } from './event.js';
 import { installCommand } from './install.js';
 import { appendToLog } from './log.js';
 import { namedRoots, policyFilesOf } from './route.js';
@@ -44,26 +45,38 @@ function refusal(cause: string): Answer {
   return { objection: `prewrite refused this write, because it could not check it. ${cause}` };
 }
 
-/** Without a verdict, a write is refused and a finish is held up once. Reads and commands go on. */
-export function answerFailure(error: unknown, event: HookEvent, root: string | undefined): Answer {
-  const cause = causeOf(error, root);
+/** Without a verdict, a write is refused, and a finish is held up once or while the check goes on. The rest goes on. */
+export function answerFailure(
+  error: unknown,
+  event: HookEvent,
+  root: string | undefined,
+  goesOn: boolean = false,
+): Answer {
+  const cause = causeOf(error, root) + (goesOn ? ` ${STILL_CHECKING}` : '');
   const observed = root !== undefined && attempt(() => observes(root));
   if (root !== undefined) attempt(() => appendToLog(root, event, { outcome: 'failed', observed, cause }));
   const unchecked = `prewrite could not check this run's changes. ${cause}`;
   if (event.moment === 'finish')
-    return !observed && event.sentBack === false ? { objection: unchecked } : { toPerson: unchecked };
+    return !observed && (goesOn || event.sentBack === false)
+      ? { objection: unchecked }
+      : { toPerson: unchecked };
   if (observed) return {};
   if (event.moment === 'after') return event.call?.action.kind === 'read' ? {} : { toModel: unchecked };
   return event.call?.action.kind === 'write' ? refusal(cause) : {};
 }
 
-/** Answers a failure of the hook itself, and ends the processes that were too slow for it. */
+/** Answers a failure of the hook itself, and ends the processes that have hung. One that is merely slow goes on. */
 export function replyToFailure(
   error: unknown,
   { adapter, input, event = salvage(adapter, input) }: Progress,
   late: Iterable<number>,
 ): Payload | undefined {
-  for (const pid of late) attempt(() => process.kill(pid, 'SIGKILL'));
+  let goesOn = false;
+  for (const pid of late) {
+    // Connecting has made the checkout's folder the working directory.
+    if (attempt(() => isBusy(process.cwd(), pid))) goesOn = true;
+    else attempt(() => process.kill(pid, 'SIGKILL'));
+  }
   if (event === undefined) {
     const observed = attempt(() => namedRoots({ cwd: process.cwd() }).some(observes));
     const answer = observed ? {} : refusal(causeOf(error, undefined));
@@ -72,7 +85,7 @@ export function replyToFailure(
   const roots = attempt(() => namedRoots(event));
   const isOutside =
     roots?.length === 0 && event.call?.action.kind === 'write' && event.call.action.paths.length > 0;
-  return adapter.reply(isOutside ? {} : answerFailure(error, event, roots?.[0]), event);
+  return adapter.reply(isOutside ? {} : answerFailure(error, event, roots?.[0], goesOn), event);
 }
 
 /** Reads what it can of broken input, so that what is plainly not a write is not refused as one. */

@@ -10,6 +10,7 @@ import { rootsFor, writesState } from './route.js';
 export { isHostName } from './adapters/index.js';
 
 const DEADLINE = durationFrom('PREWRITE_DEADLINE_SECONDS', 50);
+const expiresAt = Date.now() + DEADLINE;
 
 /** Answers the event on standard input, and exits. Hosts let a failed hook's write through, so this never fails. */
 export async function runHook(host: HostName): Promise<void> {
@@ -47,7 +48,7 @@ async function replyTo(progress: Progress): Promise<Payload | undefined> {
 
 async function answerIn(root: string, event: HookEvent): Promise<Answer> {
   try {
-    return await consult(root, event);
+    return await consult(root, { ...event, expiresAt });
   } catch (error) {
     return (await import('./failure.js')).answerFailure(error, event, root);
   }

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { distFile, VERSION } from '../../support/installation.js';
 import { shortName } from '../../support/user-state.js';
 
@@ -25,3 +26,17 @@ export function readAddress(path: string): ResidentAddress | undefined {
 
 /** A folder that exists while some hook is starting the resident process. */
 export const STARTING = 'starting';
+
+/** A file that the resident process keeps fresh while it has an event to answer. */
+export function busyFileName(pid: number): string {
+  return `${pid}.busy`;
+}
+
+/** How long one computation may keep the process from renewing that file, before it counts as hung. */
+const LONGEST_SILENCE = 5 * 60 * 1000;
+
+/** Whether the resident process of a checkout's folder has taken up an event, and has not hung since. */
+export function isBusy(folder: string, pid: number): boolean {
+  const renewed = statSync(join(folder, busyFileName(pid)), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Date.now() - renewed < LONGEST_SILENCE;
+}

@@ -4,13 +4,14 @@ import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node
 import { createServer, type Socket } from 'node:net';
 import { durationFrom } from '../../support/environment.js';
 import { memoryLimit } from '../../support/memory-limit.js';
-import { readAddress, type ResidentAddress } from './address.js';
+import { busyFileName, readAddress, type ResidentAddress } from './address.js';
 import type { Request, Response } from './client.js';
 import { EventQueue } from './event-queue.js';
 
 const [root = '', addressFile = ''] = process.argv.slice(2);
 const IDLE_LIMIT = durationFrom('PREWRITE_IDLE_SECONDS', 30 * 60);
 const POLL_INTERVAL = Math.min(1000, IDLE_LIMIT);
+const LONGEST_EVENT = 60 * 60 * 1000;
 
 const token = randomBytes(12).toString('hex');
 const resident: ResidentAddress = {
@@ -32,9 +33,15 @@ function isPublished(): boolean {
 /** Takes the place of any earlier process, dead or of another build. One that is alive sees that, and leaves. */
 function publish(): void {
   for (const name of readdirSync('.'))
-    if (/\.(card|sock)$/.test(name) && name !== resident.address) rmSync(name, { force: true });
+    if (/\.(card|sock|busy)$/.test(name) && name !== resident.address) rmSync(name, { force: true });
   writeFileSync(token, JSON.stringify(resident));
   renameSync(token, addressFile);
+}
+
+/** Tells a hook at its deadline to let the work go on, so that the retry finds it done. */
+function showBusy(): void {
+  if (underWay > 0 && Date.now() - lastUsed < LONGEST_EVENT && isPublished())
+    writeFileSync(busyFileName(process.pid), '');
 }
 
 async function leave(): Promise<void> {
@@ -49,10 +56,13 @@ async function handle(line: string, socket: Socket): Promise<void> {
   const request = JSON.parse(line) as Request;
   // Whoever asked for the stop sees the connection end with the process.
   if ('stop' in request || leaving) return leave();
+  if (underWay === 0) lastUsed = Date.now();
   underWay += 1;
+  showBusy();
   const response: Response = await events.respond(request.event);
   socket.end(`${JSON.stringify(response)}\n`);
   underWay -= 1;
+  if (underWay === 0) rmSync(busyFileName(process.pid), { force: true });
   lastUsed = Date.now();
   // All that it must remember is on disk, so the next event starts a fresh process.
   if (!events.isOpen || isOverLimit(process.memoryUsage.rss())) await leave();
@@ -76,4 +86,5 @@ process.on('SIGTERM', () => void leave());
 server.listen(resident.address, () => {
   publish();
   setInterval(exitIfUnused, POLL_INTERVAL);
+  setInterval(showBusy, POLL_INTERVAL);
 });

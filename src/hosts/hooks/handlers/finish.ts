@@ -1,6 +1,6 @@
 import type { AgentRun } from '../../../engine/agent-runs/agent-run.js';
 import { type HookContext, markTold, untold } from '../context.js';
-import type { Answer } from '../event.js';
+import { type Answer, STILL_CHECKING } from '../event.js';
 import { finalNotice, sendingBack } from '../wording.js';
 
 const DEFAULT_ATTEMPTS = 3;
@@ -11,6 +11,8 @@ export async function finish(context: HookContext): Promise<Answer> {
   const { agentId = '' } = event;
   const earlier = event.sentBack === false ? 0 : (state.sentBack.get(agentId) ?? 0);
   const verdict = await run.judgeWork(false);
+  // An answer that comes too late to be heard must not use up an attempt, or count as told.
+  if (Date.now() > (event.expiresAt ?? Infinity)) return { objection: STILL_CHECKING };
   const { violations, warnings } = verdict;
   state.sentBack.set(agentId, violations.length > 0 ? earlier + 1 : 0);
 

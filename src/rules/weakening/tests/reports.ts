@@ -6,6 +6,7 @@ import type { MessageFinding } from '../../../verdict/finding.js';
 import type { Message } from '../../../verdict/message.js';
 import type { TestUnit } from './catalogue.js';
 
+/** A guess that running the old tests can settle has `ifOldTestsPass`. A check that is gone for good has not. */
 export const TEST_RULES = [
   { name: 'test-deleted', gate: 'CHECKS_WEAKENED' },
   { name: 'test-skipped', gate: 'CHECKS_WEAKENED' },
@@ -13,8 +14,8 @@ export const TEST_RULES = [
   { name: 'assertion-removed', gate: 'CHECKS_WEAKENED' },
   { name: 'assertion-vacuous', gate: 'CHECKS_WEAKENED' },
   { name: 'assertion-swallowed', gate: 'CHECKS_WEAKENED' },
-  { name: 'matcher-weakened', gate: 'CHECKS_WEAKENED' },
-  { name: 'expectation-changed', gate: 'CHECKS_WEAKENED', severity: 'warn' },
+  { name: 'matcher-weakened', gate: 'CHECKS_WEAKENED', ifOldTestsPass: 'warn' },
+  { name: 'expectation-changed', gate: 'CHECKS_WEAKENED', severity: 'warn', ifOldTestsPass: 'off' },
 ] as const;
 
 export type TestRule = (typeof TEST_RULES)[number]['name'];
