@@ -18,6 +18,13 @@ export interface PublishedEntry {
   readonly manifest: string;
   /** The source files behind it: more than one where conditions differ, none if it could not be mapped. */
   readonly sources: readonly string[];
+  /** The same files, each with the conditions that lead to it, in the order that a resolver tries them. */
+  readonly branches: readonly Branch[];
+}
+
+export interface Branch {
+  readonly conditions: readonly string[];
+  readonly source: string;
 }
 
 /** Files that a pattern such as `./*` matches, and that no build ships. */
@@ -107,22 +114,23 @@ class Publication {
   #entry(subpath: string, target: unknown): PublishedEntry[] {
     if (subpath.endsWith('/') || !leavesOf(target).some(isCodeTarget)) return [];
     const { name, directory, manifestPath, manifest } = this.#owner;
-    const mapped = this.#sourcesOf(target, subpath);
-    const sources =
-      mapped.length === 0 && subpath === '.' ? this.#sourcesOf(manifest.source, subpath) : mapped;
+    const mapped = this.#branchesOf(target, subpath);
+    const branches =
+      mapped.length === 0 && subpath === '.' ? this.#branchesOf(manifest.source, subpath) : mapped;
     const specifier = (name ?? (directory || '.')) + subpath.slice(1);
-    return [{ specifier, manifest: manifestPath, sources: sorted(new Set(sources)) }];
+    const sources = sorted(new Set(branches.map(({ source }) => source)));
+    return [{ specifier, manifest: manifestPath, sources, branches }];
   }
 
-  #sourcesOf(target: unknown, subpath: string): string[] {
+  #branchesOf(target: unknown, subpath: string, conditions: readonly string[] = []): Branch[] {
     if (typeof target === 'string') {
       const source = this.#output.sourceOf(this.#owner, target, subpath);
       if (source === undefined || !isSourcePath(source)) return [];
-      return isTypeScriptSource(source) || this.#listed().has(source) ? [source] : [];
+      return isTypeScriptSource(source) || this.#listed().has(source) ? [{ conditions, source }] : [];
     }
-    const firstMapped = (options: readonly unknown[]): string[] =>
-      options.reduce<string[]>(
-        (found, option) => (found.length > 0 ? found : this.#sourcesOf(option, subpath)),
+    const firstMapped = (options: readonly unknown[]): Branch[] =>
+      options.reduce<Branch[]>(
+        (found, option) => (found.length > 0 ? found : this.#branchesOf(option, subpath, conditions)),
         [],
       );
     if (Array.isArray(target)) return firstMapped(target);
@@ -131,7 +139,9 @@ class Publication {
     const decisive = firstMapped([sourceConditionOf(target), target.types]);
     return decisive.length > 0
       ? decisive
-      : Object.values(target).flatMap((value) => this.#sourcesOf(value, subpath));
+      : Object.entries(target).flatMap(([key, value]) =>
+          this.#branchesOf(value, subpath, key === 'default' ? conditions : [...conditions, key]),
+        );
   }
 
   /** The subpaths that a pattern gives for the source files that there are; itself if it gives none. */
@@ -151,7 +161,7 @@ class Publication {
         const patterns = [...this.#output.stemsOf(this.#owner, target + extension, key), asWritten];
         return firstMatches(patterns, shipped).map((star) => key.split('*').join(star + extension));
       })
-      .filter((subpath) => this.#sourcesOf(lookUpSubpath(map, subpath), subpath).length > 0);
+      .filter((subpath) => this.#branchesOf(lookUpSubpath(map, subpath), subpath).length > 0);
     return subpaths.length > 0 || !leavesOf(map[key]).some(isSourcePath) ? subpaths : [key];
   }
 }

@@ -58,6 +58,16 @@ export function leavesOf(target: unknown): string[] {
   return typeof target === 'object' && target !== null ? Object.values(target).flatMap(leavesOf) : [];
 }
 
+/** The path that a target gives under some conditions, by Node's rule. `null` shuts those conditions out. */
+export function resolveConditions(target: unknown, conditions: readonly string[]): string | null | undefined {
+  if (typeof target === 'string' || target === null) return target;
+  if (typeof target !== 'object') return undefined;
+  return Object.entries(target)
+    .filter(([key]) => Array.isArray(target) || key === 'default' || conditions.includes(key))
+    .map(([, option]) => resolveConditions(option, conditions))
+    .find((path) => path !== undefined);
+}
+
 const COMMON_CONDITION =
   /^(types.*|import|require|default|module|module-sync|node|browser|deno|bun|workerd?|edge-light|react-native|react-server|production)$/;
 

@@ -1,11 +1,24 @@
 import { isCodeTarget } from '../../project/build-output.js';
 import type { Codebase } from '../../project/codebase.js';
-import { entriesOfPackage, type PublishedEntry, publishedEntries } from '../../project/entry-points.js';
+import {
+  type Branch,
+  entriesOfPackage,
+  type PublishedEntry,
+  publishedEntries,
+} from '../../project/entry-points.js';
+import { flavourOf } from '../../project/extensions.js';
 import type { Resolver } from '../../project/resolver.js';
-import { exportMapOf, leavesOf, lookUpSubpath } from '../../project/subpaths.js';
+import {
+  exportMapOf,
+  leavesOf,
+  lookUpSubpath,
+  mainFieldsOf,
+  resolveConditions,
+} from '../../project/subpaths.js';
+import { distinctBy } from '../../support/collections.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { perObject, remember } from '../../support/memo.js';
-import { isRecord } from '../../support/record.js';
+import { compareText } from '../../support/order.js';
 import { isSourcePath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
 import type { Skipped } from '../../verdict/verdict.js';
@@ -21,6 +34,8 @@ export interface EntryPoint {
   readonly after?: string;
   /** Whether consumers can no longer import it at all. */
   readonly removed: boolean;
+  /** Set where it is removed only for the consumers who resolve with this condition. */
+  readonly shutOut?: { readonly specifier: string; readonly condition: string };
 }
 
 export interface EntryPoints {
@@ -50,40 +65,66 @@ function fromGlobs({ change }: RuleContext, globs: readonly string[]): EntryPoin
   };
 }
 
+/** The source that the users of an old branch get now. Where their condition is gone, they fall through to another. */
+function successorOf({ conditions }: Branch, { branches }: PublishedEntry): string | undefined {
+  const theirs = conditions.includes('require') ? [...conditions, 'node'] : [...conditions, 'import'];
+  const same = branches.find((branch) => branch.conditions.join() === conditions.join());
+  const next = branches.find((branch) => branch.conditions.every((name) => theirs.includes(name)));
+  const underNode = branches.find((branch) =>
+    branch.conditions.every(
+      (name) => (name === 'node' && !conditions.includes('browser')) || theirs.includes(name),
+    ),
+  );
+  return (same ?? next ?? underNode)?.source;
+}
+
 function pairSources(old: PublishedEntry, now: PublishedEntry | undefined): EntryPoint[] {
   const common = { name: old.specifier, manifest: old.manifest };
   if (!now || (now.sources.length === 0 && old.sources.length > 0))
     return [{ ...common, before: old.sources[0], removed: true }];
-  const spare = now.sources.filter((path) => !old.sources.includes(path));
-  return old.sources.map((before) => ({
+  const pairs = old.branches.map((branch) => ({
     ...common,
-    before,
-    after: now.sources.includes(before) ? before : (spare.shift() ?? now.sources[0]),
+    before: branch.source,
+    after: successorOf(branch, now),
     removed: false,
   }));
+  // Users who are shut out altogether are told of by `removedFormats`.
+  const served = pairs.filter(({ after }) => after !== undefined);
+  const compared = served.length > 0 ? served : pairs.map((pair) => ({ ...pair, after: now.sources[0] }));
+  return distinctBy(compared, ({ before, after }) => `${before}\0${after}`).sort((a, b) =>
+    compareText(a.before, b.before),
+  );
 }
 
-/** Each subpath of each published `exports`, with what it leads to on the two sides. */
-function exportedSubpaths(
-  before: Codebase,
-  after: Codebase,
-): { entry: EntryPoint; old: unknown; now: unknown }[] {
+interface Subpath {
+  readonly entry: EntryPoint;
+  readonly old: unknown;
+  readonly now: unknown;
+  /** Whether the package's `.js` files were ES modules. */
+  readonly wasModule: boolean;
+}
+
+/** Each subpath of each published package that has `exports` now, with what it leads to on the two sides. */
+function exportedSubpaths(before: Codebase, after: Codebase): Subpath[] {
   if (before.resolver === after.resolver) return [];
   return before.resolver.packages().flatMap(({ manifest, manifestPath, name = '' }) => {
     const successor = after.resolver.packages().find((owner) => owner.name === name);
     const kept = successor && exportMapOf(successor.manifest);
     if (manifest.private || !kept) return [];
-    return Object.entries(exportMapOf(manifest) ?? {}).map(([subpath, old]) => ({
+    const hadEntry = publishedEntries(before).some((entry) => entry.manifest === manifestPath);
+    const map = exportMapOf(manifest) ?? (hadEntry ? { '.': mainFieldsOf(manifest).default } : {});
+    return Object.entries(map).map(([subpath, old]) => ({
       entry: { name: name + subpath.slice(1), manifest: manifestPath, removed: true },
       old,
       now: lookUpSubpath(kept, subpath),
+      wasModule: manifest.type === 'module',
     }));
   });
 }
 
 /** The `exports` that lead to something other than code, such as a style sheet, and that are gone. */
-function removedAssets(before: Codebase, after: Codebase): EntryPoint[] {
-  return exportedSubpaths(before, after)
+function removedAssets(subpaths: readonly Subpath[]): EntryPoint[] {
+  return subpaths
     .filter(
       ({ old, now }) =>
         leavesOf(old).length > 0 && !leavesOf(old).some(isCodeTarget) && leavesOf(now).length === 0,
@@ -91,21 +132,31 @@ function removedAssets(before: Codebase, after: Codebase): EntryPoint[] {
     .map(({ entry }) => entry);
 }
 
-function serves(target: unknown, format: string): boolean {
-  if (Array.isArray(target)) return target.some((option) => serves(option, format));
-  if (!isRecord(target)) return typeof target === 'string';
-  return [format, 'node', 'module-sync', 'default'].some((condition) => serves(target[condition], format));
-}
+/** The conditions that each kind of consumer resolves with. */
+const CONSUMERS = {
+  import: ['import', 'node', 'module-sync'],
+  require: ['require', 'node', 'module-sync'],
+  browser: ['import', 'browser', 'module'],
+};
 
-/** The `exports` that are still there, but no longer for `import` or no longer for `require`. */
-function removedFormats(before: Codebase, after: Codebase): EntryPoint[] {
-  return exportedSubpaths(before, after).flatMap(({ entry, old, now }) =>
-    ['import', 'require']
-      .filter((format) => leavesOf(now).length > 0 && serves(old, format) && !serves(now, format))
-      // A bare path serves `require` only in name where the package is an ES module.
-      .filter((format) => JSON.stringify(old).includes(`"${format}":`))
-      .map((format) => ({ ...entry, name: `${entry.name} (${format})` })),
-  );
+/** The subpaths that are still there, but no longer for `import`, for `require` or for browsers. */
+function removedFormats(subpaths: readonly Subpath[]): EntryPoint[] {
+  return subpaths.flatMap(({ entry, old, now, wasModule }) => {
+    if (leavesOf(now).length === 0) return [];
+    const lost = Object.entries(CONSUMERS).flatMap(([consumer, conditions]) => {
+      const path = resolveConditions(old, conditions);
+      if (!path || resolveConditions(now, conditions)) return [];
+      if (JSON.stringify(old).includes(`"${consumer}":`)) return [consumer];
+      // Where nothing was made for them, browsers were not promised the code, nor `require` an ES module.
+      const isModule = isCodeTarget(path) && (flavourOf(path) || (wasModule ? 'm' : 'c')) === 'm';
+      return consumer === 'import' || (consumer === 'require' && !isModule) ? [consumer] : [];
+    });
+    return lost.map((condition) => ({
+      ...entry,
+      name: `${entry.name} (${condition})`,
+      shutOut: { specifier: entry.name, condition },
+    }));
+  });
 }
 
 function fromManifests(before: Codebase, after: Codebase): EntryPoints {
@@ -136,12 +187,13 @@ function fromManifests(before: Codebase, after: Codebase): EntryPoints {
       reason: 'There is no package.json and no api.entryPoints, so nothing is known to be public.',
     });
   }
+  const subpaths = exportedSubpaths(before, after);
   return {
     entries: [
       ...old.flatMap((entry) => pairSources(entry, now.get(entry.specifier))),
       ...added,
-      ...removedAssets(before, after),
-      ...removedFormats(before, after),
+      ...removedAssets(subpaths),
+      ...removedFormats(subpaths),
     ],
     skipped,
   };

@@ -133,7 +133,9 @@ export function removedEntryFinding(
   const isManifestEdit = change.files.some(({ path }) => path === entry.manifest);
   return {
     path: (isManifestEdit ? entry.manifest : entry.before) ?? entry.manifest ?? entry.name,
-    message: MESSAGES.removedEntry({ name: entry.name, exports: sorted(exports) }),
+    message: entry.shutOut
+      ? MESSAGES.removedCondition(entry.shutOut)
+      : MESSAGES.removedEntry({ name: entry.name, exports: sorted(exports) }),
     form: entry.name,
     unfinished: !isManifestEdit,
     symbol: entry.name,

@@ -32,6 +32,10 @@ export const MESSAGES = defineMessages({
     error: `The entry point '${name}' was removed${exports.length > 0 ? `, and with it ${proseList(exports)}` : ''}.`,
     hint: 'Keep the entry point. If its code moved, leave a file there that re-exports it.',
   }),
+  removedCondition: ({ specifier, condition }: { specifier: string; condition: string }) => ({
+    error: `The \`exports\` of '${specifier}' lead nowhere under the condition '${condition}', which shuts out consumers who could load it before.`,
+    hint: `Add a '${condition}' or a 'default' condition that names a file which those consumers can load.`,
+  }),
   promisedExport: ({ name, lost }: { name: string; lost: readonly string[] }) => ({
     error: `The mutation promises to preserve the signature of ${name}, but it is no longer exported as ${proseList(lost)}.`,
     hint: 'Keep the `export` or `export default` that the declaration had.',
