@@ -118,11 +118,20 @@ function governedOtherwise(paths: readonly string[], before: Codebase, after: Co
   return paths.filter((path) => termsOf(before, path) !== termsOf(after, path));
 }
 
+/** By target, the files whose imports the change may have altered. The before side's index cannot answer for those. */
+const newImportersOf = perObject((change: Change) => {
+  const { after } = codebasesOf(change);
+  const importers = new Map<string | undefined, string[]>();
+  for (const path of new Set([...change.files.map((file) => file.path), ...retargetedBy(change)]))
+    for (const { specifier, kind } of mentionsIn(after, path))
+      remember(importers, after.resolver.resolve(path, specifier, kind), () => []).push(path);
+  return importers;
+});
+
 /** Every file that imports a path before or after a change, and maybe more. */
 export function possibleImporters(change: Change, path: string): string[] {
   const uses = indexOf(codebasesOf(change).before).usesNear(path);
-  const changed = change.files.map((file) => file.path);
-  return [...new Set([...uses.flatMap((use) => use.importers), ...changed, ...retargetedBy(change)])];
+  return [...new Set([...uses.flatMap((use) => use.importers), ...(newImportersOf(change).get(path) ?? [])])];
 }
 
 /** The files that may import one of the packages. */
