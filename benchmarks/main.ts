@@ -2,10 +2,12 @@ import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { chartOf } from './chart.js';
 import { measureGuard } from './guard.js';
+import { EARLIER_RELEASES, releaseHistory, repositoryHistory } from './histories.js';
 import { PeerTools } from './peer-tools.js';
 import { coldCommand, hook, lsp, mcp } from './processes.js';
 import { realProject } from './projects.js';
 import { pureFunctions } from './pure.js';
+import { realEdits } from './real-edits.js';
 import { Results } from './results.js';
 import { patternRules } from './rule-costs.js';
 import { memory, scale } from './scale.js';
@@ -23,17 +25,29 @@ const { values } = parseArgs({
     packages: { type: 'string' },
     only: { type: 'string' },
     chart: { type: 'string' },
+    repository: { type: 'string', multiple: true },
   },
 });
 const settings = { seed: Number(values.seed), rounds: Number(values.rounds ?? (values.short ? 8 : 20)) };
 const packages = (values.packages ?? (values.short ? 'rxjs' : 'rxjs,zod,effect')).split(',');
 const suites = (
-  values.only ?? `pure,gate,run,hook,cold,servers,guard${values.short ? '' : ',rules,scale,memory'}`
+  values.only ?? `real,pure,gate,run,hook,cold,servers,guard${values.short ? '' : ',rules,scale,memory'}`
 ).split(',');
 const results = new Results();
 
+if (suites.includes('real')) {
+  const count = settings.rounds * 2;
+  const histories = [
+    ...packages.filter((name) => name in EARLIER_RELEASES).map((name) => () => releaseHistory(name, count)),
+    ...(values.repository ?? []).map((folder) => () => repositoryHistory(folder, count)),
+  ];
+  for (const open of histories) {
+    const history = open();
+    await realEdits(history, new PeerTools(history.project), results).finally(() => history.project.remove());
+  }
+}
 if (suites.includes('pure')) await pureFunctions(settings, results);
-for (const name of packages) {
+for (const name of suites.join() === 'real' ? [] : packages) {
   const project = realProject(name);
   const tools = new PeerTools(project);
   try {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 
 export interface Timing {
   readonly median: number;
-  readonly p95: number;
+  readonly p90: number;
 }
 
 /** With this variable set, every Node start reads a certificate bundle, which would hide what is compared. */
@@ -14,7 +14,7 @@ export function timingOf(samples: readonly number[]): Timing {
   const ordered = samples.toSorted((a, b) => a - b);
   const at = (share: number): number =>
     ordered[Math.min(ordered.length - 1, Math.floor(ordered.length * share))] ?? NaN;
-  return { median: at(0.5), p95: at(0.95) };
+  return { median: at(0.5), p90: at(0.9) };
 }
 
 export async function milliseconds(action: () => unknown): Promise<number> {

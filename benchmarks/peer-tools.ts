@@ -46,12 +46,20 @@ export class PeerTools {
 
   constructor(project: Project) {
     this.#root = project.root;
-    project.write(CONFIGS);
+    project.write({ ...CONFIGS, 'temp/.gitignore': '*\n' });
   }
 
   incrementalTsc(): Run {
     return this.#checked(
       [TSC, '--noEmit', '--incremental', '--tsBuildInfoFile', 'temp/check.tsbuildinfo'],
+      /^$|error TS/,
+    );
+  }
+
+  /** The last compiler in JavaScript that most projects still use. */
+  javaScriptTsc(): Run {
+    return this.#checked(
+      [NODE, peer('typescript/bin/tsc'), '--noEmit', '--incremental', 'false'],
       /^$|error TS/,
     );
   }

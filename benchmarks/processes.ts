@@ -7,7 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { openGate, type Verdict } from 'prewrite';
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-jsonrpc/node';
 import { asMutations, Edits } from './edits.js';
-import { ENVIRONMENT, megabytesOf, milliseconds, run, timingOf } from './measure.js';
+import { ENVIRONMENT, megabytesOf, milliseconds, run, type Run, timingOf } from './measure.js';
 import type { PeerTools } from './peer-tools.js';
 import type { Files, Project } from './projects.js';
 import type { Results, Settings } from './results.js';
@@ -57,6 +57,24 @@ interface HookSettings {
   readonly hooks: { readonly PreToolUse: [{ readonly hooks: [{ readonly command: string }] }] };
 }
 
+/** The command that `init` installs, through a shell, as a host runs it. It finds the copy that ran `init`. */
+export function installedHook(project: Project): { send: (event: object) => Run; remove: () => void } {
+  const { root } = project;
+  const env = { XDG_STATE_HOME: join(root, 'temp/state') };
+  run([NODE, BIN, 'init', '--host', 'claude'], root, '', env);
+  const settings = JSON.parse(readFileSync(join(root, '.claude/settings.json'), 'utf8')) as HookSettings;
+  const { command } = settings.hooks.PreToolUse[0].hooks[0];
+  return {
+    send: (event) =>
+      run(['sh', '-c', command], root, JSON.stringify({ session_id: 'bench', cwd: root, ...event }), env),
+    remove() {
+      run([NODE, BIN, 'stop'], root, '', env);
+      rmSync(join(root, '.prewrite'), { recursive: true, force: true });
+      project.git('stash', '-q', '--include-untracked');
+    },
+  };
+}
+
 /** The allowance for a hook's own work, beside starting Node and the check itself. */
 const HOOK_ALLOWANCE = 25;
 
@@ -67,16 +85,10 @@ export async function hook(
   results: Results,
 ): Promise<void> {
   const { name: input, root } = project;
-  const env = { XDG_STATE_HOME: join(root, 'temp/state') };
   const edits = new Edits(project.files, seed + 2);
-  // The command that `init` installs, through a shell, as a host runs it. It finds the copy that ran `init`.
-  run([NODE, BIN, 'init', '--host', 'claude'], root, '', env);
-  const settings = JSON.parse(readFileSync(join(root, '.claude/settings.json'), 'utf8')) as HookSettings;
-  const command = settings.hooks.PreToolUse[0].hooks[0].command;
+  const { send, remove } = installedHook(project);
   let calls = 0;
-  const send = (event: object): ReturnType<typeof run> =>
-    run(['sh', '-c', command], root, JSON.stringify({ session_id: 'bench', cwd: root, ...event }), env);
-  const write = ([path, content]: [string, string]): ReturnType<typeof run> =>
+  const write = ([path, content]: [string, string]): Run =>
     send({
       hook_event_name: 'PreToolUse',
       tool_name: 'Write',
@@ -92,8 +104,7 @@ export async function hook(
   const pairs = drawn.map(
     (edit) => [write(only(edit)).milliseconds, run([NODE, '-e', ''], root).milliseconds] as const,
   );
-  run([NODE, BIN, 'stop'], root, '', env);
-  for (const folder of ['.claude', '.prewrite']) rmSync(join(root, folder), { recursive: true });
+  remove();
   const ours = results.time(input, 'hook process, body', timingOf(pairs.map(([time]) => time)));
   const bare = results.time(input, 'node -e ""', timingOf(pairs.map(([, time]) => time)));
 

@@ -14,6 +14,7 @@ export interface Project {
   readonly root: string;
   readonly files: Readonly<Files>;
   write(changes: Readonly<Record<string, string | undefined>>): void;
+  git(...args: string[]): string;
   remove(): void;
 }
 
@@ -50,28 +51,36 @@ function manifest(name: string, more: object = {}): string {
   return json({ name, version: '1.0.0', type: 'module', exports: { '.': './dist/index.js' }, ...more });
 }
 
-function materialise(name: string, own: Files): Project {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'prewrite-bench-')));
-  const files = { ...COMMON, ...own };
-  const write: Project['write'] = (changes) => {
-    for (const [path, text] of Object.entries(changes)) {
-      mkdirSync(dirname(join(root, path)), { recursive: true });
-      if (text === undefined) rmSync(join(root, path), { force: true });
-      else writeFileSync(join(root, path), text);
-    }
+export function projectAt(name: string, root: string, files: Files): Project {
+  const settings = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];
+  return {
+    name,
+    root,
+    files,
+    write(changes) {
+      for (const [path, text] of Object.entries(changes)) {
+        mkdirSync(dirname(join(root, path)), { recursive: true });
+        if (text === undefined) rmSync(join(root, path), { force: true });
+        else writeFileSync(join(root, path), text);
+      }
+    },
+    git: (...args) =>
+      execFileSync('git', [...settings, ...args], { cwd: root, encoding: 'utf8', stdio: 'pipe' }),
+    remove: () => rmSync(root, { recursive: true, force: true }),
   };
-  write(files);
-  mkdirSync(join(root, 'node_modules'));
-  const git = (...args: string[]): unknown =>
-    execFileSync(
-      'git',
-      ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0', ...args],
-      { cwd: root, stdio: 'pipe' },
-    );
-  git('init');
-  git('add', '-A');
-  git('commit', '-qm', 'Start');
-  return { name, root, files, write, remove: () => rmSync(root, { recursive: true, force: true }) };
+}
+
+function materialise(name: string, own: Files): Project {
+  const project = projectAt(name, realpathSync(mkdtempSync(join(tmpdir(), 'prewrite-bench-'))), {
+    ...COMMON,
+    ...own,
+  });
+  project.write(project.files);
+  mkdirSync(join(project.root, 'node_modules'));
+  project.git('init');
+  project.git('add', '-A');
+  project.git('commit', '-qm', 'Start');
+  return project;
 }
 
 /** The source that a pinned npm package ships, as a project that publishes its index. */

@@ -53,14 +53,14 @@ export class Results {
         (ours / theirs).toFixed(2),
         `${target}${ours / theirs <= target ? '' : ', missed'}`,
       ]);
-    const figures = this.figures.map(({ input, what, median, p95, megabytes }) => [
+    const figures = this.figures.map(({ input, what, median, p90, megabytes }) => [
       input,
       what,
       rounded(median),
-      rounded(p95),
+      rounded(p90),
       megabytes?.toFixed(0) ?? '',
     ]);
-    return `${table(['What', 'Input', 'prewrite', 'Against', 'Ratio', 'Target'], ratios)}\n\n${table(['Input', 'What', 'Median ms', 'p95 ms', 'MB'], figures)}\n`;
+    return `${table(['What', 'Input', 'prewrite', 'Against', 'Ratio', 'Target'], ratios)}\n\n${table(['Input', 'What', 'Median ms', 'p90 ms', 'MB'], figures)}\n`;
   }
 
   #rank({ what }: Ratio): number {

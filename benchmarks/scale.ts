@@ -49,7 +49,7 @@ export function scale({ seed, rounds }: Settings, results: Results): void {
       const kinds = [...repeated('body', WARM_UP + rounds), ...others.flat()];
       const { coldMilliseconds: cold, milliseconds, megabytes } = session(project, seed, kinds);
       project.remove();
-      results.time(project.name, 'openGate and the first check', { median: cold, p95: cold }, megabytes[0]);
+      results.time(project.name, 'openGate and the first check', { median: cold, p90: cold }, megabytes[0]);
       const medians = [...new Set(kinds)].map((kind) => {
         const samples = milliseconds.filter((_, index) => index >= WARM_UP && kinds[index] === kind);
         return results.time(

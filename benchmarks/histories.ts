@@ -1,0 +1,73 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { type Project, projectAt, realProject } from './projects.js';
+import { sourceOf } from './releases.js';
+
+/** One file's new text, or undefined to delete it. */
+export type Step = readonly [path: string, text: string | undefined];
+
+/** A project, and real edits that take it back in time. Each list of steps is one run of an agent. */
+export interface History {
+  readonly project: Project;
+  readonly runs: readonly (readonly Step[])[];
+}
+
+/** Pinned packages that ship their source, each with an earlier release. */
+export const EARLIER_RELEASES: Readonly<Record<string, string>> = { rxjs: 'rxjs-7.0.0', zod: 'zod-4.6.5' };
+
+const STEPS_PER_RUN = 4;
+const MOST_FILES_OF_A_COMMIT = 10;
+
+/** The files that differ between two releases, undone one at a time. */
+export function releaseHistory(name: string, count: number): History {
+  const project = realProject(name);
+  const differing = Object.entries(sourceOf(EARLIER_RELEASES[name] ?? name)).filter(
+    ([path, text]) => path in project.files && project.files[path] !== text,
+  );
+  const stride = Math.ceil(differing.length / count);
+  const steps = differing.filter((_step, index) => index % stride === 0);
+  const runs = Array.from({ length: Math.ceil(steps.length / STEPS_PER_RUN) }, (_, run) =>
+    steps.slice(run * STEPS_PER_RUN, (run + 1) * STEPS_PER_RUN),
+  );
+  return { project, runs };
+}
+
+/** The latest commits of an installed checkout, undone one TypeScript file at a time in a copy of it. */
+export function repositoryHistory(folder: string, count: number): History {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'prewrite-bench-')));
+  const git = (...args: string[]): string =>
+    execFileSync('git', args, { cwd: folder, encoding: 'utf8', maxBuffer: 1 << 28, stdio: 'pipe' });
+  const listed = (...args: string[]): string[] =>
+    git(...args)
+      .split('\0')
+      .filter(Boolean);
+  git('clone', '--quiet', '--shared', '.', root);
+  for (const ignored of listed('ls-files', '-oiz', '--exclude-standard', '--directory'))
+    execFileSync('cp', ['-aln', '--parents', ignored, root], { cwd: folder });
+
+  const runs: Step[][] = [];
+  for (const commit of git('rev-list', '--first-parent', '--min-parents=1', 'HEAD').trim().split('\n')) {
+    if (runs.flat().length >= count) break;
+    const changed = (...options: string[]): string[] =>
+      listed(
+        'diff',
+        '--name-only',
+        '--no-renames',
+        '-z',
+        ...options,
+        `${commit}^`,
+        commit,
+        '--',
+        '*.ts',
+        '*.tsx',
+      );
+    const [paths, added] = [changed(), changed('--diff-filter=A')];
+    if (paths.length === 0 || paths.length > MOST_FILES_OF_A_COMMIT) continue;
+    runs.push(
+      paths.map((path) => [path, added.includes(path) ? undefined : git('show', `${commit}^:${path}`)]),
+    );
+  }
+  return { project: projectAt(basename(folder), root, {}), runs };
+}
