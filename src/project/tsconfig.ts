@@ -4,11 +4,13 @@ import {
   ancestorsOf,
   directoryOf,
   isInstalledPath,
+  isMainTsconfigPath,
   isTsconfigPath,
   joinPath,
   relativePath,
 } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
+import { groupBy } from '../support/collections.js';
 import { once, remember } from '../support/memo.js';
 import { ts } from '../syntax/ts.js';
 import { treeHost } from './tree-host.js';
@@ -21,6 +23,8 @@ export interface Tsconfig {
   /** Paths in the options are absolute. */
   readonly options: ts.CompilerOptions;
   readonly references: readonly string[];
+  /** What it extends and is not there, so that its options are unknown: paths, or names of packages. */
+  readonly missingBases: readonly string[];
   /** The folders in which `files` and `include` start. */
   readonly inputFolders: readonly string[];
   /** Whether `files`, `include` and `exclude` would select a file at this path. It lists nothing. */
@@ -32,6 +36,9 @@ export interface Tsconfig {
 type Settings = Omit<Tsconfig, 'files'>;
 
 const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];
+/** These tell another tool which files to read, or hold shared options. Nobody compiles them. */
+const NOT_FOR_CHECKING = /\b(base|common|shared|\w*lint|typedoc|docs?)\b[^/]*$/;
+const UNREADABLE_BASE = new Set([5083, 6053]);
 
 const DEFAULTS: Settings = {
   path: undefined,
@@ -41,6 +48,7 @@ const DEFAULTS: Settings = {
     allowJs: true,
   },
   references: [],
+  missingBases: [],
   inputFolders: [''],
   selects: () => true,
 };
@@ -60,6 +68,14 @@ export class Tsconfigs {
     () => this.#origin?.paths() ?? this.#tree.paths().filter(isTsconfigPath),
   );
 
+  /** By folder, the configurations that only `tsc -p` finds, such as tsconfig.test.json. */
+  readonly #lone = once(() =>
+    groupBy(
+      this.paths().filter((path) => !isMainTsconfigPath(path) && !NOT_FOR_CHECKING.test(path)),
+      directoryOf,
+    ),
+  );
+
   /** `origin` belongs to a tree with the same configuration files, and saves reading them again. */
   constructor(tree: Tree, origin?: Tsconfigs) {
     this.#tree = tree;
@@ -68,12 +84,12 @@ export class Tsconfigs {
 
   /**
    * As an editor finds it: the nearest configuration above a file that selects the file, itself or through
-   * its references. Failing that, the nearest one.
+   * its references. Failing that, one under another name that selects it, or else the nearest one.
    */
   governing(path: string): Tsconfig {
     return remember(this.#governing, path, () => {
       const above = this.#configsAbove(path);
-      for (const candidate of above) {
+      for (const candidate of this.#candidatesFor(path)) {
         const found = this.withReferences(this.at(candidate)).find((config) => config.selects(path));
         if (found) return found;
       }
@@ -93,6 +109,12 @@ export class Tsconfigs {
       ...(this.#origin?.at(path) ?? this.#settingsAt(path)),
       files: once(() => new Set(this.#parse(path, this.#host()).fileNames.map((name) => this.#inTree(name)))),
     }));
+  }
+
+  *#candidatesFor(path: string): Generator<string> {
+    yield* this.#configsAbove(path);
+    if (isInstalledPath(path)) return;
+    for (const directory of ancestorsOf(path)) yield* this.#lone().get(directory) ?? [];
   }
 
   #configsAbove(path: string): readonly string[] {
@@ -127,12 +149,19 @@ export class Tsconfigs {
         .map((folder) => (folder.startsWith(root) ? folder : joinPath(directory, folder)));
       return [];
     };
-    const { options, fileNames, projectReferences } = this.#parse(path, { ...this.#host(), readDirectory });
+    const { options, fileNames, projectReferences, errors } = this.#parse(path, {
+      ...this.#host(),
+      readDirectory,
+    });
     const named = new Set(fileNames.map((name) => this.#inTree(name)));
     return {
       path,
       options,
       references: (projectReferences ?? []).map((to) => this.#inTree(ts.resolveProjectReferencePath(to))),
+      missingBases: errors
+        .filter(({ code }) => UNREADABLE_BASE.has(code))
+        .map(({ messageText }) => /'(.*)'/.exec(ts.flattenDiagnosticMessageText(messageText, ''))?.[1] ?? '')
+        .map((name) => (name.startsWith(root) ? this.#inTree(name) : name)),
       inputFolders: [
         ...new Set([...folders.map((name) => this.#inTree(name)), ...[...named].map(directoryOf)]),
       ],

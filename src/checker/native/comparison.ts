@@ -7,7 +7,7 @@ import { sorted } from '../../support/order.js';
 import { Inheritance } from './inheritance.js';
 import { isolatedFilesOf } from './isolated-packages.js';
 import { assign, type ImportersOf, selected } from './owners.js';
-import type { CompilerProject } from './projects.js';
+import { type CompilerProject, isTypeScriptPath } from './projects.js';
 import { bearsOnTypes, keepsDeclarations, newlyImported, typeImpactOf, WORTH_A_PROOF } from './reach.js';
 import { type Assignment, CompiledSide, type ProjectError } from './side.js';
 import { symlinksOf } from './symlinks.js';
@@ -20,11 +20,16 @@ export interface ComparedErrors {
   readonly after: readonly ProjectError[];
   /** The changed files that are in no program. */
   readonly outside: readonly string[];
-  /** The projects that extend a file which is not there, so that their options are unknown. */
-  readonly incomplete: readonly CompilerProject[];
+  /** The files that the change can reach, and whose options are unknown. */
+  readonly unconfigured: readonly Unconfigured[];
 }
 
-const UNREADABLE_BASE = new Set([5083, 6053]);
+/** A file whose tsconfig extends or refers to a file that is not there. */
+export interface Unconfigured {
+  readonly path: string;
+  readonly config: string;
+  readonly missing: string;
+}
 
 const isOwnSource = (path: string): boolean => isSourcePath(path) && !isInstalledPath(path);
 
@@ -72,10 +77,17 @@ export class ErrorComparison {
       before: errors.length > 0 ? await this.#oldErrors(errors, configured) : [],
       after: errors,
       outside: this.#edited.filter((path) => !held.has(path)),
-      incomplete: [...assignment.keys()].filter((project) =>
-        after.view.configErrors(project).some(({ code }) => UNREADABLE_BASE.has(code)),
-      ),
+      unconfigured: paths.flatMap((path) => this.#unconfigured(path, held.has(path)) ?? []),
     };
+  }
+
+  /** A file in no program may belong to a reference that has not been generated. */
+  #unconfigured(path: string, isHeld: boolean): Unconfigured | undefined {
+    const { tree, resolver } = codebasesOf(this.#change).after;
+    const { path: config, missingBases, references } = resolver.tsconfigs.governing(path);
+    if (config === undefined || !(isHeld || isTypeScriptPath(path))) return undefined;
+    const missing = missingBases[0] ?? references.find((reference) => !isHeld && !tree.isFile(reference));
+    return missing === undefined ? undefined : { path, config, missing };
   }
 
   #sideOf(codebase: Codebase, nearest?: Nearest): CompiledSide {

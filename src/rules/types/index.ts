@@ -3,6 +3,7 @@ import type { ComparedErrors } from '../../checker/native/comparison.js';
 import { isTypeScriptPath } from '../../checker/native/projects.js';
 import { bearsOnTypes } from '../../checker/native/reach.js';
 import { isSourcePath } from '../../files/paths.js';
+import { groupBy } from '../../support/collections.js';
 import { sorted } from '../../support/order.js';
 import { abridgedList } from '../../support/words.js';
 import { whyUnreadable } from '../../syntax/readable.js';
@@ -13,7 +14,7 @@ import { BlindSpots } from './blind-spots.js';
 import { MESSAGES } from './messages.js';
 import { type LocatedError, newErrors } from './old-errors.js';
 import { isSelfContained } from './self-contained.js';
-import { UnreliableErrors } from './unreliable-errors.js';
+import { FILE_NOT_FOUND, UnreliableErrors } from './unreliable-errors.js';
 
 const rule = 'type-check';
 const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -32,14 +33,8 @@ function newlyUnreadable({ authored, change }: RuleContext): string | undefined 
 
 function noteGaps({ skip, sources, after }: RuleContext, errors: ComparedErrors, blind: BlindSpots): void {
   for (const path of errors.outside.filter(isTypeScriptPath)) {
+    if (errors.unconfigured.some((file) => file.path === path)) continue;
     skip({ rule, path, reason: 'No tsconfig includes this file.' });
-  }
-  for (const { config } of errors.incomplete) {
-    skip({
-      rule,
-      path: config.path,
-      reason: 'It extends a file that is missing, so its files were not type-checked.',
-    });
   }
   for (const { path } of sources.filter((source) => !errors.outside.includes(source.path))) {
     const unresolved = after.imports(path).filter(({ resolved }) => resolved === undefined);
@@ -61,7 +56,7 @@ function certainErrors(context: RuleContext, errors: ComparedErrors, blind: Blin
   for (const { path } of context.sources) unparsed.delete(path);
   const judged = errors.after.filter(
     ({ path, project }) =>
-      !unparsed.has(path) && !(isSourcePath(path) && errors.incomplete.includes(project)),
+      !unparsed.has(path) && !(isSourcePath(path) && project.config.missingBases.length > 0),
   );
   const unreliable = new UnreliableErrors(context.after, blind, judged);
   return newErrors(context, errors.before, judged).filter((located) => {
@@ -93,6 +88,19 @@ function findingsFor(
   });
 }
 
+/** An edit that could not be checked is rejected. A project that it only reaches, such as an example, warns. */
+function unconfiguredFindings({ change }: RuleContext, { unconfigured }: ComparedErrors): CheckFinding[] {
+  const changed = new Set(change.files.map(({ path }) => path));
+  return [...groupBy(unconfigured, ({ config }) => config)].map(([config, files]) => ({
+    rule,
+    path: config,
+    message: MESSAGES.missingConfiguration({ config, missing: files[0]?.missing ?? '' }),
+    severity: files.some(({ path }) => changed.has(path)) ? 'reject' : 'warn',
+    unfinished: true,
+    code: FILE_NOT_FOUND,
+  }));
+}
+
 const typeCheck: ProcessCheck = {
   rules: [{ name: rule, gate: 'TYPE_CHECK_FAILED' }],
 
@@ -108,7 +116,10 @@ const typeCheck: ProcessCheck = {
     const errors = await resources.resource(openChecker).compare(context.change, timeout);
     const blind = new BlindSpots(context.after);
     noteGaps(context, errors, blind);
-    return findingsFor(certainErrors(context, errors, blind), context);
+    return [
+      ...findingsFor(certainErrors(context, errors, blind), context),
+      ...unconfiguredFindings(context, errors),
+    ];
   },
 };
 

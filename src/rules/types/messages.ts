@@ -26,6 +26,10 @@ function hintFor({ error: { path, related }, line, isInChangedFile }: TypeErrorF
 }
 
 export const MESSAGES = defineMessages({
+  missingConfiguration: ({ config, missing }: { config: string; missing: string }) => ({
+    error: `Types could not be checked: ${config} needs '${missing}', which is missing.`,
+    hint: 'Install the dependencies. If a tool generates the file, run it (`svelte-kit sync`, `nuxt prepare`); a person can name that command under `run.prepare` in the policy.',
+  }),
   typeError: (facts: TypeErrorFacts) => {
     const { code, message, reasons } = facts.error;
     // The first reason says which part is at fault, and the last ones why.

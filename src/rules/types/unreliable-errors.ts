@@ -9,7 +9,7 @@ import type { LocatedError } from './old-errors.js';
 
 /** The first quoted text of these errors is a module or a package of types that did not load. */
 const UNLOADED = new Set([2307, 2354, 2664, 2688, 2792, 2875, 2882, 7016]);
-const FILE_NOT_FOUND = 6053;
+export const FILE_NOT_FOUND = 6053;
 /** A named import from a module that only a wildcard declares, as `*.vue`. */
 const NOT_IN_WILDCARD = /^(Module|Namespace) '"\*\.\w+"/;
 /** "Do you need to install type definitions for …", and JSX with no types for it. */
