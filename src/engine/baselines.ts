@@ -41,11 +41,11 @@ export function broughtBy(
 }
 
 /** For a writer whose steps go through the session. The base stays where it is. */
-function fixedBaseline(checkout: Checkout, start: Tree): Baseline {
+function fixedBaseline(checkout: Checkout, start: Tree, baseCommit?: string): Baseline {
   let base = start;
   return {
     consulted: new Set(),
-    facts: () => ({ trust: { receipts: checkout } }),
+    facts: () => ({ trust: { receipts: checkout, baseCommit } }),
     async trees(thorough) {
       const current = await checkout.snapshot({ thorough });
       base = withExternalFilesOf(current, base);
@@ -78,7 +78,8 @@ export async function currentBaseline(checkout: Checkout, thorough: boolean = fa
 
 export function revisionBaseline(checkout: Checkout, revision: string): Baseline {
   const history = checkout.requireHistory();
-  return fixedBaseline(checkout, history.treeAt(history.repository.commit(revision)));
+  const commit = history.repository.commit(revision);
+  return fixedBaseline(checkout, history.treeAt(commit), commit);
 }
 
 /**
@@ -117,12 +118,12 @@ export function gitBaseline(checkout: Checkout, comparison: GitComparison): Base
     const fork = revision === undefined ? undefined : history?.mergeBase(revision);
     const commits = fork === undefined ? (history?.repository.heads() ?? []) : [fork];
     const base = (commits.length > 0 || !fallback ? history?.treeAt(...commits) : fallback) as Tree;
-    return { base, commitMessages: fork === undefined ? undefined : history?.messagesSince(fork) };
+    return { base, fork, commitMessages: fork === undefined ? undefined : history?.messagesSince(fork) };
   });
   const receipts = revision === undefined || isLocal ? checkout : undefined;
   return {
     facts: () => ({
-      trust: { isReviewed: approvalsReviewed, receipts },
+      trust: { isReviewed: approvalsReviewed, receipts, baseCommit: start().fork },
       isCommit: true,
       intent: { commitMessages: start().commitMessages },
     }),

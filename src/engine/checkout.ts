@@ -65,7 +65,13 @@ export class Checkout {
     this.#copy = new WorkingCopy(root, this.repository, resources.isLasting);
     this.history = this.repository && new History(this.repository, this.#copy);
     this.#plugins = new PluginLoader(root, checks);
-    this.#evaluator = new Evaluator({ policy, checks, resources, plugins: this.#plugins });
+    this.#evaluator = new Evaluator({
+      policy,
+      checks,
+      resources,
+      plugins: this.#plugins,
+      history: this.history,
+    });
   }
 
   /**
@@ -88,7 +94,7 @@ export class Checkout {
       const outcome = await this.withCaches(() => this.#evaluator.evaluate(request)).catch((error: unknown) =>
         refused(request.proposed, failedVerdict(this.root, error)),
       );
-      noteRejections(this.root, outcome);
+      this.withCaches(() => noteRejections(this.root, request.base, outcome));
       return outcome;
     });
   }

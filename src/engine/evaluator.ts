@@ -1,5 +1,6 @@
 import type { Change } from '../files/change.js';
 import { changeOf } from '../files/compare-trees.js';
+import type { History } from '../files/history.js';
 import { withEdits } from '../files/overlay.js';
 import type { Policy } from '../policy/schema.js';
 import { INVARIANT_CHECKS, PROCESS_CHECKS } from '../rules/index.js';
@@ -8,7 +9,7 @@ import { groupBy } from '../support/collections.js';
 import { forgetOldProposals } from '../syntax/parse.js';
 import { makeVerdict, type Verdict } from '../verdict/verdict.js';
 import type { Violation } from '../verdict/violation.js';
-import { approvalsFor } from './approvals/trust.js';
+import { Approvals, isApprovable, type Rerun } from './approvals/approvals.js';
 import { type Governance, governanceOf, pluginsNamedBy } from './governance.js';
 import { type Plugin, type PluginLoader, unavailablePlugin } from './plugins.js';
 import { Preexisting } from './preexisting.js';
@@ -24,6 +25,8 @@ export interface EvaluatorSettings {
   readonly resources?: RuleResources;
   /** Undefined where no plugin can be run. */
   readonly plugins?: PluginLoader;
+  /** Undefined where git does not keep the project. */
+  readonly history?: History;
 }
 
 /** A model reads no more proofs than this, and each one costs a compile. */
@@ -53,10 +56,10 @@ export class Evaluator {
   /** What a verdict on the request would go by. */
   governance(request: CheckRequest): Promise<Governance> {
     const change = changeOf(request.base, request.proposed);
-    return complete(this.#govern(change, request, approvalsFor(change, request)));
+    return complete(this.#govern(change, request, new Approvals(change, request, this.#settings.history)));
   }
 
-  *#govern(change: Change, request: CheckRequest, isApproved: (id: string) => boolean): Steps<Governance> {
+  *#govern(change: Change, request: CheckRequest, approvals: Approvals): Steps<Governance> {
     const { policy: given, checks, plugins: loader } = this.#settings;
     const names = pluginsNamedBy(given, change.before);
     const plugins = (
@@ -66,7 +69,7 @@ export class Evaluator {
       given,
       checks,
       plugins,
-      isApproved,
+      isApproved: (file) => approvals.coversFile(file),
       isCommit: request.isCommit,
     });
     return { ...governance, policy: request.amendPolicy?.(governance.policy) ?? governance.policy };
@@ -76,8 +79,8 @@ export class Evaluator {
     forgetOldProposals();
     const { base, proposed, current = base, intent, only, onRule, packageName } = request;
     const change = request.change ?? changeOf(base, proposed);
-    const isApproved = approvalsFor(change, request);
-    const governance = yield* this.#govern(change, request, isApproved);
+    const approvals = new Approvals(change, request, this.#settings.history);
+    const governance = yield* this.#govern(change, request, approvals);
     const { policy, policyEvent, checks } = governance;
     const { resources } = this.#settings;
     const run = new RuleRun({
@@ -94,7 +97,8 @@ export class Evaluator {
     yield* run.runAll(checks, PROCESS_CHECKS);
     const diff = request.withoutDiff ? undefined : run.diff(checks);
 
-    const groups = groupBy(run.findings, (found) => effectOf(found, request, isApproved));
+    const { approved, unapproved } = yield* approvals.sort(run.findings, this.#rerun(request, governance));
+    const groups = groupBy(unapproved, (found) => effectOf(found, request));
     const rejecting = groups.get('reject') ?? [];
     const old = yield* this.#preexisting.among(rejecting, request, governance);
     const unreadable = [...old].filter(
@@ -107,7 +111,12 @@ export class Evaluator {
       );
 
     const fresh = rejecting.filter((found) => !old.has(found));
-    const proofs = new Map(provable(run, fresh, request, policy).map((found) => [found, run.proved(found)]));
+    const proofs = new Map(
+      provable([...approved, ...unapproved], fresh, request, policy).map((found) => [
+        found,
+        run.proved(found),
+      ]),
+    );
     const invariants = runInvariants(change, request, policy);
     const breakage = breakageIn(governance, request);
     const verdictWith = (withProofs: boolean): Verdict => {
@@ -123,7 +132,7 @@ export class Evaluator {
           ...listed([...fresh, ...failures, ...(invariants?.findings ?? [])]),
         ],
         warnings: [...breakage.warnings, ...listed([...(groups.get('warn') ?? []), ...old])],
-        approved: listed(groups.get('approve')),
+        approved: listed(approved),
         skipped: [...run.skipped, ...(invariants?.skipped ?? [])],
         diff,
       });
@@ -135,6 +144,16 @@ export class Evaluator {
       explained: provesAll || proofs.size === 0 ? verdict : verdictWith(true),
       proposed,
       approvable: run.findings.filter(isApprovable).map(({ violation }) => violation),
+    };
+  }
+
+  #rerun({ intent }: CheckRequest, { policy, checks }: Governance): Rerun {
+    const { resources } = this.#settings;
+    return function* (rule, before, after) {
+      const change = changeOf(before, after);
+      const run = new RuleRun({ change, policy, intent, resources, only: ({ name }) => name === rule });
+      yield* run.runAll(checks, PROCESS_CHECKS);
+      return run.findings;
     };
   }
 
@@ -154,17 +173,7 @@ async function complete<Result>(steps: Steps<Result>): Promise<Result> {
   return step.value;
 }
 
-/** Where nothing was judged, there is nothing that a person could approve. */
-function isApprovable({ rule }: ReportedFinding): boolean {
-  return rule.gate !== 'GATE_ERROR';
-}
-
-function effectOf(
-  found: ReportedFinding,
-  { partial }: CheckRequest,
-  isApproved: (id: string) => boolean,
-): 'reject' | 'warn' | 'approve' {
-  if (isApprovable(found) && (isApproved(found.violation.id) || isApproved(found.legacyId))) return 'approve';
+function effectOf(found: ReportedFinding, { partial }: CheckRequest): 'reject' | 'warn' {
   return found.rejects && !(partial && found.unfinished) ? 'reject' : 'warn';
 }
 
@@ -173,12 +182,12 @@ function wantsAllProofs({ explain }: CheckRequest, policy: Policy): boolean {
 }
 
 function provable(
-  run: RuleRun,
+  all: readonly ReportedFinding[],
   rejecting: readonly ReportedFinding[],
   request: CheckRequest,
   policy: Policy,
 ): ReportedFinding[] {
-  if (wantsAllProofs(request, policy)) return run.findings.filter(({ proof }) => proof);
+  if (wantsAllProofs(request, policy)) return all.filter(({ proof }) => proof);
   const breaks = rejecting.filter(({ proof }) => proof);
   return request.explain === 'few' && breaks.length <= FEW_PROOFS ? breaks : [];
 }

@@ -1,7 +1,6 @@
-import type { Change } from '../files/change.js';
+import type { Change, FileChange } from '../files/change.js';
 import type { Tree } from '../files/tree.js';
 import { hasPolicy, policyIn } from '../policy/load.js';
-import { protectedPathId } from '../policy/protected-paths.js';
 import type { Policy } from '../policy/schema.js';
 import type { PolicyEvent } from '../rules/context.js';
 import type { Check } from '../rules/rule.js';
@@ -29,7 +28,7 @@ interface Sources {
   readonly checks: readonly Check[];
   /** Those that the base's policy names. */
   readonly plugins: readonly Plugin[];
-  readonly isApproved: (id: string) => boolean;
+  readonly isApproved: (file: FileChange) => boolean;
   readonly isCommit: boolean | undefined;
 }
 
@@ -95,7 +94,7 @@ function chosenPolicy(change: Change, sources: Sources): Omit<Governance, 'check
   }
   if (old instanceof PolicyError) return { policy: proposed, policyEvent: 'repair' };
   return {
-    policy: !given && edited.map(protectedPathId).every(isApproved) ? proposed : old,
+    policy: !given && edited.every(isApproved) ? proposed : old,
     policyEvent: isCommit && !hasPolicy(change.before) ? 'adoption' : undefined,
   };
 }

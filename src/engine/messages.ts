@@ -1,3 +1,4 @@
+import { excerpt } from '../support/text.js';
 import { defineMessages } from '../verdict/message.js';
 
 const NOT_CHECKED = 'The change is refused because it was not checked. Remove the cause, then try again.';
@@ -27,6 +28,10 @@ export const MESSAGES = defineMessages({
     error: cause,
     hint: 'Correct the policy first. While it is broken, only a change that repairs it can be judged.',
   }),
+  approvedFor: ({ reasons }: { reasons: readonly string[] }) =>
+    `A person approved this: ${reasons.map((reason) => excerpt(reason, 400)).join('; ')}`,
+  spentApproval: ({ hint }: { hint: string }) =>
+    `${hint} The approval on record was for an earlier change and is spent, so a person would have to approve anew.`,
   hooksRewired: ({ path }: { path: string }) => ({
     error: `A command changed which hooks run, in ${path}, which is an agent host's settings.`,
     hint: 'Put it back as it was. If it has to change, ask a person to edit it: git ignores it, so no approval covers it.',

@@ -22,6 +22,8 @@ export interface ReportedFinding {
   readonly rule: RuleInfo;
   /** Its id in version 0.1.0, by which the approval records of that version name it. */
   readonly legacyId: string;
+  /** Both ids, in a project where its file has this path. */
+  readonly idsAt: (path: string) => string[];
   readonly rejects: boolean;
   /** Whether a later step of a refactor can mend it. */
   readonly unfinished: boolean;
@@ -165,19 +167,17 @@ export class RuleRun {
       const severity = rule && this.#severityOf(rule, finding);
       if (!rule || severity === 'off') continue;
       const { path, proof } = finding;
-      const violation = toViolation(rule, finding, occurrenceOf(rule.name, path, faultFormOf(finding)));
-      const legacyForm = legacyFormOf(finding);
-      const legacyId = violationId(
-        rule.name,
-        path,
-        legacyForm,
-        legacyOccurrenceOf(rule.name, path, legacyForm),
-      );
+      const [form, legacyForm] = [faultFormOf(finding), legacyFormOf(finding)];
+      const occurrence = occurrenceOf(rule.name, path, form);
+      const legacyOccurrence = legacyOccurrenceOf(rule.name, path, legacyForm);
+      const legacyIdAt = (at: string): string => violationId(rule.name, at, legacyForm, legacyOccurrence);
+      const violation = toViolation(rule, finding, occurrence);
       const unfinished = finding.unfinished ?? rule.unfinished ?? false;
       this.#findings.set(violation.id, {
         violation,
         rule,
-        legacyId,
+        legacyId: legacyIdAt(path),
+        idsAt: (at) => [violationId(rule.name, at, form, occurrence), legacyIdAt(at)],
         rejects: severity === 'reject',
         unfinished,
         proof,
@@ -205,6 +205,7 @@ export class RuleRun {
       violation,
       rule,
       legacyId: violation.id,
+      idsAt: () => [],
       rejects: true,
       unfinished: false,
     });

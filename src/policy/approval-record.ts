@@ -11,6 +11,13 @@ const recordSchema = z.object({
   path: z.string(),
   error: z.string(),
   reason: z.string().regex(/\S/),
+  /** HEAD when it was made. It tells a new approval from a spent one of the same violation. */
+  head: z.string().optional(),
+  /** For a protected file, digests of the contents that the step may start from. */
+  from: z.array(z.string()).optional(),
+  symbol: z.string().optional(),
+  /** The approved text of a changed declaration. */
+  declaration: z.string().optional(),
 });
 
 export type ApprovalRecord = z.output<typeof recordSchema>;
@@ -19,15 +26,16 @@ export function approvalPath(id: string): string {
   return `${APPROVALS_DIRECTORY}/${id}.json`;
 }
 
+/** In this project, or in one within it. */
 export function isApprovalPath(path: string): boolean {
-  return path.startsWith(`${APPROVALS_DIRECTORY}/`);
+  return `/${path}`.includes(`/${APPROVALS_DIRECTORY}/`);
 }
 
 /** Undefined unless the text is a record, in the file that its id names. */
 export function parseApproval(path: string, text: string): ApprovalRecord | undefined {
   try {
     const record = recordSchema.parse(JSON.parse(plainText(text)));
-    return approvalPath(record.id) === path ? record : undefined;
+    return `/${path}`.endsWith(`/${approvalPath(record.id)}`) ? record : undefined;
   } catch {
     return undefined;
   }

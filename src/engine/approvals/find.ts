@@ -1,3 +1,4 @@
+import type { Repository } from '../../files/git.js';
 import { ArgumentError } from '../../support/errors.js';
 import { gitBaseline, type GitComparison } from '../baselines.js';
 import { openCheckout } from '../checkout.js';
@@ -5,6 +6,11 @@ import { Session } from '../session.js';
 import { type Approvable, findRejection } from './rejections.js';
 
 const USUAL_BASES = ['origin/HEAD', 'origin/main', 'main', 'origin/master', 'master'];
+
+/** The branch that changes are most likely merged into. */
+export function usualBase(repository: Repository): string | undefined {
+  return USUAL_BASES.find((name) => repository.findCommit(name));
+}
 
 /** The violations behind ids: those rejected on this machine lately, or else those that `check` finds now. */
 export async function findApprovable(
@@ -18,7 +24,7 @@ export async function findApprovable(
     const checkout = await openCheckout({ root, watch: false });
     try {
       const repository = checkout.history?.repository;
-      const ref = base ?? USUAL_BASES.find((name) => repository?.ask(['rev-parse', '-q', '--verify', name]));
+      const ref = base ?? (repository && usualBase(repository));
       const requests: GitComparison[] = repository
         ? [{}, ...(ref ? [{ base: ref }] : []), { staged: true }]
         : [];

@@ -7,7 +7,7 @@ import { approvalPath, type ApprovalRecord, parseApproval } from '../../policy/a
 import { ArgumentError } from '../../support/errors.js';
 import { digest } from '../../support/text.js';
 import { stateHome } from '../../support/user-state.js';
-import type { Approvable } from './rejections.js';
+import { type Approvable, rejectedStep } from './rejections.js';
 
 /** A project, by its real path. */
 export interface ReceiptPlace {
@@ -16,19 +16,29 @@ export interface ReceiptPlace {
 }
 
 /** An empty file, outside the tree, that shows that a record was made here and not merely written. */
-function receiptPath({ root, repository }: ReceiptPlace, { id, reason }: ApprovalRecord): string {
+function receiptPath({ root, repository }: ReceiptPlace, { id, reason, head }: ApprovalRecord): string {
   const folder = repository
     ? join(repository.commonDirectory, 'prewrite/approved')
     : join(stateHome(), 'approved', digest(root).slice(0, 24));
-  return join(folder, digest(id, reason).slice(0, 32));
+  return join(folder, digest(id, reason, ...(head === undefined ? [] : [head])).slice(0, 32));
 }
 
 /** Records a person's approval. Returns the paths of the records. `root` is a real path. */
 export function recordApprovals(root: string, violations: readonly Approvable[], reason: string): string[] {
   if (reason.trim() === '') throw new ArgumentError('An approval needs a reason.');
   const repository = findRepository(root);
+  const head = repository?.findCommit('HEAD');
   return violations.map(({ id, rule, path, error }) => {
-    const record: ApprovalRecord = { version: 1, id, rule, path, error, reason: reason.trim() };
+    const record: ApprovalRecord = {
+      version: 1,
+      id,
+      rule,
+      path,
+      error,
+      reason: reason.trim(),
+      head,
+      ...rejectedStep(root, id),
+    };
     const recordPath = approvalPath(id);
     if (locate(root, recordPath) !== recordPath)
       throw new ArgumentError(`${recordPath} leads elsewhere, through a link.`);

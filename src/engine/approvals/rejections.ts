@@ -1,12 +1,18 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { statOf } from '../../files/file-stats.js';
+import type { Tree } from '../../files/tree.js';
 import type { ApprovalRecord } from '../../policy/approval-record.js';
+import { PROTECTED_PATH_RULE } from '../../policy/protected-paths.js';
 import { checkoutFolder, tidyHome } from '../../support/user-state.js';
 import type { Outcome } from '../request.js';
+import { contentDigest, declarationOf } from './step.js';
 
 /** As much of a violation as an approval record holds. */
 export type Approvable = Pick<ApprovalRecord, 'id' | 'rule' | 'path' | 'error'>;
+
+/** What a record says of the step, beside the violation. */
+export type Step = Pick<ApprovalRecord, 'from' | 'symbol' | 'declaration'>;
 
 const MOST_BYTES = 512 * 1024;
 
@@ -16,11 +22,17 @@ function fileOf(root: string): string {
 }
 
 /** Notes what was rejected, so that a person can approve it by its id although the change never reached disk. */
-export function noteRejections(root: string, { verdict, approvable }: Outcome): void {
+export function noteRejections(root: string, base: Tree, { verdict, approvable, proposed }: Outcome): void {
   const rejected = new Set(verdict.violations.map(({ id }) => id));
   const lines = approvable
     .filter(({ id }) => rejected.has(id))
-    .map(({ id, rule, path, error }) => `${JSON.stringify({ id, rule, path, error })}\n`);
+    .map((violation) => {
+      const { id, rule, path, error } = violation;
+      const from = rule === PROTECTED_PATH_RULE.name ? [contentDigest(base, path)] : undefined;
+      const symbol = 'symbol' in violation ? violation.symbol : undefined;
+      const declaration = symbol && declarationOf(proposed, violation);
+      return `${JSON.stringify({ id, rule, path, from, symbol, declaration, error })}\n`;
+    });
   if (lines.length === 0) return;
   try {
     const file = fileOf(root);
@@ -33,11 +45,28 @@ export function noteRejections(root: string, { verdict, approvable }: Outcome): 
   }
 }
 
-export function findRejection(root: string, id: string): Approvable | undefined {
+function rejectionsOf(root: string, id: string): (Approvable & Step)[] {
   const file = fileOf(root);
-  const lines = statOf(file) ? readFileSync(file, 'utf8').split('\n') : [];
-  const line = lines.findLast(
-    (text) => text.startsWith(`{"id":${JSON.stringify(id)},`) && text.endsWith('"}'),
-  );
-  return line === undefined ? undefined : (JSON.parse(line) as Approvable);
+  return (statOf(file) ? readFileSync(file, 'utf8').split('\n') : [])
+    .filter((line) => line.startsWith(`{"id":${JSON.stringify(id)},`))
+    .flatMap((line) => {
+      try {
+        return JSON.parse(line) as Approvable & Step;
+      } catch {
+        // A kill cut the line short.
+        return [];
+      }
+    });
+}
+
+export function findRejection(root: string, id: string): Approvable | undefined {
+  return rejectionsOf(root, id).at(-1);
+}
+
+/** The step that was rejected. A hook and a commit may have judged it against different bases. */
+export function rejectedStep(root: string, id: string): Step {
+  const rejections = rejectionsOf(root, id);
+  const { symbol, declaration } = rejections.at(-1) ?? {};
+  const from = [...new Set(rejections.flatMap((rejection) => rejection.from ?? []))];
+  return { from: from.length > 0 ? from : undefined, symbol, declaration };
 }

@@ -1,5 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { findApprovable } from '../../engine/approvals/find.js';
+import { pruneApprovals, type PruneOptions } from '../../engine/approvals/prune.js';
 import { recordApprovals } from '../../engine/approvals/record.js';
 import {
   type Baseline,
@@ -16,6 +17,7 @@ import { ArgumentError, messageOf } from '../../support/errors.js';
 import { findRoot } from '../../support/find-root.js';
 import { printable } from '../../support/terminal.js';
 import { plainText } from '../../support/text.js';
+import { counted } from '../../support/words.js';
 import { withProgress } from './progress.js';
 import { report, type ReportOptions } from './report.js';
 
@@ -37,6 +39,8 @@ export interface ApproveOptions extends RootOption {
   readonly reason: string;
   readonly base?: string;
 }
+
+export interface PruneCommandOptions extends RootOption, PruneOptions {}
 
 async function judgeAndReport(
   options: CheckOptions | ApplyOptions,
@@ -88,4 +92,12 @@ export async function runApprove(ids: readonly string[], options: ApproveOptions
       printable(`Approved ${rule} in ${path}: ${error}\nCommit ${paths[index]} with the change.\n`),
     );
   }
+}
+
+export async function runPrune(options: PruneCommandOptions): Promise<void> {
+  const paths = await withProgress(() =>
+    withCheckout(options.root, (checkout) => pruneApprovals(checkout, options)),
+  );
+  const summary = `${options.dryRun ? 'Would delete' : 'Deleted'} ${counted(paths.length, 'spent approval record')}.`;
+  process.stdout.write(printable(`${[...paths, summary].join('\n')}\n`));
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ApplyOptions, ApproveOptions, CheckOptions } from '../gate.js';
+import type { ApplyOptions, ApproveOptions, CheckOptions, PruneCommandOptions } from '../gate.js';
 import { withReportOptions } from '../report.js';
 
 const ROOT = ['--root <folder>', 'the project (default: the one around the current folder)'] as const;
@@ -39,4 +39,12 @@ export function register(program: Command): void {
     .action(async (ids: string[], options: ApproveOptions) =>
       (await import('../gate.js')).runApprove(ids, options),
     );
+
+  program
+    .command('prune')
+    .description('delete the approval records whose change is merged')
+    .option('--base <ref>', 'the branch that changes are merged into (default: the main branch)')
+    .option('--dry-run', 'delete nothing')
+    .option(...ROOT)
+    .action(async (options: PruneCommandOptions) => (await import('../gate.js')).runPrune(options));
 }
