@@ -17,8 +17,10 @@ layers:
       - contracts-rules
       - decisions-rules
       - imports-rules
+      - lost-code-rules
       - patterns-rules
       - protection-rules
+      - secrets-rules
       - signature-rules
       - syntax-rules
       - types-rules
@@ -31,8 +33,10 @@ layers:
   contracts-rules: { paths: [src/rules/contracts], mayImport: *below-a-family }
   decisions-rules: { paths: [src/rules/decisions], mayImport: *below-a-family }
   imports-rules: { paths: [src/rules/imports], mayImport: *below-a-family }
+  lost-code-rules: { paths: [src/rules/lost-code], mayImport: *below-a-family }
   patterns-rules: { paths: [src/rules/patterns], mayImport: *below-a-family }
   protection-rules: { paths: [src/rules/protection], mayImport: *below-a-family }
+  secrets-rules: { paths: [src/rules/secrets], mayImport: *below-a-family }
   signature-rules: { paths: [src/rules/signature], mayImport: *below-a-family }
   syntax-rules: { paths: [src/rules/syntax], mayImport: *below-a-family }
   types-rules: { paths: [src/rules/types], mayImport: *below-a-family }

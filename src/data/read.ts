@@ -98,7 +98,7 @@ export function positionIn(file: DataFile, root: DataNode, path: DataPath, atKey
   return file.positionOf(atKey || !isBrief ? (keySpan ?? span) : span);
 }
 
-function positionsIn(text: string): (span: Span) => Position {
+export function positionsIn(text: string): (span: Span) => Position {
   const lineStarts = once(() => [0, ...Array.from(text.matchAll(/[\n\r]/g), ({ index }) => index + 1)]);
   const at = (offset: number): [line: number, column: number] => {
     const starts = lineStarts();

@@ -6,11 +6,13 @@ import type { Policy } from '../policy/schema.js';
 import { INVARIANT_CHECKS, PROCESS_CHECKS } from '../rules/index.js';
 import type { Check, RuleResources } from '../rules/rule.js';
 import { groupBy } from '../support/collections.js';
+import { withoutSecrets } from '../support/secrets/mask.js';
 import { forgetOldProposals } from '../syntax/parse.js';
 import { makeVerdict, type Verdict } from '../verdict/verdict.js';
 import type { Violation } from '../verdict/violation.js';
 import { Approvals, isApprovable, type Rerun } from './approvals/approvals.js';
 import { type Governance, governanceOf, pluginsNamedBy } from './governance.js';
+import { maskedOutcome } from './masking.js';
 import { type Plugin, type PluginLoader, unavailablePlugin } from './plugins.js';
 import { Preexisting } from './preexisting.js';
 import type { CheckRequest, Outcome } from './request.js';
@@ -106,7 +108,7 @@ export class Evaluator {
     );
     if (unreadable.length > 0)
       return yield* this.#evaluateBeside(
-        unreadable.map(({ violation }) => violation),
+        unreadable.map(({ violation }) => withoutSecrets(violation, [current.read(violation.path)])),
         request,
       );
 
@@ -139,12 +141,13 @@ export class Evaluator {
     };
     const provesAll = wantsAllProofs(request, policy);
     const verdict = verdictWith(provesAll);
-    return {
+    const outcome = {
       verdict,
       explained: provesAll || proofs.size === 0 ? verdict : verdictWith(true),
       proposed,
       approvable: run.findings.filter(isApprovable).map(({ violation }) => violation),
     };
+    return maskedOutcome(outcome, change);
   }
 
   #rerun({ intent }: CheckRequest, { policy, checks }: Governance): Rerun {

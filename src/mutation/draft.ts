@@ -41,6 +41,11 @@ export class Draft {
     return new Map([...this.#origins].filter(([to, from]) => to !== from && this.#tree.isFile(from)));
   }
 
+  /** The text that a refusal may quote. */
+  get focusedText(): string | undefined {
+    return this.#texts.get(this.focus) ?? this.#tree.read(this.focus);
+  }
+
   locate(written: string): string {
     if (written.length > MAX_PATH_LENGTH) {
       throw invalidTarget('.', MESSAGES.pathTooLong({ limit: MAX_PATH_LENGTH }));

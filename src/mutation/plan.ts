@@ -1,6 +1,8 @@
 import { toTreePath } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
 import { remember } from '../support/memo.js';
+import { textsIn } from '../support/record.js';
+import { withoutSecrets } from '../support/secrets/mask.js';
 import { validate } from '../support/validate.js';
 import { toViolation } from '../verdict/finding.js';
 import type { Violation } from '../verdict/violation.js';
@@ -63,7 +65,8 @@ export function planMutations(current: Tree, payload: unknown, locate: Locate = 
       const message =
         list.length > 1 ? MESSAGES.inList({ position: index + 1, length: list.length, cause }) : cause;
       const finding = { path: draft.focus, ...error.finding, message };
-      return { ok: false, violations: [toViolation(error.rule, finding)] };
+      const quoted = [draft.focusedText, ...textsIn(item)];
+      return { ok: false, violations: [withoutSecrets(toViolation(error.rule, finding), quoted)] };
     }
   }
   const invariants = [...promisers].flatMap(([path, mutations]) =>

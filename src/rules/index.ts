@@ -3,9 +3,11 @@ import { complexityFamily } from './complexity/index.js';
 import { contractsFamily } from './contracts/index.js';
 import { decisionsFamily } from './decisions/index.js';
 import { importsFamily } from './imports/index.js';
+import { lostCodeFamily } from './lost-code/index.js';
 import { patternsFamily } from './patterns/index.js';
 import { protectionFamily } from './protection/index.js';
 import { asCheck, type Check, checksOfFamilies, type ProcessCheck, type RuleFamily } from './rule.js';
+import { secretsFamily } from './secrets/index.js';
 import { signatureFamily } from './signature/index.js';
 import { syntaxFamily } from './syntax/index.js';
 import { typesFamily } from './types/index.js';
@@ -21,6 +23,8 @@ const ENFORCEABLE: readonly RuleFamily[] = [
   typesFamily,
   contractsFamily,
   patternsFamily,
+  secretsFamily,
+  lostCodeFamily,
   weakeningFamily,
 ];
 

@@ -1,5 +1,7 @@
 import type { Edits } from '../../files/overlay.js';
 import type { Tree } from '../../files/tree.js';
+import { textsIn } from '../../support/record.js';
+import { withoutSecrets } from '../../support/secrets/mask.js';
 import { toViolation } from '../../verdict/finding.js';
 import type { Violation } from '../../verdict/violation.js';
 import { Draft, type Locate } from '../draft.js';
@@ -31,7 +33,8 @@ export function predict(current: Tree, write: Write, locate: Locate): Prediction
     return { edits: draft.edits };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { violation: toViolation(error.rule, { path: draft.focus, ...error.finding }) };
+    const violation = toViolation(error.rule, { path: draft.focus, ...error.finding });
+    return { violation: withoutSecrets(violation, [draft.focusedText, ...textsIn(write)]) };
   }
 }
 

@@ -1,5 +1,6 @@
 import picocolors from 'picocolors';
 import { remember } from '../../support/memo.js';
+import { withoutSecrets } from '../../support/secrets/mask.js';
 import { printable } from '../../support/terminal.js';
 import { plainText } from '../../support/text.js';
 import { counted } from '../../support/words.js';
@@ -43,7 +44,7 @@ export function formatText(verdict: Verdict, { colour, read }: TextOptions): str
   const { bold, cyan, dim, green, red, yellow } = colours;
   const linesByPath = new Map<string, string[]>();
   const linesOf = (path: string): string[] =>
-    remember(linesByPath, path, () => plainText(read(path) ?? '').split(/[\n\r]/));
+    remember(linesByPath, path, () => withoutSecrets(plainText(read(path) ?? '')).split(/[\n\r]/));
 
   const describe = (effect: string, paint: Paint) => (violation: Violation) => {
     const { gate, rule, id, path, error, hint } = violation;
