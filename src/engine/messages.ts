@@ -37,3 +37,13 @@ export const MESSAGES = defineMessages({
     hint: 'Put it back as it was. If it has to change, ask a person to edit it: git ignores it, so no approval covers it.',
   }),
 });
+
+/** What is added to findings whose writer is not known. */
+export const HINTS = {
+  mayBeTheUsers: (hint: string): string =>
+    `This may be the user's edit. If you did not make it, leave it and say so. If you did: ${hint}`,
+  unexplained: (hint: string): string =>
+    `This came between the agent's calls, from you or from a process that it left running. If it is not yours: ${hint}`,
+  damagedRecord:
+    'The record of this run was damaged, so some of its changes may have been missed, or yours taken for its own. Run `prewrite check`.',
+};

@@ -16,7 +16,7 @@ import { type CheckRequest, type Outcome, refused } from './request.js';
 
 export interface SessionOptions extends Pick<
   CheckRequest,
-  'partial' | 'approve' | 'explain' | 'withoutDiff' | 'onRule'
+  'partial' | 'approve' | 'explain' | 'withoutDiff' | 'only' | 'onRule'
 > {
   /** The writer's name. */
   readonly agent?: string;
@@ -80,7 +80,7 @@ export class Session {
   /** Judges a tree that was made from `trees()`. Throws only a `PolicyError`. */
   judge(
     trees: Pick<CheckRequest, 'base' | 'current' | 'proposed'>,
-    { agent, partial, approve, explain, withoutDiff, onRule }: SessionOptions,
+    { agent, partial, approve, explain, withoutDiff, only, onRule }: SessionOptions,
     { invariants, consulted: named = [] }: Intent = {},
   ): Promise<Outcome> {
     const baseline = this.#baseline;
@@ -96,6 +96,7 @@ export class Session {
         approve,
         explain,
         withoutDiff,
+        only,
         onRule,
         ...changes,
       });

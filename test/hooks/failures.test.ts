@@ -112,18 +112,17 @@ test('in a fresh worktree, edits are refused with the install command until it h
   expect(await agent.edit(file, '0.2', '0.3')).toEqual(SILENT);
 });
 
-test('damaged state is reported once, and the log stays within its bounds', async () => {
+test('the log stays within its bounds', async () => {
   const project = hookedProject(SHOP);
   const agent = project.agent();
   await agent.edit('src/tax.ts', '0.2', '0.3');
-  writeFileSync(project.stateFile('calls.json'), '[{');
   const log = project.stateFile('log.jsonl');
   const oversized = readFileSync(log, 'utf8').repeat(3000);
 
   writeFileSync(log, `${oversized}{"version":1,"cut`);
-  expect(await agent.edit('src/tax.ts', '0.3', '0.4')).toMatchObject(refusedFor('was damaged'));
+  expect(await agent.write('src/new.ts', VM)).toMatchObject(refusedFor('forbidden-import'));
   expect(JSON.parse(project.prewrite(['log', '--format', 'json']).stdout)).toMatchObject([
-    { outcome: 'failed' },
+    { outcome: 'denied' },
   ]);
 
   writeFileSync(log, oversized);

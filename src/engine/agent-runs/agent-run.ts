@@ -15,14 +15,17 @@ import type { Violation } from '../../verdict/violation.js';
 import { recordApprovals } from '../approvals/record.js';
 import type { Checkout } from '../checkout.js';
 import { lenientPolicyIn } from '../governance.js';
+import type { CheckRequest } from '../request.js';
 import { RuleRun } from '../rule-run.js';
 import { Session, type SessionOptions } from '../session.js';
 import type { ChangeAttribution } from './attribution.js';
 import { describeCall, replaces } from './calls.js';
+import { DAMAGE_NOTICE, distrustedRecords, unexplained, withDoubts } from './doubts.js';
+import { judgeEarlierTests, markPrompt } from './earlier-tests.js';
 import type { AgentEvent, ToolCall } from './events.js';
 import { RunBaseline } from './run-baseline.js';
 import { isSameWriter } from './run-files.js';
-import type { OpenCall, RunState, Writer } from './state.js';
+import type { ChangeSet, OpenCall, RunState, Writer } from './state.js';
 import { rewirings, unlistedWiring } from './wiring.js';
 
 /** What only the host knows. */
@@ -41,6 +44,8 @@ interface RunParts extends RunSources {
   readonly ended: OpenCall | undefined;
 }
 
+type JudgedTrees = Pick<CheckRequest, 'base' | 'current' | 'proposed'>;
+
 /** The verdict on a write that is about to be made. */
 export interface ForeseenWrite {
   readonly verdict: Verdict;
@@ -58,20 +63,15 @@ export class AgentRun {
   /** The event, less a name that does not bind its agent. */
   readonly event: AgentEvent;
   readonly #parts: RunParts;
-  readonly #session: Session;
   readonly #options: SessionOptions;
 
   constructor(parts: RunParts) {
-    const { checkout, attribution, event, base } = parts;
+    const { attribution, event, base } = parts;
     this.#parts = parts;
     this.event = event;
     this.ended = parts.ended;
     this.state = attribution.run(event.session);
     this.policy = lenientPolicyIn(base);
-    this.#session = new Session(
-      checkout,
-      new RunBaseline(attribution, this.state, base, () => parts.searchTranscript(this)),
-    );
     this.#options = { withoutDiff: true, explain: !this.isObserved && 'few' };
   }
 
@@ -125,25 +125,25 @@ export class AgentRun {
   /** Undefined for a write that changes nothing here. */
   async judgeWrite(write: Write): Promise<ForeseenWrite | undefined> {
     const { attribution, base, locate } = this.#parts;
-    const { store, now: current } = attribution;
+    const current = attribution.now;
     const prediction = predict(current, write, locate);
     if ('violation' in prediction) return { verdict: makeVerdict({ violations: [prediction.violation] }) };
     const proposed = withEdits(current, prediction.edits);
     if (proposed === current) return undefined;
-    const [{ explained }, writes] = await Promise.all([
-      this.#session.judge({ base, current, proposed }, { ...this.#options, partial: true }),
+    const [verdict, writes] = await Promise.all([
+      this.#judge({ base, current, proposed }, true),
       // Stored while the compiler works.
       nextTurn().then(
         () =>
           new Map(
             [...prediction.edits].map(([path, text]) => [
               path,
-              { from: store.put(current.read(path)), to: store.put(text) },
+              { from: attribution.keep(path, current.read(path)), to: attribution.keep(path, text) },
             ]),
           ),
       ),
     ]);
-    return { verdict: combinedVerdict(explained, this.#judgeScope(this.event, current, proposed)), writes };
+    return { verdict: combinedVerdict(verdict, this.#judgeScope(this.event, current, proposed)), writes };
   }
 
   /** Judges what stands on disk. A subagent answers for its own part, and the main agent for the whole run. */
@@ -162,13 +162,20 @@ export class AgentRun {
 
     const current = event.agentId === undefined ? undefined : without(event);
     const parts: VerdictParts[] = [{ violations: rewirings(state, checkout.root) }];
-    if (state.files.size === 0 || current === now) return combinedVerdict(...parts);
-    parts.push(
-      (await this.#session.judge({ base, current, proposed: now }, { ...this.#options, partial })).explained,
-    );
+    if (current === now) return combinedVerdict(...parts);
+    if (state.files.size > 0 || state.sincePrompt?.files.size)
+      parts.push(await this.#judge({ base, current, proposed: now }, partial));
     const writers = current ? [event] : new Map(marks.map(({ writer }) => [writer.agentId, writer])).values();
     for (const writer of writers) parts.push(this.#judgeScope(writer, without(writer), now));
-    return combinedVerdict(...parts);
+    const verdict = combinedVerdict(...parts);
+    const own = withDoubts(verdict, state);
+    return partial || current ? own : combinedVerdict(own, await this.#forThePerson(verdict));
+  }
+
+  /** At a person's prompt, the tests that the run has written become as binding as those of the base. */
+  beginTurn(): void {
+    markPrompt(this.state, this.policy);
+    if (this.state.withUnexplained?.isJudged) this.state.withUnexplained = undefined;
   }
 
   /** Records the yes that a person gave at the host's prompt. */
@@ -176,11 +183,49 @@ export class AgentRun {
     const { checkout, attribution } = this.#parts;
     const records = recordApprovals(checkout.root, violations, reason);
     await attribution.adopt(records);
+    for (const path of records) this.state.distrusted.delete(path);
     for (const { session, agentId, approvalsMeanwhile } of attribution.calls) {
       // One subagent can be asked while another runs a command. Otherwise that command may have sent these events.
       if (session !== this.event.session || agentId === this.event.agentId)
         approvalsMeanwhile?.push(...records);
     }
+  }
+
+  async #judge(trees: JudgedTrees, partial: boolean): Promise<Verdict> {
+    const { attribution } = this.#parts;
+    const { state, policy } = this;
+    const judge = async (changes: ChangeSet, base: Tree, only?: SessionOptions['only']): Promise<Verdict> => {
+      const options = { ...this.#options, partial, only };
+      return (await this.#sessionFor(changes, base).judge({ ...trees, base }, options)).explained;
+    };
+    const verdict = await judge(state, trees.base);
+    const earlier = await judgeEarlierTests({ attribution, state, policy, ...trees, verdict }, judge);
+    return earlier ? combinedVerdict(verdict, earlier) : verdict;
+  }
+
+  #sessionFor(changes: ChangeSet, base: Tree): Session {
+    const { checkout, attribution, searchTranscript } = this.#parts;
+    return new Session(
+      checkout,
+      new RunBaseline(attribution, changes, base, {
+        consulted: this.state.consulted,
+        distrusted: () => distrustedRecords(attribution, this.state, this.event),
+        findsMoreRead: () => searchTranscript(this),
+      }),
+    );
+  }
+
+  /** What the run cannot be held to, and must not pass in silence either. */
+  async #forThePerson({ violations }: Verdict): Promise<VerdictParts> {
+    const { attribution } = this.#parts;
+    const { withUnexplained: changes, wasDamaged } = this.state;
+    const skipped = wasDamaged ? [DAMAGE_NOTICE] : [];
+    if (!changes) return { skipped };
+    const trees = { base: attribution.baseOf(changes), proposed: attribution.now };
+    const { verdict } = await this.#sessionFor(changes, trees.base).judge(trees, { withoutDiff: true });
+    // A run that is sent back is judged again, and the person hears nothing until then.
+    changes.isJudged = violations.length === 0;
+    return { skipped, warnings: unexplained(verdict.violations, violations) };
   }
 
   /** Holds one agent's own step to its write scope. The rest of the run's change is other agents' work. */

@@ -9,8 +9,12 @@ import { AgentRun, type RunSources } from './agent-run.js';
 import { ChangeAttribution } from './attribution.js';
 import { catchUp } from './catch-up.js';
 import type { AgentEvent } from './events.js';
+import { dropOldRuns, repair } from './run-store.js';
 import { SnapshotStore } from './snapshot-store.js';
 import { DamagedStore, Store } from './store.js';
+
+/** Each repair removes a damaged part, and the next event goes on where this one has to stop. */
+const MOST_REPAIRS = 50;
 
 /** The agent runs of one checkout. All that they must remember is on disk, so any process can serve them. */
 export class AgentRuns {
@@ -35,11 +39,13 @@ export class AgentRuns {
     respond: (run: AgentRun) => Promise<Result>,
   ): Promise<Result> {
     return withWriteLock(this.#folder, async () => {
-      try {
-        return await this.checkout.withCaches(() => this.#during(event, sources, respond));
-      } catch (error) {
-        if (error instanceof DamagedStore) this.#store.clear();
-        throw error;
+      for (let repairs = 0; ; repairs++) {
+        try {
+          return await this.checkout.withCaches(() => this.#during(event, sources, respond));
+        } catch (error) {
+          if (!(error instanceof DamagedStore) || repairs === MOST_REPAIRS) throw error;
+          repair(this.#store, error);
+        }
       }
     });
   }
@@ -51,7 +57,7 @@ export class AgentRuns {
   ): Promise<Result> {
     const { checkout } = this;
     if (reported.moment === 'start') {
-      this.#store.tidy();
+      dropOldRuns(this.#store);
       tidyHome();
     }
     const snapshot = await this.#snapshots.look(
@@ -62,9 +68,15 @@ export class AgentRuns {
     const ended = catchUp(attribution, event, sources.locate);
     const base = this.#sameAsBefore(event.session, attribution.baseOf(attribution.run(event.session)));
     try {
-      return await respond(new AgentRun({ checkout, attribution, event, base, ended, ...sources }));
+      const run = new AgentRun({ checkout, attribution, event, base, ended, ...sources });
+      if (event.moment === 'prompt' && !event.isAutomatic) run.beginTurn();
+      const result = await respond(run);
+      if (event.moment === 'finish' && event.agentId === undefined && !run.state.sentBack.get(''))
+        attribution.background.endTurn(event.session);
+      return result;
     } finally {
       attribution.save();
+      this.#snapshots.sweep(event.call === undefined && event.moment !== 'idle');
     }
   }
 

@@ -2,9 +2,23 @@ import { digest } from '../../support/text.js';
 import type { AgentEvent, ToolCall } from './events.js';
 import { isSameWriter } from './run-files.js';
 import type { OpenCall, TextId } from './state.js';
+import type { Store } from './store.js';
 
 /** A file's time can trail the clock, and a hook starts some time after the call's end. */
-const CLOCK_SLACK = 5000;
+export const CLOCK_SLACK = 5000;
+/** Past these, an open call belongs to a host that has gone. */
+export const LONGEST_CALL = 24 * 60 * 60 * 1000;
+const MOST_OPEN_CALLS = 200;
+const DOCUMENT = 'calls';
+
+export function loadCalls(store: Store): OpenCall[] {
+  const calls = store.load<OpenCall[]>(DOCUMENT, Array.isArray) ?? [];
+  return calls.filter(({ startedAt }) => Date.now() - startedAt < LONGEST_CALL).slice(-MOST_OPEN_CALLS);
+}
+
+export function saveCalls(store: Store, calls: readonly OpenCall[]): void {
+  store.save(DOCUMENT, calls);
+}
 
 export function describeCall(
   { session, agentId, agentName }: AgentEvent,
@@ -13,7 +27,8 @@ export function describeCall(
   const what =
     action.kind === 'write' ? action.paths : [action.kind === 'command' ? (action.command ?? '') : ''];
   const signature = digest(action.kind, ...what).slice(0, 16);
-  return { session, agentId, agentName, id, signature, startedAt: Date.now() };
+  const mayApprove = action.kind === 'command' && /(prewrite|bin\.js)\S*\s+approve\b/.test(what.join());
+  return { session, agentId, agentName, id, signature, startedAt: Date.now(), mayApprove };
 }
 
 /** Whether a call that is about to be made takes the place of an open one: it was sent twice, or is a retry. */
@@ -41,8 +56,19 @@ export interface Ending {
   readonly call: OpenCall;
   /** For a write, the files that it names. A command may have written any. */
   readonly paths?: readonly string[];
+  readonly command?: string;
   /** When it began to run. Until then it was waiting for the user's permission. */
   readonly ranFrom?: number;
+}
+
+/** Whether a call says that it writes a file. Any other change during a command may be the user's. */
+export function plainlyWrites({ paths, command = '' }: Ending, path: string): boolean {
+  if (paths) return paths.includes(path);
+  return command.split(/[;&|\n]/).some((part) => {
+    const editsAll = /^\s*((git )?(mv|rm)|tee|(sed|perl)( .*)? -\w*i)\b/.test(part);
+    const targets = editsAll ? part : (/>\s*(\S+)/.exec(part)?.[1] ?? '');
+    return targets.split(/[\s'"]+/).some((word) => `/${word}`.endsWith(`/${path}`));
+  });
 }
 
 export interface CandidateCalls {

@@ -1,8 +1,8 @@
 import type { Locate } from '../../mutation/draft.js';
 import type { ChangeAttribution } from './attribution.js';
-import { describeCall, findEnded } from './calls.js';
+import { CLOCK_SLACK, describeCall, findEnded } from './calls.js';
 import type { AgentEvent, ToolCall } from './events.js';
-import { attributeToRun, isSameWriter } from './run-files.js';
+import { attributeToRun, disown, isSameWriter } from './run-files.js';
 import type { OpenCall } from './state.js';
 import { noteRewiring } from './wiring.js';
 
@@ -14,11 +14,13 @@ export function catchUp(
 ): OpenCall | undefined {
   const { moment, call } = event;
   const kind = call?.action.kind;
-  if (moment === 'after' && call && (kind === 'write' || kind === 'command'))
-    return end(attribution, event, call, locate);
-  if (call) attribution.account();
-  else closeAll(attribution, event);
-  return undefined;
+  attribution.background.hear(event);
+  const ends = moment === 'after' && call && (kind === 'write' || kind === 'command');
+  const ended = ends ? end(attribution, event, call, locate) : undefined;
+  if (!call) closeAll(attribution, event);
+  else if (!ends) attribution.account();
+  attribution.recover(event.session);
+  return ended;
 }
 
 function end(attribution: ChangeAttribution, event: AgentEvent, call: ToolCall, locate: Locate): OpenCall {
@@ -26,19 +28,23 @@ function end(attribution: ChangeAttribution, event: AgentEvent, call: ToolCall, 
   const ended = findEnded(attribution.calls, reported, call.action.kind === 'write') ?? reported;
   const { action, ranFrom, failed } = call;
   const paths = action.kind === 'write' ? action.paths.flatMap((path) => locate(path) ?? []) : undefined;
-  attribution.account({ call: ended, paths: failed && paths ? [] : paths, ranFrom });
+  const command = action.kind === 'command' ? action.command : undefined;
+  attribution.account({ call: ended, paths: failed && paths ? [] : paths, command, ranFrom });
+  blameApprovals(attribution, ended, ranFrom);
+  if (!paths) attribution.background.commandEnded(event, call.continues === true);
   attribution.calls = attribution.calls.filter((open) => open !== ended);
 
   const run = attribution.run(event.session);
   run.hearsEnds = true;
   noteRewiring(run, ended, attribution.now);
   for (const path of ended.approvalsMeanwhile ?? [])
-    run.distrusted.set(path, attribution.store.put(attribution.now.read(path)));
+    run.distrusted.set(path, attribution.keep(path, attribution.now.read(path)));
   // Another event may have seen the file first, and could not tell then that this call had altered it.
   for (const [path, expected] of failed ? [] : (ended.writes ?? [])) {
-    const to = attribution.store.put(attribution.now.read(path));
+    const to = attribution.keep(path, attribution.now.read(path));
     if (to === expected.to || to === expected.from) continue;
-    attributeToRun(attribution, run, path, { from: run.files.get(path)?.latest ?? expected.from, to }, ended);
+    const from = run.files.get(path)?.latest ?? expected.from;
+    attributeToRun(attribution, run, path, { from, to }, { by: ended });
     run.hasNews = true;
   }
   return ended;
@@ -46,11 +52,24 @@ function end(attribution: ChangeAttribution, event: AgentEvent, call: ToolCall, 
 
 /** Between turns, none of an agent's calls is under way. */
 function closeAll(attribution: ChangeAttribution, event: AgentEvent): void {
-  // Such a command was refused at the prompt, so what has changed since is the user's.
-  if (event.moment !== 'finish' && attribution.run(event.session).hearsEnds)
-    attribution.calls = attribution.calls.filter((open) => open.writes || !isSameWriter(open, event));
+  const run = attribution.run(event.session);
+  const commands = attribution.calls.filter((open) => !open.writes && isSameWriter(open, event));
+  // Such a command was refused at the prompt, or its host was closed there, so what has changed since is the user's.
+  if (event.moment !== 'finish' && run.hearsEnds) {
+    attribution.calls = attribution.calls.filter((open) => !commands.includes(open));
+    for (const [path, change] of commands.flatMap(({ credited = [] }) => [...credited]).reverse())
+      disown(run, path, change);
+  }
   attribution.account();
-  for (const open of attribution.calls)
-    if (isSameWriter(open, event)) noteRewiring(attribution.run(event.session), open, attribution.now);
+  for (const open of attribution.calls.filter((call) => isSameWriter(call, event))) {
+    noteRewiring(run, open, attribution.now);
+    if (event.moment !== 'start') blameApprovals(attribution, open);
+  }
   attribution.calls = attribution.calls.filter((open) => !isSameWriter(open, event));
+}
+
+/** An approval from before the command began to run was made while it waited for permission. */
+function blameApprovals(attribution: ChangeAttribution, command: OpenCall, ranFrom: number = 0): void {
+  for (const [path, { record, at }] of command.approvals ?? [])
+    if (at > ranFrom - CLOCK_SLACK) attribution.blameApproval(command, path, record);
 }

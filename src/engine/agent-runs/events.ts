@@ -19,6 +19,8 @@ export interface ToolCall {
   readonly failed?: boolean;
   readonly output?: string;
   readonly ranFrom?: number;
+  /** After a command: whether it goes on in the background. */
+  readonly continues?: boolean;
 }
 
 /** `idle` is a point at which none of the agent's calls is under way; `other` is an event of no interest. */
@@ -28,4 +30,6 @@ export type Moment = 'start' | 'prompt' | 'before' | 'after' | 'idle' | 'finish'
 export interface AgentEvent extends Writer {
   readonly moment: Moment;
   readonly call?: ToolCall;
+  /** For a prompt: the host wrote it, and not the person. */
+  readonly isAutomatic?: boolean;
 }

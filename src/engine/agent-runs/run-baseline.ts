@@ -6,7 +6,7 @@ import type { Baseline, Trees } from '../baselines.js';
 import type { CheckRequest, Outcome } from '../request.js';
 import { dependsOnReading } from '../rule-set.js';
 import type { ChangeAttribution } from './attribution.js';
-import type { RunState, TextId } from './state.js';
+import type { ChangeSet, TextId } from './state.js';
 
 /** What a violation is about, whatever its exact form. */
 export function subjectOf(violation: Violation): string {
@@ -15,21 +15,29 @@ export function subjectOf(violation: Violation): string {
 
 type Evaluate = Parameters<NonNullable<Baseline['attribute']>>[0];
 
+/** What is known of a run, whichever of its changes are judged. */
+export interface RunFacts {
+  readonly consulted: Set<string>;
+  /** The paths of the approval records that may be an agent's own doing. */
+  distrusted(): ReadonlySet<string>;
+  /** Searches for further records that the agent has read, and says whether there were any. */
+  findsMoreRead(): boolean;
+}
+
 /** The session's strategy under hooks: the base is the checkout less what the run has changed, and outlives the process. */
 export class RunBaseline implements Baseline {
   readonly consulted: Set<string>;
   readonly #attribution: ChangeAttribution;
-  readonly #state: RunState;
+  readonly #changes: ChangeSet;
   readonly #base: Tree;
-  readonly #findsMoreRead: () => boolean;
+  readonly #run: RunFacts;
 
-  /** `findsMoreRead` searches for further records that the agent has read, and says whether there were any. */
-  constructor(attribution: ChangeAttribution, state: RunState, base: Tree, findsMoreRead: () => boolean) {
-    this.consulted = state.consulted;
+  constructor(attribution: ChangeAttribution, changes: ChangeSet, base: Tree, run: RunFacts) {
+    this.consulted = run.consulted;
     this.#attribution = attribution;
-    this.#state = state;
+    this.#changes = changes;
     this.#base = base;
-    this.#findsMoreRead = findsMoreRead;
+    this.#run = run;
   }
 
   trees(): Promise<Trees> {
@@ -38,16 +46,12 @@ export class RunBaseline implements Baseline {
 
   /** A person's record is not the run's change, and so is in its base. No receipt counts, as an agent can run `approve`. */
   facts(): Pick<CheckRequest, 'trust'> {
-    const { agentApprovals, store } = this.#attribution;
-    const distrusted = [...this.#state.distrusted, ...agentApprovals].filter(
-      ([path, text]) => this.#base.read(path) === store.text(text),
-    );
-    return { trust: { distrusted: new Set(distrusted.map(([path]) => path)) } };
+    return { trust: { distrusted: this.#run.distrusted() } };
   }
 
   async attribute(evaluate: Evaluate): Promise<Outcome> {
     let outcome = await evaluate();
-    if (findingsOf(outcome).some(dependsOnReading) && this.#findsMoreRead()) outcome = await evaluate();
+    if (findingsOf(outcome).some(dependsOnReading) && this.#run.findsMoreRead()) outcome = await evaluate();
     if (findingsOf(outcome).length > 0) await this.#excuseOverlaps(evaluate);
     const own = (verdict: Verdict): Verdict =>
       makeVerdict({
@@ -59,7 +63,7 @@ export class RunBaseline implements Baseline {
   }
 
   #unexcused(findings: readonly Violation[]): Violation[] {
-    return findings.filter(({ id }) => !this.#state.excused.has(id));
+    return findings.filter(({ id }) => !this.#changes.excused.has(id));
   }
 
   /** Excuses what others' edits added to the run's files, where their text could not be told from the run's. */
@@ -71,7 +75,7 @@ export class RunBaseline implements Baseline {
         findingsOf(await evaluate({ proposed, current: undefined, partial: false, explain: false })),
       );
     };
-    for (const [path, file] of this.#state.files) {
+    for (const [path, file] of this.#changes.files) {
       for (const { from, to } of file.overlaps) {
         // An id covers the offending form, which a formatter can change.
         const added = introduced(
@@ -80,7 +84,7 @@ export class RunBaseline implements Baseline {
           ({ id }) => id,
           subjectOf,
         );
-        for (const { id, gate } of added) if (gate !== 'GATE_ERROR') this.#state.excused.add(id);
+        for (const { id, gate } of added) if (gate !== 'GATE_ERROR') this.#changes.excused.add(id);
       }
       file.overlaps = [];
     }

@@ -1,19 +1,31 @@
 import type { Repository } from '../../files/git.js';
-import { mergeText } from '../../files/merge.js';
-import type { RunFile, TextChange, RunState, TextId, Writer } from './state.js';
-import type { Store } from './store.js';
+import { makesPartOf, mergeText, type TextEdit } from '../../files/merge.js';
+import type { ChangeSet, RunFile, RunState, TextChange, TextId, Writer } from './state.js';
 
 /** Overlapping edits are weighed when the run is next found at fault. Past this many, the oldest are dropped. */
 const MOST_OVERLAPS = 8;
+const MOST_WITHDRAWN = 8;
 
 /** What is needed to rework a file that a run has changed. Without git, every outside edit is treated as an overlap. */
 export interface RunStorage {
-  readonly store: Store;
   readonly repository: Repository | undefined;
+  keep(path: string, text: string | null | undefined): TextId;
+  text(id: TextId): string | null;
+}
+
+/** How a change came to be counted. */
+export interface Credit {
+  readonly by?: Writer;
+  /** The user may have made it. */
+  readonly isUnsure?: boolean;
 }
 
 export function isSameWriter(left: Writer, right: Writer): boolean {
   return left.session === right.session && left.agentId === right.agentId;
+}
+
+export function changeSetsOf(run: RunState): ChangeSet[] {
+  return [run, run.sincePrompt, run.withUnexplained].filter((changes) => changes !== undefined);
 }
 
 /** Puts a change to a file down to a run. */
@@ -21,37 +33,100 @@ export function attributeToRun(
   storage: RunStorage,
   run: RunState,
   path: string,
-  { from, to }: TextChange,
-  by: Writer,
+  change: TextChange,
+  credit: Credit,
 ): void {
-  if (run.files.get(path)?.latest === to) return;
-  mergeIntoBase(storage, run, path, from);
-  const file = run.files.get(path) ?? { original: from, latest: from, overlaps: [], writers: [] };
-  const { session, agentId, agentName } = by;
-  if ((agentId ?? agentName) !== undefined && !file.writers.some(({ writer }) => isSameWriter(writer, by)))
-    file.writers.push({ writer: { session, agentId, agentName }, found: from });
-  file.writers = file.writers.filter(({ found }) => found !== to);
-  settle(run, path, file, to);
+  for (const changes of changeSetsOf(run)) addChange(storage, changes, path, change, credit);
 }
 
-/** Takes someone else's edit of a file that the run has changed into the run's base. */
-export function mergeIntoBase(
-  { store, repository }: RunStorage,
-  run: RunState,
+export function addChange(
+  storage: RunStorage,
+  changes: ChangeSet,
   path: string,
-  to: TextId,
+  { from, to }: TextChange,
+  { by, isUnsure }: Credit,
 ): void {
-  const file = run.files.get(path);
-  if (file === undefined || file.latest === to) return;
-  const [original, from, now] = [store.text(file.original), store.text(file.latest), store.text(to)];
+  if (changes.files.get(path)?.latest === to) return;
+  mergeIntoBase(storage, changes, path, from);
+  const file = changes.files.get(path) ?? { original: from, latest: from, overlaps: [], writers: [] };
+  const { session = '', agentId, agentName } = by ?? {};
+  const writer = { session, agentId, agentName };
+  if ((agentId ?? agentName) !== undefined && !file.writers.some((mark) => isSameWriter(mark.writer, writer)))
+    file.writers.push({ writer, found: from });
+  file.writers = file.writers.filter(({ found }) => found !== to);
+  file.isUnsure ||= isUnsure;
+  settle(changes, path, file, to);
+}
+
+/** Takes back the last change that was put down to a run. It then counts as somebody else's edit. */
+export function disown(run: RunState, path: string, { from, to }: TextChange): void {
+  for (const changes of changeSetsOf(run)) {
+    const file = changes.files.get(path);
+    if (file?.latest === to) settle(changes, path, file, from);
+  }
+}
+
+/** Takes someone else's edit of a file into the base, but for any of the run's own work that it brings back. */
+export function mergeIntoBase(storage: RunStorage, changes: ChangeSet, path: string, to: TextId): void {
+  const withdrawn = changes.withdrawn?.get(path);
+  const from = (changes.files.get(path) ?? withdrawn)?.latest;
+  if (from === undefined || from === to) return;
+  const returning = withdrawn?.versions.findLast(({ original, latest }) =>
+    makes(storage, { from, to }, { from: original, to: latest }),
+  );
+  if (!withdrawn || !returning) return absorb(storage, changes, path, to);
+
+  withdrawn.versions = withdrawn.versions.filter((version) => version !== returning);
+  if (returning.latest === to) return settle(changes, path, returning, to);
+  // As after a stash, a pull and a pop: the others' part comes first, and then the run's.
+  const { original, latest, overlaps, writers } = returning;
+  const without = carry(storage, path, to, { from: latest, to: original });
+  const restored = carry(storage, path, without, { from: original, to: latest });
+  mergeIntoBase(storage, changes, path, without);
+  addChange(storage, changes, path, { from: without, to: restored }, returning);
+  changes.files.get(path)?.overlaps.unshift(...overlaps);
+  changes.files.get(path)?.writers.push(...writers);
+  absorb(storage, changes, path, to);
+}
+
+function absorb(storage: RunStorage, changes: ChangeSet, path: string, to: TextId): void {
+  const file = changes.files.get(path) ?? { original: to, latest: to, overlaps: [], writers: [] };
+  if (makes(storage, { from: file.latest, to }, { from: file.latest, to: file.original })) {
+    const versions = [...(changes.withdrawn?.get(path)?.versions ?? []), structuredClone(file)];
+    (changes.withdrawn ??= new Map()).set(path, { latest: to, versions: versions.slice(-MOST_WITHDRAWN) });
+  }
   // Whoever deletes a file, or brings back one that the run deleted, takes it over.
-  if (from === null || now === null) file.original = to;
-  else if (to !== file.original) {
-    const merged = original === null ? undefined : repository && mergeText(repository, original, from, now);
-    if (merged?.conflicts === false) file.original = store.put(merged.text);
+  if (file.latest === null || to === null) file.original = to;
+  else if (to !== file.original && to !== file.latest) {
+    const merged = merge(storage, file.original, { from: file.latest, to });
+    if (merged?.conflicts === false) file.original = storage.keep(path, merged.text);
     else noteOverlap(file, to);
   }
-  settle(run, path, file, to);
+  settle(changes, path, file, to);
+}
+
+function makes(storage: RunStorage, edit: TextChange, change: TextChange): boolean {
+  if (change.from === change.to) return false;
+  const textsOf = ({ from, to }: TextChange): TextEdit => ({
+    from: storage.text(from),
+    to: storage.text(to),
+  });
+  return edit.to === change.to || makesPartOf(textsOf(edit), textsOf(change));
+}
+
+function merge(
+  storage: RunStorage,
+  onto: TextId,
+  change: TextChange,
+): ReturnType<typeof mergeText> | undefined {
+  const [text, from, to] = [onto, change.from, change.to].map((id) => storage.text(id) ?? undefined);
+  return storage.repository && text !== undefined ? mergeText(storage.repository, text, from, to) : undefined;
+}
+
+/** Makes a change in another text. Where the two conflict, the change wins. */
+function carry(storage: RunStorage, path: string, onto: TextId, change: TextChange): TextId {
+  const merged = merge(storage, onto, change);
+  return merged ? storage.keep(path, merged.text) : change.to;
 }
 
 /** Neither side may simply win: a formatter would clear the run of all blame, or the run would get the user's. */
@@ -60,8 +135,11 @@ function noteOverlap(file: RunFile, to: TextId): void {
   file.overlaps = [...file.overlaps, { from: continued?.from ?? file.latest, to }].slice(-MOST_OVERLAPS);
 }
 
-function settle(run: RunState, path: string, file: RunFile, latest: TextId): void {
+function settle({ files, withdrawn }: ChangeSet, path: string, file: RunFile, latest: TextId): void {
   file.latest = latest;
-  if (file.original === latest) run.files.delete(path);
-  else run.files.set(path, file);
+  if (file.original === latest) files.delete(path);
+  else files.set(path, file);
+  const gone = withdrawn?.get(path);
+  if (gone?.versions.length) gone.latest = latest;
+  else withdrawn?.delete(path);
 }

@@ -26,18 +26,37 @@ export interface RunFile {
   overlaps: TextChange[];
   /** For each subagent or named agent that wrote to it, the text that it found. */
   writers: { readonly writer: Writer; readonly found: TextId }[];
+  /** Some of it changed while a command ran, so the user may have done that. */
+  isUnsure?: boolean;
+}
+
+/** Changes that can be taken out of the checkout, to give a base. */
+export interface ChangeSet {
+  readonly files: Map<string, RunFile>;
+  /** The ids of the violations that others' overlapping edits brought. */
+  readonly excused: Set<string>;
+  /** The changes that a stash or a switch of branch took away and may bring back, with the file's text since. */
+  withdrawn?: Map<string, { latest: TextId; versions: RunFile[] }>;
 }
 
 /** All that is kept about one agent run in one checkout. */
-export interface RunState {
-  readonly files: Map<string, RunFile>;
+export interface RunState extends ChangeSet {
+  /** Its changes since the person's latest prompt, if it had written tests by then. */
+  sincePrompt?: ChangeSet;
+  /** The tests from before that prompt that it was last found to have weakened. */
+  weakened?: string[];
+  /** Its changes with those between its calls, which are the user's or a background process's. */
+  withUnexplained?: ChangeSet & { isJudged?: boolean };
+  /** What damage has taken of its record, until that is made up for. */
+  loss?: 'all' | 'recent';
+  /** When its record was last known to have no gap. */
+  completeAt?: number;
+  wasDamaged?: boolean;
   /** The paths of the decision records that it has read. */
   readonly consulted: Set<string>;
   /** How far each transcript has been read, in bytes. */
   readonly transcripts: Map<string, number>;
-  /** The ids of the violations that others' overlapping edits brought. */
-  readonly excused: Set<string>;
-  /** The approval records that were made while one of its commands ran, and may be that command's doing. */
+  /** The approval records that a host's prompt made while one of its commands ran, and may be that command's doing. */
   readonly distrusted: Map<string, TextId>;
   readonly toldModel: Set<string>;
   readonly toldPerson: Set<string>;
@@ -65,6 +84,7 @@ export function newRun(): RunState {
     sentBack: new Map(),
     hearsEnds: false,
     hasNews: false,
+    completeAt: Date.now(),
   };
 }
 
@@ -79,8 +99,13 @@ export interface OpenCall extends Writer {
   /** The violations that were put to the person, and the warnings for the model. */
   readonly asked?: readonly Violation[];
   readonly warnings?: readonly Violation[];
-  /** For a command: the approvals that were recorded while it may have been running. */
+  /** For a command: the yeses at a host's prompt that were recorded while it may have been running. */
   readonly approvalsMeanwhile?: string[];
+  /** For a command: whether it names `prewrite approve`, and the records that it has made if it turns out to have run. */
+  readonly mayApprove?: boolean;
+  approvals?: Map<string, { readonly record: string; readonly at: number }>;
+  /** For a command: the changes that other events have put down to it. */
+  credited?: Map<string, TextChange>;
   /** For a command: the hooks that it found in git-ignored settings, as digests. */
   readonly wiring?: Map<string, string>;
 }
@@ -88,5 +113,6 @@ export interface OpenCall extends Writer {
 /** The checkout at its last event: a commit, and the files that differed from it. */
 export interface StoredSnapshot {
   readonly head?: HeadMark;
+  readonly stashes?: readonly string[];
   readonly files: Map<string, TextId>;
 }

@@ -13,14 +13,24 @@ import { LRUCache } from 'lru-cache';
 import { PrewriteError } from '../../support/errors.js';
 import { remember } from '../../support/memo.js';
 import { digest } from '../../support/text.js';
-import { KEPT_FOR } from '../../support/user-state.js';
+import { type Mask, maskOf, unmask } from './masks.js';
 import type { TextId } from './state.js';
 
 const FORMAT = 'runs-1';
 const TEXT_ID = /\b[\da-f]{64}\b/g;
+/** Starts a masked text, and is followed by the id and the mask. No merge takes a text with a null in it. */
+const MASKED = '\0prewrite: masked ';
 
-/** Part of the store is missing or unreadable. */
-export class DamagedStore extends PrewriteError {}
+/** A document or a text of the store is missing or unreadable. */
+export class DamagedStore extends PrewriteError {
+  /** The document's name, or the text's id. */
+  readonly part: string;
+
+  constructor(part: string) {
+    super('The record of what agents have changed is damaged. Run `prewrite check`.');
+    this.part = part;
+  }
+}
 
 function withCollections(_key: string, value: unknown): unknown {
   if (value instanceof Map) return { $map: [...value] };
@@ -33,7 +43,30 @@ function toCollections(_key: string, value: unknown): unknown {
   return $set ? new Set($set) : value;
 }
 
-/** A checkout's run state on disk: named documents, and the texts that they refer to. Its user holds the lock. */
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json, toCollections);
+  } catch {
+    return undefined;
+  }
+}
+
+function maskIn(text: string): [id: string, mask: Mask] | undefined {
+  return text.startsWith(MASKED) ? (parsed(text.slice(MASKED.length)) as [string, Mask]) : undefined;
+}
+
+/** Half a surrogate pair is saved as the replacement character. */
+export function idOf(text: string): string {
+  return maskIn(text)?.[0] ?? digest(text.replace(/\p{Surrogate}/gu, '\uFFFD'));
+}
+
+/** A text from the store as rules can read it. `current` is what its file holds now. */
+export function readable(text: string | null, current: string | undefined): string | null {
+  const [id, mask] = (text !== null && maskIn(text)) || [];
+  return id && mask ? unmask(mask, id, current ?? '') : text;
+}
+
+/** A checkout's run state on disk: named documents, and the texts that they refer to. Its writer holds the lock. */
 export class Store {
   readonly #folder: string;
   readonly #texts = new LRUCache<string, string>({
@@ -47,85 +80,106 @@ export class Store {
     this.#folder = join(checkoutFolder, FORMAT);
   }
 
-  put(text: string | null | undefined): TextId {
+  /** Keeps a version of a file, or only its mask where no rule needs more. */
+  put(path: string, text: string | null | undefined, isCommitted: () => boolean): TextId {
     if (text === null || text === undefined) return null;
-    const id = digest(text);
-    if (!existsSync(this.#textPath(id))) this.#replace(this.#textPath(id), text);
-    this.#texts.set(id, text);
+    const id = idOf(text);
+    const mask = maskIn(text)?.[1] ?? maskOf(path, text, id, isCommitted);
+    const file = this.#textPath(mask ? `${id}.mask` : id);
+    if (!existsSync(file)) this.#replace(file, mask ? MASKED + JSON.stringify([id, mask]) : text);
+    if (!mask) this.#texts.set(id, text);
     return id;
   }
 
+  /** It may be masked: see `readable`. */
   text(id: TextId): string | null {
     if (id === null) return null;
-    return remember<string, string>(this.#texts, id, () =>
-      this.#undamaged(() => readFileSync(this.#textPath(id), 'utf8')),
-    );
+    return remember<string, string>(this.#texts, id, () => {
+      const text = contentOf(this.#textPath(id)) ?? contentOf(this.#textPath(`${id}.mask`));
+      if (text === undefined || idOf(text) !== id) throw new DamagedStore(id);
+      return text;
+    });
   }
 
   /** Whether a document is still what this store last read or wrote. */
   isUnchanged(name: string): boolean {
-    return this.#documents.has(name) && this.#documents.get(name) === this.#read(name);
+    return this.#documents.has(name) && this.#documents.get(name) === contentOf(this.#documentPath(name));
   }
 
-  load<Document>(name: string): Document | undefined {
-    const json = this.#read(name);
+  load<Document>(name: string, isWhole: (document: Partial<Document>) => boolean): Document | undefined {
+    const json = contentOf(this.#documentPath(name));
     this.#documents.set(name, json);
-    return json === undefined
-      ? undefined
-      : this.#undamaged(() => JSON.parse(json, toCollections) as Document);
+    if (json === undefined) return undefined;
+    const document = parsed(json) as Partial<Document> | undefined;
+    if (!document || !isWhole(document)) throw new DamagedStore(name);
+    return document as Document;
   }
 
   save(name: string, document: object): void {
     const json = JSON.stringify(document, withCollections);
-    if (json !== this.#documents.get(name)) this.#replace(join(this.#folder, `${name}.json`), json);
+    if (json !== this.#documents.get(name)) this.#replace(this.#documentPath(name), json);
     this.#documents.set(name, json);
   }
 
-  /** Removes the runs that have long been still, and the texts that nothing refers to. */
-  tidy(): void {
-    const used = new Set<string>();
-    for (const name of this.#list('').filter((file) => file.endsWith('.json'))) {
-      const path = join(this.#folder, name);
-      if (name.startsWith('run-') && Date.now() - statSync(path).mtimeMs > KEPT_FOR) rmSync(path);
-      else for (const [id] of readFileSync(path, 'utf8').matchAll(TEXT_ID)) used.add(id);
-    }
-    for (const id of this.#list('texts')) if (!used.has(id)) rmSync(this.#textPath(id));
+  has(name: string): boolean {
+    return existsSync(this.#documentPath(name));
   }
 
-  clear(): void {
-    rmSync(this.#folder, { recursive: true, force: true });
-    this.#documents.clear();
+  remove(name: string): void {
+    rmSync(this.#documentPath(name), { force: true });
+    this.#documents.delete(name);
+  }
+
+  names(prefix: string = ''): string[] {
+    return this.#list('')
+      .filter((file) => file.startsWith(prefix) && file.endsWith('.json'))
+      .map((file) => file.slice(0, -'.json'.length));
+  }
+
+  savedAt(name: string): number {
+    return statSync(this.#documentPath(name)).mtimeMs;
+  }
+
+  /** Removes the texts that nothing refers to. */
+  sweep(): void {
+    const used = new Set(this.names().flatMap((name) => this.#idsIn(name)));
+    for (const file of this.#list('texts'))
+      if (!used.has(file.replace('.mask', ''))) rmSync(this.#textPath(file));
+  }
+
+  /** Removes a damaged part, with the documents that rest on it. Returns the names of the documents that went. */
+  discard({ part }: DamagedStore): string[] {
+    const lost = this.names().filter((name) => name === part || this.#idsIn(name).includes(part));
+    for (const name of lost) this.remove(name);
+    for (const file of [part, `${part}.mask`]) rmSync(this.#textPath(file), { force: true });
+    return lost;
+  }
+
+  #idsIn(name: string): string[] {
+    return contentOf(this.#documentPath(name))?.match(TEXT_ID) ?? [];
   }
 
   #list(folder: string): string[] {
     return existsSync(join(this.#folder, folder)) ? readdirSync(join(this.#folder, folder)) : [];
   }
 
-  #textPath(id: string): string {
-    return join(this.#folder, 'texts', id);
+  #textPath(file: string): string {
+    return join(this.#folder, 'texts', file);
   }
 
-  #read(name: string): string | undefined {
-    const path = join(this.#folder, `${name}.json`);
-    return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  #documentPath(name: string): string {
+    return join(this.#folder, `${name}.json`);
   }
 
   /** A kill leaves the old file or the new one. */
   #replace(path: string, content: string): void {
-    const spare = join(this.#folder, 'texts', 'unfinished');
+    const spare = this.#textPath(`unfinished-${process.pid}`);
     mkdirSync(join(this.#folder, 'texts'), { recursive: true });
     writeFileSync(spare, content);
     renameSync(spare, path);
   }
+}
 
-  #undamaged<Result>(read: () => Result): Result {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof SyntaxError) && (error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
-      const message =
-        'The record of what agents have changed was damaged, and starts afresh. Run `prewrite check`.';
-      throw new DamagedStore(message, { cause: error });
-    }
-  }
+function contentOf(path: string): string | undefined {
+  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
 }

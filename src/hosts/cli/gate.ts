@@ -1,4 +1,6 @@
 import { buffer } from 'node:stream/consumers';
+import { isAgent } from 'std-env';
+import { noteApprovals } from '../../engine/agent-runs/approval-authors.js';
 import { findApprovable } from '../../engine/approvals/find.js';
 import { pruneApprovals, type PruneOptions } from '../../engine/approvals/prune.js';
 import { recordApprovals } from '../../engine/approvals/record.js';
@@ -20,6 +22,9 @@ import { plainText } from '../../support/text.js';
 import { counted } from '../../support/words.js';
 import { withProgress } from './progress.js';
 import { report, type ReportOptions } from './report.js';
+
+const MAY_BE_AN_AGENTS =
+  "An agent's command is under way and may have run this, so the hooks may not count it. If you are a person, run it again once the agent waits.\n";
 
 interface RootOption {
   readonly root?: string;
@@ -92,6 +97,7 @@ export async function runApprove(ids: readonly string[], options: ApproveOptions
       printable(`Approved ${rule} in ${path}: ${error}\nCommit ${paths[index]} with the change.\n`),
     );
   }
+  if (noteApprovals(root, paths, process.stdin.isTTY && !isAgent)) process.stderr.write(MAY_BE_AN_AGENTS);
 }
 
 export async function runPrune(options: PruneCommandOptions): Promise<void> {

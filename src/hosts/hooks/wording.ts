@@ -42,14 +42,13 @@ export function caution(warnings: readonly Violation[]): string | undefined {
 }
 
 export function report(violations: readonly Violation[], warnings: readonly Violation[]): string {
-  const opening =
-    'prewrite: what this run has written breaks the rules. Repair or undo it before you finish.';
+  const opening = 'prewrite: what has changed in this run breaks the rules. See to it before you finish.';
   return message(opening, { violations, warnings }, howToApprove(violations));
 }
 
 export function sendingBack(violations: readonly Violation[], isLast: boolean): string {
   return message(
-    'prewrite: the work is not finished. Repair or undo what this run has broken.',
+    'prewrite: the work is not finished. What has changed in this run breaks the rules.',
     { violations },
     howToApprove(violations),
     isLast && 'This is the last reminder. If you cannot repair it, say in your answer what is still wrong.',
@@ -59,7 +58,8 @@ export function sendingBack(violations: readonly Violation[], isLast: boolean): 
 export function finalNotice(parts: VerdictParts, isObserved: boolean): string | undefined {
   const { violations = [], warnings = [], skipped = [] } = parts;
   if (violations.length + warnings.length + skipped.length === 0) return undefined;
-  if (violations.length === 0) return message('prewrite: worth a look in what the agent changed.', parts);
+  if (violations.length === 0)
+    return message('prewrite: worth a look in what changed during this run.', parts);
   return isObserved
     ? message('prewrite is only observing. It would have blocked this finish.', parts)
     : message('prewrite: the agent has finished with these violations unrepaired.', parts);

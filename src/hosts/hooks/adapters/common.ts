@@ -2,13 +2,16 @@ import type { Moment, ToolCall } from '../../../engine/agent-runs/events.js';
 import { objectIn, textIn, textsIn } from '../../../support/record.js';
 import type { Answer, HookEvent, HostName } from '../event.js';
 import type { Payload, ProcessResult, SampleWrite } from './adapter.js';
-import { actionOf } from './tools.js';
+import { actionOf, goesToBackground } from './tools.js';
 
 /** What a host allows a hook. The hook's own deadline is shorter, as hosts let a write through on a timeout. */
 export const TIMEOUT_SECONDS = 60;
 
 /** Of a command's output, only this much is searched for decision records. */
 const MOST_OUTPUT = 200_000;
+
+/** A host reports the end of a background task as a prompt, and some send an agent back with one. */
+const HOSTS_PROMPT = /^\s*<task-notification>|^.{0,100}prewrite: the work is not finished/s;
 
 /** By lower-case event name. No two hosts give one name different meanings. */
 const MOMENTS: Readonly<Record<string, Moment>> = {
@@ -54,6 +57,7 @@ export function readEvent(host: HostName, payload: Payload): HookEvent | undefin
     agentName: textIn(payload, 'agent_type') || undefined,
     call: moment === 'before' || moment === 'after' ? readCall(payload, name, cwd) : undefined,
     prompt: moment === 'prompt' ? textIn(payload, 'prompt') : undefined,
+    isAutomatic: moment === 'prompt' ? HOSTS_PROMPT.test(textIn(payload, 'prompt') ?? '') : undefined,
     sentBack: typeof payload.stop_hook_active === 'boolean' ? payload.stop_hook_active : undefined,
   };
 }
@@ -70,6 +74,7 @@ function readCall(payload: Payload, event: string, cwd: string): ToolCall {
     action,
     failed: event.endsWith('Failure') || Boolean(error) || resultType !== 'success',
     output: shows ? outputOf(result) : undefined,
+    continues: action.kind === 'command' && goesToBackground(payload.tool_input, result),
     ranFrom: typeof payload.duration_ms === 'number' ? Date.now() - payload.duration_ms : undefined,
   };
 }

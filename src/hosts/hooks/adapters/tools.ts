@@ -40,6 +40,16 @@ export function actionOf(tool: string, rawInput: unknown, cwd: string): Action {
   return { kind: 'delegate', callee: callee ?? 'general-purpose' };
 }
 
+/** Whether a command was asked to run on after its call, or the host has let it. */
+export function goesToBackground(rawInput: unknown, result: unknown): boolean {
+  const input = objectIn(rawInput);
+  const { backgroundTaskId, taskId } = objectIn(result);
+  const flags = [input.run_in_background, input.is_background, input.isBackground, input.mode === 'async'];
+  const unquoted = (textIn(input, 'command') ?? '').replace(/<<.*|'[^']*'|"[^"]*"/gs, '');
+  const detaches = /(?<![&|<>])&(?![&>])(?!.*\bwait\b)|\b(nohup|setsid)\s/s.test(unquoted);
+  return flags.includes(true) || (backgroundTaskId ?? taskId) !== undefined || detaches;
+}
+
 function linesRead(input: Payload): number | undefined {
   const range = Array.isArray(input.view_range) ? (input.view_range as unknown[]) : [];
   const first = Number(input.offset ?? input.start_line ?? input.startLine ?? range[0]);
