@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, realpathSync } from 'node:fs';
+import { cpSync, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { type Project, projectAt, realProject } from './projects.js';
 import { sourceOf } from './releases.js';
 
@@ -43,9 +43,15 @@ export function repositoryHistory(folder: string, count: number): History {
     git(...args)
       .split('\0')
       .filter(Boolean);
-  git('clone', '--quiet', '--shared', '.', root);
-  for (const ignored of listed('ls-files', '-oiz', '--exclude-standard', '--directory'))
-    execFileSync('cp', ['-aln', '--parents', ignored, root], { cwd: folder });
+  const ignored = listed('ls-files', '-oiz', '--exclude-standard', '--directory');
+  const linked = new Set(ignored.map((path) => resolve(folder, path)));
+  cpSync(folder, root, {
+    recursive: true,
+    verbatimSymlinks: true,
+    filter: (path) => !linked.has(resolve(path)),
+  });
+  // Nothing writes to installed files, so hard links will do.
+  for (const path of ignored) execFileSync('cp', ['-aln', '--parents', path, root], { cwd: folder });
 
   const runs: Step[][] = [];
   for (const commit of git('rev-list', '--first-parent', '--min-parents=1', 'HEAD').trim().split('\n')) {

@@ -23,12 +23,16 @@ import { PluginLoader } from './plugins.js';
 import type { Settings } from './pure.js';
 import { type CheckRequest, type Outcome, refused } from './request.js';
 import { assertKnownRules, checksWith } from './rule-set.js';
+import { warmUpRequest } from './warm-up.js';
 
 export interface CheckoutSettings extends Settings {
   readonly root: string;
   /** False for a command that looks once and ends. Default: true. */
   readonly watch?: boolean;
 }
+
+/** A caller that asks for a verdict at once should not wait for a warm-up. */
+const IDLE_MS = 200;
 
 /** A project on disk, kept warm: its files, its caches and its processes. */
 export class Checkout {
@@ -47,6 +51,8 @@ export class Checkout {
   readonly #snapshotInTurn = createQueue();
   readonly #evaluateInTurn = createQueue();
   #isWriter = false;
+  #isWarm = false;
+  #warmUpTimer: NodeJS.Timeout | undefined;
 
   constructor(settings: CheckoutSettings) {
     const root = realRoot(settings.root);
@@ -90,6 +96,7 @@ export class Checkout {
 
   /** Throws only a `PolicyError`. Calls may overlap, and are answered in turn. */
   evaluate(request: CheckRequest): Promise<Outcome> {
+    this.#cancelWarmUp();
     return this.#evaluateInTurn(async () => {
       const outcome = await this.withCaches(() => this.#evaluator.evaluate(request)).catch((error: unknown) =>
         refused(request.proposed, failedVerdict(this.root, error)),
@@ -97,6 +104,19 @@ export class Checkout {
       this.withCaches(() => noteRejections(this.root, request.base, outcome));
       return outcome;
     });
+  }
+
+  /** Starts the compilers while the caller is idle, as a host is while its model reads. */
+  warmUpSoon(base: Tree): void {
+    if (this.#isWarm || !this.isLasting) return;
+    const warmUp = async (): Promise<void> => {
+      const request = warmUpRequest(base);
+      if (request) await this.#evaluator.evaluate(request);
+    };
+    this.#warmUpTimer ??= setTimeout(() => {
+      // Whatever goes wrong here goes wrong again in the first verdict, which reports it.
+      this.#evaluateInTurn(() => this.withCaches(warmUp)).catch(() => undefined);
+    }, IDLE_MS).unref();
   }
 
   /** What a verdict on the request would go by. Throws a `PolicyError`. */
@@ -131,6 +151,7 @@ export class Checkout {
   }
 
   close(): Promise<void> {
+    this.#cancelWarmUp();
     return this.#evaluateInTurn(async () => {
       this.#copy.close();
       const open = [this.#plugins, ...this.#resources.values()];
@@ -138,6 +159,11 @@ export class Checkout {
       await Promise.all(open.map(async (resource) => resource.close()));
       this.#caches.clear();
     });
+  }
+
+  #cancelWarmUp(): void {
+    this.#isWarm = true;
+    clearTimeout(this.#warmUpTimer);
   }
 
   #recover(): void {

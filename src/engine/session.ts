@@ -171,10 +171,9 @@ export async function openSession(settings: CheckoutSettings & { readonly base?:
   const checkout = await openCheckout(settings);
   try {
     const { base } = settings;
-    return new Session(
-      checkout,
-      base === undefined ? await currentBaseline(checkout) : revisionBaseline(checkout, base),
-    );
+    const baseline = base === undefined ? await currentBaseline(checkout) : revisionBaseline(checkout, base);
+    checkout.warmUpSoon((await baseline.trees()).base);
+    return new Session(checkout, baseline);
   } catch (error) {
     await checkout.close();
     throw error instanceof GitError ? new ArgumentError(`base: ${error.message}`, { cause: error }) : error;

@@ -27,6 +27,16 @@ const codesOf = (verdict: Verdict) =>
   typePart(verdict).violations.map((found) => ('code' in found ? found.code : found.error));
 
 describe.skipIf(process.platform === 'win32')('the process', () => {
+  test('starts while a gate is idle, and the first verdict is not the worse for it', async () => {
+    const { project, gate } = await gateOn(PROJECT);
+    await expect.poll(() => compilersOf(project.root), { timeout: 30_000 }).toHaveLength(1);
+    const started = compilersOf(project.root);
+    const expected = await (await gateOn(PROJECT)).gate.check(WRONG);
+    expect(codesOf(expected)).toEqual([2322]);
+    expect(await gate.check(WRONG)).toEqual(expected);
+    expect(compilersOf(project.root)).toEqual(started);
+  });
+
   test('is replaced once it has grown past the memory limit', async () => {
     vi.stubEnv('PREWRITE_MEMORY_MB', '1');
     onTestFinished(() => void vi.unstubAllEnvs());

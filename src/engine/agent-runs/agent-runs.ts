@@ -67,6 +67,7 @@ export class AgentRuns {
     const attribution = new ChangeAttribution(this.#store, this.#snapshots, checkout.history, snapshot);
     const ended = catchUp(attribution, event, sources.locate);
     const base = this.#sameAsBefore(event.session, attribution.baseOf(attribution.run(event.session)));
+    if (event.moment === 'start' || event.moment === 'prompt') checkout.warmUpSoon(base);
     try {
       const run = new AgentRun({ checkout, attribution, event, base, ended, ...sources });
       if (event.moment === 'prompt' && !event.isAutomatic) run.beginTurn();
