@@ -8,7 +8,12 @@ export const VERSION: string = (
   JSON.parse(readFileSync(new URL('package.json', PACKAGE), 'utf8')) as { version: string }
 ).version;
 
+/** The absolute path of a file of this package. */
+export function packageFile(path: string): string {
+  return fileURLToPath(new URL(path, PACKAGE));
+}
+
 /** The absolute path of a file that the build writes. */
 export function distFile(name: string): string {
-  return fileURLToPath(new URL(`dist/${name}`, PACKAGE));
+  return packageFile(`dist/${name}`);
 }

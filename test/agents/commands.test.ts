@@ -12,11 +12,6 @@ test.each(readCases('fixtures/agents/drift.md'))('$title', ({ after, blocks }) =
   expect(status).toBe(blocks.verdict!.includes('reject ') ? 1 : 0);
 });
 
-test.each(readCases('docs/agents.md'))('docs: $title', ({ before, after, blocks }) => {
-  expect(summarise(checkTrees({ before, after }))).toBe(blocks.verdict);
-  expect(summarise(checkTrees({ before: after, after }))).toBe('accepted\n');
-});
-
 test('text output names the file and the line', () => {
   const project = tempProject({
     ...REGISTRY,

@@ -1,6 +1,6 @@
 import { checkPair, checkTrees, type Policy } from 'prewrite';
 import { describe, expect, test } from 'vitest';
-import { casesIn, readCases, summarise } from '../support/cases.js';
+import { casesIn, summarise } from '../support/cases.js';
 
 const judge = (before: string | null, after: string | null, policy: Policy = {}) =>
   checkPair({ path: 'a.tsx', before, after, policy: { api: { entryPoints: [] }, ...policy } });
@@ -8,7 +8,7 @@ const namesIn = (source: string) => judge(null, source).diff.functions.map(({ na
 const withComplexity = (complexity: number) =>
   `function f(a) { return a${' || a'.repeat(complexity - 1)}; }\n`;
 
-describe.each([...casesIn('fixtures/complexity'), ...readCases('docs/complexity.md')])('$title', (found) => {
+describe.each(casesIn('fixtures/complexity'))('$title', (found) => {
   const { before, after, policy, blocks } = found;
 
   test('gets its verdict', () => {

@@ -2,8 +2,7 @@ import { checkPair, checkTrees } from 'prewrite';
 import { describe, expect, test } from 'vitest';
 import { casesIn, readCases, summarise } from '../support/cases.js';
 
-const PAGES = ['contracts', 'loosening', 'dependencies', 'field-order'];
-const cases = [...casesIn('fixtures/contracts'), ...PAGES.flatMap((page) => readCases(`docs/${page}.md`))];
+const cases = casesIn('fixtures/contracts');
 
 const asSavedOnWindows = (files: Record<string, string>) =>
   Object.fromEntries(
@@ -28,7 +27,7 @@ describe.each(cases)('$title', ({ before, after, policy, blocks }) => {
 });
 
 test('a refusal names the gate, the file and what is allowed', () => {
-  const [{ before, after, policy }] = readCases('docs/contracts.md') as [(typeof cases)[0]];
+  const [{ before, after, policy }] = readCases('docs/rules/schema.md') as [(typeof cases)[0]];
   expect(checkTrees({ before, after, policy })).toMatchObject({
     status: 'REJECTED',
     gate: 'SCHEMA_VALIDATION_FAILED',

@@ -28,7 +28,7 @@ describe('the examples', () => {
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   });
 
-  it.each(readCases('docs/policy.md'))(
+  it.each(['docs/policy.md', 'docs/guides/architecture.md'].flatMap((page) => readCases(page)))(
     'gives the verdict of "$title"',
     ({ before, after, policy, blocks }) => {
       expect(summarise(checkTrees({ before, after, policy }))).toBe(blocks.verdict);

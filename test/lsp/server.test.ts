@@ -51,7 +51,13 @@ test('a finding is that of `prewrite check`, outlives a save, and goes with an a
   await editor.type(PRICE_PATH, BROKEN_PRICE);
   await editor.answered(PRICE_PATH);
   expect(editor.shown.get(PRICE_PATH)?.diagnostics).toMatchObject([
-    { source: 'prewrite', severity: 1, data: violation, message: expect.stringContaining(violation.hint) },
+    {
+      source: 'prewrite',
+      codeDescription: { href: expect.stringMatching(/^file:.*docs.rules.signature.md$/) },
+      severity: 1,
+      data: violation,
+      message: expect.stringContaining(violation.hint),
+    },
   ]);
 
   project.prewrite(['approve', violation.id, '--reason', 'Version 2']);

@@ -8,7 +8,7 @@ import { onTestFinished } from 'vitest';
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 export const BIN = join(REPOSITORY, 'dist/bin.js');
 
-const GIT_ENVIRONMENT = {
+export const GIT_ENVIRONMENT = {
   GIT_CONFIG_GLOBAL: '/dev/null',
   GIT_AUTHOR_NAME: 'test',
   GIT_AUTHOR_EMAIL: 'test@example.com',

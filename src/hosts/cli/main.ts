@@ -5,6 +5,7 @@ import { printable } from '../../support/terminal.js';
 import * as agents from './commands/agents.js';
 import * as contracts from './commands/contracts.js';
 import * as decisions from './commands/decisions.js';
+import * as explain from './commands/explain.js';
 import * as gate from './commands/gate.js';
 import * as hook from './commands/hook.js';
 import * as pair from './commands/pair.js';
@@ -14,7 +15,19 @@ import * as servers from './commands/servers.js';
 import * as setup from './commands/setup.js';
 
 /** Each only declares its commands, and imports what does the work when one is run. */
-const COMMAND_GROUPS = [pair, gate, release, setup, hook, servers, contracts, decisions, agents, render];
+const COMMAND_GROUPS = [
+  pair,
+  gate,
+  explain,
+  release,
+  setup,
+  hook,
+  servers,
+  contracts,
+  decisions,
+  agents,
+  render,
+];
 
 const COULD_NOT_RUN = 2;
 

@@ -1,6 +1,8 @@
+import { pathToFileURL } from 'node:url';
 import { type Diagnostic, DiagnosticSeverity, type Range } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { isSourcePath } from '../../engine/index.js';
+import { rulePagePath } from '../../support/rule-pages.js';
 import { explain } from '../../verdict/output/wording.js';
 import type { Position, Violation } from '../../verdict/violation.js';
 
@@ -29,6 +31,11 @@ function rangesIn(path: string, text: string): (position: Position) => Range {
   });
 }
 
+function linkTo(rule: string): Diagnostic['codeDescription'] {
+  const path = rulePagePath(rule);
+  return path === undefined ? undefined : { href: pathToFileURL(path).href };
+}
+
 export function diagnosticsOf(path: string, text: string, reports: readonly ShownViolation[]): Diagnostic[] {
   if (reports.length === 0) return [];
   const rangeOf = rangesIn(path, text);
@@ -37,6 +44,7 @@ export function diagnosticsOf(path: string, text: string, reports: readonly Show
     severity: rejects ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
     source: 'prewrite',
     code: violation.rule,
+    codeDescription: linkTo(violation.rule),
     message: `${explain(violation)}\n${violation.gate}, id ${violation.id}`,
     data: violation,
   }));

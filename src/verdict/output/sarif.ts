@@ -1,5 +1,6 @@
 import { VERSION } from '../../support/installation.js';
 import { sorted } from '../../support/order.js';
+import { rulePage } from '../../support/rule-pages.js';
 import type { Verdict } from '../verdict.js';
 import type { GateName, Violation } from '../violation.js';
 import { describeSkipped, explain } from './wording.js';
@@ -34,7 +35,10 @@ function ruleOf(id: string, gate: GateName): object {
     id,
     shortDescription: { text: description },
     fullDescription: { text: `${description} Reported by the rule '${id}', under ${gate}.` },
-    help: { text: `The message says what to do. The policy's \`severity\` sets what '${id}' does.` },
+    help: {
+      text: `The message says what to do. The policy's \`severity\` sets what '${id}' does.`,
+      markdown: rulePage(id),
+    },
   };
 }
 
