@@ -1,4 +1,4 @@
-import { matchesGlobs } from '../support/globs.js';
+import { matchesScope } from '../support/globs.js';
 import { isInstalledPath } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
 import { attributeOf } from './attributes.js';
@@ -9,7 +9,7 @@ const LOCKFILE =
 
 /** Whether a program wrote the file, so that authoring rules and size limits leave it alone. */
 export function isGenerated(path: string, policy: Policy, base: Tree): boolean {
-  if (LOCKFILE.test(path) || isInstalledPath(path) || matchesGlobs(path, policy.generated ?? [])) return true;
+  if (LOCKFILE.test(path) || isInstalledPath(path) || matchesScope(path, policy.generated ?? [])) return true;
   const marked = attributeOf(base, path, 'linguist-generated');
   return marked === true || marked === 'true';
 }

@@ -1,5 +1,5 @@
 import type { Policy } from './schema.js';
-import { matchesGlobs } from '../support/globs.js';
+import { matchesScope } from '../support/globs.js';
 
 const TEST_NAME =
   /(^|[/._-])(test|tests|spec|test-d|spec-d|cy|e2e)\.[cm]?[jt]sx?$|(^|\/)test-[^/]*\.[cm]?js$/;
@@ -12,5 +12,5 @@ export function hasTestName(path: string): boolean {
 
 /** Whether a file is a test or serves tests. */
 export function isTestPath(path: string, policy: Policy): boolean {
-  return hasTestName(path) || TEST_FOLDER.test(path) || matchesGlobs(path, policy.tests ?? []);
+  return hasTestName(path) || TEST_FOLDER.test(path) || matchesScope(path, policy.tests ?? []);
 }

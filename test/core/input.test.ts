@@ -1,5 +1,5 @@
 import { ArgumentError, checkPair, checkTrees, PolicyError, type Rule } from 'prewrite';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, test } from 'vitest';
 
 const path = 'src/index.ts';
 const plain = 'export const one = 1;\n';
@@ -105,4 +105,10 @@ describe('own rules', () => {
       [verdict, verdict.violations, verdict.violations[0], verdict.diff.exports].every(Object.isFrozen),
     ).toBe(true);
   });
+});
+
+test.each(['legacy', 'legacy/', './legacy', 'legacy/**'])('the policy can name a folder as %s', (folder) => {
+  const after = { 'legacy/a.ts': '// @ts-ignore\nexport {};\n', 'legacy-two/a.ts': '// @ts-ignore\nexport {};\n' };
+  for (const policy of [{ generated: [folder] }, { overrides: [{ files: [folder], severity: { 'ts-ignore': 'off' as const } }] }])
+    expect(checkTrees({ before: {}, after, policy }).violations.map(({ path }) => path)).toEqual(['legacy-two/a.ts']);
 });

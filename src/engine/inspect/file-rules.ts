@@ -9,7 +9,7 @@ import { layerOf } from '../../policy/layers.js';
 import { policyFor } from '../../policy/overrides.js';
 import type { Policy } from '../../policy/schema.js';
 import type { RuleInfo } from '../../rules/rule.js';
-import { matchesGlobs } from '../../support/globs.js';
+import { matchesScope } from '../../support/globs.js';
 import { RuleRun } from '../rule-run.js';
 import type { SessionState } from '../session.js';
 import { publicSymbolsIn } from './public-names.js';
@@ -75,7 +75,7 @@ function layerRules(path: string, { layers = {} }: Policy): FileRules['layer'] {
 }
 
 function within<Entry extends { files?: string[] }>(path: string, entries: Entry[] = []): Entry[] {
-  return entries.filter(({ files }) => !files || matchesGlobs(path, files));
+  return entries.filter(({ files }) => !files || matchesScope(path, files));
 }
 
 function codeRules(state: SessionState, path: string): Partial<FileRules> {

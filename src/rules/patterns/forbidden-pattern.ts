@@ -1,6 +1,6 @@
 import type { SgNode } from '@ast-grep/napi';
 import { astGrep, type ForbiddenPattern } from '../../policy/sections/patterns.js';
-import { matchesGlobs } from '../../support/globs.js';
+import { matchesScope } from '../../support/globs.js';
 import { perObject } from '../../support/memo.js';
 import { positionAt } from '../../syntax/nodes.js';
 import type { SourceSpan } from '../../syntax/search.js';
@@ -66,7 +66,7 @@ export const forbiddenPattern: Rule = {
   *check(context) {
     for (const forbidden of context.policy.patterns?.forbidden ?? []) {
       const matches = newSites(context, (source, side) => {
-        const span = matchesGlobs(source.path, forbidden.files ?? ['**']) && editedSpans(source)[side];
+        const span = matchesScope(source.path, forbidden.files ?? ['**']) && editedSpans(source)[side];
         return span ? matchesIn(span, forbidden) : [];
       });
       for (const { path, span, node, keys } of matches) {

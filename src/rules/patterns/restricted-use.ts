@@ -1,5 +1,5 @@
 import type { RestrictedUse } from '../../policy/sections/patterns.js';
-import { matchesGlobs } from '../../support/globs.js';
+import { matchesGlobs, matchesScope } from '../../support/globs.js';
 import { importedNameOf, isNamed } from '../../syntax/dotted-names.js';
 import { callOf, isAccess, lastName, nameText, ownersOf } from '../../syntax/expressions.js';
 import { isReference, positionOf, walk } from '../../syntax/nodes.js';
@@ -92,7 +92,7 @@ export const restrictedUse: Rule = {
   *check(context) {
     for (const restriction of context.policy.patterns?.restricted ?? []) {
       const uses = newSites(context, (source, side) => {
-        const span = matchesGlobs(source.path, restriction.files ?? ['**']) && editedSpans(source)[side];
+        const span = matchesScope(source.path, restriction.files ?? ['**']) && editedSpans(source)[side];
         return span ? usesIn(span, restriction) : [];
       });
       const onlyInside = [restriction.onlyInside ?? []].flat();

@@ -1,6 +1,6 @@
 import { isSourcePath } from '../../../files/paths.js';
 import type { Policy } from '../../../policy/schema.js';
-import { matchesGlobs } from '../../../support/globs.js';
+import { matchesGlobs, matchesScope } from '../../../support/globs.js';
 import { positionOf } from '../../../syntax/nodes.js';
 import type { ts } from '../../../syntax/ts.js';
 import type { SignatureDetails } from '../../../verdict/details/signature.js';
@@ -67,7 +67,7 @@ export const fieldOrder: Rule<FindingOf<SignatureDetails>> = {
 
   *check(context) {
     const marksOn = (path: string): Marks =>
-      (context.policy.wireFormats ?? []).filter(({ files }) => matchesGlobs(path, files));
+      (context.policy.wireFormats ?? []).filter(({ files }) => matchesScope(path, files));
     for (const { path } of context.authored) {
       if (isSourcePath(path) || marksOn(path).length === 0) continue;
       context.skip({
