@@ -108,7 +108,15 @@ describe('own rules', () => {
 });
 
 test.each(['legacy', 'legacy/', './legacy', 'legacy/**'])('the policy can name a folder as %s', (folder) => {
-  const after = { 'legacy/a.ts': '// @ts-ignore\nexport {};\n', 'legacy-two/a.ts': '// @ts-ignore\nexport {};\n' };
-  for (const policy of [{ generated: [folder] }, { overrides: [{ files: [folder], severity: { 'ts-ignore': 'off' as const } }] }])
-    expect(checkTrees({ before: {}, after, policy }).violations.map(({ path }) => path)).toEqual(['legacy-two/a.ts']);
+  const after = {
+    'legacy/a.ts': '// @ts-ignore\nexport {};\n',
+    'legacy-two/a.ts': '// @ts-ignore\nexport {};\n',
+  };
+  for (const policy of [
+    { generated: [folder] },
+    { overrides: [{ files: [folder], severity: { 'ts-ignore': 'off' as const } }] },
+  ])
+    expect(checkTrees({ before: {}, after, policy }).violations.map(({ path }) => path)).toEqual([
+      'legacy-two/a.ts',
+    ]);
 });
