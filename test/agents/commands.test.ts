@@ -1,4 +1,3 @@
-import { checkTrees } from 'prewrite';
 import { AgentGuard } from 'prewrite/agents';
 import { expect, test } from 'vitest';
 import { readCases, summarise } from '../support/cases.js';
