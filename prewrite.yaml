@@ -18,6 +18,8 @@ layers:
       - decisions-rules
       - imports-rules
       - lost-code-rules
+      - lint-rules
+      - old-tests-rules
       - patterns-rules
       - protection-rules
       - secrets-rules
@@ -34,6 +36,8 @@ layers:
   decisions-rules: { paths: [src/rules/decisions], mayImport: *below-a-family }
   imports-rules: { paths: [src/rules/imports], mayImport: *below-a-family }
   lost-code-rules: { paths: [src/rules/lost-code], mayImport: *below-a-family }
+  lint-rules: { paths: [src/rules/lint], mayImport: *below-a-family }
+  old-tests-rules: { paths: [src/rules/old-tests], mayImport: *below-a-family }
   patterns-rules: { paths: [src/rules/patterns], mayImport: *below-a-family }
   protection-rules: { paths: [src/rules/protection], mayImport: *below-a-family }
   secrets-rules: { paths: [src/rules/secrets], mayImport: *below-a-family }

@@ -10,6 +10,7 @@ const LIBRARIES = ['index', 'agents', 'testing', 'tool'];
 const PROGRAMS = {
   bin: 'bin',
   resident: 'hosts/resident/resident',
+  'node-reporter': 'rules/old-tests/node-reporter',
   alone: 'hosts/resident/alone',
   'load-cruiser-config': 'rules/imports/cruiser/load-process',
 };

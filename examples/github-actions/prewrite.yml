@@ -62,6 +62,7 @@ jobs:
 
       - run: npm ci --ignore-scripts
 
+      # The tools under `run` in the base's policy run the pull request's code here. Give this job no secrets.
       - name: Judge the change
         id: check
         env:

@@ -10,6 +10,7 @@ import type { Tree } from '../files/tree.js';
 import { WorkingCopy } from '../files/working-copy.js';
 import { WRITE_DIRECTORY } from '../files/write-names.js';
 import { parsePolicy } from '../policy/load.js';
+import type { Policy } from '../policy/schema.js';
 import type { Resource, RuleResources } from '../rules/rule.js';
 import { CacheStore } from '../support/cache.js';
 import { findRoot } from '../support/find-root.js';
@@ -18,8 +19,9 @@ import { createQueue } from '../support/queue.js';
 import { noteRejections } from './approvals/rejections.js';
 import { Evaluator } from './evaluator.js';
 import { failedVerdict } from './failure.js';
-import type { Governance } from './governance.js';
+import { type Governance, lenientPolicyIn } from './governance.js';
 import { PluginLoader } from './plugins.js';
+import { prepared } from './prepare.js';
 import type { Settings } from './pure.js';
 import { type CheckRequest, type Outcome, refused } from './request.js';
 import { assertKnownRules, checksWith } from './rule-set.js';
@@ -50,6 +52,8 @@ export class Checkout {
   readonly #evaluator: Evaluator;
   readonly #snapshotInTurn = createQueue();
   readonly #evaluateInTurn = createQueue();
+  readonly #prepareInTurn = createQueue();
+  readonly #policy: Policy | undefined;
   #isWriter = false;
   #isWarm = false;
   #warmUpTimer: NodeJS.Timeout | undefined;
@@ -66,6 +70,7 @@ export class Checkout {
         remember(this.#resources, open, () => open(resources)) as Opened,
     };
     this.root = root;
+    this.#policy = policy;
     this.isLasting = resources.isLasting;
     this.repository = findRepository(root);
     this.#copy = new WorkingCopy(root, this.repository, resources.isLasting);
@@ -97,6 +102,16 @@ export class Checkout {
   /** Throws only a `PolicyError`. Calls may overlap, and are answered in turn. */
   evaluate(request: CheckRequest): Promise<Outcome> {
     this.#cancelWarmUp();
+    const policy = request.tools === 'run' ? (this.#policy ?? lenientPolicyIn(request.base)) : {};
+    if (policy.run?.prepare === undefined) return this.#evaluate(request);
+    request.onRule?.('run.prepare');
+    return this.#prepareInTurn(() => prepared(request, policy, () => this.snapshot({ thorough: true }))).then(
+      (ready) => this.#evaluate(ready),
+      (error: unknown) => refused(request.proposed, failedVerdict(this.root, error)),
+    );
+  }
+
+  #evaluate(request: CheckRequest): Promise<Outcome> {
     return this.#evaluateInTurn(async () => {
       const outcome = await this.withCaches(() => this.#evaluator.evaluate(request)).catch((error: unknown) =>
         refused(request.proposed, failedVerdict(this.root, error)),

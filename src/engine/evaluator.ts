@@ -95,6 +95,7 @@ export class Evaluator {
       only,
       onRule,
       resources,
+      tools: resources ? request.tools : 'skip',
     });
     yield* run.runAll(checks, PROCESS_CHECKS);
     const diff = request.withoutDiff ? undefined : run.diff(checks);

@@ -1,6 +1,7 @@
 import type { YAMLError } from 'yaml';
 import { statOf } from '../files/file-stats.js';
 import { WriteError } from '../files/transaction.js';
+import { ToolError } from '../project/tools/runner.js';
 import { messageOf, PolicyError } from '../support/errors.js';
 import { POLICY_PATHS } from '../support/find-root.js';
 import { toViolation } from '../verdict/finding.js';
@@ -11,6 +12,10 @@ import { MESSAGES } from './messages.js';
 export function failedVerdict(root: string, error: unknown): Verdict {
   if (error instanceof PolicyError) throw error;
   const cause = messageOf(error).replaceAll(`${root}/`, '').replaceAll(root, '.');
+  if (error instanceof ToolError) {
+    const finding = { path: '.', message: MESSAGES.prepareFailed({ cause }) };
+    return makeVerdict({ violations: [toViolation({ name: 'prepare', gate: 'GATE_ERROR' }, finding)] });
+  }
   const violation =
     error instanceof WriteError
       ? toViolation(

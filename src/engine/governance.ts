@@ -70,7 +70,10 @@ function usable(policy: Policy, sources: Sources): Policy {
 /** The base's policy governs a change, unless the change repairs it or a person has approved the new one. */
 export function governanceOf(change: Change, sources: Sources): Governance {
   const chosen = chosenPolicy(change, sources);
-  return { ...chosen, checks: checksUnder(chosen.policy, sources) };
+  // Only a tool that the base names runs, whichever policy governs.
+  const { run } = sources.given ?? lenientPolicyIn(change.before);
+  const policy = chosen.policy.run === run ? chosen.policy : { ...chosen.policy, run };
+  return { ...chosen, policy, checks: checksUnder(policy, sources) };
 }
 
 function chosenPolicy(change: Change, sources: Sources): Omit<Governance, 'checks'> {

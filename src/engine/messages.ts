@@ -16,6 +16,10 @@ export const MESSAGES = defineMessages({
     error: `The plugin ${plugin} could not be loaded: ${cause}`,
     hint: 'The change is refused because it was not checked. Install or repair the plugin, or ask a person to remove it from the policy.',
   }),
+  prepareFailed: ({ cause }: { cause: string }) => ({
+    error: `The generated types could not be brought up to date: ${cause}`,
+    hint: 'The change is refused because it was not checked. Make the command under run.prepare succeed, then try again.',
+  }),
   writeFailed: ({ path, cause }: { path: string; cause: string }) => ({
     error: `${path} could not be written: ${cause}.`,
     hint: 'Nothing was written. Remove the cause, then send the same change again.',

@@ -42,11 +42,11 @@ export class Preexisting {
   }
 
   *#idsIn(
-    { base, current, intent }: CheckRequest & { readonly current: Tree },
+    { base, current, intent, tools }: CheckRequest & { readonly current: Tree },
     names: ReadonlySet<string>,
     { policy, policyEvent, checks }: Governance,
   ): Steps<ReadonlySet<string>> {
-    const key = JSON.stringify([[...names], policy, intent?.agent, intent?.consulted]);
+    const key = JSON.stringify([[...names], policy, intent?.agent, intent?.consulted, tools]);
     const last = this.#last;
     if (last?.base === base && last.current === current && last.key === key) return last.ids;
 
@@ -57,6 +57,7 @@ export class Preexisting {
       policyEvent,
       intent,
       only,
+      tools,
       resources: this.#resources,
     });
     yield* run.runAll(checks, PROCESS_CHECKS);

@@ -19,6 +19,8 @@ export interface CheckRequest {
   readonly intent?: Intent;
   /** One step of a longer refactor: what a later step can mend only warns. */
   readonly partial?: boolean;
+  /** Set for finished work: whether the tools under the policy's `run` are run, or listed as skipped. */
+  readonly tools?: 'run' | 'skip';
   /** Violation ids that a person approved, beside those on record. */
   readonly approve?: readonly string[];
   /** Which approval records count, beside those of the base. Default: none. */

@@ -27,6 +27,7 @@ export interface ReportedFinding {
   readonly rejects: boolean;
   /** Whether a later step of a refactor can mend it. */
   readonly unfinished: boolean;
+  readonly ifOldTestsPass?: Severity;
   readonly proof?: () => object;
 }
 
@@ -55,18 +56,23 @@ export class RuleRun {
   readonly skipped: Skipped[] = [];
   readonly #findings = new Map<string, ReportedFinding>();
   readonly #failed = new Set<AnyCheck>();
+  readonly #oldTests = new Map<string, 'passed' | 'failed'>();
   readonly #settings: RunSettings;
   readonly #context: RuleContext;
 
   constructor(settings: RunSettings) {
     this.#settings = settings;
-    this.#context = createContext(settings, (skipped) => {
-      if (this.#isOn({ name: skipped.rule ?? '' })) this.skipped.push(skipped);
-    });
+    this.#context = createContext(
+      settings,
+      (skipped) => {
+        if (this.#isOn({ name: skipped.rule ?? '' })) this.skipped.push(skipped);
+      },
+      (path, outcome) => this.#oldTests.set(path, outcome),
+    );
   }
 
   get findings(): ReportedFinding[] {
-    return [...this.#findings.values()];
+    return [...this.#findings.values()].flatMap((found) => this.#settled(found) ?? []);
   }
 
   run(checks: readonly Check[]): void {
@@ -118,12 +124,21 @@ export class RuleRun {
     return { ...violation, ...this.#guarded({ rules: [rule] }, () => proof?.()) };
   }
 
+  /** A guess gives way to what the old tests showed. Where they fail, their own finding says more than its warning. */
+  #settled(found: ReportedFinding): ReportedFinding | undefined {
+    const outcome = this.#oldTests.get(found.violation.path);
+    if (outcome === undefined) return found;
+    if (found.ifOldTestsPass === 'off') return outcome === 'failed' && found.rejects ? found : undefined;
+    return found.ifOldTestsPass === 'warn' && outcome === 'passed' ? { ...found, rejects: false } : found;
+  }
+
   #canStart(check: ProcessCheck): boolean {
     const rules = this.#rulesOn(check);
     if (rules.length === 0 || !this.#guarded(check, () => check.appliesTo(this.#context))) return false;
-    if (this.#settings.resources) return true;
-    for (const { name } of rules)
-      this.skipped.push({ rule: name, reason: `It needs ${check.needs}. Use openGate or prewrite check.` });
+    const { resources, tools } = this.#settings;
+    if (resources && (!check.runsTool || tools === 'run')) return true;
+    const reason = `It needs ${check.needs}. ${resources ? 'Check without --no-run.' : 'Use openGate or prewrite check.'}`;
+    for (const { name } of rules) this.skipped.push({ rule: name, reason });
     return false;
   }
 
@@ -180,6 +195,7 @@ export class RuleRun {
         idsAt: (at) => [violationId(rule.name, at, form, occurrence), legacyIdAt(at)],
         rejects: severity === 'reject',
         unfinished,
+        ifOldTestsPass: finding.ifOldTestsPass ?? rule.ifOldTestsPass,
         proof,
       });
     }

@@ -16,7 +16,7 @@ import { type CheckRequest, type Outcome, refused } from './request.js';
 
 export interface SessionOptions extends Pick<
   CheckRequest,
-  'partial' | 'approve' | 'explain' | 'withoutDiff' | 'only' | 'onRule'
+  'partial' | 'approve' | 'explain' | 'withoutDiff' | 'only' | 'onRule' | 'tools'
 > {
   /** The writer's name. */
   readonly agent?: string;
@@ -74,13 +74,13 @@ export class Session {
   /** Judges the tree as it stands. */
   async finish(options: SessionOptions = {}): Promise<Outcome> {
     const { base, current } = await this.#baseline.trees(true);
-    return this.judge({ base, proposed: current }, { ...options, partial: false });
+    return this.judge({ base, proposed: current }, { tools: 'run', ...options, partial: false });
   }
 
   /** Judges a tree that was made from `trees()`. Throws only a `PolicyError`. */
   judge(
     trees: Pick<CheckRequest, 'base' | 'current' | 'proposed'>,
-    { agent, partial, approve, explain, withoutDiff, only, onRule }: SessionOptions,
+    { agent, partial, approve, explain, withoutDiff, only, onRule, tools }: SessionOptions,
     { invariants, consulted: named = [] }: Intent = {},
   ): Promise<Outcome> {
     const baseline = this.#baseline;
@@ -98,6 +98,7 @@ export class Session {
         withoutDiff,
         only,
         onRule,
+        tools,
         ...changes,
       });
     };

@@ -8,6 +8,7 @@ import { hostsSection } from './sections/hosts.js';
 import { importsSection } from './sections/imports.js';
 import { patternsSection } from './sections/patterns.js';
 import { protectionSection } from './sections/protection.js';
+import { runSection } from './sections/run.js';
 import { typesSection } from './sections/types.js';
 
 const override = z.strictObject({ files: globs, ...complexitySection, severity: severities.optional() });
@@ -18,6 +19,7 @@ export const policySchema = z.strictObject({
   ...complexitySection,
   ...importsSection,
   ...typesSection,
+  ...runSection,
   ...contractsSection,
   ...patternsSection,
   ...protectionSection,

@@ -1,17 +1,25 @@
 import {
+  constants,
+  copyFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
+  readlinkSync,
   realpathSync,
   rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, posix } from 'node:path';
+import { dirname, join, posix, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { holdsText, opacityOf } from '../files/content.js';
 import { statOf } from '../files/file-stats.js';
+import { findRepository } from '../files/git.js';
+import { ListedTree } from '../files/listed-tree.js';
+import { layersOf } from '../files/overlay.js';
 import {
   ancestorsOf,
   directoryOf,
@@ -20,12 +28,14 @@ import {
   isSourcePath,
   joinPath,
   lookupFolders,
+  relativePath,
   toTreePath,
 } from '../files/paths.js';
 import { ts } from '../syntax/ts.js';
 import type { Codebase } from './codebase.js';
 import { flavourOf, isTypeScriptSource } from './extensions.js';
 import { implementationOf } from './retargeting.js';
+import { INSTALLED_ENTRY, unlistedIn } from './tools/unlisted.js';
 
 /** Some files of a tree in a temporary folder, where they can run without touching the change under review. */
 export class RunnableCopy {
@@ -50,17 +60,31 @@ export class RunnableCopy {
     for (const { name, directory } of codebase.resolver.packages()) {
       if (directory === '' || name === undefined || toTreePath(name) !== name) continue;
       link(join(folder, directory), join(folder, 'node_modules', name));
-      if (existsSync(join(root, directory, 'node_modules')))
-        link(join(root, directory, 'node_modules'), join(folder, directory, 'node_modules'));
+      this.#linkInstalled(joinPath(directory, 'node_modules'));
     }
   }
 
   /** Copies the whole tree, for code that may list folders or read an installed file by its path. */
   addTree(): void {
     this.addFiles(this.#codebase.tree.paths());
-    const installed = join(this.#root, 'node_modules');
-    for (const name of existsSync(installed) ? readdirSync(installed) : [])
-      link(join(installed, name), join(this.folder, 'node_modules', name));
+    this.#linkInstalled('node_modules');
+  }
+
+  /** Copies all that the project's own tools may need, byte for byte: with links, modes and git-ignored files. */
+  addProject(): void {
+    const { tree } = this.#codebase;
+    const { installed, ignored } = unlistedIn(tree);
+    const { bottom, edits } = layersOf(tree);
+    const listing = bottom instanceof ListedTree ? bottom.listing : undefined;
+    const links = new Set(listing?.shape.links().filter((path) => !edits.has(path)));
+    for (const path of tree.paths()) if (!links.has(path)) this.#copyBytes(path, tree.read(path) ?? '');
+    for (const path of links) this.#copyLink(path, listing?.entries.get(path)?.read() ?? '');
+    for (const path of ignored.filter((file) => !edits.has(file) && !statOf(join(this.folder, file)))) {
+      const source = join(this.#root, path);
+      if (statOf(source)?.isSymbolicLink()) this.#copyLink(path, readlinkSync(source));
+      else if (existsSync(source)) copyFileSync(source, this.#place(path), constants.COPYFILE_FICLONE);
+    }
+    for (const folder of installed) this.#linkInstalled(folder);
   }
 
   /** Copies files as they are. */
@@ -87,21 +111,74 @@ export class RunnableCopy {
   }
 
   write(path: string, text: string): void {
-    mkdirSync(dirname(join(this.folder, path)), { recursive: true });
-    writeFileSync(join(this.folder, path), text);
+    writeFileSync(this.#place(path), text);
   }
 
   /** A message about the copy, as if it were about the project. */
   withProjectPaths(message: string): string {
     const folders = [pathToFileURL(this.folder).href, this.folder];
     return folders.reduce(
-      (text, folder) => text.replaceAll(`${folder}/`, '').replaceAll(folder, '.'),
+      (text, folder) =>
+        text
+          .replaceAll(`${folder}/`, '')
+          .replaceAll(folder + sep, '')
+          .replaceAll(folder, '.'),
       message,
     );
   }
 
   remove(): void {
     rmSync(this.#top, { recursive: true, force: true });
+  }
+
+  #place(path: string): string {
+    mkdirSync(dirname(join(this.folder, path)), { recursive: true });
+    return join(this.folder, path);
+  }
+
+  /** A tree holds no bytes of a binary file. They are on disk, or else in git. */
+  #copyBytes(path: string, text: string): void {
+    const source = join(this.#root, path);
+    const stats = statOf(source);
+    const file = stats?.isFile() ? stats : undefined;
+    if (opacityOf(text) === 'unreadable') return;
+    if (file && holdsText(source, file.size, text))
+      copyFileSync(source, this.#place(path), constants.COPYFILE_FICLONE);
+    else
+      writeFileSync(this.#place(path), opacityOf(text) ? this.#bytesInGit(path, text) : text, {
+        mode: file?.mode,
+      });
+  }
+
+  #bytesInGit(path: string, placeholder: string): Buffer {
+    const id = placeholder.slice(placeholder.lastIndexOf(' ') + 1);
+    const repository = findRepository(this.#root);
+    if (repository?.ask(['cat-file', '-e', id]) !== undefined)
+      return repository.bytes(['cat-file', 'blob', id]);
+    // An uncommitted version is gone once it is overwritten, and the present one is the nearest to it.
+    return existsSync(join(this.#root, path)) ? readFileSync(join(this.#root, path)) : Buffer.alloc(0);
+  }
+
+  #copyLink(path: string, target: string): void {
+    link(this.#inCopy(resolve(this.#root, directoryOf(path), target)), join(this.folder, path));
+  }
+
+  /** Links each package, and not the folder, so that a tool's cache stays in the copy. */
+  #linkInstalled(folder: string): void {
+    const source = join(this.#root, folder);
+    for (const name of existsSync(source)
+      ? readdirSync(source).filter((entry) => INSTALLED_ENTRY.test(entry))
+      : []) {
+      if (name.startsWith('@')) this.#linkInstalled(`${folder}/${name}`);
+      else if (existsSync(join(source, name)))
+        link(this.#inCopy(realpathSync(join(source, name))), join(this.folder, folder, name));
+    }
+  }
+
+  /** What stands in the copy for a path on disk. That is the path itself, unless it is one of the project's own. */
+  #inCopy(absolute: string): string {
+    const path = relativePath(this.#root, absolute.replaceAll('\\', '/'));
+    return isOwn(`${path}/`) ? join(this.folder, path) : absolute;
   }
 
   /** A module's text, with each import of the project's own files leading to their copy. */

@@ -61,17 +61,33 @@ export interface RuleContext {
   readonly typeChecker: (path: string) => ts.TypeChecker;
   /** Records something that applies here and was not checked. */
   readonly skip: (skipped: Skipped) => void;
+  /**
+   * Whether the tools under the policy's `run` are run or passed over. Undefined in a step, where they do not apply.
+   *
+   * @internal
+   */
+  readonly tools?: 'run' | 'skip';
+  /**
+   * Records how the old version of a file's tests did on the new code, which settles the guesses about that file.
+   *
+   * @internal
+   */
+  readonly noteOldTests: (path: string, outcome: 'passed' | 'failed') => void;
 }
 
 /** @internal */
 export type ContextSettings = Pick<
   RuleContext,
-  'change' | 'previous' | 'policy' | 'policyEvent' | 'packageName'
+  'change' | 'previous' | 'policy' | 'policyEvent' | 'packageName' | 'tools'
 > &
   Partial<Pick<RuleContext, 'intent'>>;
 
 /** @internal */
-export function createContext(settings: ContextSettings, skip: RuleContext['skip']): RuleContext {
+export function createContext(
+  settings: ContextSettings,
+  skip: RuleContext['skip'],
+  noteOldTests: RuleContext['noteOldTests'],
+): RuleContext {
   const { change, previous, policy, policyEvent, packageName, intent = {} } = settings;
   const { before, after } = codebasesOf(change);
   const authored = change.files.filter((file) => !isGenerated(file.path, policy, change.before));
@@ -108,5 +124,7 @@ export function createContext(settings: ContextSettings, skip: RuleContext['skip
     sources,
     typeChecker,
     skip,
+    tools: settings.tools,
+    noteOldTests,
   };
 }

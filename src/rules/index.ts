@@ -4,6 +4,8 @@ import { contractsFamily } from './contracts/index.js';
 import { decisionsFamily } from './decisions/index.js';
 import { importsFamily } from './imports/index.js';
 import { lostCodeFamily } from './lost-code/index.js';
+import { lintFamily } from './lint/index.js';
+import { oldTestsFamily } from './old-tests/index.js';
 import { patternsFamily } from './patterns/index.js';
 import { protectionFamily } from './protection/index.js';
 import { asCheck, type Check, checksOfFamilies, type ProcessCheck, type RuleFamily } from './rule.js';
@@ -26,6 +28,8 @@ const ENFORCEABLE: readonly RuleFamily[] = [
   secretsFamily,
   lostCodeFamily,
   weakeningFamily,
+  oldTestsFamily,
+  lintFamily,
 ];
 
 /** A decision record's statements are enforced by the other families' rules. */

@@ -92,6 +92,8 @@ export interface ProcessCheck {
   readonly rules: Check['rules'];
   /** Completes "It needs …". */
   readonly needs: string;
+  /** Whether it starts one of the project's own tools, and so runs the code under review. */
+  readonly runsTool?: boolean;
   appliesTo(context: RuleContext): boolean;
   check(context: RuleContext, resources: RuleResources): Promise<Iterable<CheckFinding>>;
 }

@@ -57,14 +57,18 @@ export default { name: 'waits', gate: 'UNSAFE_PATTERN', check({ change }) {
   return [{ path: 'a.txt', severity: 'warn', error: 'Waited.', hint: 'None.' }];
 } };`;
   const project = hookedProject({ 'prewrite.yaml': 'plugins: [waits.mjs]', 'waits.mjs': waits });
-  await project.agent().write('a.txt', 'a');
+  const agent = project.agent();
+  await agent.write('a.txt', 'a');
   const slow = project.resident();
   project.write({ 'node_modules/wait': '' });
-  const hurried = project.agent('claude', { env: { PREWRITE_DEADLINE_SECONDS: '2' } });
+  const hurried = project.agent('claude', {
+    session: agent.session,
+    env: { PREWRITE_DEADLINE_SECONDS: '2' },
+  });
   const heldUp = { toModel: expect.stringContaining('The check goes on') };
   expect([await hurried.finish(), await hurried.finish()]).toMatchObject([heldUp, heldUp]);
   project.write({ 'node_modules/wait': null });
-  expect((await project.agent().finish()).toPerson).toContain('Waited.');
+  expect((await agent.finish()).toPerson).toContain('Waited.');
   expect(project.resident()).toBe(slow);
 });
 

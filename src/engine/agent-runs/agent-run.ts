@@ -195,7 +195,7 @@ export class AgentRun {
     const { attribution } = this.#parts;
     const { state, policy } = this;
     const judge = async (changes: ChangeSet, base: Tree, only?: SessionOptions['only']): Promise<Verdict> => {
-      const options = { ...this.#options, partial, only };
+      const options = { ...this.#options, partial, only, tools: partial ? undefined : ('run' as const) };
       return (await this.#sessionFor(changes, base).judge({ ...trees, base }, options)).explained;
     };
     const verdict = await judge(state, trees.base);

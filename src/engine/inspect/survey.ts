@@ -7,6 +7,7 @@ import { excerpt } from '../../support/text.js';
 import { functionsOf } from '../../syntax/complexity/functions.js';
 import { whyUnreadable } from '../../syntax/readable.js';
 import type { ProjectState } from '../project-state.js';
+import { proposedTools } from './tools.js';
 
 /** What a first policy needs to know about a project. */
 export interface Survey {
@@ -17,6 +18,7 @@ export interface Survey {
   readonly peaks: readonly (readonly [path: string, complexity: number])[];
   readonly cruiserConfig: string | undefined;
   readonly sourceFolders: readonly string[];
+  readonly tools: ReturnType<typeof proposedTools>;
 }
 
 const USUALLY_GENERATED = [
@@ -47,6 +49,7 @@ export function survey(tree: Tree): Survey {
   return {
     published: publishedEntries(codebase).map(({ specifier }) => specifier),
     generated,
+    tools: proposedTools(tree),
     peaks: peaks.sort(([, a], [, b]) => b - a),
     cruiserConfig: tree.isDirectory('node_modules/dependency-cruiser')
       ? tree.paths().find((path) => /^\.dependency-cruiser\.([cm]?js|json)$/.test(path))

@@ -31,6 +31,8 @@ interface RootOption {
 }
 
 export interface CheckOptions extends RootOption, ReportOptions, Omit<GitComparison, 'isLocal' | 'fallback'> {
+  /** False under `--no-run`. */
+  readonly run?: boolean;
   readonly agent?: string;
 }
 
@@ -66,7 +68,7 @@ export function runCheck(options: CheckOptions): Promise<void> {
   return judgeAndReport(
     options,
     (checkout) => gitBaseline(checkout, options),
-    (session, given) => session.finish(given),
+    (session, given) => session.finish({ ...given, tools: options.run === false ? 'skip' : 'run' }),
   );
 }
 

@@ -46,6 +46,14 @@ function generatedPart({ generated }: Survey): string {
 ${list === '' ? '# generated: ["src/gen/**"]' : `generated:${list}`}`;
 }
 
+function runPart({ tools }: Survey): string {
+  const lines = Object.entries(tools).flatMap(([key, value]) =>
+    value === undefined ? [] : `\n  ${key}: ${Array.isArray(value) ? JSON.stringify(value) : value}`,
+  );
+  return `# The project's own tools, at an agent's finish and in \`prewrite check\`. They run the code under review.
+${lines.length === 0 ? '# run: { prepare: svelte-kit sync, lint: eslint, tests: vitest }' : `run:${lines.join('')}`}`;
+}
+
 const FURTHER = `# Files that only a person may change. This one, the hooks and the approvals always are.
 # protect: ["migrations/**"]
 
@@ -68,7 +76,7 @@ export function policyText(survey: Survey, installedIn: string, observe: boolean
     `# With observe, the hooks of agents block nothing, and \`prewrite log\` shows what enforce would block.
 hooks:
   mode: ${observe ? 'observe' : 'enforce'}`,
-    ...[apiPart, complexityPart, layersPart, importsPart, generatedPart].map((part) => part(survey)),
+    ...[apiPart, complexityPart, layersPart, importsPart, generatedPart, runPart].map((part) => part(survey)),
     FURTHER,
   ];
   return `${parts.join('\n\n')}\n`;

@@ -14,6 +14,7 @@ import { BlindSpots } from './blind-spots.js';
 import { MESSAGES } from './messages.js';
 import { type LocatedError, newErrors } from './old-errors.js';
 import { isSelfContained } from './self-contained.js';
+import { awaitsPrepare, mayBeStale } from './stale.js';
 import { FILE_NOT_FOUND, UnreliableErrors } from './unreliable-errors.js';
 
 const rule = 'type-check';
@@ -76,11 +77,13 @@ function findingsFor(
   return errors.map((located) => {
     const { error, line } = located;
     const { path, position, code } = error;
+    const isStale = mayBeStale(context, located);
     return {
       rule,
       path,
       ...position,
-      message: MESSAGES.typeError({ error, line, isInChangedFile: changed.has(path) }),
+      message: MESSAGES.typeError({ error, line, isInChangedFile: changed.has(path), isStale }),
+      severity: isStale ? 'warn' : undefined,
       form: `${code} ${error.message} ${line}`,
       unfinished: !(changed.has(path) && isSelfContained(context, located)),
       code,
@@ -89,13 +92,13 @@ function findingsFor(
 }
 
 /** An edit that could not be checked is rejected. A project that it only reaches, such as an example, warns. */
-function unconfiguredFindings({ change }: RuleContext, { unconfigured }: ComparedErrors): CheckFinding[] {
-  const changed = new Set(change.files.map(({ path }) => path));
+function unconfiguredFindings(context: RuleContext, { unconfigured }: ComparedErrors): CheckFinding[] {
+  const changed = new Set(context.change.files.map(({ path }) => path));
   return [...groupBy(unconfigured, ({ config }) => config)].map(([config, files]) => ({
     rule,
     path: config,
     message: MESSAGES.missingConfiguration({ config, missing: files[0]?.missing ?? '' }),
-    severity: files.some(({ path }) => changed.has(path)) ? 'reject' : 'warn',
+    severity: !awaitsPrepare(context) && files.some(({ path }) => changed.has(path)) ? 'reject' : 'warn',
     unfinished: true,
     code: FILE_NOT_FOUND,
   }));

@@ -8,11 +8,13 @@ interface TypeErrorFacts {
   /** The code on the error's line. */
   readonly line: string;
   readonly isInChangedFile: boolean;
+  /** Whether generated types that are out of date can explain it. */
+  readonly isStale?: boolean;
 }
 
 const SENTENCE_LENGTH = 400;
 
-function hintFor({ error: { path, related }, line, isInChangedFile }: TypeErrorFacts): string {
+function hintFor({ error: { path, related }, line, isInChangedFile, isStale }: TypeErrorFacts): string {
   const notes = related
     .filter((note) => note.end > 0 && !isInstalledPath(note.path) && !note.path.startsWith('../'))
     .slice(0, 2)
@@ -22,6 +24,8 @@ function hintFor({ error: { path, related }, line, isInChangedFile }: TypeErrorF
   const advice = isInChangedFile
     ? `Make${code || ' the file'} type-check, without a cast or a comment that hides the error.`
     : `The change breaks this file, which it does not touch. Update${code || ' it'} in the same change, or keep what it relies on.`;
+  if (isStale)
+    notes.push('If generated types are only out of date, leave it: the finish brings them up to date.');
   return [advice, ...notes].join(' ');
 }
 

@@ -11,6 +11,7 @@ export function register(program: Command): void {
     .description('judge the working tree, or the index, against HEAD or another revision')
     .option('--staged', 'judge the index alone')
     .option('--base <ref>', 'judge everything since the merge base with this revision')
+    .option('--no-run', "start none of the tools under the policy's `run`")
     .option('--approvals-reviewed', 'honour the approval records that the change itself adds')
     .option(...AGENT)
     .option(...ROOT);

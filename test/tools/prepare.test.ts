@@ -1,0 +1,107 @@
+import { spawn } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { isAlive } from '../hooks/scripted-host.js';
+import { BIN } from '../support/project.js';
+import { findingsOf, toolProject } from './support.js';
+
+const SOON = { timeout: 30_000, interval: 20 };
+const APP = {
+  'prewrite.yaml': 'run: { prepare: node generate.cjs }',
+  'tsconfig.json': '{ "compilerOptions": { "strict": true, "types": [] }, "include": ["src"] }',
+  'generate.cjs': `const fs = require('node:fs');
+fs.appendFileSync(process.env.RUN_LOG, 'prepare\\n');
+fs.mkdirSync('gen', { recursive: true });
+const names = fs.readFileSync('routes.txt', 'utf8').trim().split('\\n');
+fs.writeFileSync('gen/routes.ts', 'export type Route = ' + names.map((name) => JSON.stringify(name)).join(' | ') + ';');`,
+  'routes.txt': 'home\n',
+  'gen/routes.ts': 'export type Route = "home";',
+  'src/home.ts': "import type { Route } from '../gen/routes';\nexport const home: Route = 'home';\n",
+};
+const FAQ = {
+  'routes.txt': 'home\nfaq\n',
+  'src/faq.ts': "import type { Route } from '../gen/routes';\nexport const faq: Route = 'faq';\n",
+};
+const writes = (files: Record<string, string>) =>
+  Object.entries(files).map(([target, content]) => ({ target, operation: 'write_file' as const, content }));
+
+test('a step warns of what stale types explain, and the finish generates them once', async () => {
+  const project = toolProject(APP);
+  const gate = await project.open();
+  expect(findingsOf(await gate.apply(writes(FAQ)))).toEqual(['warn type-check src/faq.ts:2']);
+  const plain = await gate.check(writes({ 'src/n.ts': "export const n: number = '';\n" }));
+  expect([plain.violations.map(({ path }) => path), project.runs()]).toEqual([['src/n.ts'], []]);
+  expect([findingsOf(await gate.finish()), findingsOf(await gate.finish())]).toEqual([[], []]);
+  expect(project.runs()).toEqual(['prepare']);
+
+  project.write({ 'routes.txt': 'home\n' });
+  expect(findingsOf(await gate.finish())).toEqual(['reject type-check src/faq.ts:2']);
+});
+
+test('generated types that are missing are made', async () => {
+  const project = toolProject(APP);
+  rmSync(join(project.root, 'gen'), { recursive: true });
+  expect(findingsOf(await project.finish(FAQ))).toEqual([]);
+});
+
+test('nothing runs under --no-run, for prose, or because the change asks for it', async () => {
+  const project = toolProject(APP);
+  expect(findingsOf(await project.finish({ 'README.md': 'Hello\n' }))).toEqual([]);
+  project.write(FAQ);
+  expect(project.prewrite(['check', '--no-run']).status).toBe(1);
+  project.write({ 'prewrite.yaml': 'broken: true' });
+  project.commit();
+  await project.finish({ 'prewrite.yaml': APP['prewrite.yaml'], 'routes.txt': 'other\n' });
+  expect(project.runs()).toEqual([]);
+});
+
+test('a command that fails is a GATE_ERROR with its output', async () => {
+  const { violations } = await toolProject(APP).finish({ 'routes.txt': null });
+  expect(violations).toMatchObject([{ gate: 'GATE_ERROR', rule: 'prepare' }]);
+  expect(violations[0]?.error).toMatch(/`node generate.cjs` exited with 1[^]*ENOENT.*routes\.txt/);
+});
+
+const LEAVES_CHILD = 'sleep 600 & echo $! >>"$RUN_LOG"; echo started';
+
+test.each([
+  ['ends', { prepare: LEAVES_CHILD }, undefined],
+  [
+    'passes its limit',
+    { prepare: `${LEAVES_CHILD}; wait`, timeoutSeconds: 1 },
+    expect.stringMatching(/after 1 seconds[^]*started$/),
+  ],
+])('no process outlives a command that %s', async (_how, run, error) => {
+  const project = toolProject({ 'prewrite.yaml': JSON.stringify({ run }) });
+  expect((await project.finish({ 'a.txt': '' })).error).toEqual(error);
+  await expect.poll(() => project.runs().map(Number).map(isAlive), SOON).toEqual([false]);
+});
+
+test('no process outlives a check that is killed', async () => {
+  const project = toolProject({
+    'prewrite.yaml': JSON.stringify({ run: { prepare: `sleep 0.3; ${LEAVES_CHILD}; wait` } }),
+  });
+  project.write({ 'a.txt': '' });
+  const check = spawn(process.execPath, [BIN, 'check'], { cwd: project.root });
+  await expect.poll(() => project.runs().map(Number).map(isAlive), SOON).toEqual([true]);
+  check.kill('SIGKILL');
+  await expect.poll(() => project.runs().map(Number).map(isAlive), SOON).toEqual([false]);
+});
+
+test('init proposes the tools that a project has', () => {
+  const project = toolProject({
+    'package.json': JSON.stringify({
+      workspaces: ['site', 'old'],
+      scripts: { lint: 'oxlint', test: 'tsx --test' },
+      devDependencies: { oxlint: '1', eslint: '9' },
+    }),
+    'site/package.json': JSON.stringify({ devDependencies: { '@sveltejs/kit': '2', prisma: '6' } }),
+    'site/svelte.config.js': '',
+    'old/package.json': JSON.stringify({ dependencies: { next: '^14.2.0' } }),
+    'old/app/page.js': '',
+  });
+  project.prewrite(['init']);
+  expect(project.read('prewrite.yaml')).toContain(
+    '\nrun:\n  prepare: cd site && svelte-kit sync\n  lint: oxlint\n  tests: node\n',
+  );
+});
