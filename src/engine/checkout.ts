@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { statOf } from '../files/file-stats.js';
 import { findRepository, GitError, type Repository, whyNoRepository } from '../files/git.js';
 import { History } from '../files/history.js';
-import { hasJournal, settle } from '../files/journal.js';
+import { hasJournal } from '../files/journal.js';
 import { realRoot } from '../files/locate.js';
 import { withWriteLock } from '../files/lock.js';
+import { recover } from '../files/recovery.js';
 import { type Transaction, writeAll } from '../files/transaction.js';
 import type { Tree } from '../files/tree.js';
 import { WorkingCopy } from '../files/working-copy.js';
@@ -90,12 +91,12 @@ export class Checkout {
    * file's times, and so also finds a write through a memory map or a hard link, which raises no event.
    */
   snapshot({ thorough }: { readonly thorough?: boolean } = {}): Promise<Tree> {
-    // Never the middle of another's write, whether that is still under way or was cut short.
+    // Never the middle of another's write. One that was cut short stays as it is, since a look must not write.
     const isBeingWritten = (): boolean =>
       !this.#isWriter && statOf(join(this.root, WRITE_DIRECTORY)) !== undefined;
     return this.#snapshotInTurn(async () => {
       const tree = isBeingWritten() ? undefined : await this.#copy.snapshot(thorough);
-      return tree && !isBeingWritten() ? tree : this.exclusively(() => this.#copy.snapshot(thorough));
+      return tree && !isBeingWritten() ? tree : withWriteLock(this.root, () => this.#copy.snapshot(thorough));
     });
   }
 
@@ -144,12 +145,17 @@ export class Checkout {
     return this.#caches.use(action);
   }
 
+  /** Undoes a write that a kill cut short. Only a writer may ask for that. */
+  async recover(): Promise<void> {
+    if (hasJournal(this.root)) await this.exclusively(() => Promise.resolve());
+  }
+
   /** Runs an action while no other gate, in any process, can write. */
   exclusively<Result>(
     action: (write: (transaction: Transaction) => void) => Promise<Result>,
   ): Promise<Result> {
     return withWriteLock(this.root, async () => {
-      this.#recover();
+      recover(this.root, this.repository);
       this.#isWriter = true;
       return action((transaction) => writeAll(this.root, transaction)).finally(
         () => (this.#isWriter = false),
@@ -180,19 +186,8 @@ export class Checkout {
     this.#isWarm = true;
     clearTimeout(this.#warmUpTimer);
   }
-
-  #recover(): void {
-    if (!hasJournal(this.root)) return;
-    // A journal that came with a commit would let that commit swap files before it is judged.
-    if (this.repository?.ask(['ls-files', '--error-unmatch', WRITE_DIRECTORY]) !== undefined)
-      throw new Error(
-        `Git tracks ${WRITE_DIRECTORY}, which only prewrite may write. Remove it from the repository.`,
-      );
-    settle(this.root);
-  }
 }
 
-/** Opens a project, and undoes any write that a crash cut short. */
 export async function openCheckout(settings: CheckoutSettings): Promise<Checkout> {
   const checkout = new Checkout(settings);
   try {

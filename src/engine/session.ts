@@ -63,6 +63,7 @@ export class Session {
   /** Writes all of the mutations if they are accepted, and otherwise nothing. */
   apply(payload: unknown, options: SessionOptions = {}): Promise<StepOutcome> {
     return this.#failingClosed(async () => {
+      await this.checkout.recover();
       // Judged before the lock is taken, since taking it touches the project and a rejection must not.
       const planned = await this.#plan(await this.trees(), payload, options);
       const step = planned.transaction?.edits.size ? await this.#write(planned, payload, options) : planned;
@@ -172,6 +173,7 @@ export async function openSession(settings: CheckoutSettings & { readonly base?:
   const checkout = await openCheckout(settings);
   try {
     const { base } = settings;
+    await checkout.recover();
     const baseline = base === undefined ? await currentBaseline(checkout) : revisionBaseline(checkout, base);
     checkout.warmUpSoon((await baseline.trees()).base);
     return new Session(checkout, baseline);

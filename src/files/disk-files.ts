@@ -1,7 +1,7 @@
 import { readlinkSync, type Stats } from 'node:fs';
 import { once } from '../support/memo.js';
 import { blobId, MAX_FILE_BYTES, readContent, placeholder } from './content.js';
-import type { Repository } from './git.js';
+import { GitError, type Repository } from './git.js';
 import type { Blobs, IndexFile } from './git-objects.js';
 import type { FileEntry } from './listing.js';
 import { absolutePath } from './paths.js';
@@ -14,6 +14,20 @@ interface SeenFile {
   readonly isSettled: boolean;
   /** Called when the disk no longer holds this version. */
   readonly retire?: () => void;
+  addedId?: string;
+}
+
+/** Windows allows a command line 32,000 characters. */
+const PATHS_PER_CALL = 120;
+
+/** None if a file cannot be read or a filter fails. The files then count as changed. */
+function hashed(repository: Repository, paths: readonly string[]): string[] {
+  try {
+    return repository.text(['hash-object', '--', ...paths]).split('\n');
+  } catch (error) {
+    if (error instanceof GitError) return [];
+    throw error;
+  }
 }
 
 /**
@@ -58,6 +72,22 @@ export class DiskFiles {
     return found.entry;
   }
 
+  /** The id that git would give each file on adding it: after line endings, encodings and clean filters. */
+  addedIds(repository: Repository, paths: readonly string[]): Map<string, string | undefined> {
+    const isAsSeen = (path: string): boolean =>
+      isSameVersion(this.#seen.get(path)?.stats, statOf(absolutePath(this.#root, path)));
+    const unknown = paths.filter((path) => this.#seen.get(path)?.addedId === undefined && isAsSeen(path));
+    for (let start = 0; start < unknown.length; start += PATHS_PER_CALL) {
+      const batch = unknown.slice(start, start + PATHS_PER_CALL);
+      const ids = hashed(repository, batch);
+      for (const [index, path] of batch.entries()) {
+        const seen = this.#seen.get(path);
+        if (seen && isAsSeen(path)) seen.addedId = ids[index];
+      }
+    }
+    return new Map(paths.map((path) => [path, this.#seen.get(path)?.addedId]));
+  }
+
   forget(path: string): void {
     this.#seen.get(path)?.retire?.();
     this.#seen.delete(path);
@@ -73,7 +103,7 @@ export class DiskFiles {
     }
     const copyId =
       isFirst && this.#copies && wasSettledAt(stats, this.#copies.time) ? this.#copies.idOf(path) : undefined;
-    if (copyId !== undefined && this.#blobs) return this.#copied(absolute, stats, copyId, this.#blobs);
+    if (copyId !== undefined && this.#blobs) return this.#copied(path, stats, copyId, this.#blobs);
     if (stats.size > MAX_FILE_BYTES) {
       const read = once(() => this.#readIfUnchanged(absolute, stats) ?? placeholder('too large', 'replaced'));
       return { entry: { id: undefined, isLink: false, read }, stats, isSettled: true };
@@ -82,9 +112,10 @@ export class DiskFiles {
     return { entry: { id, isLink: false, read: () => text }, stats, isSettled };
   }
 
-  #copied(absolute: string, stats: Stats, id: string, blobs: Blobs): SeenFile {
+  #copied(path: string, stats: Stats, id: string, blobs: Blobs): SeenFile {
+    const absolute = absolutePath(this.#root, path);
     let text = stats.size > MAX_FILE_BYTES ? placeholder('too large', id) : undefined;
-    const copy = once(() => blobs.order(id));
+    const copy = once(() => blobs.order(id, path));
     return {
       entry: { id, isLink: false, read: () => (text ??= this.#readIfUnchanged(absolute, stats) ?? copy()()) },
       stats,

@@ -1,9 +1,12 @@
+import { once } from '../support/memo.js';
 import { MAX_FILE_BYTES, placeholder, textOf } from './content.js';
 import { GitError, type Repository } from './git.js';
+import { smudgeFilters } from './git-settings.js';
 import { isInstalledPath } from './paths.js';
 
 const LINK_MODE = '120000';
 const SUBMODULE_MODE = '160000';
+const ATTRIBUTES = ['filter', 'ident', 'working-tree-encoding'];
 
 /** A file of a commit or of the index. */
 export interface GitFile {
@@ -39,12 +42,16 @@ export function filesOfIndex(repository: Repository, env?: NodeJS.ProcessEnv): M
 
 interface Order {
   readonly id: string;
+  /** Of a regular file. A link's target passes through no filter. */
+  readonly path: string | undefined;
+  isFiltered?: boolean;
   text?: string;
 }
 
 /** Reads blobs late and together, since each start of git costs as much as a whole warm check. */
 export class Blobs {
   readonly #repository: Repository;
+  readonly #filters = once(() => smudgeFilters(this.#repository));
   #waiting: Order[] = [];
 
   constructor(repository: Repository) {
@@ -52,12 +59,13 @@ export class Blobs {
   }
 
   /** Announces a blob. The first call of any of the returned functions reads all that were announced. */
-  order(id: string): () => string {
-    const order: Order = { id };
+  order(id: string, path?: string): () => string {
+    const order: Order = { id, path };
     this.#waiting.push(order);
     return () => {
       if (order.text === undefined) this.#deliver();
       if (order.text === undefined) throw new GitError(`git no longer has the object ${id}.`);
+      if (order.isFiltered) [order.text, order.isFiltered] = [this.#smudged(order) ?? order.text, false];
       return order.text;
     };
   }
@@ -78,7 +86,38 @@ export class Blobs {
       batchBytes += size;
     }
     this.#read(batch);
+    this.#markFiltered();
     this.#waiting = [];
+  }
+
+  #markFiltered(): void {
+    const files = this.#waiting.filter(
+      ({ path, text }) => path !== undefined && (this.#filters().size > 0 || text?.includes('$Id$')),
+    );
+    if (files.length === 0) return;
+    const input = files.map(({ path }) => `${path}\0`).join('');
+    const fields = this.#repository.fields(['check-attr', '-z', '--stdin', ...ATTRIBUTES], { input });
+    // Each answer is a path, an attribute and its value.
+    const values = fields.filter((_, index) => index % 3 === 2);
+    for (const [index, order] of files.entries()) {
+      const start = index * ATTRIBUTES.length;
+      const [filter = '', ident, encoding] = values.slice(start, start + ATTRIBUTES.length);
+      // A change could garble its own base by naming an encoding.
+      order.isFiltered = (this.#filters().has(filter) || ident === 'set') && encoding === 'unspecified';
+    }
+  }
+
+  /** The text that a checkout would write, which is the one that compares with the disk. Git LFS downloads nothing. */
+  #smudged({ id, path }: Order): string | undefined {
+    const repository = this.#repository;
+    try {
+      const command = ['cat-file', '--filters', `--path=${repository.prefix}${path}`, id];
+      const bytes = repository.bytes(command, { env: { GIT_LFS_SKIP_SMUDGE: '1' } });
+      return bytes.length > MAX_FILE_BYTES ? placeholder('too large', id) : textOf(bytes, id);
+    } catch (error) {
+      if (error instanceof GitError) return undefined;
+      throw error;
+    }
   }
 
   #read(sizes: ReadonlyMap<Order, number>): void {

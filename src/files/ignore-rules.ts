@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import type { Repository } from './git.js';
+import { EXACT_NAMES, nameKey, type NameRules } from './git-settings.js';
 import { ancestorsOf } from './paths.js';
 import { statOf } from './file-stats.js';
 
@@ -14,8 +15,8 @@ interface Source {
   readonly patterns: Ignore;
 }
 
-function matcher(patterns: string | Ignore): Ignore {
-  return ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
+function matcher(patterns: string | Ignore, { ignoresCase }: NameRules): Ignore {
+  return ignore({ ignorecase: ignoresCase, allowRelativePaths: true }).add(patterns);
 }
 
 /** The ignore rules that hold in one folder. They are applied here so that a new file costs no start of git. */
@@ -23,14 +24,16 @@ export class IgnoreRules {
   readonly #prefix: string;
   /** The strongest first. */
   readonly #sources: readonly Source[];
+  readonly #names: NameRules;
 
-  constructor(prefix: string = '', sources: readonly Source[] = []) {
+  constructor(prefix: string = '', sources: readonly Source[] = [], names: NameRules = EXACT_NAMES) {
+    this.#names = names;
     this.#prefix = prefix;
     this.#sources = sources;
   }
 
   ignores(path: string, isDirectory: boolean): boolean {
-    const full = `${this.#prefix}${path}${isDirectory ? '/' : ''}`;
+    const full = this.#fromTop(`${path}${isDirectory ? '/' : ''}`);
     for (const { base, patterns } of this.#sources) {
       const { ignored, unignored } = patterns.test(full.slice(base.length));
       if (ignored || unignored) return ignored;
@@ -40,7 +43,7 @@ export class IgnoreRules {
 
   /** The rules inside a folder that is not ignored. `ownFile` is its .gitignore. */
   inside(directory: string, ownFile: string | undefined): IgnoreRules {
-    const full = `${this.#prefix}${directory}${directory === '' ? '' : '/'}`;
+    const full = this.#fromTop(`${directory}${directory === '' ? '' : '/'}`);
     const sources = this.#sources.map(({ base, patterns }) => {
       const relative = full.slice(base.length);
       // A stronger source let the folder in, and the matcher would go on ignoring all that is below it.
@@ -48,18 +51,22 @@ export class IgnoreRules {
       return {
         base,
         patterns: wasOverruled
-          ? matcher(patterns).add(`!/${relative.replace(/[*?[\\]/g, '\\$&')}`)
+          ? matcher(patterns, this.#names).add(`!/${relative.replace(/[*?[\\]/g, '\\$&')}`)
           : patterns,
       };
     });
-    return new IgnoreRules(this.#prefix, [...sourceAt(ownFile, full), ...sources]);
+    return new IgnoreRules(this.#prefix, [...sourceAt(ownFile, full, this.#names), ...sources], this.#names);
+  }
+
+  #fromTop(path: string): string {
+    return nameKey(this.#prefix + path, { ...this.#names, ignoresCase: false });
   }
 }
 
-function sourceAt(file: string | undefined, base: string): Source[] {
+function sourceAt(file: string | undefined, base: string, names: NameRules): Source[] {
   if (file === undefined || !statOf(file)) return [];
   try {
-    return [{ base, patterns: matcher(readFileSync(file, 'utf8')) }];
+    return [{ base, patterns: matcher(readFileSync(file, 'utf8'), names) }];
   } catch {
     // Git also passes over an ignore file that it cannot read.
     return [];
@@ -81,9 +88,14 @@ export function outerIgnoreFiles(repository: Repository): Map<string, string> {
   ]);
 }
 
-export function outerIgnoreRules(prefix: string, files: ReadonlyMap<string, string>): IgnoreRules {
+export function outerIgnoreRules(
+  prefix: string,
+  files: ReadonlyMap<string, string>,
+  names: NameRules,
+): IgnoreRules {
   return new IgnoreRules(
     prefix,
-    [...files].flatMap(([file, base]) => sourceAt(file, base)),
+    [...files].flatMap(([file, base]) => sourceAt(file, base, names)),
+    names,
   );
 }

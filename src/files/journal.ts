@@ -13,6 +13,7 @@ import { z } from 'zod';
 import { blobIdOfFile } from './content.js';
 import { locate } from './locate.js';
 import { statOf } from './file-stats.js';
+import { directoryOf } from './paths.js';
 import { isWriteLeftover, WRITE_DIRECTORY } from './write-names.js';
 
 const spare = z.string().refine(isWriteLeftover);
@@ -60,8 +61,26 @@ export function commitChanges(root: string, { steps, newDirectories }: WritePlan
   syncDirectories(root, [UNDO]);
 }
 
-/** Undoes a write that did not reach its end, and removes what any write left. It can be cut short and run again. */
-export function settle(root: string): void {
+/** What the disk shows of a write that did not reach its end. */
+export interface Progress {
+  /** The steps whose result is there, whoever put it there. */
+  readonly made: readonly JournalStep[];
+  readonly isWhole: boolean;
+  /** When the write began to change the project's files. */
+  readonly since: number;
+}
+
+/** The folders that hold a plan's spare files. Version 0.1.0 used none. */
+export function spareFolders({ steps }: WritePlan): string[] {
+  const spares = steps.flatMap(({ staged, backup }) => [staged ?? [], backup ?? []].flat());
+  return [...new Set(spares.map(directoryOf))].filter(isWriteLeftover);
+}
+
+/**
+ * Undoes a write that did not reach its end, unless it `stands`, and removes what any write left. It can be cut short
+ * and run again.
+ */
+export function settle(root: string, stands: (progress: Progress) => boolean = () => false): void {
   const saved = load(join(root, PLAN));
   if (saved !== undefined) {
     const plan = planSchema.safeParse(saved).data;
@@ -73,21 +92,31 @@ export function settle(root: string): void {
       throw new Error(`${PLAN} records an unfinished write that this version of prewrite cannot undo.`);
     }
     const newIds = undoSchema.safeParse(load(join(root, UNDO))).data;
-    if (newIds) undo(root, plan, newIds);
+    const progress = newIds && progressOf(root, plan, newIds);
+    if (progress && !stands(progress)) undo(root, plan, progress);
     rmSync(join(root, UNDO), { force: true });
     for (const { staged, backup } of plan.steps) {
       for (const path of [staged, backup]) if (path && statOf(join(root, path))) rmSync(join(root, path));
     }
+    for (const folder of spareFolders(plan)) rmSync(join(root, folder), { recursive: true, force: true });
   }
   rmSync(join(root, PLAN), { force: true });
 }
 
-function undo(root: string, { steps, newDirectories }: WritePlan, newIds: readonly string[]): void {
+function progressOf(root: string, { steps }: WritePlan, newIds: readonly string[]): Progress {
+  const made = steps.filter(({ path, staged }, index) => {
+    const stats = statOf(join(root, path));
+    return staged ? stats?.isFile() && blobIdOfFile(join(root, path)) === newIds[index] : !stats?.isFile();
+  });
+  return { made, isWhole: made.length === steps.length, since: statOf(join(root, UNDO))?.mtimeMs ?? 0 };
+}
+
+function undo(root: string, { steps, newDirectories }: WritePlan, { made, since }: Progress): void {
   const at = (path: string): string => join(root, path);
-  for (const [index, { path, staged, backup }] of steps.entries()) {
-    const isOurs =
-      staged && !statOf(at(staged)) && statOf(at(path))?.isFile() && blobIdOfFile(at(path)) === newIds[index];
-    if (!isOurs) continue;
+  for (const { path, staged, backup } of made) {
+    // A file that was saved again since, even with the same text, is somebody's newer work.
+    const { mtimeMs = 0, ctimeMs = 0 } = statOf(at(path)) ?? {};
+    if (!staged || statOf(at(staged)) || (mtimeMs > since && mtimeMs <= ctimeMs)) continue;
     if (backup === undefined) rmSync(at(path));
     else if (statOf(at(backup))) renameSync(at(backup), at(path));
   }

@@ -57,7 +57,7 @@ export class Scan {
     parent.children.add(path);
     if (NEVER_OWN.test(path)) return this.#leaveOut(path);
     if (kind === 'directory') return this.#visitDirectory(path, parent, tracking);
-    if (!tracking.index.has(path) && (parent.rules?.ignores(path, false) ?? true))
+    if (!tracking.tracksFile(path) && (parent.rules?.ignores(path, false) ?? true))
       return this.#leaveOut(path);
     if (this.#folders.has(path)) this.#drop(path);
     this.externalRoots.delete(path);
@@ -65,7 +65,7 @@ export class Scan {
   }
 
   #visitDirectory(path: string, parent: Folder, tracking: Tracking): void {
-    const isTracked = tracking.directories.has(path);
+    const isTracked = tracking.tracksFilesIn(path);
     const rules = parent.rules?.ignores(path, true) === false ? parent.rules : undefined;
     if (!rules && !isTracked) return this.#leaveOut(path);
     let names: string[];

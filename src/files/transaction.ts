@@ -13,11 +13,12 @@ import {
   type JournalStep,
   savePlan,
   settle,
+  spareFolders,
   type WritePlan,
 } from './journal.js';
 import { locate } from './locate.js';
 import type { Edits } from './overlay.js';
-import { ancestorsOf, joinPath } from './paths.js';
+import { ancestorsOf, directoryOf, joinPath } from './paths.js';
 import type { Tree } from './tree.js';
 import { spareName, WRITE_DIRECTORY } from './write-names.js';
 
@@ -25,7 +26,7 @@ export interface Transaction {
   /** The tree that was judged. No file is replaced that has changed since. */
   readonly from: Tree;
   readonly edits: Edits;
-  /** For each moved file, where it came from. */
+  /** For each moved or copied file, where it came from. */
   readonly moves: ReadonlyMap<string, string>;
 }
 
@@ -53,6 +54,8 @@ export function writeAll(root: string, transaction: Transaction): void {
   try {
     const seen = each(({ path }) => verified(root, path, transaction.from.read(path)));
     about(WRITE_DIRECTORY, () => savePlan(root, plan));
+    for (const folder of spareFolders(plan))
+      about(directoryOf(folder) || '.', () => makeIgnoredFolder(join(root, folder)));
     const newIds = each((step) => stage(root, step, transaction));
     each(({ path, backup }) => backup && duplicate(join(root, path), join(root, backup)));
     about(WRITE_DIRECTORY, () => beginChanges(root, newIds));
@@ -109,14 +112,24 @@ function verified(root: string, path: string, expected: string | undefined): fs.
   return stats;
 }
 
+/** What a kill leaves in it is never committed. */
+function makeIgnoredFolder(folder: string): void {
+  fs.mkdirSync(folder);
+  fs.writeFileSync(join(folder, '.gitignore'), '*\n');
+}
+
 /** Returns the id of the new content. */
 function stage(root: string, { path, staged }: JournalStep, { from, edits, moves }: Transaction): string {
   const text = edits.get(path);
   if (staged === undefined || typeof text !== 'string') return '';
   const origin = moves.get(path) ?? path;
-  if (text === from.read(origin)) duplicate(join(root, origin), join(root, staged));
-  else writeLike(join(root, origin), join(root, staged), text);
-  return blobIdOfFile(join(root, staged));
+  const [source, target] = [join(root, origin), join(root, staged)];
+  // Two of the project's files must never end up as links to one.
+  const isMove = edits.get(origin) === null && statOf(source)?.nlink === 1;
+  if (text !== from.read(origin)) writeLike(source, target, text);
+  else if (isMove) duplicate(source, target);
+  else copy(source, target);
+  return blobIdOfFile(target);
 }
 
 /** Writes a new file with the encoding, mode and owner of the one that it succeeds. */
@@ -150,8 +163,19 @@ function duplicate(source: string, target: string): void {
     fs.linkSync(source, target);
   } catch {
     const { atime, mtime } = fs.statSync(source);
-    fs.copyFileSync(source, target, fs.constants.COPYFILE_EXCL);
+    copy(source, target);
     fs.utimesSync(target, atime, mtime);
+  }
+}
+
+function copy(source: string, target: string): void {
+  fs.copyFileSync(source, target, fs.constants.COPYFILE_EXCL);
+  // Windows flushes only a file that is open for writing.
+  const descriptor = fs.openSync(target, process.platform === 'win32' ? 'r+' : 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
   }
 }
 

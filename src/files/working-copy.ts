@@ -2,6 +2,7 @@ import { once } from '../support/memo.js';
 import { DiskFiles } from './disk-files.js';
 import type { Repository } from './git.js';
 import { Blobs, type GitFile } from './git-objects.js';
+import { nameKey } from './git-settings.js';
 import { type ListedTree, listedTree } from './listed-tree.js';
 import { type FileEntry, Listing } from './listing.js';
 import { Scan } from './scan.js';
@@ -14,6 +15,7 @@ export class WorkingCopy {
   readonly repository: Repository | undefined;
   readonly #blobs: Blobs | undefined;
   readonly #watcher: Watcher;
+  readonly #files: DiskFiles;
   readonly #scan: Scan;
   readonly #tracking: () => Tracking;
   /** What the last scan went by; undefined if none has run to its end. */
@@ -28,12 +30,12 @@ export class WorkingCopy {
     this.#blobs = repository && new Blobs(repository);
     this.#watcher = new Watcher(root, watch);
     const addWatch = (directory: string): void => this.#watcher.add(directory);
-    const files = new DiskFiles(root, repository, this.#blobs);
-    this.#scan = new Scan(root, files, addWatch);
+    this.#files = new DiskFiles(root, repository, this.#blobs);
+    this.#scan = new Scan(root, this.#files, addWatch);
     this.#external = new ExternalFiles(root, addWatch);
     this.#tracking = trackingIn(repository);
     const time = Date.now();
-    if (repository) files.findCopies(repository, this.#tracking().index, time);
+    if (repository) this.#files.findCopies(repository, this.#tracking().index, time);
   }
 
   /** `thorough` compares every file's times, and so also finds the writes that raise no event. */
@@ -52,12 +54,27 @@ export class WorkingCopy {
     return listedTree(this.#listing, this.#external);
   }
 
-  /** Files that git holds, as a tree among the external files of the last snapshot. */
-  treeOf(files: ReadonlyMap<string, GitFile>): ListedTree {
+  /**
+   * Files that git holds, as a tree among the external files of the last snapshot. One that git would find unchanged
+   * has the name and text that it has on disk.
+   */
+  treeOf(held: ReadonlyMap<string, GitFile>): ListedTree {
+    const files = this.#respelled(held);
+    const onDisk = this.#listing.entries;
+    const differing = [...files].filter(([path, { id, isLink }]) => {
+      const entry = onDisk.get(path);
+      return !isLink && entry?.isLink === false && entry.id !== id;
+    });
+    const addedIds =
+      this.repository &&
+      this.#files.addedIds(
+        this.repository,
+        differing.map(([path]) => path),
+      );
     const entries = [...files].map(([path, file]): [string, FileEntry] => {
-      const onDisk = this.#listing.entries.get(path);
-      const isSame = onDisk?.id === file.id && onDisk.isLink === file.isLink;
-      return [path, isSame ? onDisk : { ...file, read: this.#order(file.id) }];
+      const entry = onDisk.get(path);
+      const isSame = entry?.isLink === file.isLink && [entry.id, addedIds?.get(path)].includes(file.id);
+      return [path, isSame ? entry : { ...file, read: this.#order(path, file) }];
     });
     return listedTree(new Listing(new Map(entries)), this.#external);
   }
@@ -66,9 +83,25 @@ export class WorkingCopy {
     this.#watcher.close();
   }
 
-  #order(id: string): () => string {
+  /** Where git ignores letter case or Unicode form, the disk may spell a tracked file's name in another way. */
+  #respelled(files: ReadonlyMap<string, GitFile>): ReadonlyMap<string, GitFile> {
+    const { index, names } = this.#tracking();
+    if (!names.ignoresCase && !names.precomposes) return files;
+    const onDisk = this.#listing.entries;
+    const untracked = [...onDisk.keys()].filter((path) => !index.has(path) && !files.has(path));
+    if (untracked.length === 0) return files;
+    const spellings = new Map(untracked.map((path) => [nameKey(path, names), path]));
+    return new Map(
+      [...files].map(([path, file]) => [
+        (!onDisk.has(path) && spellings.get(nameKey(path, names))) || path,
+        file,
+      ]),
+    );
+  }
+
+  #order(path: string, { id, isLink }: GitFile): () => string {
     if (!this.#blobs) throw new TypeError('Only a folder in a git repository has blobs.');
-    return this.#blobs.order(id);
+    return this.#blobs.order(id, isLink ? undefined : path);
   }
 
   #updateListing(newTracking: Tracking | undefined): void {
@@ -81,7 +114,7 @@ export class WorkingCopy {
         const known = wasSparse.get(path);
         this.#sparse.set(
           path,
-          known?.id === id ? known : { id, isLink, read: once(() => this.#order(id)()) },
+          known?.id === id ? known : { id, isLink, read: once(() => this.#order(path, { id, isLink })()) },
         );
       }
       for (const path of [...wasSparse.keys(), ...this.#sparse.keys()])

@@ -36,7 +36,7 @@ export class Draft {
     return new Map([...this.#texts].filter(differs));
   }
 
-  /** For each moved file, its path in the tree. */
+  /** For each moved or copied file, its path in the tree. */
   get moves(): Map<string, string> {
     return new Map([...this.#origins].filter(([to, from]) => to !== from && this.#tree.isFile(from)));
   }
@@ -108,6 +108,12 @@ export class Draft {
     this.write(to, text);
     this.#origins.set(to, origin);
     this.#onMove(from, to);
+  }
+
+  /** The copy takes the mode and encoding of its source, whatever its text. */
+  copy(from: string, to: string, text: string): void {
+    this.create(to, text);
+    this.#origins.set(to, this.#origins.get(from) ?? from);
   }
 
   #assertFree(path: string): void {

@@ -4,10 +4,13 @@ import { resolve } from 'node:path';
 import { mentionsPlaceholder, opacityOf } from '../files/content.js';
 import { statOf } from '../files/file-stats.js';
 import { locate } from '../files/locate.js';
+import type { Edits } from '../files/overlay.js';
 import type { Tree } from '../files/tree.js';
+import { isUtf16 } from '../support/decode.js';
 import { type MessageFinding, toViolation } from '../verdict/finding.js';
 import { type Plan, planMutations } from './index.js';
 import { MESSAGES } from './messages.js';
+import { BYTE_ORDER_MARK, markOf } from './splice.js';
 
 const REPLACEMENT_CHARACTER = '\uFFFD';
 
@@ -30,13 +33,25 @@ export function planOnDisk(current: Tree, payload: unknown): Plan {
     if (link === undefined) return [];
     return { path, message: MESSAGES.removesLinkTarget({ link, path }) };
   });
-  if (findings.length === 0) return plan;
+  if (findings.length === 0) return { ...plan, edits: keepingUtf16(current, plan.edits, plan.moves) };
   return {
     ok: false,
     violations: findings.map((found) =>
       toViolation({ name: 'invalid-target', gate: 'MUTATION_INVALID' }, found),
     ),
   };
+}
+
+/** Only its byte-order mark says that a file is UTF-16, so a new text for it gets one. */
+function keepingUtf16(current: Tree, edits: Edits, moves: ReadonlyMap<string, string>): Edits {
+  const marked = [...edits].map(([path, text]): [string, string | null] => {
+    const origin = moves.get(path) ?? path;
+    const losesMark = text !== null && !markOf(text) && markOf(current.read(origin) ?? '');
+    return losesMark && isUtf16(readFileSync(resolve(current.root, origin)))
+      ? [path, BYTE_ORDER_MARK + text]
+      : [path, text];
+  });
+  return new Map(marked.filter(([path, text]) => text !== current.read(path)));
 }
 
 /** A tree's text does not hold all of a file that is not UTF-8, so an edited copy of that text cannot be saved. */

@@ -24,7 +24,7 @@ export type Plan =
       readonly ok: true;
       /** The texts to save, for the files that differ; null deletes. */
       readonly edits: ReadonlyMap<string, string | null>;
-      /** For each moved file, where it came from. */
+      /** For each moved or copied file, where it came from. */
       readonly moves: ReadonlyMap<string, string>;
       /** Under the paths that the files end up at. */
       readonly invariants: Invariants[];

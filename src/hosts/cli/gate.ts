@@ -74,7 +74,11 @@ export function runCheck(options: CheckOptions): Promise<void> {
 
 export async function runApply(options: ApplyOptions): Promise<void> {
   const payload = await readPayload();
-  await judgeAndReport(options, committedCodeBaseline, (session, given) =>
+  const baselineOf = async (checkout: Checkout): Promise<Baseline> => {
+    if (!options.dryRun) await checkout.recover();
+    return committedCodeBaseline(checkout);
+  };
+  await judgeAndReport(options, baselineOf, (session, given) =>
     session[options.dryRun ? 'check' : 'apply'](payload, given),
   );
 }

@@ -22,7 +22,7 @@ export function applyUnifiedDiff(draft: Draft, patch: string): void {
 }
 
 function update(draft: Draft, file: Diff.StructuredPatch, from: string, to: string): void {
-  if (file.isCopy) return draft.create(to, applyHunks(draft.read(from), file));
+  if (file.isCopy) return draft.copy(from, to, applyHunks(draft.read(from), file));
   if (file.isRename) draft.move(from, to);
   // Outside git, two names are two versions of one file, as in `diff -u cart.ts.orig cart.ts`.
   const path = draft.has(to) || !draft.has(from) ? to : from;
