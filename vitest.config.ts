@@ -12,7 +12,7 @@ export default defineConfig({
   },
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/peers/**'],
+    exclude: ['test/peers/**', 'test/hosts/**'],
     globalSetup: 'test/support/state.ts',
     maxWorkers: '100%',
     testTimeout: 180_000,

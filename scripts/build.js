@@ -88,5 +88,6 @@ const bundles = await Promise.all([bundleModules(), bundleHookClient()]);
 writeNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
 copyDeclarations();
 cpSync('build/hosts/setup/launch.cjs', 'dist/launch.cjs');
+cpSync('build/hosts/setup/opencode-plugin.js', 'dist/opencode-plugin.js');
 chmodSync('dist/bin.js', 0o755);
 await writePolicySchema();

@@ -18,11 +18,12 @@ export interface ToolMatcher {
 
 /** Other hosts' names for Claude Code's tools. A name under two of them is allowed by either. */
 const SAME_TOOL: ToolAliases = {
-  Read: ['NotebookRead', 'read_file', 'read_many_files', 'view', 'mcp__prewrite__check'],
+  Read: ['NotebookRead', 'read_file', 'read_many_files', 'view', 'read', 'mcp__prewrite__check'],
   Grep: ['grep', 'rg', 'grep_search', 'search_file_content'],
-  Glob: ['LS', 'glob', 'list_directory', 'list_dir', 'file_search'],
+  Glob: ['LS', 'glob', 'list', 'list_directory', 'list_dir', 'file_search'],
   Write: [
     'Delete',
+    'write',
     'write_file',
     'create',
     'create_file',
@@ -41,10 +42,20 @@ const SAME_TOOL: ToolAliases = {
     'ApplyPatch',
     'mcp__prewrite__apply',
   ],
-  Bash: ['BashOutput', 'KillShell', 'Shell', 'bash', 'shell', 'run_shell_command', 'run_in_terminal'],
+  Bash: [
+    'BashOutput',
+    'KillShell',
+    'Shell',
+    'bash',
+    'read_bash',
+    'write_bash',
+    'shell',
+    'run_shell_command',
+    'run_in_terminal',
+  ],
   PowerShell: ['powershell'],
-  WebSearch: ['web_search', 'google_web_search'],
-  WebFetch: ['web_fetch'],
+  WebSearch: ['web_search', 'websearch', 'google_web_search'],
+  WebFetch: ['web_fetch', 'webfetch'],
   Agent: ['Task', 'task', 'spawn_agent'],
 };
 
@@ -71,6 +82,9 @@ const FREE: ReadonlySet<string> = new Set([
   'TodoWrite',
   'ToolSearch',
   'activate_skill',
+  'question',
+  'skill',
+  'todowrite',
   'update_plan',
   'write_todos',
 ]);

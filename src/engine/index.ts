@@ -1,4 +1,5 @@
 // What hosts may know of the layers below the engine.
+export { readData } from '../data/read.js';
 export { MAX_FILE_BYTES } from '../files/content.js';
 export { statOf } from '../files/file-stats.js';
 export { locate, realRoot } from '../files/locate.js';

@@ -21,6 +21,7 @@ const HOST_SETTINGS = [
   '.github/copilot/settings.json',
   '.github/copilot/settings.local.json',
   '.github/hooks',
+  '.opencode/plugins/prewrite.js',
   '.prewrite/hooks',
 ];
 

@@ -82,13 +82,16 @@ test('a yes that a command sends to the hook does not count', async () => {
   expect((await agent.finish()).decision).toBe('block');
 });
 
-test('a break comes with a witness, in a denial and at the finish', async () => {
+test('a break comes with a witness, in a denial and when it is first reported', async () => {
   const project = hookedProject(SHOP);
   const agent = project.agent('gemini');
   const proof = /witness: [^]*total\([^]*fails with: .*Expected 2 arguments/;
   expect((await agent.edit(...BREAK)).toModel).toMatch(proof);
-  await agent.call(['run_shell_command', { command: 'tee' }], () =>
+  const report = await agent.call(['run_shell_command', { command: 'tee' }], () =>
     project.write({ 'src/index.ts': BROKEN }),
   );
-  expect((await agent.finish()).toModel).toMatch(proof);
+  expect(report.toModel).toMatch(proof);
+  expect((await agent.finish()).toModel).not.toMatch(/witness|fix:/);
+  await agent.start();
+  expect((await agent.finish()).toModel, 'after compaction').toMatch(proof);
 });

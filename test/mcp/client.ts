@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { Verdict } from 'prewrite';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { BIN } from '../support/project.js';
 
 /** A real client with the built server behind it. */
@@ -15,7 +15,9 @@ export async function connect(cwd: string, args: string[] = [], options = {}) {
   async function call(name: string, input?: Record<string, unknown>) {
     const { content, structuredContent, isError } = await client.callTool({ name, arguments: input });
     const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
-    return { text, data: structuredContent as Verdict, isError };
+    const { outcome = '', witnesses: _witnesses, ...data } = structuredContent as any;
+    expect(text).toContain(outcome);
+    return { text, data: data as Verdict, isError };
   }
   return { client, call };
 }

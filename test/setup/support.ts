@@ -26,9 +26,10 @@ export function stateOf(root: string) {
     .map((path) => [path, statSync(path).mtimeMs, readFileSync(path, 'base64')]);
 }
 
-/** The one command that a host's settings run. */
+/** The command that a host's settings run before a write, which is the longest. */
 export function commandIn(settings: string): string {
-  const [command, ...others] = new Set(settings.match(/(?<="(?:command|bash)": )"node .*"/g));
-  if (command === undefined || others.length > 0) throw new Error(`No single command in ${settings}`);
+  const commands = settings.match(/(?<="(?:command|bash)": )"node .*"/g) ?? [];
+  const [command] = commands.toSorted((left, right) => right.length - left.length);
+  if (command === undefined) throw new Error(`No command in ${settings}`);
   return JSON.parse(command);
 }

@@ -13,6 +13,7 @@ import type { RuleInfo } from '../../rules/rule.js';
 import { combinedVerdict, makeVerdict, type Verdict, type VerdictParts } from '../../verdict/verdict.js';
 import type { Violation } from '../../verdict/violation.js';
 import { recordApprovals } from '../approvals/record.js';
+import type { Approvable } from '../approvals/rejections.js';
 import type { Checkout } from '../checkout.js';
 import { lenientPolicyIn } from '../governance.js';
 import type { CheckRequest } from '../request.js';
@@ -113,7 +114,10 @@ export class AgentRun {
   }
 
   /** Notes a call that is let through, so that what it changes is put down to this run. */
-  open(call: ToolCall, expected: Pick<OpenCall, 'writes' | 'asked' | 'warnings'> = {}): void {
+  open(
+    call: ToolCall,
+    expected: Pick<OpenCall, 'writes' | 'asked' | 'warnings' | 'approval' | 'isStacked'> = {},
+  ): void {
     const { attribution } = this.#parts;
     const watched = call.action.kind === 'command' && {
       approvalsMeanwhile: [],
@@ -122,10 +126,19 @@ export class AgentRun {
     attribution.calls.push({ ...describeCall(this.event, call), ...expected, ...watched });
   }
 
-  /** Undefined for a write that changes nothing here. */
-  async judgeWrite(write: Write): Promise<ForeseenWrite | undefined> {
+  /** The run's calls that have been let through and have not ended, oldest first. */
+  get openCalls(): OpenCall[] {
+    return this.#parts.attribution.calls.filter(({ session }) => session === this.event.session);
+  }
+
+  /** Judges a write as if the `earlier` calls had been made. Undefined for one that changes nothing here. */
+  async judgeWrite(write: Write, earlier: readonly OpenCall[] = []): Promise<ForeseenWrite | undefined> {
     const { attribution, base, locate } = this.#parts;
-    const current = attribution.now;
+    let current = attribution.now;
+    for (const [path, { from, to, landed }] of earlier.flatMap(({ writes = [] }) => [...writes])) {
+      if (!landed && from === attribution.keep(path, current.read(path)))
+        current = attribution.withTexts(current, [[path, to]]);
+    }
     const prediction = predict(current, write, locate);
     if ('violation' in prediction) return { verdict: makeVerdict({ violations: [prediction.violation] }) };
     const proposed = withEdits(current, prediction.edits);
@@ -179,7 +192,7 @@ export class AgentRun {
   }
 
   /** Records the yes that a person gave at the host's prompt. */
-  async approve(violations: readonly Violation[], reason: string): Promise<void> {
+  async approve(violations: readonly Approvable[], reason: string): Promise<void> {
     const { checkout, attribution } = this.#parts;
     const records = recordApprovals(checkout.root, violations, reason);
     await attribution.adopt(records);

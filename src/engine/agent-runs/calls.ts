@@ -28,13 +28,16 @@ export function describeCall(
     action.kind === 'write' ? action.paths : [action.kind === 'command' ? (action.command ?? '') : ''];
   const signature = digest(action.kind, ...what).slice(0, 16);
   const mayApprove = action.kind === 'command' && /(prewrite|bin\.js)\S*\s+approve\b/.test(what.join());
-  return { session, agentId, agentName, id, signature, startedAt: Date.now(), mayApprove };
+  const input = action.kind === 'write' ? digest(JSON.stringify(action.steps)).slice(0, 16) : undefined;
+  return { session, agentId, agentName, id, signature, input, startedAt: Date.now(), mayApprove };
 }
 
 /** Whether a call that is about to be made takes the place of an open one: it was sent twice, or is a retry. */
 export function replaces(call: OpenCall, open: OpenCall): boolean {
   const mayBeSame = call.id === undefined || open.id === undefined || call.id === open.id;
-  return mayBeSame && isSameWriter(call, open) && call.signature === open.signature;
+  return (
+    mayBeSame && isSameWriter(call, open) && call.signature === open.signature && call.input === open.input
+  );
 }
 
 /** The open call that has ended. An id may be missing, and another hook may have rewritten a command. */
@@ -46,7 +49,7 @@ export function findEnded(
   const own = calls.filter((open) => isSameWriter(open, reported));
   return (
     own.find((open) => replaces(reported, open)) ??
-    own.find(({ id, writes }) => !isWrite && !writes && id !== undefined && id === reported.id) ??
+    own.find(({ id, writes }) => isWrite === Boolean(writes) && id !== undefined && id === reported.id) ??
     own.findLast(({ signature }) => signature === reported.signature)
   );
 }

@@ -17,7 +17,7 @@ export function catchUp(
   attribution.background.hear(event);
   const ends = moment === 'after' && call && (kind === 'write' || kind === 'command');
   const ended = ends ? end(attribution, event, call, locate) : undefined;
-  if (!call) closeAll(attribution, event);
+  if (!call && moment !== 'other') closeAll(attribution, event);
   else if (!ends) attribution.account();
   attribution.recover(event.session);
   return ended;

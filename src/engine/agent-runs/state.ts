@@ -1,5 +1,6 @@
 import type { HeadMark } from '../../files/upstream.js';
 import type { Violation } from '../../verdict/violation.js';
+import type { Approvable } from '../approvals/rejections.js';
 
 /** A text in the store; null is no such file. */
 export type TextId = string | null;
@@ -66,10 +67,24 @@ export interface RunState extends ChangeSet {
   commits?: { readonly mark: HeadMark; readonly head: HeadMark };
   /** What its commands have done to the hooks in git-ignored settings, as digests. */
   rewired?: Map<string, { readonly from: string; readonly to: string }>;
+  /** The calls that ran after a question, until the host has recorded who answered it. */
+  answered?: AnsweredCall[];
+  /** When the latest of its commands ended. */
+  commandEndedAt?: number;
   /** Whether its host has reported the end of a call. If so, a call that never ends was never run. */
   hearsEnds: boolean;
   /** Whether it has changed something that was not judged beforehand. */
   hasNews: boolean;
+}
+
+export interface AnsweredCall {
+  readonly id?: string;
+  /** Where the host records who answered. */
+  readonly transcript?: string;
+  readonly approves: readonly Approvable[];
+  readonly reason: string;
+  /** Whether a hook has waited for that record in vain. */
+  isOverdue?: boolean;
 }
 
 export function newRun(): RunState {
@@ -93,12 +108,18 @@ export interface OpenCall extends Writer {
   readonly id?: string;
   /** Tells calls apart where the host gives no id. */
   readonly signature: string;
+  /** Tells apart two writes to the same files. */
+  readonly input?: string;
   readonly startedAt: number;
   /** What a write is expected to do. A command has none. */
   readonly writes?: Map<string, TextChange & { landed?: boolean }>;
   /** The violations that were put to the person, and the warnings for the model. */
   readonly asked?: readonly Violation[];
   readonly warnings?: readonly Violation[];
+  /** For a command that is `prewrite approve`: what the person was asked to approve, and why. */
+  readonly approval?: Pick<AnsweredCall, 'approves' | 'reason'>;
+  /** Whether a write was judged on top of others that had not landed. */
+  readonly isStacked?: boolean;
   /** For a command: the yeses at a host's prompt that were recorded while it may have been running. */
   readonly approvalsMeanwhile?: string[];
   /** For a command: whether it names `prewrite approve`, and the records that it has made if it turns out to have run. */

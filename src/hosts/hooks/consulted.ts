@@ -57,7 +57,7 @@ function objectsIn(value: unknown): Readonly<Record<string, unknown>>[] {
 }
 
 /** The text from an offset on, and where its last whole line ends. */
-function tailOf(path: string, offset: number): { text: string; end: number } {
+export function tailOf(path: string, offset: number): { text: string; end: number } {
   const file = openSync(path, 'r');
   try {
     const { size } = fstatSync(file);

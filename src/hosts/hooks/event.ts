@@ -1,6 +1,6 @@
 import type { AgentEvent } from '../../engine/agent-runs/events.js';
 
-export type HostName = 'claude' | 'codex' | 'gemini' | 'cursor' | 'copilot';
+export type HostName = 'claude' | 'codex' | 'gemini' | 'cursor' | 'copilot' | 'opencode';
 
 /** Any host's event, in one form. */
 export interface HookEvent extends AgentEvent {
@@ -9,6 +9,8 @@ export interface HookEvent extends AgentEvent {
   readonly name: string;
 
   readonly cwd: string;
+  /** Where the session was started, if `cwd` follows the agent about. */
+  readonly projectFolder?: string;
   /** Other folders that the agent works in. */
   readonly workspaces?: readonly string[];
   readonly transcript?: string;
@@ -16,8 +18,12 @@ export interface HookEvent extends AgentEvent {
   readonly prompt?: string;
   /** Whether the host would put a question to a person. */
   readonly canAsk?: boolean;
-  /** Whether the host drops what a hook tells the model before a call, so that it must be said after. */
-  readonly deafBeforeCalls?: boolean;
+  /** Whether the host may show the person nothing that a hook says, so that the agent has to pass it on. */
+  readonly hidesNotices?: boolean;
+  /** The agent that started this subagent, where the host gives each subagent a session of its own. */
+  readonly parent?: string;
+  /** Settings files that the host is about to load, and that would stop the hooks. */
+  readonly disabledBy?: readonly { readonly path: string; readonly changedAt: number }[];
   /** At a finish: whether a hook has already sent the agent back in this turn. */
   readonly sentBack?: boolean;
   /** When the hook stops waiting for the answer, in milliseconds since 1970. */

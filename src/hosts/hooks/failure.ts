@@ -58,7 +58,10 @@ export function answerFailure(
   const unchecked = `prewrite could not check this run's changes. ${cause}`;
   if (event.moment === 'finish')
     return !observed && (goesOn || event.sentBack === false)
-      ? { objection: unchecked }
+      ? {
+          objection:
+            event.hidesNotices && !goesOn ? `${unchecked} If that stays so, tell the user.` : unchecked,
+        }
       : { toPerson: unchecked };
   if (observed) return {};
   if (event.moment === 'after') return event.call?.action.kind === 'read' ? {} : { toModel: unchecked };

@@ -5,7 +5,7 @@ import type { Payload } from './adapters/adapter.js';
 import { adapterFor, senderOf } from './adapters/index.js';
 import type { Answer, HookEvent, HostName } from './event.js';
 import type { Progress } from './failure.js';
-import { rootsFor, writesState } from './route.js';
+import { inRootSession, isAnsweredElsewhere, projectOf, rootsFor, writesState } from './route.js';
 
 export { isHostName } from './adapters/index.js';
 
@@ -31,16 +31,19 @@ export async function runHook(host: HostName): Promise<void> {
 async function replyTo(progress: Progress): Promise<Payload | undefined> {
   progress.input = await readInput();
   const payload = parse(progress.input);
-  progress.adapter = await adapterFor(senderOf(payload, progress.adapter.name));
-  const event = progress.adapter.read(payload);
-  if (event === undefined) throw new Error('The input names no hook event that prewrite knows.');
-  progress.event = event;
+  const installedFor = progress.adapter.name;
+  progress.adapter = await adapterFor(senderOf(payload, installedFor));
+  progress.event = progress.adapter.read(payload);
+  if (progress.event === undefined) throw new Error('The input names no hook event that prewrite knows.');
+  const event = inRootSession(progress.event);
+  if (event.host !== installedFor && isAnsweredElsewhere(event, progress.adapter.settingsPath))
+    return progress.adapter.reply({}, event);
   if (event.moment === 'before' && writesState(event))
     return progress.adapter.reply(
       { objection: 'prewrite refused this write: the file is its own record.' },
       event,
     );
-  const roots = event.moment === 'other' ? [] : rootsFor(event);
+  const roots = event.moment === 'other' && !event.disabledBy?.length ? [] : rootsFor(event);
   const answers: Answer[] = [];
   for (const root of roots) answers.push(await answerIn(root, event));
   return progress.adapter.reply(combine(answers), event);
@@ -48,10 +51,18 @@ async function replyTo(progress: Progress): Promise<Payload | undefined> {
 
 async function answerIn(root: string, event: HookEvent): Promise<Answer> {
   try {
-    return await consult(root, { ...event, expiresAt });
+    const isElsewhere = event.call?.action.kind !== 'write' && root !== projectOf(event.cwd);
+    const answer = await consult(root, { ...event, expiresAt });
+    return isElsewhere ? placedIn(root, answer) : answer;
   } catch (error) {
     return (await import('./failure.js')).answerFailure(error, event, root);
   }
+}
+
+/** Findings name paths within their project, which may be a worktree that the agent is not in. */
+function placedIn(root: string, { objection, toModel, toPerson, ...rest }: Answer): Answer {
+  const placed = (text?: string): string | undefined => text?.replace(/\n(?=- )/, () => `\nIn ${root}:\n`);
+  return { ...rest, objection: placed(objection), toModel: placed(toModel), toPerson: placed(toPerson) };
 }
 
 function readInput(): Promise<string> {

@@ -10,7 +10,7 @@ const LOCKFILES = {
   'package-lock.json': 'npm',
 };
 
-function foldersFrom(folder: string): string[] {
+export function foldersFrom(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...foldersFrom(dirname(folder))];
 }
 

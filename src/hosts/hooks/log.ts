@@ -17,7 +17,8 @@ export type LogOutcome =
   | 'gave-up'
   | 'failed';
 
-export type LoggedFinding = Pick<Violation, 'id' | 'gate' | 'rule' | 'path' | 'line' | 'error'>;
+export type LoggedFinding = Pick<Violation, 'id' | 'rule' | 'path' | 'error'> &
+  Partial<Pick<Violation, 'gate' | 'line'>>;
 
 export interface LogEntry {
   readonly version: 1;
@@ -41,7 +42,7 @@ export interface LogDetails {
   readonly outcome: LogOutcome;
   readonly observed?: boolean;
   readonly paths?: readonly string[];
-  readonly violations?: readonly Violation[];
+  readonly violations?: readonly LoggedFinding[];
   readonly warnings?: readonly Violation[];
   readonly cause?: string;
 }
@@ -55,7 +56,7 @@ function filesOf(root: string): [older: string, newer: string] {
   return [join(folder, 'log.1.jsonl'), join(folder, 'log.jsonl')];
 }
 
-function abridged(findings: readonly Violation[] = []): LoggedFinding[] {
+function abridged(findings: readonly LoggedFinding[] = []): LoggedFinding[] {
   return findings.slice(0, MOST_LISTED).map(({ id, gate, rule, path, line, error }) => ({
     id,
     gate,

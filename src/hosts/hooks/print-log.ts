@@ -20,7 +20,7 @@ interface Tally {
 function describe(entry: LogEntry): string {
   const { time, host, agent, occasion, outcome, observed, paths, cause } = entry;
   const finding = (prefix: string) => (found: LoggedFinding) =>
-    `  ${prefix}${found.path}:${found.line} [${found.rule}, id ${found.id}] ${found.error}`;
+    `  ${prefix}${found.path}${found.line ? `:${found.line}` : ''} [${found.rule}, id ${found.id}] ${found.error}`;
   const who = agent === undefined ? host : `${host} (${agent})`;
   return [
     `${time} ${who} ${[occasion, ...paths].join(' ')}: ${outcome}${observed ? ' (observed only)' : ''}`,

@@ -1,7 +1,8 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { findRoot, POLICY_PATHS } from '../../support/find-root.js';
+import { objectIn, textsIn } from '../../support/record.js';
 import { shortName, stateHome } from '../../support/user-state.js';
 import type { HookEvent } from './event.js';
 
@@ -47,11 +48,31 @@ export function namedRoots(event: Pick<HookEvent, 'call' | 'cwd' | 'workspaces' 
   return rootsOf(agentName === undefined ? records : [...records, cwd]);
 }
 
+/** Puts a subagent's event into the session of its main agent. The host names only its parent. */
+export function inRootSession(event: HookEvent): HookEvent {
+  const { agentId, parent } = event;
+  if (agentId === undefined || parent === undefined) return event;
+  const linkOf = (agent: string): string => join(stateHome(), 'sessions', shortName('subagent', agent));
+  const session = (existsSync(linkOf(parent)) && readFileSync(linkOf(parent), 'utf8')) || parent;
+  if (!existsSync(linkOf(agentId))) {
+    mkdirSync(dirname(linkOf(agentId)), { recursive: true });
+    writeFileSync(linkOf(agentId), session);
+  }
+  return { ...event, session };
+}
+
+/** Whether a host that sent an event to Claude Code's hook has hooks of its own, which get the event too. */
+export function isAnsweredElsewhere({ host, cwd, workspaces }: HookEvent, settingsPath: string): boolean {
+  const path = join(projectOf(workspaces?.[0] ?? cwd) ?? cwd, settingsPath);
+  const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
+  const { hooks, disableAllHooks } = objectIn(text.trim());
+  const guards = textsIn(objectIn(hooks).preToolUse).some((entry) => entry.includes(`prewrite hook ${host}`));
+  return guards && disableAllHooks !== true;
+}
+
 /** The project that a session was started in. It tells apart sessions whose id is missing or was used before. */
-function originOf({ host, workspaces = [], cwd }: HookEvent): string | undefined {
-  // Claude Code's `cwd` follows the agent about.
-  const launchedIn = host === 'claude' ? process.env.CLAUDE_PROJECT_DIR : workspaces[0];
-  return projectOf(launchedIn || cwd);
+function originOf({ projectFolder, workspaces = [], cwd }: HookEvent): string | undefined {
+  return projectOf(projectFolder ?? workspaces[0] ?? cwd);
 }
 
 /** The projects that must hear of an event. A command or a finish concerns every one that the run has been in. */

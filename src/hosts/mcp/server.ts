@@ -41,8 +41,9 @@ function serverOf({ tools, instructions }: Toolbox): McpServer {
       name,
       { description, annotations, inputSchema: advertised(tool) },
       async (input, call) => {
-        const { text, data, isError } = await handler(input, { signal: call.mcpReq.signal });
-        return { content: [{ type: 'text', text }], structuredContent: { ...data }, isError };
+        const { text, data, textOnly, isError } = await handler(input, { signal: call.mcpReq.signal });
+        // Some clients show the model the structured content alone.
+        return { content: [{ type: 'text', text }], structuredContent: { ...data, ...textOnly }, isError };
       },
     );
   }

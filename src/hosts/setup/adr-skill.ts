@@ -29,11 +29,12 @@ Never fetch it from a registry: a package of that name there is not this tool.
    \`prewrite adr accept N\`, with \`--supersedes M\` if it replaces record M.
 `;
 
-/** Where each host looks for a project's skills. Three of them share one file. */
+/** Where each host looks for a project's skills. Four of them share one file. */
 export const ADR_SKILL_PATHS = {
   claude: '.claude/skills/adr/SKILL.md',
   codex: '.agents/skills/adr/SKILL.md',
   copilot: '.agents/skills/adr/SKILL.md',
   cursor: '.cursor/skills/adr/SKILL.md',
   gemini: '.agents/skills/adr/SKILL.md',
+  opencode: '.agents/skills/adr/SKILL.md',
 } as const;

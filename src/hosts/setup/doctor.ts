@@ -13,7 +13,7 @@ const RUNS_CHECK = /^[^#\n]*\bprewrite\S* check\b/m;
 const NOT_A_SANDBOX =
   'Hooks are not a sandbox. Against an agent with a shell, the required CI check is the barrier.';
 
-/** Fails if something that is installed does not work, or if nothing is. */
+/** Fails if something that is installed does not work, or if nothing would run. */
 export async function runDoctor(): Promise<void> {
   const findings = await examine().catch((error: unknown): Health[] => {
     if (!(error instanceof PolicyError)) throw error;
@@ -24,11 +24,16 @@ export async function runDoctor(): Promise<void> {
   for (const { state, subject, detail } of findings) {
     process.stdout.write(`${state.padEnd(9)} ${subject.padEnd(15)} ${hanging(printable(detail), '    ')}\n`);
   }
+  const has = (...states: readonly Health['state'][]): boolean =>
+    findings.some(({ state }) => states.includes(state));
   const isGuarded = findings.some(
-    ({ state, subject }) => state !== 'absent' && !/^(Rules|Code owners)$/.test(subject),
+    ({ state, subject }) =>
+      state !== 'absent' && state !== 'inactive' && !/^(Rules|Code owners)$/.test(subject),
   );
   process.stdout.write(`\n${isGuarded ? NOT_A_SANDBOX : 'Nothing runs prewrite here.'}\n`);
-  process.exitCode = isGuarded && findings.every(({ state }) => state !== 'broken') ? 0 : 1;
+  // A team wires several hosts, of which one person may use just one.
+  const isIdle = has('inactive') && !has('enforced', 'observed', 'outdated');
+  process.exitCode = isGuarded && !isIdle && !has('broken') ? 0 : 1;
 }
 
 async function examine(): Promise<Health[]> {

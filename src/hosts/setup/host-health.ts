@@ -1,69 +1,82 @@
-import { getNodeValue } from 'jsonc-parser';
-import type { Tree } from '../../engine/index.js';
 import type { ProjectState } from '../../engine/project-state.js';
 import { messageOf } from '../../support/errors.js';
+import { plainText } from '../../support/text.js';
 import type { Adapter } from '../hooks/adapters/adapter.js';
-import type { HostName } from '../hooks/event.js';
+import { switchedOff, untrusted } from './host-obstacles.js';
+import { hookCommand, LAUNCHER_PATH, launcherFiles } from './launcher.js';
 import { faultOf, guardAmong } from './probe.js';
-import { installedHooks, missingHooks, settingsIn } from './settings.js';
+import {
+  installedHooks,
+  isWired,
+  missingHooks,
+  settingsIn,
+  settingsPathHere,
+  settingsWithHooks,
+} from './settings.js';
 
 export interface Health {
-  readonly state: 'enforced' | 'observed' | 'found' | 'absent' | 'broken';
+  readonly state: 'enforced' | 'observed' | 'outdated' | 'inactive' | 'found' | 'absent' | 'broken';
   readonly subject: string;
   readonly detail: string;
 }
 
-type Switch = readonly [path: string, keys: readonly string[], isOff: (value: unknown) => boolean];
-
-const isTrue = (value: unknown): boolean => value === true;
-
-/** The project's settings with which a host runs no hook at all. */
-const SWITCHES: Partial<Record<HostName, readonly Switch[]>> = {
-  claude: [
-    ['.claude/settings.json', ['disableAllHooks'], isTrue],
-    ['.claude/settings.local.json', ['disableAllHooks'], isTrue],
-  ],
-  copilot: [['.github/hooks/prewrite.json', ['disableAllHooks'], isTrue]],
-  gemini: [
-    ['.gemini/settings.json', ['hooksConfig', 'enabled'], (value) => value === false],
-    [
-      '.gemini/settings.json',
-      ['hooksConfig', 'disabled'],
-      (names) => Array.isArray(names) && names.includes('prewrite'),
-    ],
-  ],
+/** The events that 0.1.0 had no hook for, and without which the rest still works. */
+const LATER_EVENTS: Partial<Record<Adapter['name'], string>> = {
+  claude: 'ConfigChange',
+  codex: 'SubagentStop',
+  copilot: 'subagentStop',
 };
 
-function switchedOff(tree: Tree, host: HostName): string | undefined {
-  const [path, keys] =
-    SWITCHES[host]?.find(([file, key, isOff]) => {
-      const node = settingsIn(tree, file).find(...key);
-      return node !== undefined && isOff(getNodeValue(node));
-    }) ?? [];
-  return keys && `${keys.join('.')} in ${path} switches the hooks off.`;
+/** What is wrong with the hooks in a settings file, as tried on a bad edit and a good one. */
+function faultIn({ tree, policy }: ProjectState, adapter: Adapter, path: string): string | undefined {
+  const observes = policy.hooks?.mode === 'observe';
+  if (adapter.settings === undefined) return faultOf(adapter, hookCommand(adapter.name), tree.root, observes);
+  const repair = `Run \`prewrite init --host ${adapter.name}\`.`;
+  const settings = settingsIn(tree, path);
+  const guard = guardAmong(installedHooks(settings, adapter.writeEvent), adapter);
+  if (!guard) return `${path} has no hook before a write. ${repair}`;
+  const missing = new Set(missingHooks(adapter, settings).map(({ event }) => event));
+  missing.delete(LATER_EVENTS[adapter.name] ?? '');
+  return (
+    faultOf(adapter, guard.command, tree.root, observes) ??
+    (missing.size > 0
+      ? `Edits are judged, but ${path} lacks hooks for ${[...missing].join(', ')}. ${repair}`
+      : undefined)
+  );
 }
 
-function examine({ tree, policy }: ProjectState, adapter: Adapter): Omit<Health, 'subject'> {
-  const { name, settingsPath, writeEvent } = adapter;
-  const repair = `Run \`prewrite init --host ${name}\`.`;
-  const settings = settingsIn(tree, settingsPath);
-  if (!/prewrite\S* hook/.test(settings.text))
-    return { state: 'absent', detail: `No hook is installed. ${repair}` };
+/** The file that `init` would bring up to date. */
+function outdatedFile({ tree }: ProjectState, adapter: Adapter, path: string): string | undefined {
+  const wanted = [
+    [path, settingsWithHooks(tree, adapter, path)],
+    [LAUNCHER_PATH, launcherFiles(tree).get(LAUNCHER_PATH)],
+  ];
+  return wanted.find(([file = '', text = '']) => plainText(tree.read(file) ?? '') !== plainText(text))?.[0];
+}
 
-  const guard = guardAmong(installedHooks(settings, writeEvent), adapter);
-  if (!guard) return { state: 'broken', detail: `${settingsPath} has no hook before a write. ${repair}` };
-  const observes = policy.hooks?.mode === 'observe';
-  const missing = [...new Set(missingHooks(adapter, settings).map(({ event }) => event))].join(', ');
-  const fault =
-    switchedOff(tree, name) ??
-    faultOf(adapter, guard.command, tree.root, observes) ??
-    (missing && `Edits are judged, but ${settingsPath} lacks hooks for ${missing}. ${repair}`);
+function examine(project: ProjectState, adapter: Adapter): Omit<Health, 'subject'> {
+  const { tree, policy } = project;
+  const { name, title } = adapter;
+  const path = settingsPathHere(tree, adapter);
+  if (!isWired(tree, adapter, path)) {
+    if (!isWired(tree, adapter))
+      return { state: 'absent', detail: `No hook is installed. Run \`prewrite init --host ${name}\`.` };
+    const detail = `${title} runs no hook if it is started in this folder. Start it in ${tree.root}, or run \`prewrite init --here\`.`;
+    return { state: 'inactive', detail };
+  }
+  const fault = faultIn(project, adapter, path) ?? switchedOff(project, adapter);
   if (fault) return { state: 'broken', detail: fault };
+
+  const outdated = outdatedFile(project, adapter, path);
+  const upgrade = outdated && `${outdated} is not as this version writes it. Run \`prewrite init\`.`;
+  const obstacle = untrusted(project, adapter);
+  if (obstacle) return { state: 'inactive', detail: upgrade ? `${obstacle} ${upgrade}` : obstacle };
+  const observes = policy.hooks?.mode === 'observe';
   const outcome = observes
     ? 'A bad edit was logged and let through.'
     : 'A bad edit was denied, and a good one passed.';
-  const proviso = name === 'codex' ? ' Codex runs the hook only once you trust it with /hooks.' : '';
-  return { state: observes ? 'observed' : 'enforced', detail: outcome + proviso };
+  if (upgrade) return { state: 'outdated', detail: adapter.settings ? `${outcome} But ${upgrade}` : upgrade };
+  return { state: observes ? 'observed' : 'enforced', detail: outcome };
 }
 
 export function hostHealth(project: ProjectState, adapter: Adapter): Health {

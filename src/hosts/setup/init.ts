@@ -6,25 +6,28 @@ import { printable } from '../../support/terminal.js';
 import { plainText } from '../../support/text.js';
 import { printUpkeep } from '../cli/audit.js';
 import type { Adapter } from '../hooks/adapters/adapter.js';
-import { adapterFor } from '../hooks/adapters/index.js';
+import { adapterFor, HOST_NAMES } from '../hooks/adapters/index.js';
 import type { HostName } from '../hooks/event.js';
 import { ADR_SKILL, ADR_SKILL_PATHS } from './adr-skill.js';
 import { unowned } from './code-owners.js';
 import { installedFolder, launcherFiles } from './launcher.js';
 import { policyText } from './policy-text.js';
-import { settingsWithHooks } from './settings.js';
+import { isWired, settingsPathHere, settingsWithHooks } from './settings.js';
 
 export interface InitOptions {
   readonly host?: readonly HostName[];
   readonly observe?: boolean;
+  readonly here?: boolean;
 }
 
 /** Works out every file before it writes one, so that a refusal leaves the project as it was. */
-export async function runInit({ host: hosts = [], observe = false }: InitOptions): Promise<void> {
+export async function runInit(options: InitOptions): Promise<void> {
+  const { host: hosts = [], observe = false } = options;
   const project = await currentProject();
   const { tree } = project;
-  const adapters = await Promise.all(hosts.map(adapterFor));
-  const wanted = [...(await policyFile(project, observe)), ...hostFiles(project, adapters)];
+  const known = await Promise.all(HOST_NAMES.map(adapterFor));
+  const adapters = known.filter((adapter) => hosts.includes(adapter.name) || isWired(tree, adapter));
+  const wanted = [...(await policyFile(project, observe)), ...hostFiles(project, adapters, options)];
   const files = new Map(
     wanted.filter(([path, text]) => plainText(tree.read(path) ?? '') !== plainText(text)),
   );
@@ -51,15 +54,23 @@ async function policyFile({ tree, policy }: ProjectState, observe: boolean): Pro
   );
 }
 
-function hostFiles({ tree }: ProjectState, adapters: readonly Adapter[]): [string, string][] {
+function hostFiles(
+  { tree }: ProjectState,
+  adapters: readonly Adapter[],
+  { host: named = [], here }: InitOptions,
+): [string, string][] {
   if (adapters.length === 0) return [];
-  const skills = adapters.map(({ name }) => ADR_SKILL_PATHS[name]).filter((path) => !tree.isFile(path));
+  const settings = adapters.flatMap((adapter) =>
+    [adapter.settingsPath, settingsPathHere(tree, adapter)]
+      .filter((path) => here || path === adapter.settingsPath || isWired(tree, adapter, path))
+      .map((path): [string, string] => [path, settingsWithHooks(tree, adapter, path)]),
+  );
+  const skills = adapters
+    .filter(({ name }) => named.includes(name))
+    .map(({ name }) => ADR_SKILL_PATHS[name])
+    .filter((path) => !tree.isFile(path));
   // The launcher comes first, since a running host takes up new settings at once.
-  return [
-    ...launcherFiles(tree),
-    ...adapters.map((adapter): [string, string] => [adapter.settingsPath, settingsWithHooks(tree, adapter)]),
-    ...skills.map((path): [string, string] => [path, ADR_SKILL]),
-  ];
+  return [...launcherFiles(tree), ...settings, ...skills.map((path): [string, string] => [path, ADR_SKILL])];
 }
 
 function nextSteps({ tree }: ProjectState, adapters: readonly Adapter[], wrote: boolean): string[] {
@@ -73,7 +84,7 @@ function nextSteps({ tree }: ProjectState, adapters: readonly Adapter[], wrote: 
     installedFolder(tree) === undefined &&
       "Add prewrite to the project's devDependencies, or the hooks will refuse every edit on a machine that lacks it.",
     adapters.some(({ name }) => name === 'codex') &&
-      'Codex skips new hooks until you trust them with /hooks.',
+      'Codex skips new and changed hooks until you trust them with /hooks.',
   ].filter((note) => note !== false);
 }
 

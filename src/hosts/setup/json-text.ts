@@ -1,7 +1,12 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { ArgumentError } from '../../support/errors.js';
 
-/** A JSON file, comments allowed, that can be added to. All that it held stays as it was typed. */
+/** Of two equal keys the last counts, as for `JSON.parse`. */
+export function memberOf(object: Node, key: string): Node | undefined {
+  return object.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
+}
+
+/** A JSON file, comments allowed, that can be edited. All else that it holds stays as it was typed. */
 export class JsonText {
   readonly #path: string;
   #text: string;
@@ -15,7 +20,7 @@ export class JsonText {
     return this.#text;
   }
 
-  /** The value below these keys. Of two equal keys the last counts, as for `JSON.parse`. */
+  /** The value below these keys. */
   find(...keys: readonly string[]): Node | undefined {
     const errors: ParseError[] = [];
     let node = parseTree(this.#text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
@@ -24,7 +29,7 @@ export class JsonText {
     for (const key of keys) {
       if (node && node.type !== 'object')
         throw this.#fault(node.offset, `needs an object here, to hold '${key}'`);
-      node = node?.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
+      node = node && memberOf(node, key);
     }
     return node;
   }
@@ -38,16 +43,23 @@ export class JsonText {
 
   /** Gives a key a value unless it has one. The keys before it must exist. */
   provide(keys: readonly string[], value: unknown): void {
-    if (!this.find(...keys)) this.#append(keys.slice(0, -1), value, `${JSON.stringify(keys.at(-1))}: `);
+    if (!this.find(...keys)) this.set(this.find(...keys.slice(0, -1)) as Node, keys.at(-1) ?? '', value);
   }
 
   push(keys: readonly string[], value: unknown): void {
-    this.#append(keys, value, '');
+    this.#append(this.find(...keys) as Node, value, '');
   }
 
-  #append(keys: readonly string[], value: unknown, label: string): void {
+  /** Gives a key of an object, which `find` has given since the last edit, this value. */
+  set(object: Node, key: string, value: unknown): void {
+    const old = memberOf(object, key);
+    if (old === undefined) return this.#append(object, value, `${JSON.stringify(key)}: `);
+    this.#text =
+      this.#text.slice(0, old.offset) + JSON.stringify(value) + this.#text.slice(old.offset + old.length);
+  }
+
+  #append({ offset, length, children = [] }: Node, value: unknown, label: string): void {
     const text = this.#text;
-    const { offset, length, children = [] } = this.find(...keys) as Node;
     const closing = offset + length - 1;
     const last = children.at(-1);
     const lastEnd = last ? last.offset + last.length : offset + 1;

@@ -8,7 +8,7 @@ type Fields = Readonly<Record<string, unknown>>;
 type HookClient = typeof import('../hooks/hook.js');
 
 const WRITE =
-  /^(Write|(Multi|Notebook)?Edit|EditNotebook|Delete|StrReplace|ApplyPatch|apply_patch|create|edit|replace|str_replace(_editor)?|(write|create|edit_notebook|insert_edit_into|(multi_)?replace_string_in)_file)$/;
+  /^([Ww]rite|(Multi|Notebook)?Edit|EditNotebook|Delete|StrReplace|ApplyPatch|apply_patch|create|edit|replace|str_replace(_editor)?|(write|create|edit_notebook|insert_edit_into|(multi_)?replace_string_in)_file)$/;
 const LOCKFILES = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' };
 
 const root = path.join(__dirname, '../..');

@@ -26,6 +26,12 @@ export function hookCommand(host: HostName): string {
   return `node -e "{let f,d=${start};${search}require(f)}" prewrite hook ${host}`;
 }
 
+/** A shell exits with 127 where there is no `node`, and hosts let the call through. Only `||` is common to all shells. */
+export function guardCommand(host: HostName): string {
+  const cause = 'prewrite refused this call, because its hook finds no node on the PATH. Tell the user.';
+  return `${hookCommand(host)} || /bin/sh -c 'command -v node >/dev/null && exit 1; echo ${cause} >&2; exit 2'`;
+}
+
 export function runsPrewriteHook(command: string): boolean {
   return /prewrite\S* hook \w/.test(command);
 }

@@ -13,6 +13,12 @@ export interface ToolResult<Data> {
   readonly text: string;
   /** The same as plain data. */
   readonly data: Data;
+  /**
+   * What `text` says and `data` does not.
+   *
+   * @internal
+   */
+  readonly textOnly?: { readonly outcome: string; readonly witnesses?: readonly object[] };
   /** The change was rejected, or the question could not be answered. */
   readonly isError: boolean;
 }

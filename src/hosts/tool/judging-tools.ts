@@ -64,8 +64,15 @@ function judgingTool<Input>(
     explained = verdict,
     transaction,
   }: Partial<StepOutcome> & Pick<Outcome, 'verdict'>): ToolResult<Verdict> {
-    const text = `${formatBrief(explained)}\n${transaction?.edits.size === 0 ? NO_CHANGE : upshot[verdict.status]}`;
-    return { text, data: verdict, isError: verdict.status === 'REJECTED' };
+    const outcome = transaction?.edits.size === 0 ? NO_CHANGE : upshot[verdict.status];
+    const witnesses = explained.violations.flatMap((found) =>
+      found.gate === 'SIGNATURE_CHANGED' && found.witness
+        ? [{ id: found.id, witness: found.witness, witnessError: found.witnessError }]
+        : [],
+    );
+    const textOnly = { outcome, ...(witnesses.length > 0 && { witnesses }) };
+    const text = `${formatBrief(explained)}\n${outcome}`;
+    return { text, data: verdict, textOnly, isError: verdict.status === 'REJECTED' };
   }
 
   async function answer(given: unknown): Promise<ToolResult<Verdict>> {

@@ -28,6 +28,7 @@ function isAdoption({ kind, name, replaces }: NewDependency, before: Tree): bool
 export const newDependency: Rule<FindingOf<DependencyDetails>> = {
   name: 'new-dependency',
   gate: 'BOUNDARY_VIOLATED',
+  needsPerson: true,
   check: ({ change, authored, policy }) =>
     newDependencies(change)
       .filter((entry) => authored.some(({ path }) => path === entry.path) && !isAllowed(entry, policy))

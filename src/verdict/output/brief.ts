@@ -27,11 +27,12 @@ function cut(text: string, length: number): string {
   return length < 1 ? '' : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
-/** A verdict as plain text for a model, in at most `maxLength` characters. It says how much it left out. */
+/** A verdict as plain text for a model, within `maxLength` characters and `maxFindings`. It says how much it left out. */
 export function formatBrief(
   verdict: Verdict,
   maxLength: number = 8000,
   headline: string = headlineOf(verdict),
+  maxFindings: number = Infinity,
 ): string {
   const entries: Entry[] = [
     ...verdict.violations.map((violation) => entryOf('', violation)),
@@ -46,7 +47,7 @@ export function formatBrief(
 
   const shown: string[] = [];
   let room = maxLength - headline.length;
-  for (const { essence } of entries) {
+  for (const { essence } of entries.slice(0, maxFindings)) {
     const available = room - rest(entries.length - shown.length - 1).length;
     if (essence.length > available && shown.length > 0) break;
     shown.push(cut(essence, available));

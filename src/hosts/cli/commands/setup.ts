@@ -11,8 +11,14 @@ function withHost(name: string, earlier: readonly HostName[] = []): HostName[] {
 export function register(program: Command): void {
   program
     .command('init')
-    .description("write a policy that suits the project, and install an agent host's hooks")
+    .description(
+      "write a policy that suits the project, install an agent host's hooks, and upgrade those that are there",
+    )
     .option('--host <name>', `${HOST_NAMES.join(', ')}; may be repeated`, withHost)
+    .option(
+      '--here',
+      'also for sessions that start in this subfolder, where Claude Code and Gemini CLI run no hook',
+    )
     .option('--observe', 'start in the mode in which hooks log their verdicts and block nothing')
     .action(async (options: InitOptions) => (await import('../../setup/init.js')).runInit(options));
 

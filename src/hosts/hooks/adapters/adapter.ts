@@ -3,10 +3,14 @@ import type { Answer, HookEvent, HostName } from '../event.js';
 export type Payload = Readonly<Record<string, unknown>>;
 
 export interface HookCommands {
-  /** Runs before a write. If it cannot start, it must deny. */
+  readonly command: string;
+  /** The same for a POSIX shell, which denies the call where there is no `node`. */
   readonly guard: string;
-  /** Runs at every other event. If it cannot start, it must exit with 0, or nothing could be installed. */
-  readonly watch: string;
+}
+
+export interface Settings {
+  readonly version?: 1;
+  readonly hooks: Record<string, Payload[]>;
 }
 
 export interface SampleWrite {
@@ -31,8 +35,12 @@ export interface Adapter {
   readonly settingsPath: string;
   /** The event that comes before a tool call. Its first entry in `settings` guards writes. */
   readonly writeEvent: string;
-  /** What the settings file must hold. */
-  settings(commands: HookCommands): { readonly version?: 1; readonly hooks: Record<string, Payload[]> };
+  /** What the settings file must hold. A host that has none takes a plugin at that path. */
+  settings?(commands: HookCommands): Settings;
+  /** The matchers that earlier releases wrote, each with today's. */
+  readonly formerMatchers?: Readonly<Record<string, string>>;
+  /** Whether the host reads the settings of the folder that it starts in, and of none above it. */
+  readonly ignoresFoldersAbove?: boolean;
   /** The event that the host sends before it creates a file. */
   sampleWrite(write: SampleWrite): Payload;
   /** The reason, if the host would take this result of a hook as the denial of a write. */

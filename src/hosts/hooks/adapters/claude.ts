@@ -1,11 +1,22 @@
-import type { Adapter } from './adapter.js';
+import { objectIn, textIn } from '../../../support/record.js';
+import type { Adapter, Payload } from './adapter.js';
+import { disablingFiles } from './claude-settings.js';
 import { group, nestedDenial, nestedReply, readEvent, sampleEvent, TIMEOUT_SECONDS } from './common.js';
 
 const WRITES = 'Write|Edit|MultiEdit|NotebookEdit';
-const TRACKED = `^(${WRITES}|Bash|PowerShell|Read|EnterWorktree|mcp__.*)$`;
+const TRACKED = `^(${WRITES}|Bash|PowerShell|Read|EnterWorktree|Monitor|mcp__.*)$`;
 
 /** The permission modes in which a hook's question reaches a person. */
 const ATTENDED: readonly unknown[] = ['default', 'acceptEdits', 'plan', 'auto'];
+
+/** An agent ends its turn to wait for a subagent in the background, and gets another when that is done. */
+function awaitsSubagent({ hook_event_name: name, background_tasks: tasks }: Payload): boolean {
+  return (
+    name === 'Stop' &&
+    Array.isArray(tasks) &&
+    tasks.map(objectIn).some(({ type, status }) => type === 'subagent' && status === 'running')
+  );
+}
 
 export const adapter: Adapter = {
   name: 'claude',
@@ -13,8 +24,11 @@ export const adapter: Adapter = {
   settingsPath: '.claude/settings.json',
   writeEvent: 'PreToolUse',
 
-  settings({ guard, watch }) {
-    const hook = { command: watch, timeout: TIMEOUT_SECONDS };
+  formerMatchers: { [`^(${WRITES}|Bash|PowerShell|Read|EnterWorktree|mcp__.*)$`]: TRACKED },
+  ignoresFoldersAbove: true,
+
+  settings({ command, guard }) {
+    const hook = { command, timeout: TIMEOUT_SECONDS };
     return {
       hooks: {
         SessionStart: [group(hook)],
@@ -22,13 +36,14 @@ export const adapter: Adapter = {
         PreToolUse: [
           group({ ...hook, command: guard, onFailure: 'block' }, WRITES),
           // Every other tool, since a subagent's grants cover them all.
-          group(hook, `^(?!(${WRITES})$).*`),
+          group({ ...hook, command: guard }, `^(?!(${WRITES})$).*`),
         ],
         PostToolUse: [group(hook, TRACKED)],
         PostToolUseFailure: [group(hook, TRACKED)],
         PostToolBatch: [group(hook)],
         SubagentStop: [group(hook)],
         Stop: [group(hook)],
+        ConfigChange: [group(hook)],
       },
     };
   },
@@ -39,7 +54,16 @@ export const adapter: Adapter = {
 
   read(payload) {
     const event = readEvent('claude', payload);
-    return event && { ...event, canAsk: ATTENDED.includes(payload.permission_mode) };
+    if (event === undefined) return undefined;
+    const projectFolder = process.env.CLAUDE_PROJECT_DIR || event.cwd;
+    if (event.name === 'ConfigChange')
+      return {
+        ...event,
+        projectFolder,
+        disabledBy: disablingFiles(projectFolder, textIn(payload, 'file_path')),
+      };
+    const moment = awaitsSubagent(payload) ? 'idle' : event.moment;
+    return { ...event, projectFolder, moment, canAsk: ATTENDED.includes(payload.permission_mode) };
   },
   reply: nestedReply,
 };

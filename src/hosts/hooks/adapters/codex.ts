@@ -1,23 +1,26 @@
+import { textIn } from '../../../support/record.js';
 import type { Adapter } from './adapter.js';
 import { group, nestedDenial, nestedReply, readEvent, sampleEvent, TIMEOUT_SECONDS } from './common.js';
+
+const OTHER_TOOLS = '^(Bash|(collaboration)?spawn_agent|mcp__.*)$';
 
 export const adapter: Adapter = {
   name: 'codex',
   title: 'Codex',
   settingsPath: '.codex/hooks.json',
   writeEvent: 'PreToolUse',
+  formerMatchers: { '^(Bash|spawn_agent|mcp__.*)$': OTHER_TOOLS },
 
-  settings({ guard, watch }) {
-    const hook = { command: watch, timeout: TIMEOUT_SECONDS };
+  settings({ command, guard }) {
+    const hook = { command, timeout: TIMEOUT_SECONDS };
+    const guarding = { command: guard, commandWindows: command, timeout: TIMEOUT_SECONDS };
     return {
       hooks: {
         SessionStart: [group(hook)],
         UserPromptSubmit: [group(hook)],
-        PreToolUse: [
-          group({ ...hook, command: guard }, 'apply_patch|Edit|Write'),
-          group(hook, '^(Bash|spawn_agent|mcp__.*)$'),
-        ],
+        PreToolUse: [group(guarding, 'apply_patch|Edit|Write'), group(guarding, OTHER_TOOLS)],
         PostToolUse: [group(hook)],
+        SubagentStop: [group(hook)],
         Stop: [group(hook)],
       },
     };
@@ -32,10 +35,14 @@ export const adapter: Adapter = {
   },
   denialIn: (result) => (result.status === 0 || result.status === 2 ? nestedDenial(result) : undefined),
 
-  // Codex lets a call through when a hook asks, so it is never asked. Older releases drop context before a call.
+  // Codex lets a call through when a hook asks, so it is never asked. `codex exec` prints no hook's message.
   read(payload) {
-    const event = readEvent('codex', payload);
-    return event && { ...event, deafBeforeCalls: true };
+    const tool = textIn(payload, 'tool_name')?.replace(/^collaboration/, '');
+    const event = readEvent('codex', { ...payload, ...(tool !== undefined && { tool_name: tool }) });
+    return event && { ...event, hidesNotices: true };
   },
-  reply: nestedReply,
+
+  // A block after a call would replace its output, and end the script that made it.
+  reply: (answer, event) =>
+    nestedReply(event.moment === 'after' ? { toModel: answer.objection ?? answer.toModel } : answer, event),
 };

@@ -11,7 +11,7 @@ export const TIMEOUT_SECONDS = 60;
 const MOST_OUTPUT = 200_000;
 
 /** A host reports the end of a background task as a prompt, and some send an agent back with one. */
-const HOSTS_PROMPT = /^\s*<task-notification>|^.{0,100}prewrite: the work is not finished/s;
+const HOSTS_PROMPT = /^\s*<task-notification>|^.{0,100}prewrite(: the work (is not finished|passes)| could not check)/s;
 
 /** By lower-case event name. No two hosts give one name different meanings. */
 const MOMENTS: Readonly<Record<string, Moment>> = {
@@ -55,6 +55,7 @@ export function readEvent(host: HostName, payload: Payload): HookEvent | undefin
     transcript: textIn(payload, 'agent_transcript_path', 'transcript_path'),
     agentId,
     agentName: textIn(payload, 'agent_type') || undefined,
+    parent: textIn(payload, 'parent_agent_id'),
     call: moment === 'before' || moment === 'after' ? readCall(payload, name, cwd) : undefined,
     prompt: moment === 'prompt' ? textIn(payload, 'prompt') : undefined,
     isAutomatic: moment === 'prompt' ? HOSTS_PROMPT.test(textIn(payload, 'prompt') ?? '') : undefined,

@@ -2,6 +2,9 @@ import { objectIn, textIn } from '../../../support/record.js';
 import type { Adapter, Payload } from './adapter.js';
 import { nestedReply, permissionFor, present, readEvent, TIMEOUT_SECONDS } from './common.js';
 
+/** Those that may write, or that a subagent needs a grant for. The tools of an MCP server are named `server-tool`. */
+const OTHER_TOOLS = '(write_|read_)?(bash|powershell)|task|view|grep|rg|glob|web_fetch|web_search|.+-.+';
+
 /** The camel-case form names no event, so its fields must tell. */
 function eventNameOf(payload: Payload): string | undefined {
   if ('toolResult' in payload) return 'postToolUse';
@@ -18,27 +21,22 @@ export const adapter: Adapter = {
   title: 'GitHub Copilot',
   settingsPath: '.github/hooks/prewrite.json',
   writeEvent: 'preToolUse',
+  formerMatchers: { '(write_|read_)?(bash|powershell)|.+-.+': OTHER_TOOLS },
 
-  settings({ guard, watch }) {
-    const running = (command: string): Payload => ({
-      type: 'command',
-      bash: command,
-      powershell: command,
-      timeoutSec: TIMEOUT_SECONDS,
-    });
-    const hook = running(watch);
+  settings({ command, guard }) {
+    const hook = { type: 'command', bash: command, powershell: command, timeoutSec: TIMEOUT_SECONDS };
     return {
       version: 1,
       hooks: {
         sessionStart: [hook],
         userPromptSubmitted: [hook],
         preToolUse: [
-          { ...running(guard), matcher: 'create|edit|str_replace|str_replace_editor|apply_patch' },
-          // The tools of an MCP server are named `server-tool`.
-          { ...hook, matcher: '(write_|read_)?(bash|powershell)|.+-.+' },
+          { ...hook, bash: guard, matcher: 'create|edit|str_replace|str_replace_editor|apply_patch' },
+          { ...hook, bash: guard, matcher: OTHER_TOOLS },
         ],
         postToolUse: [hook],
         postToolUseFailure: [hook],
+        subagentStop: [hook],
         agentStop: [hook],
       },
     };
@@ -63,12 +61,18 @@ export const adapter: Adapter = {
       hook_event_name: payload.hookEventName ?? eventNameOf(payload),
       session_id: payload.sessionId,
       transcript_path: payload.transcriptPath,
+      agent_id: payload.agentId,
+      agent_type: payload.agentType,
+      parent_agent_id: payload.parentAgentId,
       ...('toolName' in payload && { tool_name: payload.toolName }),
       tool_input: payload.toolArgs,
       tool_result: payload.toolResult,
       ...payload,
     });
-    return event && { ...event, canAsk: true, deafBeforeCalls: true };
+    if (event === undefined) return undefined;
+    // A subagent's own stop cannot be blocked. The `subagentStop` that follows it can.
+    const isEarly = event.agentId !== undefined && /^(agent)?stop$/i.test(event.name);
+    return { ...event, moment: isEarly ? 'idle' : event.moment, canAsk: true };
   },
 
   reply(answer, event) {

@@ -30,8 +30,8 @@ export const adapter: Adapter = {
   settingsPath: '.cursor/hooks.json',
   writeEvent: 'preToolUse',
 
-  settings({ guard, watch }) {
-    const hook = { command: watch, timeout: TIMEOUT_SECONDS };
+  settings({ command }) {
+    const hook = { command, timeout: TIMEOUT_SECONDS };
     return {
       version: 1,
       hooks: {
@@ -40,7 +40,6 @@ export const adapter: Adapter = {
         preToolUse: [
           {
             ...hook,
-            command: guard,
             matcher: 'Write|Delete|StrReplace|ApplyPatch|EditNotebook',
             failClosed: true,
           },
@@ -81,7 +80,7 @@ export const adapter: Adapter = {
     if (event === undefined) return undefined;
     // A follow-up would restart an agent that the person has just stopped.
     const cutShort = event.moment === 'finish' && (payload.status ?? 'completed') !== 'completed';
-    return { ...event, moment: cutShort ? 'idle' : event.moment, workspaces, deafBeforeCalls: true };
+    return { ...event, moment: cutShort ? 'idle' : event.moment, workspaces, hidesNotices: true };
   },
 
   reply({ objection, toModel, toPerson }, { moment }) {

@@ -1,6 +1,7 @@
 import { objectIn, textIn } from '../../../support/record.js';
 import type { Adapter } from './adapter.js';
 import { group, permissionFor, present, readEvent, sampleEvent, TIMEOUT_SECONDS } from './common.js';
+import { withActualPath } from './gemini-paths.js';
 
 const WRITES = 'write_file|replace';
 const COMMANDS = 'run_shell_command|mcp_.*';
@@ -10,14 +11,16 @@ export const adapter: Adapter = {
   title: 'Gemini CLI',
   settingsPath: '.gemini/settings.json',
   writeEvent: 'BeforeTool',
+  ignoresFoldersAbove: true,
 
-  settings({ guard, watch }) {
-    const hook = { name: 'prewrite', command: watch, timeout: TIMEOUT_SECONDS * 1000 };
+  // A hook that cannot start blocks its event as it is.
+  settings({ command }) {
+    const hook = { name: 'prewrite', command, timeout: TIMEOUT_SECONDS * 1000 };
     return {
       hooks: {
         SessionStart: [group(hook)],
         BeforeAgent: [group(hook)],
-        BeforeTool: [group({ ...hook, command: guard }, `^(${WRITES})$`), group(hook, `^(${COMMANDS})$`)],
+        BeforeTool: [group(hook, `^(${WRITES})$`), group(hook, `^(${COMMANDS})$`)],
         AfterTool: [group(hook, `^(${WRITES}|${COMMANDS}|read_file|read_many_files)$`)],
         AfterAgent: [group(hook)],
       },
@@ -35,8 +38,8 @@ export const adapter: Adapter = {
   },
 
   read(payload) {
-    const event = readEvent('gemini', payload);
-    return event && { ...event, canAsk: true, deafBeforeCalls: true };
+    const event = readEvent('gemini', withActualPath(payload));
+    return event && { ...event, canAsk: true };
   },
 
   reply(answer, { name, moment }) {

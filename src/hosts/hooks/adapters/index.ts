@@ -7,6 +7,7 @@ const LOADERS: Readonly<Record<HostName, () => Promise<{ adapter: Adapter }>>> =
   gemini: () => import('./gemini.js'),
   cursor: () => import('./cursor.js'),
   copilot: () => import('./copilot.js'),
+  opencode: () => import('./opencode.js'),
 };
 
 export const HOST_NAMES = Object.keys(LOADERS) as readonly HostName[];

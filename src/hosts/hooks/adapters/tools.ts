@@ -11,12 +11,13 @@ const OLD_TEXT = ['old_string', 'old_str', 'oldString', 'oldText'];
 const NEW_TEXT = ['new_string', 'new_str', 'newString', 'newText'];
 
 const WRITE =
-  /^(Write|Edit|MultiEdit|StrReplace|ApplyPatch|apply_patch|write_file|replace|create|edit|str_replace|str_replace_editor|create_file|(multi_)?replace_string_in_file)$/;
+  /^(Write|write|Edit|MultiEdit|StrReplace|ApplyPatch|apply_patch|write_file|replace|create|edit|str_replace|str_replace_editor|create_file|(multi_)?replace_string_in_file)$/;
 const SERVER_WRITE = /^mcp(__?.+_|:)(write|edit)_file$/i;
 const LOOSE_WRITE = /^(insert_edit_into_file|edit_notebook_file|EditNotebook)$/;
 const COMMAND =
-  /^(Bash|PowerShell|Shell|shell|bash|powershell|(write|read)_(bash|powershell)|exec_command|run_shell_command|run_in_terminal|run_task|EnterWorktree)$|^(mcp[_:]|MCP:)|^\w[\w-]*-\w+$/;
-const READ = /^(Read|view|read_file|read_many_files)$|^mcp(__?.+_|:)read_(text_file|file|multiple_files)$/;
+  /^(Bash|PowerShell|Shell|shell|bash|powershell|(write|read)_(bash|powershell)|exec_command|run_shell_command|run_in_terminal|run_task|EnterWorktree|Monitor)$|^(mcp[_:]|MCP:)|^\w[\w-]*-\w+$/;
+const READ =
+  /^(Read|read|view|read_file|read_many_files)$|^mcp(__?.+_|:)read_(text_file|file|multiple_files)$/;
 const DELEGATE = /^(Agent|Task|task|spawn_agent|invoke_agent|runSubagent)$/;
 
 const PATCH_HEADER = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
@@ -25,7 +26,15 @@ export function actionOf(tool: string, rawInput: unknown, cwd: string): Action {
   const input = objectIn(rawInput);
   // A command may come as its words, of which the patch is the last.
   const word: unknown = Array.isArray(input.command) ? input.command.at(-1) : undefined;
-  const patch = textIn({ rawInput, word, ...input }, 'command', 'input', 'patch', 'word', 'rawInput');
+  const patch = textIn(
+    { rawInput, word, ...input },
+    'command',
+    'input',
+    'patch',
+    'patchText',
+    'word',
+    'rawInput',
+  );
   const paths = pathsIn(input, cwd);
   if (READ.test(tool) || (WRITE.test(tool) && input.command === 'view'))
     return { kind: 'read', paths, lines: linesRead(input) };
@@ -37,7 +46,7 @@ export function actionOf(tool: string, rawInput: unknown, cwd: string): Action {
   if (COMMAND.test(tool)) return { kind: 'command', command: textIn(input, 'command') };
   if (!DELEGATE.test(tool)) return { kind: 'other' };
   const callee = textIn(input, 'subagent_type', 'agent_type', 'agent_name', 'agentName');
-  return { kind: 'delegate', callee: callee ?? 'general-purpose' };
+  return { kind: 'delegate', callee: callee ?? (tool === 'spawn_agent' ? 'default' : 'general-purpose') };
 }
 
 /** Whether a command was asked to run on after its call, or the host has let it. */
@@ -109,11 +118,15 @@ function stepOf(tool: string, input: Payload, path: string | undefined): WriteSt
 
 function matchingOf(tool: string, input: Payload): Pick<Replacement, 'occurrences' | 'tolerance'> {
   if (SERVER_WRITE.test(tool)) return { occurrences: 'first', tolerance: 'indentation' };
-  const all = [input.replace_all, input.allow_multiple].some((flag) => flag === true || flag === 'true');
+  const all = [input.replace_all, input.replaceAll, input.allow_multiple].some(
+    (flag) => flag === true || flag === 'true',
+  );
   const tolerances: Partial<Record<string, Tolerance>> = {
     Edit: 'quotes',
     MultiEdit: 'quotes',
     replace: 'indentation',
   };
-  return { occurrences: all ? 'all' : 'only', tolerance: tolerances[tool] ?? 'none' };
+  // OpenCode's `edit` is lenient, and Copilot's, whose fields are named otherwise, is exact.
+  const tolerance = tool === 'edit' && 'oldString' in input ? 'indentation' : tolerances[tool];
+  return { occurrences: all ? 'all' : 'only', tolerance: tolerance ?? 'none' };
 }

@@ -1,7 +1,9 @@
 import type { AgentRun } from '../../../engine/agent-runs/agent-run.js';
-import { type HookContext, markTold, untold } from '../context.js';
+import type { Verdict } from '../../../verdict/verdict.js';
+import { mayAsk } from '../answers.js';
+import { type HookContext, isTold, takeUntold } from '../context.js';
 import { type Answer, STILL_CHECKING } from '../event.js';
-import { finalNotice, sendingBack } from '../wording.js';
+import { finalNotice, relay, sendingBack } from '../wording.js';
 
 const DEFAULT_ATTEMPTS = 3;
 
@@ -22,17 +24,30 @@ export async function finish(context: HookContext): Promise<Answer> {
   const unmended = sendsBack ? 'sent-back' : 'gave-up';
   if (state.files.size > 0)
     log({ outcome: violations.length > 0 ? unmended : 'passed', violations, warnings });
-  if (sendsBack && !isObserved) return { objection: sendingBack(violations, earlier + 1 === attempts) };
-  if (agentId !== '') return {};
+  if (sendsBack && !isObserved) {
+    const known = violations.filter((violation) => isTold(context, violation));
+    const isLast = earlier + 1 === attempts;
+    return { objection: sendingBack(takeUntold(context, violations), known, isLast, mayAsk(context)) };
+  }
+  return agentId === '' ? tellPerson(context, verdict) : {};
+}
 
+function tellPerson(context: HookContext, { violations, warnings, skipped }: Verdict): Answer {
+  const { run, event } = context;
+  const { toldPerson } = run.state;
+  const isNews = (key: string): boolean => !toldPerson.has(key) && Boolean(toldPerson.add(key));
   const news = {
     violations,
-    warnings: untold(state.toldPerson, warnings),
-    skipped: verdict.skipped.filter((skipped) => !state.toldPerson.has(JSON.stringify(skipped))),
+    warnings: warnings.filter(({ id }) => isNews(id)),
+    skipped: skipped.filter((entry) => isNews(JSON.stringify(entry))),
   };
-  markTold(state.toldPerson, warnings);
-  for (const skipped of news.skipped) state.toldPerson.add(JSON.stringify(skipped));
-  return { toPerson: finalNotice(news, isObserved) };
+  const toPerson = finalNotice(news, run.isObserved);
+  if (!event.hidesNotices || run.isObserved || violations.length > 0) return { toPerson };
+  // With each finding that it has heard, the agent was asked to pass it on.
+  return {
+    toPerson,
+    objection: relay({ warnings: takeUntold(context, news.warnings), skipped: news.skipped }),
+  };
 }
 
 /** A new prompt renews the attempts of a run that has used them up. Some hosts send a sending-back as a prompt. */
