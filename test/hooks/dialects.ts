@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
+import { recordedPayload } from './recorded.js';
 
-export type HostName = 'claude' | 'codex' | 'gemini' | 'cursor' | 'copilot';
+export type HostName = 'claude' | 'codex' | 'gemini' | 'cursor' | 'copilot' | 'opencode';
 export type Moment = 'start' | 'prompt' | 'before' | 'after' | 'finish';
 export type Tool = readonly [name: string, input: unknown];
 
@@ -23,7 +24,7 @@ export interface Reaction {
   toPerson: string;
 }
 
-/** One host's side of its protocol, written from its documentation and apart from the adapters. */
+/** One host's side of its protocol, apart from the adapters. Only Cursor's events are not recorded ones. */
 export interface Dialect {
   events: Record<Moment, string>;
   payload: (facts: Facts, event: string) => object;
@@ -36,20 +37,6 @@ export interface Dialect {
 
 const told = (...texts: (string | undefined)[]) => texts.filter(Boolean).join('\n');
 
-function snakeCase({ moment, session, cwd, tool, id, output, sentBack }: Facts, event: string) {
-  return {
-    session_id: session,
-    transcript_path: null,
-    cwd,
-    hook_event_name: event,
-    ...(tool && { tool_name: tool[0], tool_input: tool[1], tool_use_id: id }),
-    ...(moment === 'start' && { source: 'startup' }),
-    ...(moment === 'prompt' && { prompt: 'Go on.' }),
-    ...(moment === 'after' && { tool_response: { stdout: output } }),
-    ...(moment === 'finish' && { stop_hook_active: sentBack > 0 }),
-  };
-}
-
 const claude: Dialect = {
   events: {
     start: 'SessionStart',
@@ -58,7 +45,7 @@ const claude: Dialect = {
     after: 'PostToolUse',
     finish: 'Stop',
   },
-  payload: snakeCase,
+  payload: recordedPayload('claude'),
   write: (file_path, content) => ['Write', { file_path, content }],
   edit: (file_path, old_string, new_string) => ['Edit', { file_path, old_string, new_string }],
   shell: (command) => ['Bash', { command }],
@@ -88,7 +75,7 @@ function codexPatch(path: string, content: string, old: string | undefined): Too
 
 const codex: Dialect = {
   ...claude,
-  payload: (facts, event) => ({ ...snakeCase(facts, event), turn_id: 'turn', permission_mode: 'default' }),
+  payload: recordedPayload('codex'),
   write: codexPatch,
   edit: (path, from, to, old) => codexPatch(path, old.split(from).join(to), old),
   read: (path) => ['Bash', { command: `cat ${basename(path)}` }],
@@ -106,10 +93,7 @@ const gemini: Dialect = {
     after: 'AfterTool',
     finish: 'AfterAgent',
   },
-  payload: (facts, event) => ({
-    ...snakeCase({ ...facts, id: undefined }, event),
-    timestamp: new Date().toISOString(),
-  }),
+  payload: recordedPayload('gemini'),
   write: (file_path, content) => ['write_file', { file_path, content }],
   edit: (file_path, old_string, new_string) => ['replace', { file_path, old_string, new_string }],
   shell: (command) => ['run_shell_command', { command }],
@@ -161,16 +145,7 @@ const copilot: Dialect = {
     after: 'postToolUse',
     finish: 'agentStop',
   },
-  payload: ({ moment, session, cwd, tool, output, sentBack }) => ({
-    sessionId: session,
-    timestamp: Date.now(),
-    cwd,
-    ...(tool && { toolName: tool[0], toolArgs: JSON.stringify(tool[1]) }),
-    ...(moment === 'start' && { source: 'new' }),
-    ...(moment === 'prompt' && { prompt: 'Go on.' }),
-    ...(moment === 'after' && { toolResult: { resultType: 'success', textResultForLlm: output } }),
-    ...(moment === 'finish' && { stopReason: 'end_turn', stop_hook_active: sentBack > 0 }),
-  }),
+  payload: recordedPayload('copilot'),
   write: (path, file_text) => ['create', { path, file_text }],
   edit: (path, old_str, new_str) => ['edit', { path, old_str, new_str }],
   shell: (command) => ['bash', { command }],
@@ -186,5 +161,17 @@ const copilot: Dialect = {
   }),
 };
 
-export const DIALECTS: Record<HostName, Dialect> = { claude, codex, gemini, cursor, copilot };
-export const HOSTS = Object.keys(DIALECTS) as HostName[];
+/** As prewrite's plugin sends them, which has no event for the start. */
+const opencode: Dialect = {
+  ...claude,
+  events: { ...claude.events, start: 'UserPromptSubmit' },
+  payload: recordedPayload('opencode'),
+  write: (filePath, content) => ['write', { filePath, content }],
+  edit: (filePath, oldString, newString) => ['edit', { filePath, oldString, newString }],
+  shell: (command) => ['bash', { command }],
+  read: (filePath) => ['read', { filePath }],
+};
+
+export const DIALECTS: Record<HostName, Dialect> = { claude, codex, gemini, cursor, copilot, opencode };
+/** The hosts that run a hook command. */
+export const HOSTS = ['claude', 'codex', 'gemini', 'cursor', 'copilot'] as const;

@@ -4,7 +4,7 @@ import { findingsIn, SHOP, VM } from './shop.js';
 import { wholeRun } from './whole-run.js';
 
 describe('a bad edit denied and repaired, a two-file refactor, a shell write caught, a clean finish', () => {
-  test.each(HOSTS)('%s', async (host) => {
+  test.each([...HOSTS, 'opencode'] as const)('%s', async (host) => {
     const project = hookedProject(SHOP);
     await wholeRun(project, project.agent(host));
   });

@@ -29,7 +29,7 @@ export function hookedProject(files: Record<string, string>, { git = true } = {}
   const project = tempProject(files, { git });
   const home = tempProject().root;
   const { NODE_EXTRA_CA_CERTS: _slow, ...inherited } = process.env;
-  const env = { ...inherited, XDG_STATE_HOME: home };
+  const env = { ...inherited, XDG_STATE_HOME: home, CLAUDE_CONFIG_DIR: home };
   const checkouts = join(home, 'prewrite/checkouts');
   const stateFiles = (suffix: string) =>
     (existsSync(checkouts) ? readdirSync(checkouts, { recursive: true, encoding: 'utf8' }) : [])

@@ -15,6 +15,8 @@ const PATIENCE = { timeout: 120_000, interval: 100 };
 
 const withInput = (call: Call, more: object): Call => ({ ...call, input: { ...(call.input as object), ...more } });
 const approvals = ({ project }: Session) => project.git('ls-files', '--others', '.prewrite/approvals').split('\n').length - 1;
+/** Claude Code shows its model the reason of a blocked stop twice. */
+const sentBackFor = async (agent: Session['main']) => [...new Set(findingsIn((await agent.finish()) ?? ''))];
 const answered = (run: Session, name: string) =>
   vi.waitUntil(() => run.hooks().find(({ event, isAnswered }) => event.hook_event_name === name && isAnswered), PATIENCE);
 
@@ -51,7 +53,7 @@ describe('one prompt', () => {
     const [, id] = /id (\w+)\]/.exec(await run.main.call(run.shell(bySed(BREAK)))) ?? [];
     const approve = run.shell(`node_modules/.bin/prewrite approve ${id} --reason 'Wanted for 2.0'`);
     await run.main.call(approve);
-    expect(findingsIn((await run.main.finish()) ?? '')).toEqual(SIGNATURE);
+    expect(await sentBackFor(run.main)).toEqual(SIGNATURE);
     expect(await run.main.call(approve)).not.toContain('prewrite:');
     expect(await run.main.finish()).toBeUndefined();
     expect(run.questions[1]).toMatch(/total requires more arguments[^]*Wanted for 2.0/);
@@ -64,7 +66,7 @@ describe('one prompt', () => {
     const run = await startSession('claude', { flags: ATTENDED, settings, person: () => new Promise(() => {}) });
     await run.main.read(...SOURCES);
     await run.main.call(run.edit(...BREAK));
-    expect(findingsIn((await run.main.finish()) ?? '')).toEqual(SIGNATURE);
+    expect(await sentBackFor(run.main)).toEqual(SIGNATURE);
     expect(approvals(run)).toBe(0);
   });
 });
@@ -114,7 +116,7 @@ test("a subagent's break in its own worktree is reported with that worktree", as
   const helper = run.agent('helper');
   const back = run.main.call({ name: 'Agent', input: { description: 'Help.', prompt: promptFor('helper'), subagent_type: 'general-purpose', isolation: 'worktree', run_in_background: false } });
   await helper.call(run.shell(bySed(BREAK)));
-  expect(findingsIn((await helper.finish()) ?? '')).toEqual(SIGNATURE);
+  expect(await sentBackFor(helper)).toEqual(SIGNATURE);
   await helper.leave();
   await back;
   const [, worktree = ''] = /^In (.+):\n- src\/index.ts/m.exec((await run.main.finish()) ?? '') ?? [];

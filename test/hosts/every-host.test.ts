@@ -17,6 +17,8 @@ const SIGNATURE = ['src/index.ts:signature'];
 
 /** Hosts put words of their own around a hook's, and some quote it as JSON. */
 const findings = (heard = '') => findingsIn(heard.replaceAll('\\n', '\n'));
+/** Claude Code shows its model the reason of a blocked stop twice. */
+const distinct = (heard = '') => [...new Set(findings(heard))];
 
 test.each(EVERY)('%s: a clean edit is silent, a bad one is denied, and each finding comes once', async (name) => {
   const run = await startSession(name);
@@ -67,7 +69,7 @@ test.each(WITH_HOOKS)('%s: a finish is sent back three times, and then the perso
   const run = await startSession(name);
   await run.main.call(run.shell(bySed(BREAK)));
   const reminders = [await run.main.finish(), await run.main.finish(), await run.main.finish()];
-  expect(reminders.map(findings)).toEqual([SIGNATURE, SIGNATURE, SIGNATURE]);
+  expect(reminders.map(distinct)).toEqual([SIGNATURE, SIGNATURE, SIGNATURE]);
   expect(reminders[2]).toContain('say in your last answer');
   expect(await run.main.finish('The signature of total is still broken.')).toBeUndefined();
   expect(run.outcomes().slice(1)).toEqual(['sent-back', 'sent-back', 'sent-back', 'gave-up']);
@@ -88,7 +90,7 @@ test.each(WITH_HOOKS)('%s: the wiring of 0.1.0 still guards, and doctor asks for
   const run = await startSession(name, { wired: [], files: Object.fromEntries(Object.entries<string>(base).filter(([path]) => own.test(path))) });
   expect(findings(await run.main.call(run.write('src/new.ts', VM)))).toEqual(['src/new.ts:forbidden-import']);
   await run.main.call(run.shell(bySed(BREAK)));
-  expect(findings(await run.main.finish())).toEqual(SIGNATURE);
+  expect(distinct(await run.main.finish())).toEqual(SIGNATURE);
   expect(run.health()).toBe('outdated');
 });
 

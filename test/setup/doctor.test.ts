@@ -1,6 +1,10 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { tempProject } from '../support/project.js';
-import { EVERY_HOST, SETTINGS, stateOf } from './support.js';
+import { codexTrust } from '../hosts/programs.js';
+import { BIN, REPOSITORY, tempProject } from '../support/project.js';
+import { commandIn, EVERY_HOST, linkPrewrite, SETTINGS, stateOf } from './support.js';
 
 const FILES = {
   'package.json': '{ "name": "shop", "version": "1.0.0", "exports": "./index.ts" }',
@@ -8,8 +12,17 @@ const FILES = {
   'index.ts': 'export const a = 1;\n',
 };
 
+/** A project whose user has a home of their own. */
+function withHome(files: Record<string, string>) {
+  const [project, home] = [tempProject(files, { git: true }), tempProject()];
+  const env = { PATH: process.env.PATH, XDG_STATE_HOME: process.env.XDG_STATE_HOME, HOME: home.root };
+  const prewrite = (args: string[], folder = '.') =>
+    spawnSync(process.execPath, [BIN, ...args], { cwd: join(project.root, folder), env, encoding: 'utf8' });
+  return { ...project, home, prewrite };
+}
+
 function installed(...args: string[]) {
-  const project = tempProject(FILES, { git: true });
+  const project = withHome(FILES);
   expect(project.prewrite(['init', ...args]).status).toBe(0);
   return project;
 }
@@ -18,7 +31,12 @@ const statesIn = (output: string) =>
   [...output.matchAll(/^([a-z]+) +(.{15}) /gm)].map(([, state, subject]) => `${subject?.trim()}: ${state}`);
 
 test('it tries the hook of every host, and leaves the project as it was', () => {
-  const project = installed(...EVERY_HOST);
+  const project = installed(...EVERY_HOST, '--host', 'opencode');
+  project.home.write({
+    '.codex/config.toml': codexTrust(project.root),
+    '.gemini/trustedFolders.json': JSON.stringify({ [project.root]: 'TRUST_FOLDER' }),
+    '.copilot/config.json': `// Managed by Copilot.\n${JSON.stringify({ trustedFolders: [project.root] })}`,
+  });
   project.write({
     '.github/workflows/ci.yml':
       'jobs: { a: { steps: [{ run: node_modules/.bin/prewrite check --base main }] } }',
@@ -28,7 +46,7 @@ test('it tries the hook of every host, and leaves the project as it was', () => 
   const state = stateOf(project.root);
   const { status, stdout } = project.prewrite(['doctor']);
   expect(statesIn(stdout)).toEqual([
-    ...['Claude Code', 'Codex', 'Gemini CLI', 'Cursor', 'GitHub Copilot'].map((host) => `${host}: enforced`),
+    ...['Claude Code', 'Codex', 'Gemini CLI', 'Cursor', 'GitHub Copilot', 'OpenCode'].map((host) => `${host}: enforced`),
     'Commit hook: absent',
     'CI: found',
     'Code owners: found',
@@ -65,6 +83,55 @@ test('it names each way in which a hook is broken', () => {
     expect([status, /^broken.*/.exec(stdout)?.[0]]).toEqual([1, expect.stringMatching(message)]);
     project.write({ [path]: old });
   }
+});
+
+test('a hook that the host would not run from here is not called enforced', () => {
+  const project = installed('--host', 'claude', '--host', 'codex');
+  const doctor = (folder?: string) => project.prewrite(['doctor'], folder);
+  expect(doctor().stdout).toMatch(/^enforced +Claude.*\ninactive +Codex .*trust this project/);
+
+  project.home.write({ '.codex/config.toml': codexTrust(project.root) });
+  project.write({ [SETTINGS.codex]: project.read(SETTINGS.codex).replace('60', '90'), 'web/.keep': '' });
+  expect(doctor('web')).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^inactive +Claude.*init --here.*\ninactive +Codex .*for SessionStart until/),
+  });
+
+  project.prewrite(['init', '--here'], 'web');
+  expect(statesIn(doctor('web').stdout)[0]).toBe('Claude Code: enforced');
+  project.home.write({ '.claude/settings.json': '{ "disableAllHooks": true }' });
+  expect(doctor().stdout).toMatch(/^broken +Claude.*disableAllHooks in/);
+});
+
+test('it says when `init` is due, which upgrades the wiring of 0.1.0 and keeps the rest', () => {
+  const { base } = JSON.parse(readFileSync(join(REPOSITORY, 'fixtures/releases/0.1.0/project.json'), 'utf8'));
+  const own = { type: 'command', command: 'say done' };
+  const tuned = (text: string) => {
+    const settings = JSON.parse(text.replaceAll('"timeout": 60', '"timeout": 90'));
+    settings.hooks.Stop.unshift({ hooks: [own] });
+    return JSON.stringify({ model: 'small', ...settings }, null, 2);
+  };
+  const project = withHome({ ...base, [SETTINGS.claude]: tuned(base[SETTINGS.claude]) });
+  linkPrewrite(project.root);
+  expect(project.prewrite(['doctor'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^outdated +Claude.*Run `prewrite init`/) });
+
+  project.prewrite(['init']);
+  const fresh = installed(...EVERY_HOST);
+  for (const [host, path] of Object.entries(SETTINGS)) {
+    const wanted = JSON.parse(host === 'claude' ? tuned(fresh.read(path)) : fresh.read(path));
+    if (host === 'claude') wanted.hooks.ConfigChange[0].hooks[0].timeout = 60;
+    expect(JSON.parse(project.read(path))).toEqual(wanted);
+  }
+  expect(project.prewrite(['init']).stdout).toMatch(/^Everything is in place/);
+});
+
+test.each(['claude', 'codex', 'copilot'] as const)('with no node on the PATH, the hook of %s denies', (host) => {
+  const project = installed('--host', host);
+  const options = { cwd: project.root, env: { PATH: project.home.root }, input: '', encoding: 'utf8' } as const;
+  expect(spawnSync('/bin/sh', ['-c', commandIn(project.read(SETTINGS[host]))], options)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no node on the PATH'),
+  });
 });
 
 test('it fails where nothing runs prewrite', () => {

@@ -11,7 +11,7 @@ export const hostsSection = {
         .array(z.enum(['claude', 'gemini', 'copilot']))
         .optional()
         .describe(
-          'The hosts that put an API break or a protected file to their user. The others deny it. Default: [claude].',
+          'The hosts that put an API break, a new dependency or a protected file to their user. The others deny it. Default: [claude].',
         ),
       finishAttempts: z
         .int()
