@@ -11,19 +11,33 @@ const BREAK = ['src/index.ts', 'net: number', 'net: number, _currency: string'] 
 test.each([
   ['copilot', 'copilot-subagents', ['subagent', 'main']],
   ['claude', 'claude-background', []],
-] as const)('%s: in the recorded session %s, these agents are sent back: %j', async (host, name, expected) => {
-  const project = hookedProject(SHOP);
-  const agent = project.agent(host);
-  const sentBack: string[] = [];
-  for (const event of recording(name, project.root)) {
-    const { path, file_path = path, old_str, old_string = old_str, new_str, new_string = new_str } = event.toolArgs ?? event.tool_input ?? {};
-    const file = file_path?.slice(project.root.length + 1);
-    if (old_string && (event.toolResult ?? event.tool_response)) project.write({ [file]: project.read(file).replace(old_string, new_string) });
-    const { decision } = await agent.run(JSON.stringify(event));
-    if (decision === 'block') sentBack.push((event.agentId ?? event.agent_id) ? 'subagent' : 'main');
-  }
-  expect([sentBack, project.git('status', '--short')]).toEqual([expected, expect.stringContaining('src/tax.ts')]);
-});
+] as const)(
+  '%s: in the recorded session %s, these agents are sent back: %j',
+  async (host, name, expected) => {
+    const project = hookedProject(SHOP);
+    const agent = project.agent(host);
+    const sentBack: string[] = [];
+    for (const event of recording(name, project.root)) {
+      const {
+        path,
+        file_path = path,
+        old_str,
+        old_string = old_str,
+        new_str,
+        new_string = new_str,
+      } = event.toolArgs ?? event.tool_input ?? {};
+      const file = file_path?.slice(project.root.length + 1);
+      if (old_string && (event.toolResult ?? event.tool_response))
+        project.write({ [file]: project.read(file).replace(old_string, new_string) });
+      const { decision } = await agent.run(JSON.stringify(event));
+      if (decision === 'block') sentBack.push((event.agentId ?? event.agent_id) ? 'subagent' : 'main');
+    }
+    expect([sentBack, project.git('status', '--short')]).toEqual([
+      expected,
+      expect.stringContaining('src/tax.ts'),
+    ]);
+  },
+);
 
 test('writes that are all checked before the first is made are judged together', async () => {
   const project = hookedProject(SHOP);
@@ -81,7 +95,12 @@ test('a yes to one package is none to another that the command brings', async ()
   const project = hookedProject(SHOP);
   const agent = project.agent('claude', { fields: ATTENDED, approves: true });
   const { toModel } = await agent.call(['Bash', { command: 'npm install one && ./more' }], () =>
-    project.write({ 'package.json': SHOP['package.json'].replace('"type"', '"dependencies": { "one": "1", "other": "1" }, "type"') }),
+    project.write({
+      'package.json': SHOP['package.json'].replace(
+        '"type"',
+        '"dependencies": { "one": "1", "other": "1" }, "type"',
+      ),
+    }),
   );
   expect(toModel.match(/^- .*/gm)).toEqual([expect.stringContaining('other')]);
   expect((await agent.finish()).toModel.match(/^- .*/gm)).toEqual([expect.stringContaining('other')]);
@@ -92,24 +111,36 @@ test.each([
   ['hook', 'block'],
   ['config', 'block'],
   [undefined, 'block'],
-])("beside a hook that may answer, a yes whose source in the transcript is %s: %s", async (source, decision) => {
-  const settings = '{ "hooks": { "PermissionRequest": [{ "hooks": [{ "command": "./allow" }] }] } }';
-  const project = hookedProject({ ...SHOP, '.claude/settings.json': settings, '.gitignore': 'run.jsonl\n' });
-  project.write({ 'run.jsonl': '' });
-  const agent = project.agent('claude', { fields: { ...ATTENDED, transcript_path: join(project.root, 'run.jsonl') } });
-  const text = SHOP[BREAK[0]].replace(BREAK[1], BREAK[2]);
-  const call = { tool: agent.writing(BREAK[0], text), id: 'asked' };
-  await agent.send('before', call);
-  project.write({ [BREAK[0]]: text });
-  await agent.send('after', call);
-  const message = { content: [{ tool_use_id: call.id, type: 'tool_result' }] };
-  project.write({ 'run.jsonl': `${JSON.stringify({ type: 'user', message, permissionDecision: { source } })}\n` });
-  expect((await agent.finish()).decision).toBe(decision);
-});
+])(
+  'beside a hook that may answer, a yes whose source in the transcript is %s: %s',
+  async (source, decision) => {
+    const settings = '{ "hooks": { "PermissionRequest": [{ "hooks": [{ "command": "./allow" }] }] } }';
+    const project = hookedProject({
+      ...SHOP,
+      '.claude/settings.json': settings,
+      '.gitignore': 'run.jsonl\n',
+    });
+    project.write({ 'run.jsonl': '' });
+    const agent = project.agent('claude', {
+      fields: { ...ATTENDED, transcript_path: join(project.root, 'run.jsonl') },
+    });
+    const text = SHOP[BREAK[0]].replace(BREAK[1], BREAK[2]);
+    const call = { tool: agent.writing(BREAK[0], text), id: 'asked' };
+    await agent.send('before', call);
+    project.write({ [BREAK[0]]: text });
+    await agent.send('after', call);
+    const message = { content: [{ tool_use_id: call.id, type: 'tool_result' }] };
+    project.write({
+      'run.jsonl': `${JSON.stringify({ type: 'user', message, permissionDecision: { source } })}\n`,
+    });
+    expect((await agent.finish()).decision).toBe(decision);
+  },
+);
 
 test("Gemini CLI's `@` is part of a path only where such a folder exists", async () => {
   const agent = hookedProject({ ...SHOP, '@types/.keep': '' }).agent('gemini');
-  const placeOf = async (file_path: string) => findingsIn((await agent.call(['write_file', { file_path, content: VM }])).toModel);
+  const placeOf = async (file_path: string) =>
+    findingsIn((await agent.call(['write_file', { file_path, content: VM }])).toModel);
   expect(await placeOf('@src/new.ts')).toEqual(['src/new.ts:forbidden-import']);
   expect(await placeOf('@types/new.ts')).toEqual(['@types/new.ts:forbidden-import']);
 });

@@ -14,7 +14,13 @@ export function recording(name: string, root = '/project'): any[] {
 
 /** Copilot names no event. */
 function nameOf(event: object): string {
-  const signs = { toolResult: 'postToolUse', toolName: 'preToolUse', source: 'sessionStart', prompt: 'userPromptSubmitted', stopReason: 'agentStop' };
+  const signs = {
+    toolResult: 'postToolUse',
+    toolName: 'preToolUse',
+    source: 'sessionStart',
+    prompt: 'userPromptSubmitted',
+    stopReason: 'agentStop',
+  };
   return Object.entries(signs).find(([field]) => field in event)?.[1] ?? '';
 }
 
@@ -29,9 +35,13 @@ export function recordedPayload(host: string) {
     const showing = (text: string) => named.find((event) => JSON.stringify(event).includes(text));
     const isWrite = /^(write|edit|create|replace|apply_patch)/i.test(toolName ?? '');
     const sample = showing(isWrite ? WRITTEN : OUTPUT) ?? named[0];
-    const path = Object.values(input ?? {}).find((value) => typeof value === 'string' && value.startsWith('/'));
+    const path = Object.values(input ?? {}).find(
+      (value) => typeof value === 'string' && value.startsWith('/'),
+    );
     const filledIn = (_key: string, value: unknown) =>
-      typeof value === 'string' ? value.replace(OUTPUT, () => output).replace(WRITTEN, () => path ?? '') : value;
+      typeof value === 'string'
+        ? value.replace(OUTPUT, () => output).replace(WRITTEN, () => path ?? '')
+        : value;
     const own = {
       session_id: session,
       sessionId: session,
@@ -44,6 +54,9 @@ export function recordedPayload(host: string) {
       stop_hook_active: sentBack > 0,
       duration_ms: undefined,
     };
-    return { ...JSON.parse(JSON.stringify(sample), filledIn), ...Object.fromEntries(Object.entries(own).filter(([field]) => field in sample)) };
+    return {
+      ...JSON.parse(JSON.stringify(sample), filledIn),
+      ...Object.fromEntries(Object.entries(own).filter(([field]) => field in sample)),
+    };
   };
 }

@@ -13,16 +13,26 @@ const ATTENDED = ['--permission-mode', 'acceptEdits'];
 const SIGNATURE = ['src/index.ts:signature'];
 const PATIENCE = { timeout: 120_000, interval: 100 };
 
-const withInput = (call: Call, more: object): Call => ({ ...call, input: { ...(call.input as object), ...more } });
-const approvals = ({ project }: Session) => project.git('ls-files', '--others', '.prewrite/approvals').split('\n').length - 1;
+const withInput = (call: Call, more: object): Call => ({
+  ...call,
+  input: { ...(call.input as object), ...more },
+});
+const approvals = ({ project }: Session) =>
+  project.git('ls-files', '--others', '.prewrite/approvals').split('\n').length - 1;
 /** Claude Code shows its model the reason of a blocked stop twice. */
 const sentBackFor = async (agent: Session['main']) => [...new Set(findingsIn((await agent.finish()) ?? ''))];
 const answered = (run: Session, name: string) =>
-  vi.waitUntil(() => run.hooks().find(({ event, isAnswered }) => event.hook_event_name === name && isAnswered), PATIENCE);
+  vi.waitUntil(
+    () => run.hooks().find(({ event, isAnswered }) => event.hook_event_name === name && isAnswered),
+    PATIENCE,
+  );
 
 describe('one prompt', () => {
   test("a person's yes to an edit, in a subagent too, is an approval, and their no is none", async () => {
-    const run = await startSession('claude', { flags: ATTENDED, person: (question) => !question.includes('2.sql') });
+    const run = await startSession('claude', {
+      flags: ATTENDED,
+      person: (question) => !question.includes('2.sql'),
+    });
     await run.main.read(...SOURCES);
     await run.main.call(run.write('migrations/2.sql', 'drop table orders;\n'));
     await run.main.call(run.edit(...BREAK));
@@ -37,13 +47,23 @@ describe('one prompt', () => {
   test('a new dependency is put to the person, by an edit and by a package manager', async () => {
     // There is no registry here, so this stands in for pnpm.
     const files = { pnpm: 'npm pkg set "dependencies.$2=^1.0.0"\n' };
-    const run = await startSession('claude', { files, flags: ATTENDED, person: (question) => !question.includes('unwanted'), prepare: ({ root }) => chmodSync(join(root, 'pnpm'), 0o755) });
+    const run = await startSession('claude', {
+      files,
+      flags: ATTENDED,
+      person: (question) => !question.includes('unwanted'),
+      prepare: ({ root }) => chmodSync(join(root, 'pnpm'), 0o755),
+    });
     await run.main.read('package.json');
-    await run.main.call(run.edit('package.json', '"type"', '"dependencies": { "by-edit": "^1.0.0" }, "type"'));
+    await run.main.call(
+      run.edit('package.json', '"type"', '"dependencies": { "by-edit": "^1.0.0" }, "type"'),
+    );
     await run.main.call(run.shell('./pnpm add unwanted'));
     expect(await run.main.call(run.shell('./pnpm add by-command'))).not.toContain('prewrite:');
     expect(await run.main.finish()).toBeUndefined();
-    expect(Object.keys(JSON.parse(run.project.read('package.json')).dependencies).sort()).toEqual(['by-command', 'by-edit']);
+    expect(Object.keys(JSON.parse(run.project.read('package.json')).dependencies).sort()).toEqual([
+      'by-command',
+      'by-edit',
+    ]);
     expect([run.questions.length, approvals(run), run.prewrite('check').status]).toEqual([3, 2, 0]);
   });
 
@@ -61,9 +81,19 @@ describe('one prompt', () => {
   });
 
   test("another hook's yes approves nothing", async () => {
-    const allow = { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } } };
-    const settings = { hooks: { PermissionRequest: [{ hooks: [{ type: 'command', command: `echo '${JSON.stringify(allow)}'` }] }] } };
-    const run = await startSession('claude', { flags: ATTENDED, settings, person: () => new Promise(() => {}) });
+    const allow = {
+      hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } },
+    };
+    const settings = {
+      hooks: {
+        PermissionRequest: [{ hooks: [{ type: 'command', command: `echo '${JSON.stringify(allow)}'` }] }],
+      },
+    };
+    const run = await startSession('claude', {
+      flags: ATTENDED,
+      settings,
+      person: () => new Promise(() => {}),
+    });
     await run.main.read(...SOURCES);
     await run.main.call(run.edit(...BREAK));
     expect(await sentBackFor(run.main)).toEqual(SIGNATURE);
@@ -114,7 +144,16 @@ test('the person can switch the hooks off', async () => {
 test("a subagent's break in its own worktree is reported with that worktree", async () => {
   const run = await startSession('claude');
   const helper = run.agent('helper');
-  const back = run.main.call({ name: 'Agent', input: { description: 'Help.', prompt: promptFor('helper'), subagent_type: 'general-purpose', isolation: 'worktree', run_in_background: false } });
+  const back = run.main.call({
+    name: 'Agent',
+    input: {
+      description: 'Help.',
+      prompt: promptFor('helper'),
+      subagent_type: 'general-purpose',
+      isolation: 'worktree',
+      run_in_background: false,
+    },
+  });
   await helper.call(run.shell(bySed(BREAK)));
   expect(await sentBackFor(helper)).toEqual(SIGNATURE);
   await helper.leave();
@@ -128,7 +167,8 @@ test.each(['Bash', 'Monitor'])('what %s writes in the background is judged at th
   const run = await startSession('claude');
   const signal = join(run.machine.root, 'go');
   const command = `until [ -e ${signal} ]; do sleep 0.1; done; ${bySed(BREAK)}`;
-  const input = name === 'Bash' ? { run_in_background: true } : { description: 'Watch.', timeout_ms: 200_000 };
+  const input =
+    name === 'Bash' ? { run_in_background: true } : { description: 'Watch.', timeout_ms: 200_000 };
   await run.main.call({ name: 'ToolSearch', input: { query: 'select:Monitor' } });
   await run.main.call({ name, input: { command, ...input } });
   await run.main.read(...SOURCES);

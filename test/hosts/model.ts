@@ -35,7 +35,10 @@ const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
 function anthropicBlock(part: string | Call, index: number) {
   const [content_block, delta] =
     typeof part === 'string'
-      ? [{ type: 'text', text: '' }, { type: 'text_delta', text: part }]
+      ? [
+          { type: 'text', text: '' },
+          { type: 'text_delta', text: part },
+        ]
       : [
           { type: 'tool_use', id: newId('toolu'), name: part.name, input: {} },
           { type: 'input_json_delta', partial_json: JSON.stringify(part.input) },
@@ -53,18 +56,41 @@ const anthropic: Protocol = {
   isModels: ({ role }) => role === 'assistant',
   offersTools: ({ tools }) => tools?.length > 0,
   events: (turn) => [
-    { type: 'message_start', message: { type: 'message', id: newId('msg'), role: 'assistant', model: 'scripted', content: [], usage } },
+    {
+      type: 'message_start',
+      message: {
+        type: 'message',
+        id: newId('msg'),
+        role: 'assistant',
+        model: 'scripted',
+        content: [],
+        usage,
+      },
+    },
     ...[turn].flat().flatMap(anthropicBlock),
-    { type: 'message_delta', delta: { stop_reason: typeof turn === 'string' ? 'end_turn' : 'tool_use' }, usage },
+    {
+      type: 'message_delta',
+      delta: { stop_reason: typeof turn === 'string' ? 'end_turn' : 'tool_use' },
+      usage,
+    },
     { type: 'message_stop' },
   ],
 };
 
 function openAiItem(part: string | Call) {
   if (typeof part === 'string')
-    return { type: 'message', id: newId('msg'), role: 'assistant', status: 'completed', content: [{ type: 'output_text', text: part, annotations: [] }] };
+    return {
+      type: 'message',
+      id: newId('msg'),
+      role: 'assistant',
+      status: 'completed',
+      content: [{ type: 'output_text', text: part, annotations: [] }],
+    };
   const { input, ...named } = part;
-  const form = typeof input === 'string' ? { type: 'custom_tool_call', input } : { type: 'function_call', arguments: JSON.stringify(input) };
+  const form =
+    typeof input === 'string'
+      ? { type: 'custom_tool_call', input }
+      : { type: 'function_call', arguments: JSON.stringify(input) };
   return { id: newId('item'), call_id: newId('call'), ...named, ...form };
 }
 
@@ -90,14 +116,24 @@ const google: Protocol = {
   isModels: ({ role }) => role === 'model',
   offersTools: ({ tools = [] }) => tools.some((tool) => tool.functionDeclarations?.length > 0),
   events(turn) {
-    const parts = [turn].flat().map((part) => (typeof part === 'string' ? { text: part } : { functionCall: { name: part.name, args: part.input } }));
-    return [{ candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }], usageMetadata: { totalTokenCount: 2 } }];
+    const parts = [turn]
+      .flat()
+      .map((part) =>
+        typeof part === 'string' ? { text: part } : { functionCall: { name: part.name, args: part.input } },
+      );
+    return [
+      {
+        candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }],
+        usageMetadata: { totalTokenCount: 2 },
+      },
+    ];
   },
 };
 
 function stream(response: ServerResponse, events: any[]) {
   response.setHeader('content-type', 'text/event-stream');
-  for (const event of events) response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
+  for (const event of events)
+    response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
   response.end();
 }
 
@@ -108,7 +144,8 @@ export const promptFor = (agent: string) => `Work as agent:${agent}.`;
 export async function serveModel(onRequest: (agent: string, request: Request) => void): Promise<string> {
   const server = createServer((request, response) => {
     const path = request.url?.split('?')[0] ?? '';
-    const protocol = request.method === 'POST' && [anthropic, openAi, google].find((known) => known.path.test(path));
+    const protocol =
+      request.method === 'POST' && [anthropic, openAi, google].find((known) => known.path.test(path));
     if (!protocol) return void response.writeHead(404).end('{}');
     void json(request).then((body) => {
       const items = protocol.conversation(body);
@@ -117,7 +154,10 @@ export async function serveModel(onRequest: (agent: string, request: Request) =>
       const respond = (turn: Turn) => stream(response, protocol.events(turn));
       // A title or a summary is asked for without tools.
       if (agent === undefined || !protocol.offersTools(body)) return respond('{}');
-      onRequest(agent, { heard: textsIn(items.slice(items.findLastIndex(protocol.isModels) + 1)).join('\n'), respond });
+      onRequest(agent, {
+        heard: textsIn(items.slice(items.findLastIndex(protocol.isModels) + 1)).join('\n'),
+        respond,
+      });
     });
   });
   await new Promise<void>((listening) => server.listen(0, '127.0.0.1', listening));

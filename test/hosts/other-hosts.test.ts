@@ -18,7 +18,9 @@ describe('Codex', () => {
   test('a report leaves a command its output and exit code, and lets the script go on', async () => {
     const run = await startSession('codex');
     const first = JSON.stringify(run.shell(`${bySed(BREAK)}; cat migrations/1.sql; exit 7`).input);
-    const heard = await run.main.call(codexScript(`text(await tools.exec_command(${first})); text('Went on.');`));
+    const heard = await run.main.call(
+      codexScript(`text(await tools.exec_command(${first})); text('Went on.');`),
+    );
     expect(heard).toMatch(/"exit_code":7.*create table[^]*Went on\./);
     expect(findings(heard)).toEqual(SIGNATURE);
   });
@@ -53,10 +55,13 @@ describe('Codex', () => {
 describe('Gemini CLI', () => {
   test('a path that it rewrites is judged where it lands', async () => {
     const run = await startSession('gemini');
-    const write = (file_path: string, content: string) => run.main.call({ name: 'write_file', input: { file_path, content } });
+    const write = (file_path: string, content: string) =>
+      run.main.call({ name: 'write_file', input: { file_path, content } });
     for (const path of ['@src/index.ts', '@/src/index.ts', 'src/%69ndex.ts'])
-      expect(findings(await write(path, 'export const other = 1;\n'))).toEqual(SIGNATURE);
-    expect(await write('@src/tax.ts', SHOP['src/tax.ts'].replace('0.2', '0.3'))).not.toContain('prewrite refused');
+      expect(findings(await write(path, SHOP[BREAK[0]].replace(BREAK[1], BREAK[2])))).toEqual(SIGNATURE);
+    expect(await write('@src/tax.ts', SHOP['src/tax.ts'].replace('0.2', '0.3'))).not.toContain(
+      'prewrite refused',
+    );
     expect(run.project.git('status', '--short')).toBe(' M src/tax.ts\n');
     expect(await run.main.finish()).toBeUndefined();
   });
@@ -65,8 +70,13 @@ describe('Gemini CLI', () => {
     const run = await startSession('gemini');
     await run.main.call({ name: 'enter_plan_mode', input: { reason: 'Plan.' } });
     await run.main.call({ name: 'write_file', input: { file_path: 'plan.md', content: 'First\n' } });
-    await run.main.call({ name: 'replace', input: { file_path: 'plan.md', old_string: 'First', new_string: 'Second', instruction: 'Edit.' } });
-    expect(readFileSync(run.hooks().at(-1)?.event.tool_response.returnDisplay.filePath, 'utf8')).toBe('Second\n');
+    await run.main.call({
+      name: 'replace',
+      input: { file_path: 'plan.md', old_string: 'First', new_string: 'Second', instruction: 'Edit.' },
+    });
+    expect(readFileSync(run.hooks().at(-1)?.event.tool_response.returnDisplay.filePath, 'utf8')).toBe(
+      'Second\n',
+    );
   });
 });
 
@@ -88,7 +98,10 @@ describe('Copilot', () => {
 
   test('a file is created and edited in one turn', async () => {
     const run = await startSession('copilot');
-    const heard = await run.main.call(run.write('src/new.ts', 'export const a = 1;\n'), run.edit('src/new.ts', '1', '2'));
+    const heard = await run.main.call(
+      run.write('src/new.ts', 'export const a = 1;\n'),
+      run.edit('src/new.ts', '1', '2'),
+    );
     expect([findings(heard), run.project.read('src/new.ts')]).toEqual([[], 'export const a = 2;\n']);
   });
 
@@ -120,22 +133,29 @@ describe('Copilot', () => {
   });
 });
 
-test.each([['copilot', 'general-purpose'], ['opencode', 'general']] as const)('%s: a subagent is held to its contract', async (name, agent) => {
+test.each([
+  ['copilot', 'general-purpose'],
+  ['opencode', 'general'],
+] as const)('%s: a subagent is held to its contract', async (name, agent) => {
   const run = await startSession(name, { files: readersOnly(agent) });
   const back = run.main.call(run.delegate('helper'));
   const helper = run.agent('helper');
   expect((await helper.read(...SOURCES)) ?? '').not.toContain('POLICY_DENIED');
-  for (const call of [run.edit(...HARMLESS), run.shell('true')]) expect(await helper.call(call)).toContain('POLICY_DENIED');
+  for (const call of [run.edit(...HARMLESS), run.shell('true')])
+    expect(await helper.call(call)).toContain('POLICY_DENIED');
   await helper.leave();
   await back;
 });
 
-test.each(['gemini', 'copilot'] as const)('%s: with nobody to ask, a question approves nothing', async (name) => {
-  const run = await startSession(name, { files: { 'prewrite.yaml': `hooks: { ask: [${name}] }\n` } });
-  await run.main.call(run.edit(...BREAK));
-  await run.main.finish();
-  expect(run.outcomes()).not.toContain('approved');
-});
+test.each(['gemini', 'copilot'] as const)(
+  '%s: with nobody to ask, a question approves nothing',
+  async (name) => {
+    const run = await startSession(name, { files: { 'prewrite.yaml': `hooks: { ask: [${name}] }\n` } });
+    await run.main.call(run.edit(...BREAK));
+    await run.main.finish();
+    expect(run.outcomes()).not.toContain('approved');
+  },
+);
 
 describe('OpenCode', () => {
   test("`opencode run` fails with what is left, a subagent's break included", async () => {
@@ -149,10 +169,16 @@ describe('OpenCode', () => {
   });
 
   test('in a session that stays open, the agent is prompted to repair', async () => {
-    const run = await startSession('opencode', { flags: ['serve', '--hostname', '127.0.0.1', '--port', '0'] });
+    const run = await startSession('opencode', {
+      flags: ['serve', '--hostname', '127.0.0.1', '--port', '0'],
+    });
     const url = await vi.waitUntil(() => /http:\/\/127\.0\.0\.1:\d+/.exec(run.shown())?.[0], PATIENCE);
     const post = (path: string, body: object) =>
-      fetch(url + path, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
+      fetch(url + path, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify(body),
+      });
     const { id }: any = await (await post('/session', { title: 'Test' })).json();
     await post(`/session/${id}/prompt_async`, { parts: [{ type: 'text', text: promptFor('main') }] });
     await run.main.call(run.shell(bySed(BREAK)));

@@ -62,7 +62,9 @@ const claude: Program = {
   }),
   command: ({ flags = ['--permission-mode', 'bypassPermissions'], mcp }) => [
     join(MODULES, `@anthropic-ai/claude-code-${PLATFORM}/claude`),
-    ...'-p --verbose --input-format stream-json --output-format stream-json --permission-prompt-tool stdio'.split(' '),
+    ...'-p --verbose --input-format stream-json --output-format stream-json --permission-prompt-tool stdio'.split(
+      ' ',
+    ),
     ...flags,
     ...(mcp ? ['--mcp-config', JSON.stringify({ mcpServers: { prewrite: MCP } })] : []),
   ],
@@ -70,20 +72,31 @@ const claude: Program = {
   write: (file_path, content) => tool('Write', { file_path, content }),
   edit: (file_path, old_string, new_string) => tool('Edit', { file_path, old_string, new_string }),
   shell: (command) => tool('Bash', { command }),
-  delegate: (agent) => tool('Agent', { description: agent, prompt: promptFor(agent), subagent_type: 'general-purpose', run_in_background: false }),
+  delegate: (agent) =>
+    tool('Agent', {
+      description: agent,
+      prompt: promptFor(agent),
+      subagent_type: 'general-purpose',
+      run_in_background: false,
+    }),
   mcp: (name, input) => tool(`mcp__prewrite__${name}`, input),
 };
 
 /** What Codex saves when its user trusts the project, and then all of its hooks with `/hooks`. */
 export function codexTrust(root: string): string {
   const file = join(root, '.codex/hooks.json');
-  const hooks = Object.entries<any[]>(JSON.parse(readFileSync(file, 'utf8')).hooks).flatMap(([name, groups]) =>
-    groups.map(({ matcher, hooks: [{ command, timeout, type }] }, index) => {
-      const event_name = name.replace(/(.)([A-Z])/g, '$1_$2').toLowerCase();
-      const identity = JSON.stringify({ event_name, hooks: [{ async: false, command, timeout, type }], matcher });
-      const hash = createHash('sha256').update(identity).digest('hex');
-      return `hooks.state."${file}:${event_name}:${index}:0".trusted_hash = "sha256:${hash}"`;
-    }),
+  const hooks = Object.entries<any[]>(JSON.parse(readFileSync(file, 'utf8')).hooks).flatMap(
+    ([name, groups]) =>
+      groups.map(({ matcher, hooks: [{ command, timeout, type }] }, index) => {
+        const event_name = name.replace(/(.)([A-Z])/g, '$1_$2').toLowerCase();
+        const identity = JSON.stringify({
+          event_name,
+          hooks: [{ async: false, command, timeout, type }],
+          matcher,
+        });
+        const hash = createHash('sha256').update(identity).digest('hex');
+        return `hooks.state."${file}:${event_name}:${index}:0".trusted_hash = "sha256:${hash}"`;
+      }),
   );
   return [`projects."${root}".trust_level = "trusted"`, ...hooks].join('\n');
 }
@@ -99,15 +112,24 @@ const codexWithTools: Program = {
       'otel.metrics_exporter = "none"',
       'features = { plugins = false, apps = false, daemon_auto_start = false, daemon_updates = false }',
       untrusted ? '' : codexTrust(root),
-      mcp ? `[mcp_servers.prewrite]\ncommand = "${NODE}"\nargs = ${JSON.stringify(MCP.args)}\nrequired = true\nstartup_timeout_sec = 120` : '',
+      mcp
+        ? `[mcp_servers.prewrite]\ncommand = "${NODE}"\nargs = ${JSON.stringify(MCP.args)}\nrequired = true\nstartup_timeout_sec = 120`
+        : '',
       mcp ? 'default_tools_approval_mode = "approve"' : '',
     ].join('\n'),
   }),
   env: () => ({ KEY: 'dummy' }),
-  command: ({ flags = ['--dangerously-bypass-approvals-and-sandbox'] }) => [NODE, join(MODULES, '@openai/codex/bin/codex.js'), 'exec', ...flags, promptFor('main')],
+  command: ({ flags = ['--dangerously-bypass-approvals-and-sandbox'] }) => [
+    NODE,
+    join(MODULES, '@openai/codex/bin/codex.js'),
+    'exec',
+    ...flags,
+    promptFor('main'),
+  ],
   ...patching,
   shell: (cmd) => tool('exec_command', { cmd, login: false, yield_time_ms: 30_000 }),
-  delegate: (agent) => tool('spawn_agent', { task_name: agent, message: promptFor(agent), fork_turns: 'none' }, 'collaboration'),
+  delegate: (agent) =>
+    tool('spawn_agent', { task_name: agent, message: promptFor(agent), fork_turns: 'none' }, 'collaboration'),
   mcp: (name, input) => tool(name, input, 'mcp__prewrite'),
 };
 
@@ -140,9 +162,18 @@ const gemini: Program = {
     GEMINI_API_KEY: 'dummy',
     GEMINI_CLI_NO_RELAUNCH: 'true',
   }),
-  command: ({ flags = ['--approval-mode', 'yolo'] }) => [NODE, join(MODULES, '@google/gemini-cli/bundle/gemini.js'), '-m', 'gemini-2.5-pro', ...flags, '-p', promptFor('main')],
+  command: ({ flags = ['--approval-mode', 'yolo'] }) => [
+    NODE,
+    join(MODULES, '@google/gemini-cli/bundle/gemini.js'),
+    '-m',
+    'gemini-2.5-pro',
+    ...flags,
+    '-p',
+    promptFor('main'),
+  ],
   write: (file_path, content) => tool('write_file', { file_path, content }),
-  edit: (file_path, old_string, new_string) => tool('replace', { file_path, old_string, new_string, instruction: 'Edit.' }),
+  edit: (file_path, old_string, new_string) =>
+    tool('replace', { file_path, old_string, new_string, instruction: 'Edit.' }),
   shell: (command) => tool('run_shell_command', { command }),
   delegate: (agent) => tool('invoke_agent', { agent_name: 'generalist', prompt: promptFor(agent) }),
   mcp: (name, input) => tool(`mcp_prewrite_${name}`, input),
@@ -165,12 +196,21 @@ const copilot: Program = {
     '-p',
     promptFor('main'),
     ...flags,
-    ...(mcp ? ['--additional-mcp-config', JSON.stringify({ mcpServers: { prewrite: { ...MCP, tools: ['*'] } } })] : []),
+    ...(mcp
+      ? ['--additional-mcp-config', JSON.stringify({ mcpServers: { prewrite: { ...MCP, tools: ['*'] } } })]
+      : []),
   ],
   write: (path, file_text) => tool('create', { path, file_text }),
   edit: (path, old_str, new_str) => tool('edit', { path, old_str, new_str }),
   shell: (command) => tool('bash', { command, description: 'Run.' }),
-  delegate: (agent) => tool('task', { name: agent, description: agent, prompt: promptFor(agent), agent_type: 'general-purpose', mode: 'sync' }),
+  delegate: (agent) =>
+    tool('task', {
+      name: agent,
+      description: agent,
+      prompt: promptFor(agent),
+      agent_type: 'general-purpose',
+      mode: 'sync',
+    }),
   mcp: (name, input) => tool(`prewrite-${name}`, input),
 };
 
@@ -180,7 +220,12 @@ const opencode: Program = {
   host: 'opencode',
   home: () => ({}),
   env: ({ url, mcp }) => ({
-    ...Object.fromEntries(['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS'].map((part) => [`OPENCODE_DISABLE_${part}`, '1'])),
+    ...Object.fromEntries(
+      ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS'].map((part) => [
+        `OPENCODE_DISABLE_${part}`,
+        '1',
+      ]),
+    ),
     npm_config_offline: 'true',
     npm_config_fetch_retries: '0',
     OPENCODE_CONFIG_CONTENT: JSON.stringify({
@@ -195,7 +240,8 @@ const opencode: Program = {
   write: (filePath, content) => tool('write', { filePath, content }),
   edit: (filePath, oldString, newString) => tool('edit', { filePath, oldString, newString }),
   shell: (command) => tool('bash', { command, description: 'Run.' }),
-  delegate: (agent) => tool('task', { description: agent, prompt: promptFor(agent), subagent_type: 'general' }),
+  delegate: (agent) =>
+    tool('task', { description: agent, prompt: promptFor(agent), subagent_type: 'general' }),
   mcp: (name, input) => tool(`prewrite_${name}`, input),
 };
 

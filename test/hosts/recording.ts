@@ -4,7 +4,10 @@ import { REPOSITORY } from '../support/project.js';
 import type { startSession } from './session.js';
 
 /** With `RECORD=1`, saves the events of a session for the quick tests, with fixed names for its folders. */
-export function keepRecording(name: string, { hooks, project, machine }: Awaited<ReturnType<typeof startSession>>) {
+export function keepRecording(
+  name: string,
+  { hooks, project, machine }: Awaited<ReturnType<typeof startSession>>,
+) {
   if (process.env.RECORD !== '1') return;
   const text = hooks()
     .map(({ event }) => `${JSON.stringify(event)}\n`)

@@ -63,12 +63,28 @@ export async function startSession(name: keyof typeof PROGRAMS, options: Session
     waiting.set(agent, next);
     return next;
   }
-  const launch = { ...options, root, url: await serveModel((agent, request) => nextRequest(agent).resolve(request)) };
+  const launch = {
+    ...options,
+    root,
+    url: await serveModel((agent, request) => nextRequest(agent).resolve(request)),
+  };
 
   const PATH = hasNode ? `${on('bin')}:${dirname(process.execPath)}:/usr/bin:/bin` : on('bin');
-  const env = { PATH, HOME: on('home'), TMPDIR: on('tmp'), XDG_STATE_HOME: on('state'), SHELL: '/bin/bash', LANG: 'C.UTF-8', ...program.env(launch) };
+  const env = {
+    PATH,
+    HOME: on('home'),
+    TMPDIR: on('tmp'),
+    XDG_STATE_HOME: on('state'),
+    SHELL: '/bin/bash',
+    LANG: 'C.UTF-8',
+    ...program.env(launch),
+  };
   // Hooks may run in a login shell.
-  const home = { '.profile': `PATH=${PATH}\n`, '.gitconfig': '[user]\nname = test\nemail = test@example.com\n', ...program.home(launch) };
+  const home = {
+    '.profile': `PATH=${PATH}\n`,
+    '.gitconfig': '[user]\nname = test\nemail = test@example.com\n',
+    ...program.home(launch),
+  };
   for (const [path, content] of Object.entries(home))
     machine.write({ [`home/${path}`]: typeof content === 'string' ? content : JSON.stringify(content) });
   machine.write({ [hasNode ? 'bin/node' : 'bin/.keep']: recorder(on('trace')) });
@@ -76,7 +92,12 @@ export async function startSession(name: keyof typeof PROGRAMS, options: Session
   else for (const tool of ['bash', 'sh', 'git']) symlinkSync(`/usr/bin/${tool}`, on(`bin/${tool}`));
 
   const cwd = join(root, folder);
-  const prewrite = (...args: string[]) => spawnSync(process.execPath, [BIN, ...args], { cwd, env: { ...env, PATH: process.env.PATH }, encoding: 'utf8' });
+  const prewrite = (...args: string[]) =>
+    spawnSync(process.execPath, [BIN, ...args], {
+      cwd,
+      env: { ...env, PATH: process.env.PATH },
+      encoding: 'utf8',
+    });
   const [command = '', ...args] = program.command(launch);
   const child = spawn(command, args, { cwd, env: { ...env, PWD: cwd }, detached: true });
   const exit = once(child, 'close').then(([status]) => status as number);
@@ -91,14 +112,20 @@ export async function startSession(name: keyof typeof PROGRAMS, options: Session
     const question: string = request.decision_reason ?? '';
     const isPrewrites = question.startsWith('prewrite');
     if (isPrewrites) questions.push(question);
-    const response = !isPrewrites || (await person(question)) ? { behavior: 'allow', updatedInput: request.input } : { behavior: 'deny', message: 'No.' };
+    const response =
+      !isPrewrites || (await person(question))
+        ? { behavior: 'allow', updatedInput: request.input }
+        : { behavior: 'deny', message: 'No.' };
     send({ type: 'control_response', response: { subtype: 'success', request_id, response } });
   }
 
   const isClaude = program.host === 'claude';
   child.stdin.on('error', () => {});
   createInterface(child.stderr).on('line', (line) => shown.push(line));
-  createInterface(child.stdout).on('line', (line) => void (isClaude ? readClaude(JSON.parse(line)) : shown.push(line)));
+  createInterface(child.stdout).on(
+    'line',
+    (line) => void (isClaude ? readClaude(JSON.parse(line)) : shown.push(line)),
+  );
   if (isClaude) send({ type: 'user', message: { role: 'user', content: promptFor('main') } });
   else child.stdin.end();
 
@@ -109,13 +136,18 @@ export async function startSession(name: keyof typeof PROGRAMS, options: Session
       .filter((file) => file.endsWith('.event'))
       .sort()
       .map((file) => on(`trace/${file.replace('.event', '')}`))
-      .map((file) => ({ isAnswered: existsSync(`${file}.answer`), event: parsed(`${file}.event`), answer: parsed(`${file}.answer`) }));
+      .map((file) => ({
+        isAnswered: existsSync(`${file}.answer`),
+        event: parsed(`${file}.event`),
+        answer: parsed(`${file}.answer`),
+      }));
   }
 
   let account = '';
   onTestFailed(() => console.error(account));
   onTestFinished(async () => {
-    if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');
+    if (child.pid && child.exitCode === null && child.signalCode === null)
+      process.kill(-child.pid, 'SIGKILL');
     await exit;
     account = [...hooks().map((hook) => JSON.stringify(hook)), ...shown].join('\n');
     prewrite('stop');
@@ -140,7 +172,8 @@ export async function startSession(name: keyof typeof PROGRAMS, options: Session
       /** Waits until the host asks the model for this agent. */
       started: request,
       /** Some hosts edit only what the agent has read. */
-      read: (...paths: string[]) => program.read && call(...paths.flatMap((path) => program.read?.(resolve(root, path)) ?? [])),
+      read: (...paths: string[]) =>
+        program.read && call(...paths.flatMap((path) => program.read?.(resolve(root, path)) ?? [])),
       /** Ends the turn, and does not wait for what follows. */
       leave: () => respond('Done.'),
       /** Ends the turn. Gives what the agent is sent back with, or nothing if the host exits. */

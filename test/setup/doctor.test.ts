@@ -46,7 +46,9 @@ test('it tries the hook of every host, and leaves the project as it was', () => 
   const state = stateOf(project.root);
   const { status, stdout } = project.prewrite(['doctor']);
   expect(statesIn(stdout)).toEqual([
-    ...['Claude Code', 'Codex', 'Gemini CLI', 'Cursor', 'GitHub Copilot', 'OpenCode'].map((host) => `${host}: enforced`),
+    ...['Claude Code', 'Codex', 'Gemini CLI', 'Cursor', 'GitHub Copilot', 'OpenCode'].map(
+      (host) => `${host}: enforced`,
+    ),
     'Commit hook: absent',
     'CI: found',
     'Code owners: found',
@@ -94,7 +96,9 @@ test('a hook that the host would not run from here is not called enforced', () =
   project.write({ [SETTINGS.codex]: project.read(SETTINGS.codex).replace('60', '90'), 'web/.keep': '' });
   expect(doctor('web')).toMatchObject({
     status: 1,
-    stdout: expect.stringMatching(/^inactive +Claude.*init --here.*\ninactive +Codex .*for SessionStart until/),
+    stdout: expect.stringMatching(
+      /^inactive +Claude.*init --here.*\ninactive +Codex .*for SessionStart until/,
+    ),
   });
 
   project.prewrite(['init', '--here'], 'web');
@@ -113,7 +117,10 @@ test('it says when `init` is due, which upgrades the wiring of 0.1.0 and keeps t
   };
   const project = withHome({ ...base, [SETTINGS.claude]: tuned(base[SETTINGS.claude]) });
   linkPrewrite(project.root);
-  expect(project.prewrite(['doctor'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^outdated +Claude.*Run `prewrite init`/) });
+  expect(project.prewrite(['doctor'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^outdated +Claude.*Run `prewrite init`/),
+  });
 
   project.prewrite(['init']);
   const fresh = installed(...EVERY_HOST);
@@ -125,14 +132,22 @@ test('it says when `init` is due, which upgrades the wiring of 0.1.0 and keeps t
   expect(project.prewrite(['init']).stdout).toMatch(/^Everything is in place/);
 });
 
-test.each(['claude', 'codex', 'copilot'] as const)('with no node on the PATH, the hook of %s denies', (host) => {
-  const project = installed('--host', host);
-  const options = { cwd: project.root, env: { PATH: project.home.root }, input: '', encoding: 'utf8' } as const;
-  expect(spawnSync('/bin/sh', ['-c', commandIn(project.read(SETTINGS[host]))], options)).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('no node on the PATH'),
-  });
-});
+test.each(['claude', 'codex', 'copilot'] as const)(
+  'with no node on the PATH, the hook of %s denies',
+  (host) => {
+    const project = installed('--host', host);
+    const options = {
+      cwd: project.root,
+      env: { PATH: project.home.root },
+      input: '',
+      encoding: 'utf8',
+    } as const;
+    expect(spawnSync('/bin/sh', ['-c', commandIn(project.read(SETTINGS[host]))], options)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('no node on the PATH'),
+    });
+  },
+);
 
 test('it fails where nothing runs prewrite', () => {
   const { status, stdout } = tempProject({ 'package.json': '{}' }).prewrite(['doctor']);

@@ -83,8 +83,7 @@ export function report(
   warnings: readonly Violation[],
   mayAsk: boolean,
 ): string {
-  const opening =
-    'prewrite: what has changed in this run breaks the rules. See to it before you finish.';
+  const opening = 'prewrite: what has changed in this run breaks the rules. See to it before you finish.';
   return lines(forModel(opening, { violations, warnings }), howToApprove(violations, mayAsk));
 }
 
@@ -123,7 +122,8 @@ export function relay({ warnings = [], skipped = [] }: VerdictParts): string | u
 export function finalNotice(parts: VerdictParts, isObserved: boolean): string | undefined {
   const { violations = [], warnings = [], skipped = [] } = parts;
   if (violations.length + warnings.length + skipped.length === 0) return undefined;
-  if (violations.length === 0) return forPerson('prewrite: worth a look in what changed during this run.', parts);
+  if (violations.length === 0)
+    return forPerson('prewrite: worth a look in what changed during this run.', parts);
   return isObserved
     ? forPerson('prewrite is only observing. It would have blocked this finish.', parts)
     : forPerson('prewrite: the agent has finished with these violations unrepaired.', parts);

@@ -11,7 +11,8 @@ export const TIMEOUT_SECONDS = 60;
 const MOST_OUTPUT = 200_000;
 
 /** A host reports the end of a background task as a prompt, and some send an agent back with one. */
-const HOSTS_PROMPT = /^\s*<task-notification>|^.{0,100}prewrite(: the work (is not finished|passes)| could not check)/s;
+const HOSTS_PROMPT =
+  /^\s*<task-notification>|^.{0,100}prewrite(: the work (is not finished|passes)| could not check)/s;
 
 /** By lower-case event name. No two hosts give one name different meanings. */
 const MOMENTS: Readonly<Record<string, Moment>> = {
