@@ -2,7 +2,7 @@ import { instantiate } from '../../checker/internals/checker.js';
 import type { ts } from '../../syntax/ts.js';
 import { mapPair, type Pair, type ApiSide } from '../surface/side.js';
 import { symbolNameOf } from '../surface/symbols.js';
-import { at, BOTH_WAYS, flipped, type Notes } from './note.js';
+import { at, BOTH_WAYS, flipped, guessed, type Notes } from './note.js';
 import { type TypePosition, turned } from './position.js';
 import { varianceOf } from './variance.js';
 
@@ -38,9 +38,14 @@ export function relateTypeArguments(
   return given.before.slice(0, count).flatMap((before, index) => {
     const types = { before, after: given.after[index] ?? before };
     const variances = demand === 'equal' ? BOTH_WAYS : varianceOf(sides.before, symbols.before, index);
-    const notes = variances.flatMap((variance) =>
-      position.relate(types, turned(position, variance === 'out' ? position.flow : flipped(position.flow))),
-    );
+    const notes = variances.flatMap((variance) => {
+      const flow = variance === 'out' ? position.flow : flipped(position.flow);
+      const found = position.relate(types, turned(position, flow));
+      const isShown = (): boolean => varianceOf(sides.before, symbols.before, index, true).includes(variance);
+      return found.length > 0 && flow === 'in' && position.flow === 'out' && !isShown()
+        ? guessed(found)
+        : found;
+    });
     return at({ kind: 'argument', index, of: symbolNameOf(symbols.before) }, notes);
   });
 }

@@ -3,7 +3,7 @@ import { mapPair, type Pair } from '../surface/side.js';
 import { publicNamesIn } from '../surface/surface.js';
 import { isSealed, isUnreleased } from '../surface/symbols.js';
 import { isExtensible } from './callables.js';
-import { isAbstract, isClassMember, isMethod, isNominal, isOptional, visibilityOf } from './member-traits.js';
+import { isAbstract, isClassMember, isMethod, isOptional, visibilityOf } from './member-traits.js';
 import { isStripped, pairMembers } from './members.js';
 import { FITS, mismatch, type Notes, onlyFor } from './note.js';
 import type { TypePosition, Types } from './position.js';
@@ -40,16 +40,21 @@ export function relateProtected(symbol: ts.Symbol, types: Types, position: TypeP
   );
 }
 
+/** Whether an object can pass for an instance. It may leave out a private member that is optional. */
+function isImitable(type: ts.Type): boolean {
+  return type.getProperties().every((member) => visibilityOf(member) === 'public' || isOptional(member));
+}
+
 /** What consumers supply when they extend a class, or write an object that passes for one. */
 export function relateImplementers(symbol: ts.Symbol, types: Types, position: TypePosition): Notes {
   const extensible = canBeExtended(symbol, position);
-  const imitable = !isNominal(types.before) && !isSealed(symbol);
+  const imitable = isImitable(types.before) && !isSealed(symbol);
   if (!extensible && !imitable) return FITS;
 
   const notes = membersOf(types, position).flatMap((pair) =>
     relateImplemented(pair, { extensible, imitable }, position),
   );
-  const madeNominal = imitable && isNominal(types.after) && !position.comparison.exact;
+  const madeNominal = imitable && !isImitable(types.after) && !position.comparison.exact;
   return madeNominal
     ? [...notes, ...mismatch('made-nominal', 'in', { audience: 'class-implementers' })]
     : notes;
@@ -61,7 +66,9 @@ function relateImplemented(
   position: TypePosition,
 ): Notes {
   if (!after)
-    return imitable ? onlyFor('class-implementers', propertyMismatch('removed', { before }, position)) : FITS;
+    return imitable && before && visibilityOf(before) === 'public'
+      ? onlyFor('class-implementers', propertyMismatch('removed', { before }, position))
+      : FITS;
   if (visibilityOf(after) === 'private') return FITS;
   const wasAbstract = before !== undefined && isAbstract(before);
   if (extensible && isAbstract(after) && !wasAbstract) {

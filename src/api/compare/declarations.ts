@@ -17,10 +17,10 @@ import { binding } from './generics.js';
 import { relateInterfaces } from './interfaces.js';
 import { hasSecretKey, isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
-import { type Aspect, FITS, type Flow, mismatch, type Notes, use, within } from './note.js';
+import { type Aspect, FITS, type Flow, type Notes, use, within } from './note.js';
 import type { Comparison, TypePosition, Types } from './position.js';
 import { differOnlyInValue } from './properties.js';
-import { rootPosition, TooComplex } from './relate.js';
+import { rootPosition } from './relate.js';
 
 const { SymbolFlags } = ts;
 
@@ -34,15 +34,10 @@ export function compareDeclarations(comparison: Comparison, symbols: Symbols, as
     (symbol) => (isType ? symbol.declarations?.find(declaresType) : undefined) ?? firstDeclarationOf(symbol),
   );
   if (aspect === 'namespace') return within(declarations, compareNamespaces(comparison, symbols));
-  try {
-    return within(
-      declarations,
-      isType ? compareTypes(comparison, symbols, aspect) : compareValues(comparison, symbols),
-    );
-  } catch (error) {
-    if (error instanceof TooComplex) return within(declarations, mismatch('too-complex', 'out'));
-    throw error;
-  }
+  return within(
+    declarations,
+    isType ? compareTypes(comparison, symbols, aspect) : compareValues(comparison, symbols),
+  );
 }
 
 function declaresType(node: ts.Node): boolean {

@@ -1,6 +1,6 @@
 import { ts } from '../../syntax/ts.js';
 import { mapPair, type ApiSide } from '../surface/side.js';
-import { at, type Notes } from './note.js';
+import { at, fits, type Notes, onlyFor } from './note.js';
 import { assign, type TypePosition, roles, type Types } from './position.js';
 import { differs } from './print.js';
 
@@ -95,7 +95,14 @@ export function relateLists(types: Types, position: TypePosition): Notes | undef
   const losesPlace = position.flow === 'out' && !position.loose && capacityOf(after) < placesRead;
   const losesWrites =
     isReadonlyList(sides[source], types[source]) && !isReadonlyList(sides[target], types[target]);
-  if (!tails || losesPlace || losesWrites || from.required < to.required || capacityOf(from) > capacityOf(to))
+  const isLonger = capacityOf(from) > capacityOf(to);
+  // A list of constants that grows is the value's form of a union that does.
+  const gainsConstants =
+    position.flow === 'out' &&
+    !after.rest &&
+    isReadonlyList(sides.before, types.before) &&
+    after.fixed.every((type) => type.isLiteral());
+  if (!tails || losesPlace || losesWrites || from.required < to.required || (isLonger && !gainsConstants))
     return differs(types, position);
 
   const places = Math.max(from.fixed.length, to.fixed.length) + 1;
@@ -108,5 +115,6 @@ export function relateLists(types: Types, position: TypePosition): Notes | undef
         )
       : [];
   });
+  if (isLonger) return onlyFor(fits(notes.flat()) ? 'switches' : 'everyone', differs(types, position));
   return [...notes.flat(), ...at({ kind: 'part', label: 'rest' }, tails)];
 }

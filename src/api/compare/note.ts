@@ -79,6 +79,8 @@ interface Located {
   /** From the declaration under comparison to the place of the note. */
   readonly steps: readonly TypeStep[];
   readonly audience: Audience;
+  /** Nothing shows that values flow this way, but a type is computed from this one. */
+  readonly isGuessed?: boolean;
 }
 
 /** Something that a consumer could do before and cannot do after. */
@@ -131,6 +133,12 @@ export function use(symbols: Pair<ts.Symbol>, aspect: Aspect): Notes {
   return [{ is: 'use', symbols, aspect, steps: [], audience: 'everyone' }];
 }
 
+/** Whether an export, or a member of a namespace or enum, is gone in one of its meanings. */
+export function losesName({ kind, steps }: Mismatch): boolean {
+  const isLoss = kind === 'removed' || kind === 'value-removed' || kind === 'type-removed';
+  return isLoss && steps.every((step) => step.kind === 'member');
+}
+
 export function fits(notes: Notes): boolean {
   return notes.every((note) => note.is !== 'mismatch');
 }
@@ -153,6 +161,10 @@ export function onlyFor(audience: Audience, notes: Notes): Notes {
   return notes.map((note) => (note.audience === 'everyone' ? { ...note, audience } : note));
 }
 
+export function guessed(notes: Notes): Notes {
+  return notes.map((note) => ({ ...note, isGuessed: true }));
+}
+
 /** The first attempt that fits; failing that, undefined. */
 export function firstFit<Candidate>(
   candidates: Iterable<Candidate>,
@@ -173,8 +185,11 @@ export function withoutRepeatedUses(notes: Notes): Notes {
     if (note.is !== 'use') return true;
     const uses = remember(seen, note.symbols.before, () => []);
     const isRepeat = uses.some(
-      ({ symbols, aspect, audience }) =>
-        symbols.after === note.symbols.after && aspect === note.aspect && audience === note.audience,
+      ({ symbols, aspect, audience, isGuessed }) =>
+        symbols.after === note.symbols.after &&
+        aspect === note.aspect &&
+        audience === note.audience &&
+        (!isGuessed || note.isGuessed),
     );
     if (!isRepeat) uses.push(note);
     return !isRepeat;

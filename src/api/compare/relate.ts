@@ -7,7 +7,7 @@ import { isDeferred, relateDeferred, respelled, simplified } from './deferred.js
 import { declaredConstraint, inferFrom, relateTypeParameter } from './generics.js';
 import { relateIntersections } from './intersections.js';
 import { flattened, isConditional } from './kinds.js';
-import { FITS, fits, type Flow, type Notes, UNKNOWN, withoutRepeatedUses } from './note.js';
+import { FITS, fits, type Flow, mismatch, type Notes, UNKNOWN, withoutRepeatedUses } from './note.js';
 import { relateObjects } from './objects.js';
 import { assign, byRole, type Comparison, type TypePosition, roles, type Types } from './position.js';
 import { isPrimitive, relatePrimitives } from './primitives.js';
@@ -19,11 +19,13 @@ const { TypeFlags } = ts;
 /** How often a type that grows as it unfolds is followed into itself. */
 const UNFOLDINGS = 5;
 const LOOSE_UNFOLDINGS = 2;
-/** Far above what real declarations need. They stand in the way of a hang and a stack overflow. */
-const MOST_STEPS = 500_000;
-const MOST_DEPTH = 300;
+/** They stand in the way of a hang and a stack overflow. Each level takes about 17 frames. */
+const MOST_STEPS = 100_000;
+const MOST_DEPTH = 120;
+/** What each further part of a declaration gets, once another has used up the steps. */
+const SPARE_STEPS = 500;
 
-export class TooComplex extends Error {}
+class TooComplex extends Error {}
 
 /** The position of a declaration itself. Each starts afresh, so no result depends on the order of comparison. */
 export function rootPosition(comparison: Comparison, flow: Flow): TypePosition {
@@ -40,16 +42,40 @@ export function rootPosition(comparison: Comparison, flow: Flow): TypePosition {
 
 /** Walks two types together, and stops where they lead back to themselves. */
 class Walk {
-  readonly #open = new Set<string>();
-  readonly #unfoldings = new Map<object, number>();
+  #open = new Set<string>();
+  #unfoldings = new Map<object, number>();
   /** The open pairs that were met again, and taken to fit. */
   readonly #assumed = new Set<string>();
   /** The results that fit on the strength of such an assumption, oldest first. */
   readonly #provisional: { memo: Map<string, Notes>; key: string }[] = [];
-  #steps = 0;
+  #stepsLeft = MOST_STEPS;
+  #isInPart = false;
 
-  relate(written: Types, position: TypePosition): Notes {
-    if (++this.#steps > MOST_STEPS || this.#open.size > MOST_DEPTH) throw new TooComplex();
+  /** Gives up on one member, parameter or result at a time, so that a complex one hides no break in the others. */
+  relate(types: Types, position: TypePosition): Notes {
+    const isWhole = this.#open.size === 0 && types === position.defining && !types.before.isUnion();
+    if (this.#isInPart || isWhole) return this.#step(types, position);
+    const [open, unfoldings] = [new Set(this.#open), new Map(this.#unfoldings)];
+    const start = this.#provisional.length;
+    this.#stepsLeft = Math.max(this.#stepsLeft, SPARE_STEPS);
+    this.#isInPart = true;
+    try {
+      return this.#step(types, position);
+    } catch (error) {
+      if (!(error instanceof TooComplex)) throw error;
+      [this.#open, this.#unfoldings] = [open, unfoldings];
+      for (const unsettled of this.#provisional.splice(start)) unsettled.memo.delete(unsettled.key);
+      return mismatch('too-complex', position.flow);
+    } finally {
+      this.#isInPart = false;
+    }
+  }
+
+  #step(written: Types, position: TypePosition): Notes {
+    // The compiler instantiates the branches of a conditional type anew, at a cost that grows as they nest.
+    const isCostly = isConditional(written.before) || isConditional(written.after);
+    this.#stepsLeft -= isCostly ? 1 + this.#open.size ** 2 / 4 : 1;
+    if (this.#isInPart && (this.#stepsLeft < 0 || this.#open.size > MOST_DEPTH)) throw new TooComplex();
     if (position.flow === 'in' && isNoInfer(written.after) && !isNoInfer(written.before))
       return differs(written, position);
     const { sides } = position.comparison;

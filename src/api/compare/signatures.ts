@@ -4,7 +4,17 @@ import { mapPair, type Pair } from '../surface/side.js';
 import { binding, declaredConstraint, relateTypeParameterLists, type TypeParameters } from './generics.js';
 import { flattened } from './kinds.js';
 import { capacityOf, relateTails, slotAt, type Slots } from './lists.js';
-import { at, type Call, FITS, fits, mismatch, type MismatchKind, type Note, type Notes } from './note.js';
+import {
+  at,
+  type Call,
+  FITS,
+  fits,
+  guessed,
+  mismatch,
+  type MismatchKind,
+  type Note,
+  type Notes,
+} from './note.js';
 import { parameterName, parameterSlots } from './parameters.js';
 import { bothWays, type TypePosition, roles, turned } from './position.js';
 import { printSignature } from './print.js';
@@ -149,7 +159,7 @@ export class SignaturePair {
           ? bothWays({ before: before.type, after: after.type }, { ...position, loose: true })
           : FITS;
       return isSameKind && fits(narrowing)
-        ? at({ kind: 'part', label: 'type guard' }, narrowing)
+        ? at({ kind: 'part', label: 'type guard' }, guessed(narrowing))
         : this.#whole('guard-changed', count);
     }
     // Whatever a consumer's function returns will do where the result is ignored.

@@ -26,6 +26,8 @@ interface Slot {
 interface Occurrence {
   readonly ways: number;
   readonly through: readonly Slot[];
+  /** Whether it only serves to compute another type, which may hold no value of its own type. */
+  readonly isComputed?: boolean;
 }
 
 function isOpaque(parent: ts.Node, child: ts.Node): boolean {
@@ -50,6 +52,7 @@ function isIgnored(parent: ts.Node, owner: ts.Node): boolean {
 
 function occurrenceAt({ checker }: ApiSide, reference: ts.Node, owner: ts.Node): Occurrence | undefined {
   let ways = OUT;
+  let isComputed = false;
   const through: Slot[] = [];
   for (let child = reference, { parent } = child; parent !== owner; child = parent, parent = parent.parent) {
     if (ts.isParameter(parent) && ts.isParameterPropertyDeclaration(parent, parent.parent)) break;
@@ -57,6 +60,7 @@ function occurrenceAt({ checker }: ApiSide, reference: ts.Node, owner: ts.Node):
     // As for the compiler, `push` does not make an array invariant.
     if (ts.isMethodSignature(parent) && pathOf(parent) === undefined && child !== parent.type)
       return undefined;
+    isComputed ||= isOpaque(parent, child) || ts.isIndexedAccessTypeNode(parent);
     if (isOpaque(parent, child)) ways = BOTH;
     else if (ts.isParameter(parent)) ways = composed(IN, ways);
     else if (ts.isTypeReferenceNode(parent) || ts.isExpressionWithTypeArguments(parent)) {
@@ -70,7 +74,7 @@ function occurrenceAt({ checker }: ApiSide, reference: ts.Node, owner: ts.Node):
         });
     }
   }
-  return { ways, through };
+  return { ways, through, isComputed };
 }
 
 /** Whether a class has a member whose inferred type holds the parameter. */
@@ -129,16 +133,20 @@ interface Equation {
   ways: number;
 }
 
-const equationsIn = perObject((_side: ApiSide) => new Map<ts.Symbol, Equation[]>());
+const equationsIn = perObject((_side: ApiSide) => ({
+  all: new Map<ts.Symbol, Equation[]>(),
+  plain: new Map<ts.Symbol, Equation[]>(),
+}));
 
 /** Types refer to each other in circles, so the ways are raised from none until they stop changing. */
-function solve(side: ApiSide, start: Slot): number {
+function solve(side: ApiSide, start: Slot, plainOnly: boolean): number {
   const open: Equation[] = [];
   const equationOf = (slot: Slot): Equation => {
-    const known = remember(equationsIn(side), slot.symbol, () => []);
+    const known = remember(equationsIn(side)[plainOnly ? 'plain' : 'all'], slot.symbol, () => []);
     const existing = known[slot.index];
     if (existing) return existing;
-    const equation = { occurrences: occurrencesOf(side, slot), ways: 0 };
+    const occurrences = occurrencesOf(side, slot).filter(({ isComputed }) => !(plainOnly && isComputed));
+    const equation = { occurrences, ways: 0 };
     known[slot.index] = equation;
     open.push(equation);
     return equation;
@@ -160,9 +168,17 @@ function solve(side: ApiSide, start: Slot): number {
   return result.ways;
 }
 
-/** `out` if a generic type passes this argument on in its own direction, and `in` if in the opposite one. */
-export function varianceOf(side: ApiSide, symbol: ts.Symbol, index: number): Flow[] {
+/**
+ * `out` if a generic type passes this argument on in its own direction, and `in` if in the opposite one.
+ * `plainOnly` leaves out the types that are computed from the argument.
+ */
+export function varianceOf(
+  side: ApiSide,
+  symbol: ts.Symbol,
+  index: number,
+  plainOnly: boolean = false,
+): Flow[] {
   // A class that shows its argument nowhere holds it privately.
-  const ways = solve(side, { symbol, index }) || (symbol.flags & ts.SymbolFlags.Class ? OUT : 0);
+  const ways = solve(side, { symbol, index }, plainOnly) || (symbol.flags & ts.SymbolFlags.Class ? OUT : 0);
   return [...(ways & OUT ? ['out' as const] : []), ...(ways & IN ? ['in' as const] : [])];
 }

@@ -1,12 +1,20 @@
 import { changeBetween } from '../../files/change.js';
 import { withEdits } from '../../files/overlay.js';
 import { type Codebase, codebasesOf } from '../../project/codebase.js';
+import { walk } from '../../syntax/nodes.js';
 import { withTreePaths } from '../../syntax/parse.js';
 import { ts } from '../../syntax/ts.js';
 import { programOf } from './program.js';
 
+export interface ConsumerError {
+  readonly code: number;
+  readonly message: string;
+  /** The innermost node that holds all of the error's span. */
+  readonly node: ts.Node;
+}
+
 export interface Consumers {
-  readonly firstErrorIn: (text: string) => string | undefined;
+  readonly errorsIn: (text: string) => ConsumerError[];
   /** How much the checker has done so far. Unlike time, it is the same on every run. */
   readonly work: () => number;
 }
@@ -24,16 +32,20 @@ export function compileConsumers(
     declarationsOnly: true,
     withoutPlaceholders: true,
   });
-  const firstErrorIn = (text: string): string | undefined => {
+  const errorsIn = (text: string): ConsumerError[] => {
     const file = after.syntax(paths.get(text) ?? '');
     if (!file) throw new Error('The consumer is not part of the program.');
-    const [error] = [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
-    if (!error) return undefined;
-    const message = withTreePaths(ts.flattenDiagnosticMessageText(error.messageText, ' ')).replace(
-      /\s+/g,
-      ' ',
-    );
-    return `TS${error.code}: ${message}`;
+    const errors = [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
+    return errors.map(({ code, messageText, start = 0, length = 0 }) => {
+      let node: ts.Node = file;
+      walk(file, (inner) => {
+        const holds = inner.pos <= start && start + length <= inner.end;
+        if (holds) node = inner;
+        return holds;
+      });
+      const message = withTreePaths(ts.flattenDiagnosticMessageText(messageText, ' ')).replace(/\s+/g, ' ');
+      return { code, message, node };
+    });
   };
-  return { firstErrorIn, work: () => program.getInstantiationCount() };
+  return { errorsIn, work: () => program.getInstantiationCount() };
 }

@@ -3,6 +3,7 @@ import type { Change } from '../../files/change.js';
 import { changeOf } from '../../files/compare-trees.js';
 import { isSourcePath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
+import { isApprovalPath } from '../../policy/approval-record.js';
 import { hasPolicy, policyIn } from '../../policy/load.js';
 import type { Policy } from '../../policy/schema.js';
 import { packageOwning, type WorkspacePackage, workspacePackages } from '../../project/workspaces.js';
@@ -23,6 +24,8 @@ export interface PackageChange {
   readonly bump: Bump;
   readonly exports: readonly ExportChange[];
   readonly breaks: readonly Violation[];
+  /** Changes that call for no major version: unproved breaks, and those that only some kinds of code feel. */
+  readonly warnings: readonly Violation[];
 }
 
 export interface PackageRelease extends Partial<PackageChange> {
@@ -76,7 +79,7 @@ function policyAcross({ before, after }: Change): Policy {
     ({ severity = 'reject' }) => severity === 'reject',
   );
   const severity = Object.entries(now.severity ?? {}).filter(
-    ([name]) => !rejecting.some((rule) => rule.name === name),
+    ([name, chosen]) => chosen === 'reject' || !rejecting.some((rule) => rule.name === name),
   );
   return {
     severity: Object.fromEntries(severity),
@@ -117,6 +120,14 @@ function assertCompared({ violations, skipped }: Verdict, { files }: Change): vo
   }
 }
 
+function bumpFor({ violations, warnings, diff: { exports } }: Verdict, isTouched: boolean): Bump {
+  if (violations.length > 0) return 'major';
+  // What is unproved is not known to be an addition either.
+  const isExtended =
+    exports.some(({ breaking }) => !breaking) || warnings.some((found) => !('unproved' in found));
+  return isExtended ? 'minor' : bumpOf([], isTouched || exports.length > 0);
+}
+
 /** One package's share of a change, approved or not. */
 function changeIn(
   change: Change,
@@ -129,24 +140,23 @@ function changeIn(
     proposed: change.after,
     change,
     amendPolicy: () => policy,
+    trust: { distrusted: new Set(change.after.paths().filter(isApprovalPath)) },
     only: ({ affectsVersion = false }) => affectsVersion,
     packageName,
     explain,
   });
   assertCompared(verdict, change);
   const {
-    violations,
+    violations: breaks,
     warnings,
-    approved = [],
     diff: { exports },
   } = verdict;
-  const breaks = makeVerdict({ violations: [...violations, ...warnings, ...approved] }).violations;
   const isTouched = change.files.some(
     ({ path, after }) =>
       packageOwning(after === null ? change.before : change.after, path)?.name === packageName,
   );
   const skipped = verdict.skipped.map(({ path, reason }) => ({ path, reason }));
-  return { bump: breaks.length > 0 ? 'major' : bumpOf(exports, isTouched), exports, breaks, skipped };
+  return { bump: bumpFor(verdict, isTouched), exports, breaks, warnings, skipped };
 }
 
 /** Holds each package's API change since a revision against its version. */

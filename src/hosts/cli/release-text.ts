@@ -39,12 +39,15 @@ function remedy({ from = '', least, bump }: PackageRelease): string {
 }
 
 function details(release: PackageRelease, explain: boolean): string[] {
-  const { status, breaks = [], exports = [] } = release;
-  if (status !== 'too-low') return explain ? breaks.map(describeBreak) : [];
+  const { status, breaks = [], warnings = [], exports = [] } = release;
+  const notes = explain
+    ? warnings.map((warning) => `warning: ${describeBreak(warning)}`)
+    : warnings.slice(0, 1).map(() => `${counted(warnings.length, 'warning')}, which --explain shows.`);
+  if (status !== 'too-low') return [...(explain ? breaks.map(describeBreak) : []), ...notes];
   const additions = exports.map(
     ({ path, symbol, change }) => `${path}: ${symbol} was ${change === 'added' ? change : 'extended'}.`,
   );
-  return [...(breaks.length > 0 ? breaks.map(describeBreak) : additions), remedy(release)];
+  return [...(breaks.length > 0 ? breaks.map(describeBreak) : additions), ...notes, remedy(release)];
 }
 
 export function formatRelease({ status, packages, skipped }: ReleaseReview, explain: boolean): string {

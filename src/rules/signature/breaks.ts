@@ -2,10 +2,11 @@ import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
 import type { Export } from '../../api/surface/surface.js';
 import { type Cause, causeOf, declaredNameOf } from './causes.js';
-import { type Audience, BOTH_WAYS, type Mismatch } from '../../api/compare/note.js';
+import { type Aspect, type Audience, BOTH_WAYS, type Mismatch } from '../../api/compare/note.js';
 import type { Comparison } from '../../api/compare/position.js';
 import type { EntryPoint } from './entries.js';
 import { type Trail, trailsTo, type Vertex } from './graph.js';
+import { type Reach, Reaches } from './reach.js';
 
 /** A public name of the before side. */
 export interface Root {
@@ -21,6 +22,11 @@ export interface Symptom {
   readonly audience: Audience;
   readonly trails: readonly Trail<Root>[];
   readonly cause: Cause;
+  /** What was compared of the declaration. A write counts as supplying it. */
+  readonly aspect?: Aspect;
+  readonly reach: Reach;
+  /** The trails along which a witness is no imitation, the best first. */
+  readonly ways: readonly Trail<Root>[];
 }
 
 /** All that one edit to one declaration or member breaks. */
@@ -35,7 +41,7 @@ export interface Break {
 
 const AUDIENCES: readonly Audience[] = ['everyone', 'switches', 'class-implementers'];
 
-function symptomsAt(comparison: Comparison, vertex: Vertex<Root>): Symptom[] {
+function symptomsAt(comparison: Comparison, reaches: Reaches<Root>, vertex: Vertex<Root>): Symptom[] {
   const mismatches = vertex.notes.filter((note) => note.is === 'mismatch');
   if (mismatches.length === 0) return [];
   const direct = trailsTo([vertex], (use) => use.audience === 'everyone');
@@ -57,7 +63,11 @@ function symptomsAt(comparison: Comparison, vertex: Vertex<Root>): Symptom[] {
           suspects: [],
         }
       : found;
+    const { reach, ways } = reaches.of(vertex, mismatch, cause);
     return {
+      aspect: isWrite(mismatch) ? 'in' : vertex.subject?.aspect,
+      reach,
+      ways,
       mismatch,
       subject,
       trails,
@@ -71,16 +81,20 @@ function lastMemberOf({ steps }: Mismatch): string | undefined {
   return steps.findLast((step) => step.kind === 'member')?.name;
 }
 
+function isWrite({ steps }: Mismatch): boolean {
+  return steps.some((step) => step.kind === 'property' && step.written);
+}
+
 function rankOf({ audience, cause, subject, mismatch }: Symptom): number {
   const isAtHome = !cause.indirect && subject === cause.symbol;
-  const isWrite = mismatch.steps.some((step) => step.kind === 'property' && step.written);
-  const directness = isWrite ? 2 : BOTH_WAYS.indexOf(mismatch.flow);
+  const directness = isWrite(mismatch) ? 2 : BOTH_WAYS.indexOf(mismatch.flow);
   return AUDIENCES.indexOf(audience) * 100 + (isAtHome ? 0 : 10) + directness;
 }
 
 /** Gathers the mismatches of a comparison by their cause. */
 export function breaksIn(comparison: Comparison, vertices: readonly Vertex<Root>[]): Break[] {
-  const all = vertices.flatMap((vertex) => symptomsAt(comparison, vertex));
+  const reaches = new Reaches(comparison, vertices);
+  const all = vertices.flatMap((vertex) => symptomsAt(comparison, reaches, vertex));
   const groups = new Map<string, Symptom[]>();
   const isDerived = ({ cause }: Symptom): boolean => (cause.suspects?.length ?? 0) > 0;
   for (const symptom of all.filter((found) => !isDerived(found)))

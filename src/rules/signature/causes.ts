@@ -1,3 +1,4 @@
+import type { Checker } from '../../checker/internals/checker.js';
 import { isJavaScript, isReference, walk } from '../../syntax/nodes.js';
 import { outlineOf } from '../../syntax/outline.js';
 import { pathOf } from '../../syntax/parse.js';
@@ -114,26 +115,35 @@ export function causeOf(comparison: Comparison, { anchors }: Mismatch): Cause | 
   };
 }
 
+/** The top-level declarations that the type of a declaration may come from. */
+export function declarationsNamedIn(
+  checker: Checker,
+  declaration: ts.Node,
+  skips: (node: ts.Node) => boolean = () => false,
+): ts.Node[] {
+  const owners: ts.Node[] = [];
+  walk(declaration, (node) => {
+    if (node !== declaration && (skips(node) || isHiddenByAnnotation(node))) return false;
+    const isName =
+      ts.isIdentifier(node) &&
+      (ts.isQualifiedName(node.parent) || ts.isPropertyAccessExpression(node.parent) || isReference(node));
+    const symbol = isName ? checker.getSymbolAtLocation(node) : undefined;
+    owners.push(...((symbol && resolveAlias(checker, symbol).declarations) ?? []).map(ownerNodeOf));
+    return true;
+  });
+  return owners.filter((owner) => !ts.isSourceFile(owner));
+}
+
 /** The edited declarations that an untouched one takes its type from, nearest first. */
 function editsBehind({ sides, impact }: Comparison, start: ts.Node): ts.Node[] {
-  const { checker } = sides.after;
   const visited = new Set([start]);
   const edits = new Map<string, ts.Node>();
   for (const declaration of visited) {
-    walk(declaration, (node) => {
-      if (node !== declaration && isHiddenByAnnotation(node)) return false;
-      const isName =
-        ts.isIdentifier(node) &&
-        (ts.isQualifiedName(node.parent) || ts.isPropertyAccessExpression(node.parent) || isReference(node));
-      const symbol = isName ? checker.getSymbolAtLocation(node) : undefined;
-      for (const found of (symbol && resolveAlias(checker, symbol).declarations) ?? []) {
-        const owner = ownerNodeOf(found);
-        if (ts.isSourceFile(owner) || !impact.reaches(owner)) continue;
-        if (impact.edits(owner)) edits.set(keyOfOwner(owner), owner);
-        else visited.add(owner);
-      }
-      return true;
-    });
+    for (const owner of declarationsNamedIn(sides.after.checker, declaration)) {
+      if (!impact.reaches(owner)) continue;
+      if (impact.edits(owner)) edits.set(keyOfOwner(owner), owner);
+      else visited.add(owner);
+    }
   }
   return [...edits.values()];
 }

@@ -16,7 +16,7 @@ import type { RuleContext } from '../context.js';
 import type { FindingOf } from '../rule.js';
 import type { ApiChange } from './api-change.js';
 import { type Break, exportsOf, type Symptom } from './breaks.js';
-import { MESSAGES } from './messages.js';
+import { MESSAGES, type Standing } from './messages.js';
 import { describeMismatch, type Description, typePathOf } from './mismatch-messages.js';
 
 export type SignatureFinding = FindingOf<SignatureDetails>;
@@ -58,7 +58,7 @@ export function acrossPackages(context: RuleContext, breaks: readonly Break[]): 
   const merged = new Map<string, Break>();
   for (const found of breaks) {
     const { path } = locate(context, found);
-    const key = `${found.cause.key}\0${path}`;
+    const key = `${found.audience}\0${found.cause.key}\0${path}`;
     const known = merged.get(key);
     const isHome = path.startsWith(`${directoryOf(found.roots[0]?.entry.manifest ?? '')}/`);
     const [first, second] = known && !isHome ? [known, found] : [found, known];
@@ -90,7 +90,7 @@ function distinct(symptoms: readonly Symptom[]): Description[] {
   return [...byPath.values()];
 }
 
-export function toFinding(context: RuleContext, found: Break): SignatureFinding {
+export function toFinding(context: RuleContext, found: Break, standing: Standing): SignatureFinding {
   const { cause, symptoms, audience } = found;
   const described = distinct(symptoms);
 
@@ -110,7 +110,10 @@ export function toFinding(context: RuleContext, found: Break): SignatureFinding 
       cause: cause.indirect ? cause.symbol : undefined,
       exports: isObvious ? undefined : exports,
       audience,
+      standing,
     }),
+    ...(standing !== 'shown' && { severity: 'warn' }),
+    ...(standing === 'unproved' && { unproved: true }),
     form: formWith(({ message }) => messageKey(message)),
     legacyForm: () =>
       formWith(

@@ -43,7 +43,12 @@ export function compareFrom<Root>(
         vertices.push(added);
         return added;
       });
-      if (used.usedBy.at(-1)?.vertex !== vertex || used.usedBy.at(-1)?.use.audience !== use.audience)
+      const last = used.usedBy.at(-1);
+      if (
+        last?.vertex !== vertex ||
+        last.use.audience !== use.audience ||
+        last.use.isGuessed !== use.isGuessed
+      )
         used.usedBy.push({ vertex, use });
     }
   }
@@ -53,7 +58,7 @@ export function compareFrom<Root>(
 /** The shortest trail from each root that leads to one of the vertices. */
 export function trailsTo<Root>(
   targets: readonly Vertex<Root>[],
-  follows: (use: Use) => boolean = () => true,
+  follows: (use: Use, user: Vertex<Root>) => boolean = () => true,
 ): Trail<Root>[] {
   const onward = new Map<Vertex<Root>, { vertex: Vertex<Root>; use: Use } | undefined>(
     targets.map((vertex) => [vertex, undefined]),
@@ -61,7 +66,7 @@ export function trailsTo<Root>(
   const trails: Trail<Root>[] = [];
   for (const vertex of onward.keys()) {
     for (const { vertex: user, use } of vertex.usedBy) {
-      if (!onward.has(user) && follows(use)) onward.set(user, { vertex, use });
+      if (!onward.has(user) && follows(use, user)) onward.set(user, { vertex, use });
     }
     if (vertex.root === undefined) continue;
     const uses: Use[] = [];

@@ -2,6 +2,20 @@ import type { Audience } from '../../api/compare/note.js';
 import { proseList } from '../../support/words.js';
 import { defineMessages, type Message } from '../../verdict/message.js';
 
+/**
+ * What speaks for a break. Only the first rejects by default.
+ * - `shown`: it is certain, or a witness proves it.
+ * - `unproved`: no witness was found.
+ * - `imitation`: only code that does the package's part is affected.
+ */
+export type Standing = 'shown' | 'unproved' | 'imitation';
+
+const CAVEATS: Record<Standing, string | undefined> = {
+  shown: undefined,
+  unproved: 'This is unproved: no consumer was found that stops compiling.',
+  imitation: 'Only code that stands in for the package, such as a mock, is affected.',
+};
+
 interface BreakFacts {
   readonly mismatches: readonly Message[];
   /** The edited declaration, where the mismatch shows in another. */
@@ -9,19 +23,22 @@ interface BreakFacts {
   /** The exports that it breaks, unless the mismatch already names the only one. */
   readonly exports?: readonly string[];
   readonly audience: Audience;
+  readonly standing: Standing;
 }
 
 const MOST_DESCRIBED = 3;
 
 export const MESSAGES = defineMessages({
-  brokenApi: ({ mismatches, cause, exports, audience }: BreakFacts) => {
+  brokenApi: ({ mismatches, cause, exports, audience, standing }: BreakFacts) => {
     const shown = mismatches.slice(0, MOST_DESCRIBED).map((mismatch) => mismatch.text());
     const sentences = [
       ...shown.map(({ error }) => error),
       mismatches.length > shown.length && `It differs in ${mismatches.length - shown.length} more places.`,
       cause !== undefined && `The cause is the edit to ${cause}.`,
-      exports && `This breaks the ${exports.length > 1 ? 'exports' : 'export'} ${proseList(exports)}.`,
+      exports &&
+        `This ${standing === 'shown' ? 'breaks' : 'reaches'} the ${exports.length > 1 ? 'exports' : 'export'} ${proseList(exports)}.`,
       audience === 'class-implementers' && 'Only code that extends or imitates the class is affected.',
+      CAVEATS[standing],
     ];
     return {
       error: sentences.filter(Boolean).join(' '),

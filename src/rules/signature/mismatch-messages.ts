@@ -146,8 +146,9 @@ const WORDING: Record<MismatchKind, (facts: Facts) => Sentences> = {
     'Give it a default implementation.',
   ],
   'made-nominal': ({ it }) => [
-    `${it} gained its first private or protected member, so a look-alike object no longer passes for it.`,
+    `${it} now requires a private or protected member, so a look-alike object no longer passes for it.`,
     'Keep the state in a WeakMap or a closure, or tag the class @sealed in a change of its own.',
+    `${it} gained its first private or protected member, so a look-alike object no longer passes for it.`,
   ],
   'method-to-property': ({ it }) => [
     `${it} changed from a method to a property, which a subclass can neither override with a method nor call through super.`,

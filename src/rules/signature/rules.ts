@@ -1,10 +1,11 @@
 import type { Audience } from '../../api/compare/note.js';
-import { once } from '../../support/memo.js';
 import type { Check, RuleInfo } from '../rule.js';
 import { apiChangeOf } from './api-change.js';
 import { exportChanges } from './diff.js';
-import { acrossPackages, removedEntryFinding, toFinding } from './findings.js';
-import { prove, proveRemoval } from './witness/prove.js';
+import { weighedBreaks } from './evidence.js';
+import { removedEntryFinding, toFinding } from './findings.js';
+import { witnessOfRemoval } from './witness/prove.js';
+import { usesInProject } from './witness/uses.js';
 
 const BREAK = { gate: 'SIGNATURE_CHANGED', affectsVersion: true } as const;
 
@@ -17,31 +18,30 @@ const RULE_BY_AUDIENCE = {
 export const apiBreaks: Check = {
   rules: [RULE_BY_AUDIENCE.everyone, RULE_BY_AUDIENCE.switches, RULE_BY_AUDIENCE['class-implementers']],
   *check(context) {
-    const { breaks, removedEntries, skipped } = apiChangeOf(context);
-    for (const [audience, { name: rule }] of Object.entries(RULE_BY_AUDIENCE)) {
-      const own = acrossPackages(
-        context,
-        breaks.filter((found) => found.audience === audience),
-      );
-      const proofs = once(() => prove(context, own));
-      for (const found of own)
-        yield { rule, ...toFinding(context, found), proof: () => proofs().get(found) ?? {} };
+    const { removedEntries, skipped } = apiChangeOf(context);
+    for (const { found, standing, witness } of weighedBreaks(context)) {
+      const proof = (): object => {
+        const uses = usesInProject(context, found);
+        return { ...witness(), uses: uses.length > 0 ? uses : undefined };
+      };
+      yield { rule: RULE_BY_AUDIENCE[found.audience].name, ...toFinding(context, found, standing), proof };
     }
     const rule = RULE_BY_AUDIENCE.everyone.name;
     for (const removed of removedEntries)
       yield {
         rule,
         ...removedEntryFinding(context, removed),
-        proof: () => proveRemoval(context, removed.entry),
+        proof: () => witnessOfRemoval(context, removed.entry) ?? {},
       };
     for (const entry of skipped) context.skip({ rule, ...entry });
   },
-  diff: (context) => ({
+  diff(context) {
+    const reported = new Set(weighedBreaks(context).map(({ found }) => found.cause.key));
     // A team that turns a rule off has said that such changes are no breaks of its API.
-    exports: exportChanges(
-      context,
-      ({ audience }) =>
-        audience === 'everyone' || context.policy.severity?.[RULE_BY_AUDIENCE[audience].name] !== 'off',
-    ),
-  }),
+    const isOn = (audience: Audience): boolean =>
+      audience === 'everyone' || context.policy.severity?.[RULE_BY_AUDIENCE[audience].name] !== 'off';
+    return {
+      exports: exportChanges(context, ({ audience, cause }) => isOn(audience) && reported.has(cause.key)),
+    };
+  },
 };

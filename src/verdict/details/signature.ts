@@ -12,6 +12,8 @@ export interface SignatureDetails {
   readonly exports: readonly string[];
   /** The way from the declaration to the part of its type that changed. */
   readonly typePath?: string;
+  /** Set where the break is not certain, and no consumer was found that stops compiling. */
+  readonly unproved?: true;
   /** Consumer source text that compiles before the change and fails after it. */
   readonly witness?: string;
   /** The compiler's error for the witness. */

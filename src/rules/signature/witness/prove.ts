@@ -1,17 +1,18 @@
-import { compileConsumers, type Consumers } from '../../../checker/js/consumers.js';
-import { once } from '../../../support/memo.js';
+import { mapPair, type Pair } from '../../../api/surface/side.js';
+import { compileConsumers, type ConsumerError, type Consumers } from '../../../checker/js/consumers.js';
+import { groupBy } from '../../../support/collections.js';
+import { once, remember } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
 import type { SignatureDetails } from '../../../verdict/details/signature.js';
 import type { RuleContext } from '../../context.js';
-import { mapPair, type Pair } from '../../../api/surface/side.js';
-import type { Break } from '../breaks.js';
+import type { Break, Symptom } from '../breaks.js';
 import type { EntryPoint } from '../entries.js';
+import { isOwnError, membersAtFault } from './blame.js';
 import { quoted, specifierFor } from './draft.js';
 import { draftsFor } from './drafts.js';
 import { interleaved } from './usage.js';
-import { usesInProject } from './uses.js';
 
-export type Proof = Pick<SignatureDetails, 'witness' | 'witnessError' | 'uses'>;
+export type Witness = Required<Pick<SignatureDetails, 'witness' | 'witnessError'>>;
 
 const MOST_SYMPTOMS = 4;
 const MOST_TRAILS = 3;
@@ -23,72 +24,107 @@ const ERROR_LENGTH = 400;
 /** What would make a witness a trick of the type system, and not code that someone might have written. */
 const UNNATURAL = /\b(any|typeof|keyof|infer)\b/;
 
-const MISSING_EXPORT = /^TS(2305|2459|2460|2614|2724|1192):/;
-
-interface Candidates {
-  readonly drafts: readonly string[];
-  /** Whether a failing import is the break itself, and not another one that the draft ran into. */
-  readonly isAboutName: boolean;
+interface Candidate {
+  /** The module for each side. They differ where the entry point's file has moved. */
+  readonly texts: Pair<string>;
+  readonly shown: string;
+  readonly isOwn: (error: ConsumerError) => boolean;
 }
 
-function draftsOf({ symptoms, comparison }: Break): Candidates {
-  const drafts = symptoms.slice(0, MOST_SYMPTOMS).flatMap(({ trails, mismatch }) =>
-    trails
-      // Where the entry's file moved, any import of the old one fails, and would prove nothing.
-      .filter(({ root: { entry } }) => entry.before === entry.after)
-      .slice(0, MOST_TRAILS)
-      .map((trail) => draftsFor(comparison.sides.before, trail, mismatch)),
+function candidatesFor(
+  { comparison }: Break,
+  symptoms: readonly Symptom[],
+  suspects: ReadonlySet<string>,
+): Candidate[] {
+  const byText = new Map<string, Candidate>();
+  const lists = symptoms.slice(0, MOST_SYMPTOMS).flatMap(({ ways, mismatch }) =>
+    ways.slice(0, MOST_TRAILS).map((trail) => {
+      const { before = '', after = '', name } = trail.root.entry;
+      const steps = [...trail.uses.flatMap((use) => use.steps), ...mismatch.steps];
+      const drafts = draftsFor(comparison.sides.before, trail, mismatch).filter(
+        (text) => !UNNATURAL.test(text) && text.split('\n').length <= MOST_LINES,
+      );
+      for (const text of drafts) {
+        const importing = (specifier: string): string =>
+          text.replaceAll(quoted(specifierFor(before)), () => quoted(specifier));
+        remember(byText, text, () => ({
+          texts: { before: text, after: importing(specifierFor(after)) },
+          shown: before === after ? text : importing(name),
+          isOwn: (error) => isOwnError(error, mismatch, steps, suspects),
+        }));
+      }
+      return drafts;
+    }),
   );
-  const natural = drafts.map((list) =>
-    list.filter((text) => !UNNATURAL.test(text) && text.split('\n').length <= MOST_LINES),
-  );
-  return { drafts: interleaved(natural, MOST_DRAFTS), isAboutName: symptoms[0].mismatch.kind === 'removed' };
+  return interleaved(lists, MOST_DRAFTS).flatMap((text) => byText.get(text) ?? []);
 }
 
-/** The first draft that the compiler accepts before the change and refuses after it. */
+/** The first draft that the compiler accepts before the change, and refuses after it for the break's own reason. */
 function firstConfirmed(
-  { drafts, isAboutName }: Candidates,
-  compile: (text: string) => Pair<Consumers>,
-): Proof {
+  candidates: readonly Candidate[],
+  compile: (candidate: Candidate) => Pair<Consumers>,
+): Witness | undefined {
   let work = 0;
-  for (const witness of drafts) {
-    const { before, after } = compile(witness);
+  let amongOthers: Witness | undefined;
+  for (const candidate of candidates) {
+    const { texts, shown, isOwn } = candidate;
+    const { before, after } = compile(candidate);
     const start = before.work() + after.work();
-    const error = before.firstErrorIn(witness) === undefined ? after.firstErrorIn(witness) : undefined;
-    if (error !== undefined && (isAboutName || !MISSING_EXPORT.test(error)))
-      return { witness, witnessError: excerpt(error, ERROR_LENGTH) };
+    // Most drafts still compile, and then the before side need not be asked.
+    const errors = after.errorsIn(texts.after);
+    const own = errors.find(isOwn);
+    if (own && before.errorsIn(texts.before).length === 0) {
+      const found = { witness: shown, witnessError: excerpt(`TS${own.code}: ${own.message}`, ERROR_LENGTH) };
+      if (own === errors[0]) return found;
+      amongOthers ??= found;
+    }
     work += before.work() + after.work() - start;
     if (work > MOST_WORK) break;
   }
-  return {};
+  return amongOthers;
 }
 
-function confirm(context: RuleContext, entryPaths: readonly string[], lists: readonly Candidates[]): Proof[] {
-  const together = (texts: readonly string[]): Pair<Consumers> =>
-    mapPair(context, (codebase) => compileConsumers(codebase, entryPaths, texts));
+function confirm(
+  context: RuleContext,
+  entryPaths: Pair<readonly string[]>,
+  lists: readonly (readonly Candidate[])[],
+): (Witness | undefined)[] {
+  const together = (candidates: readonly Candidate[]): Pair<Consumers> =>
+    mapPair(context, (codebase, side) =>
+      compileConsumers(codebase, entryPaths[side], [...new Set(candidates.map(({ texts }) => texts[side]))]),
+    );
   // An augmentation changes the API for every other file of its program.
-  const isAlone = (text: string): boolean => text.includes('declare module');
-  const others = new Set(lists.flatMap(({ drafts }) => drafts).filter((text) => !isAlone(text)));
-  const shared = once(() => together([...others]));
-  return lists.map((list) => firstConfirmed(list, (text) => (isAlone(text) ? together([text]) : shared())));
+  const isAlone = ({ shown }: Candidate): boolean => shown.includes('declare module');
+  const shared = once(() => together(lists.flat().filter((candidate) => !isAlone(candidate))));
+  return lists.map((list) =>
+    firstConfirmed(list, (candidate) => (isAlone(candidate) ? together([candidate]) : shared())),
+  );
 }
 
-export function prove(context: RuleContext, breaks: readonly Break[]): Map<Break, Proof> {
-  const proofs = new Map<Break, Proof>();
-  for (const comparison of new Set(breaks.map((found) => found.comparison))) {
-    const own = breaks.filter((found) => found.comparison === comparison);
-    const confirmed = confirm(context, comparison.sides.before.entryPaths, own.map(draftsOf));
-    for (const [index, found] of own.entries()) {
-      const uses = usesInProject(context, found);
-      proofs.set(found, { ...confirmed[index], uses: uses.length > 0 ? uses : undefined });
-    }
+/** Looks for a witness of each break, among the symptoms that `pick` gives. `all` are the breaks of the change. */
+export function witnessesFor(
+  context: RuleContext,
+  breaks: readonly Break[],
+  all: readonly Break[],
+  pick: (found: Break) => readonly Symptom[],
+): Map<Break, Witness> {
+  const witnesses = new Map<Break, Witness>();
+  for (const [comparison, own] of groupBy(breaks, (found) => found.comparison)) {
+    const suspects = membersAtFault(all.filter((found) => found.comparison === comparison));
+    const confirmed = confirm(
+      context,
+      mapPair(comparison.sides, ({ entryPaths }) => entryPaths),
+      own.map((found) => candidatesFor(found, pick(found), suspects)),
+    );
+    for (const [index, found] of own.entries()) if (confirmed[index]) witnesses.set(found, confirmed[index]);
   }
-  return proofs;
+  return witnesses;
 }
 
 /** There is a witness only if the file went too: it imports by path, which `exports` does not govern. */
-export function proveRemoval(context: RuleContext, { before }: EntryPoint): Proof {
-  if (before === undefined) return {};
-  const drafts = [`import * as api from ${quoted(specifierFor(before))};\n`];
-  return confirm(context, [before], [{ drafts, isAboutName: true }])[0] ?? {};
+export function witnessOfRemoval(context: RuleContext, { before }: EntryPoint): Witness | undefined {
+  if (before === undefined) return undefined;
+  const text = `import * as api from ${quoted(specifierFor(before))};\n`;
+  const candidate = { texts: { before: text, after: text }, shown: text, isOwn: () => true };
+  return confirm(context, { before: [before], after: [before] }, [[candidate]])[0];
 }

@@ -3,6 +3,7 @@ import { perObject, remember } from '../../../support/memo.js';
 import type { ApiSide } from '../../../api/surface/side.js';
 import { typeParametersOf } from '../../../api/compare/arguments.js';
 import { slotsOf } from '../../../api/compare/lists.js';
+import { isGenericMapped } from '../../../api/compare/mappings.js';
 import { isSymbolKeyed, visibilityOf } from '../../../api/compare/member-traits.js';
 import { flipped, type Flow, type TypeStep } from '../../../api/compare/note.js';
 import { instanceSymbolOf } from '../../../api/compare/kinds.js';
@@ -97,7 +98,11 @@ function search(side: ApiSide, symbol: ts.Symbol, parameter: ts.Type): Steps[] {
   const queue: Way[] = [{ type: side.checker.getDeclaredTypeOfSymbol(symbol), flow: 'out', steps: [] }];
   for (const way of queue) {
     if (found.size === 2 || queue.length > 5000) break;
-    if (way.type === parameter && !found.has(way.flow)) found.set(way.flow, way.steps);
+    // `Partial<T>` or `Omit<T, K>` has the members of `T`, as far as a witness needs them.
+    const isArgument =
+      way.type === parameter ||
+      (isGenericMapped(side, way.type) && way.type.aliasTypeArguments?.[0] === parameter);
+    if (isArgument && !found.has(way.flow)) found.set(way.flow, way.steps);
     if (way.steps.length >= LONGEST || visited.has(way.type)) continue;
     visited.add(way.type);
     queue.push(...waysOn(side, symbol, way));

@@ -66,7 +66,8 @@ export class Usage {
       return this.receive(`${expression}!`, only, step.kind === 'variant' ? rest : steps);
     }
     // Where the steps lead into what a consumer cannot name or reach, the whole must show the break.
-    return [...this.#receiveStep(expression, type, step, rest), ...ending().slice(0, 2)];
+    const asWhole = this.#mismatch.kind === 'required-added' ? [] : ending().slice(0, 2);
+    return [...this.#receiveStep(expression, type, step, rest), ...asWhole];
   }
 
   #receiveStep(expression: string, type: ts.Type, step: TypeStep, rest: Steps): string[] {

@@ -1,0 +1,76 @@
+import { BOTH_WAYS, losesName } from '../../api/compare/note.js';
+import { once, perObject } from '../../support/memo.js';
+import type { RuleContext } from '../context.js';
+import { apiChangeOf } from './api-change.js';
+import type { Break, Symptom } from './breaks.js';
+import { acrossPackages } from './findings.js';
+import type { Standing } from './messages.js';
+import { type Witness, witnessesFor } from './witness/prove.js';
+
+export interface WeighedBreak {
+  readonly found: Break;
+  readonly standing: Standing;
+  /** Costs a compile, unless the standing rests on it. */
+  readonly witness: () => Witness | undefined;
+}
+
+/** A break that needs no compiler: a public name is gone, or an enum member has another value. */
+function isCertain({ mismatch, reach }: Symptom): boolean {
+  if (mismatch.kind === 'withdrawn') return true;
+  return reach === 'use' && (losesName(mismatch) || mismatch.kind === 'value-changed');
+}
+
+function alongAnyTrail(symptom: Symptom): Symptom {
+  return { ...symptom, ways: symptom.trails };
+}
+
+/** Such a type breaks for consumers, whichever way the package passes it. */
+function breaksBothWays(symptoms: readonly Symptom[]): boolean {
+  return BOTH_WAYS.every((flow) => symptoms.some(({ aspect }) => aspect === flow));
+}
+
+/** The symptoms that may make a break reject. */
+function provable({ symptoms }: Break): Symptom[] {
+  const felt = symptoms.filter(({ audience }) => audience === 'everyone');
+  const reached = felt.filter(({ ways }) => ways.length > 0);
+  return (reached.length === 0 && breaksBothWays(felt) ? felt.map(alongAnyTrail) : reached)
+    .filter(({ mismatch }) => mismatch.kind !== 'too-complex')
+    .toSorted((a, b) => Number(b.reach === 'use') - Number(a.reach === 'use'));
+}
+
+/** A key that a schema's shape or a lookup table gains is new and required only in an object that nobody builds. */
+function isOnlyNewKey({ symptoms }: Break): boolean {
+  return symptoms.every(({ reach, mismatch }) => reach === 'guess' && mismatch.kind === 'required-added');
+}
+
+function standingWithoutWitness({ audience, symptoms }: Break): Standing {
+  if (audience !== 'everyone' || symptoms.some(isCertain)) return 'shown';
+  const felt = symptoms.filter((symptom) => symptom.audience === 'everyone');
+  const isImitation = felt.some(({ reach }) => reach === 'imitation');
+  const mayBeMore = felt.some(({ reach, mismatch }) => reach === 'use' || mismatch.kind === 'too-complex');
+  return isImitation && !mayBeMore && !breaksBothWays(felt) ? 'imitation' : 'unproved';
+}
+
+/** The breaks of a change, each with what speaks for it. Only a break that would reject costs a compile. */
+export const weighedBreaks: (context: RuleContext) => WeighedBreak[] = perObject((context: RuleContext) => {
+  const { breaks } = apiChangeOf(context);
+  const all = acrossPackages(context, breaks);
+  const standings = new Map(all.map((found) => [found, standingWithoutWitness(found)]));
+  const doubted = all.filter((found) => standings.get(found) !== 'shown' && provable(found).length > 0);
+  const proofs = witnessesFor(context, doubted, all, provable);
+  const others = once(() =>
+    witnessesFor(
+      context,
+      all.filter((found) => !proofs.has(found) && standings.get(found) !== 'unproved'),
+      all,
+      ({ symptoms }) => symptoms.map(alongAnyTrail),
+    ),
+  );
+  return [...standings]
+    .filter(([found]) => proofs.has(found) || !isOnlyNewKey(found))
+    .map(([found, standing]) => ({
+      found,
+      standing: proofs.has(found) ? 'shown' : standing,
+      witness: () => proofs.get(found) ?? others().get(found),
+    }));
+});

@@ -1,0 +1,140 @@
+import { isOptional, isClassMember, setterOf } from '../../api/compare/member-traits.js';
+import type { Mismatch, Use } from '../../api/compare/note.js';
+import type { Comparison } from '../../api/compare/position.js';
+import { publicNamesIn } from '../../api/surface/surface.js';
+import { isLibrarySymbol } from '../../api/surface/symbols.js';
+import { groupBy } from '../../support/collections.js';
+import { once, perObject } from '../../support/memo.js';
+import { ts } from '../../syntax/ts.js';
+import { type Cause, declarationsNamedIn, keyOfOwner } from './causes.js';
+import { type Trail, trailsTo, type Vertex } from './graph.js';
+
+/**
+ * How consumers run into a mismatch, unless a witness shows more.
+ * - `use`: by using an exported value, or an exported type that no value has a use for.
+ * - `imitation`: only by doing the package's part, as a mock does.
+ * - `guess`: only if a type really flows the way that a generic type or a type guard suggests.
+ */
+export type Reach = 'use' | 'guess' | 'imitation';
+
+/** Consumers pass on an object of more required members as they got it. */
+const MOST_BUILT_MEMBERS = 6;
+
+function isTypeDeclaration(node: ts.Node): boolean {
+  return ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isJSDocTypedefTag(node);
+}
+
+function isOutsideSignature(node: ts.Node): boolean {
+  return (
+    ts.isBlock(node) ||
+    (ts.isHeritageClause(node) && node.token === ts.SyntaxKind.ImplementsKeyword) ||
+    (ts.isClassElement(node) && (ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Private) !== 0)
+  );
+}
+
+/** The declarations that the signatures of exported values lead to, among those that the change reaches. */
+function namedByValues({ sides: { before }, impact }: Comparison): Set<string> {
+  const values = [...publicNamesIn(before).keys()]
+    .filter(({ flags }) => flags & ts.SymbolFlags.Value)
+    .flatMap(({ declarations = [] }) => declarations)
+    .filter((node) => !isTypeDeclaration(node) && !ts.isModuleDeclaration(node) && !ts.isSourceFile(node));
+  const found = new Set<ts.Node>(values.filter((node) => impact.reaches(node)));
+  for (const declaration of found)
+    for (const named of declarationsNamedIn(before.checker, declaration, isOutsideSignature))
+      if (impact.reaches(named)) found.add(named);
+  return new Set([...found].map(keyOfOwner));
+}
+
+/** Whether a consumer gets at a type by writing its name, with no value of the package at hand. */
+function isByTypeName<Root>({ aspect, symbols }: Use, user: Vertex<Root>): boolean {
+  const isName = user.subject === undefined || user.subject.aspect === 'namespace';
+  // Where the package adds to a library's type, that library has the values.
+  const isValue =
+    symbols.before.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Enum) || isLibrarySymbol(symbols.before);
+  return isName && !isValue && (aspect === 'in' || aspect === 'out');
+}
+
+/** Assigning to a field of what a call gave is the package's part, unless a class or a setter invites it. */
+function overwritesResult<Root>({ steps }: Mismatch, { uses }: Trail<Root>): boolean {
+  const isPlainWrite = steps.some(
+    (step) =>
+      step.kind === 'property' &&
+      step.written &&
+      step.symbol &&
+      !isClassMember(step.symbol) &&
+      !setterOf(step.symbol),
+  );
+  return isPlainWrite && [...uses.flatMap((use) => use.steps), ...steps].some((step) => 'call' in step);
+}
+
+/** Tells which way the package itself passes each type, and so what consumers do with it. */
+export class Reaches<Root> {
+  readonly #comparison: Comparison;
+  readonly #bySymbol: Map<ts.Symbol | undefined, Vertex<Root>[]>;
+  readonly #namedByValues = once(() => namedByValues(this.#comparison));
+
+  constructor(comparison: Comparison, vertices: readonly Vertex<Root>[]) {
+    this.#comparison = comparison;
+    this.#bySymbol = groupBy(vertices, ({ subject }) => subject?.symbols.before);
+  }
+
+  /** How consumers run into a mismatch at a vertex, and the trails along which a witness would be no imitation. */
+  of(vertex: Vertex<Root>, mismatch: Mismatch, cause: Cause): { reach: Reach; ways: Trail<Root>[] } {
+    const { all, byValue, sure, isGuessed } = this.#trails(vertex);
+    const isOrdinary = (trail: Trail<Root>): boolean => !overwritesResult(mismatch, trail);
+    const unless = (reach: Reach): Reach => (mismatch.isGuessed || isGuessed ? 'guess' : reach);
+    if (sure.some(isOrdinary)) return { reach: unless('use'), ways: preferred(sure.filter(isOrdinary), all) };
+    // Consumers assign to what they have built, whoever it is for.
+    if (mismatch.kind === 'made-readonly' || !this.#servesValues(vertex, cause))
+      return { reach: unless('use'), ways: all };
+    return { reach: unless('imitation'), ways: byValue.filter(isOrdinary) };
+  }
+
+  readonly #trails = perObject((vertex: Vertex<Root>) => {
+    const isUsed = (use: Use, user: Vertex<Root>): boolean =>
+      use.audience === 'everyone' && !isByTypeName(use, user) && !this.#isPassedBack(use);
+    return {
+      all: trailsTo([vertex], ({ audience }) => audience === 'everyone'),
+      byValue: trailsTo([vertex], isUsed),
+      sure: trailsTo([vertex], (use, user) => !use.isGuessed && isUsed(use, user)),
+      isGuessed: trailsTo([vertex], (use) => !use.isGuessed).length === 0,
+    };
+  });
+
+  readonly #comesFromValue = perObject(
+    (vertex: Vertex<Root>) => trailsTo([vertex], (use, user) => !isByTypeName(use, user)).length > 0,
+  );
+
+  #servesValues({ subject }: Vertex<Root>, { before, after }: Cause): boolean {
+    const home = before ?? after;
+    return (
+      (this.#bySymbol.get(subject?.symbols.before) ?? []).some(this.#comesFromValue) ||
+      (home !== undefined && this.#namedByValues().has(keyOfOwner(home)))
+    );
+  }
+
+  /** Whether the package takes back a large object that it has handed out, such as a client or a request. */
+  #isPassedBack({ aspect, symbols: { before: symbol } }: Use): boolean {
+    if (aspect !== 'in' || symbol.flags & ts.SymbolFlags.Class) return false;
+    const type = this.#comparison.sides.before.checker.getDeclaredTypeOfSymbol(symbol);
+    return (
+      (type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) !== 0 &&
+      type.getProperties().filter((member) => !isOptional(member)).length > MOST_BUILT_MEMBERS &&
+      (this.#bySymbol.get(symbol) ?? []).some(
+        (other) => other.subject?.aspect === 'out' && this.#comesFromValue(other),
+      )
+    );
+  }
+}
+
+/** A witness that starts from a value shows the most. One that starts from a type is shorter, where the way is long. */
+const LONGEST_FROM_VALUE = 4;
+
+function preferred<Root>(fromValues: readonly Trail<Root>[], all: readonly Trail<Root>[]): Trail<Root>[] {
+  const [first] = fromValues;
+  const [shortest] = all;
+  if (!first || !shortest || first.uses.length === shortest.uses.length)
+    return [...fromValues.slice(0, 1), ...all.filter(({ root }) => root !== first?.root)];
+  const isLong = first.uses.flatMap(({ steps }) => steps).length > LONGEST_FROM_VALUE;
+  return [...(isLong ? [shortest, first] : [first, shortest]), ...fromValues.slice(1)];
+}
