@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { chartOf } from './chart.js';
+import { componentEdits } from './components.js';
 import { measureGuard } from './guard.js';
 import { EARLIER_RELEASES, releaseHistory, repositoryHistory } from './histories.js';
 import { PeerTools } from './peer-tools.js';
@@ -31,7 +32,8 @@ const { values } = parseArgs({
 const settings = { seed: Number(values.seed), rounds: Number(values.rounds ?? (values.short ? 8 : 20)) };
 const packages = (values.packages ?? (values.short ? 'rxjs' : 'rxjs,zod,effect')).split(',');
 const suites = (
-  values.only ?? `real,pure,gate,run,hook,cold,servers,guard${values.short ? '' : ',rules,scale,memory'}`
+  values.only ??
+  `real,pure,gate,run,hook,cold,servers,guard${values.short ? '' : ',rules,scale,memory,components'}`
 ).split(',');
 const results = new Results();
 
@@ -62,6 +64,7 @@ for (const name of suites.join() === 'real' ? [] : packages) {
     project.remove();
   }
 }
+if (suites.includes('components')) await componentEdits(settings, results);
 if (suites.includes('scale')) scale(settings, results);
 
 console.log(results.toMarkdown());

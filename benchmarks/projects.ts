@@ -70,7 +70,7 @@ export function projectAt(name: string, root: string, files: Files): Project {
   };
 }
 
-function materialise(name: string, own: Files): Project {
+export function materialise(name: string, own: Files): Project {
   const project = projectAt(name, realpathSync(mkdtempSync(join(tmpdir(), 'prewrite-bench-'))), {
     ...COMMON,
     ...own,

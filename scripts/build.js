@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { z } from 'zod';
 import { writeNotices } from './notices.js';
+import { bundleSvelteTools } from './svelte-tools.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const LIBRARIES = ['index', 'agents', 'testing', 'tool'];
@@ -84,7 +85,7 @@ async function writePolicySchema() {
 
 for (const folder of ['build', 'dist']) rmSync(folder, { recursive: true, force: true });
 execSync('tsc', { stdio: 'inherit' });
-const bundles = await Promise.all([bundleModules(), bundleHookClient()]);
+const bundles = await Promise.all([bundleModules(), bundleHookClient(), bundleSvelteTools(common)]);
 writeNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
 copyDeclarations();
 cpSync('build/hosts/setup/launch.cjs', 'dist/launch.cjs');

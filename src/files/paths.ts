@@ -1,11 +1,21 @@
 import { posix } from 'node:path';
 
-const SOURCE = /\.[cm]?[jt]s$|\.[jt]sx$/;
+const SCRIPT = /\.[cm]?[jt]s$|\.[jt]sx$/;
 const DECLARATION = /\.d\.([^./]+\.)?[cm]?ts$/;
 
-/** TypeScript or JavaScript, which the compiler can parse. */
+/** TypeScript or JavaScript, which the compiler can parse as it stands. */
+export function isScriptPath(path: string): boolean {
+  return SCRIPT.test(path);
+}
+
+/** A Vue or Svelte file. */
+export function isComponentPath(path: string): boolean {
+  return path.endsWith('.vue') || path.endsWith('.svelte');
+}
+
+/** A script or a component: what rules read as code. */
 export function isSourcePath(path: string): boolean {
-  return SOURCE.test(path);
+  return isScriptPath(path) || isComponentPath(path);
 }
 
 export function isDeclarationPath(path: string): boolean {

@@ -2,7 +2,7 @@ import {
   ancestorsOf,
   isDeclarationPath,
   isInside,
-  isSourcePath,
+  isScriptPath,
   joinPath,
   relativePath,
 } from '../files/paths.js';
@@ -29,7 +29,7 @@ const SOURCE_FOLDERS = ['src', 'source', 'lib', ''];
 
 /** Whether a package.json target is code, as opposed to JSON, a style sheet or a binary. */
 export function isCodeTarget(target: string): boolean {
-  return isSourcePath(target) || !/\.[^./*]+$/.test(target) || FORMAT_SUFFIX.test(target);
+  return isScriptPath(target) || !/\.[^./*]+$/.test(target) || FORMAT_SUFFIX.test(target);
 }
 
 /** Maps the files that a package.json names back to their source, whether or not they have been built. */
@@ -52,7 +52,7 @@ export class BuildOutput {
     const typescript = [...new Set([`.${flavour}ts`, '.ts', '.tsx', '.mts', '.cts'])];
     const javascript = [...new Set([`.${flavour}js`, '.js', '.jsx', '.mjs', '.cjs'])];
     const own = [...typescript, `.d.${flavour}ts`].map((extension) => stem + extension);
-    if (!isSourcePath(path))
+    if (!isScriptPath(path))
       own.push(`${path}.js`, `${path}/index.ts`, `${path}/index.d.ts`, `${path}/index.js`);
     const asWritten = this.#isBuilt(owner, path) ? undefined : this.#first([...own, path]);
     if (asWritten !== undefined && isTypeScriptSource(asWritten)) return asWritten;
@@ -81,7 +81,7 @@ export class BuildOutput {
     // Bundlers put declarations in dist/types, which says nothing about a folder src/types.
     const isDoubtful = isDeclarationPath(target) && /\/types\//.test(configured[0] ?? '');
     const stems = isDoubtful ? [...conventional, ...configured] : [...configured, ...conventional];
-    return [...new Set(isSourcePath(target) ? stems : stems.flatMap((found) => [found, `${found}/index`]))];
+    return [...new Set(isScriptPath(target) ? stems : stems.flatMap((found) => [found, `${found}/index`]))];
   }
 
   /** Whether the package's build leaves a source file out. */

@@ -1,4 +1,4 @@
-import { isInside, isSourcePath, joinPath } from '../files/paths.js';
+import { isInside, isScriptPath, joinPath } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
 import { once, perObject, remember } from '../support/memo.js';
 import { sorted } from '../support/order.js';
@@ -83,7 +83,7 @@ class Publication {
   readonly #listed = once(
     () =>
       new Set(
-        this.#tree.paths().filter((path) => isInside(path, this.#owner.directory) && isSourcePath(path)),
+        this.#tree.paths().filter((path) => isInside(path, this.#owner.directory) && isScriptPath(path)),
       ),
   );
 
@@ -125,7 +125,7 @@ class Publication {
   #branchesOf(target: unknown, subpath: string, conditions: readonly string[] = []): Branch[] {
     if (typeof target === 'string') {
       const source = this.#output.sourceOf(this.#owner, target, subpath);
-      if (source === undefined || !isSourcePath(source)) return [];
+      if (source === undefined || !isScriptPath(source)) return [];
       return isTypeScriptSource(source) || this.#listed().has(source) ? [{ conditions, source }] : [];
     }
     const firstMapped = (options: readonly unknown[]): Branch[] =>
@@ -162,7 +162,7 @@ class Publication {
         return firstMatches(patterns, shipped).map((star) => key.split('*').join(star + extension));
       })
       .filter((subpath) => this.#branchesOf(lookUpSubpath(map, subpath), subpath).length > 0);
-    return subpaths.length > 0 || !leavesOf(map[key]).some(isSourcePath) ? subpaths : [key];
+    return subpaths.length > 0 || !leavesOf(map[key]).some(isScriptPath) ? subpaths : [key];
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Change } from '../files/change.js';
 import { isInstalledPath } from '../files/paths.js';
 import { type Codebase, codebasesOf, type ResolvedImport } from './codebase.js';
+import { componentBehind } from './extensions.js';
 import { AMBIENT, outlineOf } from '../syntax/outline.js';
 import { possibleImporters, possibleUsersOf } from './retargeting.js';
 import type { ts } from '../syntax/ts.js';
@@ -52,9 +53,9 @@ export function changesGlobals(change: Change, path: string): boolean {
           mayDeclareGlobals(side, site.resolved) &&
           !isImportedElsewhere(change, path, site),
       );
-  return (
-    directivesOf(before.syntax(path)) !== directivesOf(after.syntax(path)) ||
-    matters(before, after) ||
-    matters(after, before)
-  );
+  // All compiled components of a project have the same references.
+  const refersAlike =
+    componentBehind(path) !== undefined ||
+    directivesOf(before.syntax(path)) === directivesOf(after.syntax(path));
+  return !refersAlike || matters(before, after) || matters(after, before);
 }

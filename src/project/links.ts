@@ -1,4 +1,4 @@
-import { directoryOf, isOwn, isSourcePath, joinPath } from '../files/paths.js';
+import { directoryOf, isComponentPath, isOwn, isSourcePath, joinPath } from '../files/paths.js';
 import { perObject, remember } from '../support/memo.js';
 import type { ImportSite } from '../syntax/imports.js';
 import { positionAt } from '../syntax/nodes.js';
@@ -69,6 +69,7 @@ export function destinationsOf(link: Link): string[] {
   const path = writtenPathOf(link);
   if (!isOwn(path)) return [];
   const stem = withoutExtension(path);
+  if (isComponentPath(path)) return [path];
   if (isSourcePath(path)) return [...new Set([`${stem}.${flavourOf(path)}ts`, `${stem}.tsx`, path])];
   const folder = joinPath(path, 'index.ts');
   return /(^|\/)\.{0,2}$/.test(link.specifier)

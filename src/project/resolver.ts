@@ -1,6 +1,6 @@
 import { manifestCache } from '../checker/internals/configuration.js';
 import type { Change } from '../files/change.js';
-import { absolutePath, directoryOf, isInstalledPath, isSourcePath, relativePath } from '../files/paths.js';
+import { absolutePath, directoryOf, isInstalledPath, isScriptPath, relativePath } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
 import { recentPer } from '../support/cache.js';
 import { once, remember } from '../support/memo.js';
@@ -226,5 +226,5 @@ function conditionsOf(options: ts.CompilerOptions, mode: ts.ResolutionMode): str
 
 function assetBehind(path: string): string {
   const asset = path.replace(/\.d(\.[^./]+)\.ts$/, '$1');
-  return isSourcePath(asset) ? path : asset;
+  return isScriptPath(asset) ? path : asset;
 }

@@ -25,7 +25,7 @@ import {
   directoryOf,
   isDeclarationPath,
   isOwn,
-  isSourcePath,
+  isScriptPath,
   joinPath,
   lookupFolders,
   relativePath,
@@ -103,7 +103,7 @@ export class RunnableCopy {
     this.addFiles(
       new Set([...paths, ...paths.flatMap(ancestorsOf).map((folder) => joinPath(folder, 'package.json'))]),
     );
-    for (const path of paths.filter((file) => isSourcePath(file) && !isDeclarationPath(file))) {
+    for (const path of paths.filter((file) => isScriptPath(file) && !isDeclarationPath(file))) {
       const text = this.#linked(path, packages);
       if (text !== undefined)
         this.write(runnablePathOf(path), isTypeScriptSource(path) ? transpiled(path, text) : text);

@@ -3,6 +3,7 @@ import {
   absolutePath,
   ancestorsOf,
   directoryOf,
+  isComponentPath,
   isInstalledPath,
   isMainTsconfigPath,
   isTsconfigPath,
@@ -13,6 +14,7 @@ import type { Tree } from '../files/tree.js';
 import { groupBy } from '../support/collections.js';
 import { once, remember } from '../support/memo.js';
 import { ts } from '../syntax/ts.js';
+import { componentBehind } from './extensions.js';
 import { treeHost } from './tree-host.js';
 import { withMembersLinked } from './workspaces.js';
 
@@ -107,8 +109,18 @@ export class Tsconfigs {
   at(path: string): Tsconfig {
     return remember(this.#byPath, path, () => ({
       ...(this.#origin?.at(path) ?? this.#settingsAt(path)),
-      files: once(() => new Set(this.#parse(path, this.#host()).fileNames.map((name) => this.#inTree(name)))),
+      files: once(() => this.#filesOf(path)),
     }));
+  }
+
+  /** The compiler knows a component only by its compiled code. */
+  #filesOf(path: string): Set<string> {
+    const scripts = this.#parse(path, this.#host()).fileNames.map((name) => this.#inTree(name));
+    const compiled = this.#tree.paths().filter((file) => componentBehind(file) !== undefined);
+    return new Set([
+      ...scripts.filter((file) => !isComponentPath(file)),
+      ...compiled.filter(this.at(path).selects),
+    ]);
   }
 
   *#candidatesFor(path: string): Generator<string> {
@@ -141,7 +153,7 @@ export class Tsconfigs {
       const excluded =
         patterns.excludePattern === undefined ? undefined : new RegExp(patterns.excludePattern);
       matches = (absolute) =>
-        extensions.some((extension) => absolute.endsWith(extension)) &&
+        (isComponentPath(absolute) || extensions.some((extension) => absolute.endsWith(extension))) &&
         included.some((pattern) => pattern.test(absolute)) &&
         !excluded?.test(absolute);
       folders = includes
@@ -165,7 +177,10 @@ export class Tsconfigs {
       inputFolders: [
         ...new Set([...folders.map((name) => this.#inTree(name)), ...[...named].map(directoryOf)]),
       ],
-      selects: (file) => named.has(file) || matches(absolutePath(root, file)),
+      selects: (file) =>
+        [file, componentBehind(file) ?? file].some(
+          (name) => named.has(name) || matches(absolutePath(root, name)),
+        ),
     };
   }
 

@@ -1,3 +1,4 @@
+import { componentLayouts } from './components/layout.js';
 import type { ImportSite } from './imports.js';
 import { hasModifier, isJavaScript } from './nodes.js';
 import { aliasesImportedBy } from './outline.js';
@@ -55,7 +56,8 @@ function isTypeOnlyExport(node: ts.Node): boolean {
 }
 
 function isKept(local: string, file: ts.SourceFile, options: ts.CompilerOptions): boolean {
-  if (options['preserveValueImports']) return true;
+  // A component's markup can use any import.
+  if (options['preserveValueImports'] || componentLayouts.has(file)) return true;
   const { names, inMetadata, hasJsx } = valueUsesOf(file);
   return (
     names.has(local) ||

@@ -1,4 +1,5 @@
 import type { Position } from '../verdict/violation.js';
+import { componentLayouts } from './components/layout.js';
 import { ts } from './ts.js';
 
 /**
@@ -20,7 +21,9 @@ export function walk(root: ts.Node, visit: (node: ts.Node) => boolean | undefine
   }
 }
 
-export function positionAt(file: ts.SourceFile, start: number, end: number = start): Position {
+export function positionAt(file: ts.SourceFileLike, start: number, end: number = start): Position {
+  const layout = componentLayouts.get(file);
+  if (layout && start > layout.length) return positionAt(file, layout.interfaceAt);
   const from = file.getLineAndCharacterOfPosition(start);
   const to = file.getLineAndCharacterOfPosition(end);
   return {

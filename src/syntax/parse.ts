@@ -1,6 +1,9 @@
 import { Project, type SourceFile } from 'ts-morph';
+import { isComponentPath } from '../files/paths.js';
 import { Cache, type CacheStore, perGate } from '../support/cache.js';
 import { once } from '../support/memo.js';
+import { componentLayouts } from './components/layout.js';
+import { scriptOf } from './components/script.js';
 import { ts } from './ts.js';
 
 const VERSIONS_KEPT = 4;
@@ -72,11 +75,13 @@ class ParsedFiles {
       this.#drop([...this.#later].find((version) => version.path === path) as Version);
     let slot = 0;
     while (versions.some((version) => version.slot === slot)) slot++;
+    const component = isComponentPath(path) ? scriptOf(path, text) : undefined;
     const file = this.#project.createSourceFile(
-      `/${slot}/${path.replaceAll('../', '^/')}`,
-      text,
+      `/${slot}/${path.replaceAll('../', '^/')}${component ? `$.${component.extension}` : ''}`,
+      component?.text ?? text,
       CREATE_OPTIONS,
     );
+    if (component) componentLayouts.set(file.compilerNode, component);
     const version = { path, slot, text, file, usedIn: this.#changeNumber };
     treePaths.set(file.compilerNode, path);
     if (versions.push(version) === 1) this.#byPath.set(path, versions);
@@ -99,7 +104,10 @@ const parsedFiles = perGate((store) => new ParsedFiles(store));
 /** The standard library never changes, so all gates share it. */
 const libraryProject = once(createProject);
 
-/** The syntax tree of a plain text. The same path and text give the same object, so facts can be cached on it. */
+/**
+ * The syntax tree of a plain text or, for a component, of its code with every offset kept. The same path and text give
+ * the same object, so facts can be cached on it.
+ */
 export function parse(path: string, text: string): ts.SourceFile {
   return parsedFiles().parse(path, text);
 }
@@ -125,5 +133,5 @@ export function pathOf(node: ts.Node): string | undefined {
 
 /** The compiler's words about a module, with its path in the tree. A slot depends on what was parsed before. */
 export function withTreePaths(text: string): string {
-  return text.replace(/(?<=")\/\d+\/|(?<=import\(')\/\d+\//g, './');
+  return text.replace(/(?<=")\/\d+\/|(?<=import\(')\/\d+\//g, './').replace(/(?<=\.vue|\.svelte)\$/g, '');
 }

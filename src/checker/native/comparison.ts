@@ -4,6 +4,7 @@ import { type Codebase, codebasesOf } from '../../project/codebase.js';
 import { possibleImporters } from '../../project/retargeting.js';
 import { once } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
+import { reachesThroughGenerated } from './generated-reach.js';
 import { Inheritance } from './inheritance.js';
 import { isolatedFilesOf } from './isolated-packages.js';
 import { assign, type ImportersOf, selected } from './owners.js';
@@ -22,6 +23,8 @@ export interface ComparedErrors {
   readonly outside: readonly string[];
   /** The files that the change can reach, and whose options are unknown. */
   readonly unconfigured: readonly Unconfigured[];
+  /** The files from which a project's program on the after side starts. */
+  readonly rootsOf: (project: CompilerProject) => readonly string[];
 }
 
 /** A file whose tsconfig extends or refers to a file that is not there. */
@@ -78,6 +81,7 @@ export class ErrorComparison {
       after: errors,
       outside: this.#edited.filter((path) => !held.has(path)),
       unconfigured: paths.flatMap((path) => this.#unconfigured(path, held.has(path)) ?? []),
+      rootsOf: (project) => [...project.config.files(), ...after.view.generatedFiles(project)],
     };
   }
 
@@ -122,8 +126,11 @@ export class ErrorComparison {
       : sorted([...files, ...newlyImported(change, after)]);
     const reached = [...new Set([...this.#edited, ...paths.filter(isOwnSource)])];
     await opened;
+    const isLocal = once(() => keepsDeclarations(change, this.#before, after));
     const isWide = reached.length >= this.#edited.length * (1 + WORTH_A_PROOF);
-    return isWide && (await keepsDeclarations(change, this.#before, after)) ? this.#edited : reached;
+    if (isWide && (await isLocal())) return this.#edited;
+    if (everything || !(await reachesThroughGenerated(change, after))) return reached;
+    return (await isLocal()) ? this.#edited : change.after.paths().filter(isOwnSource);
   }
 
   /** Leaves out the projects whose program has no file of the change. Settings and deletions act from outside it. */

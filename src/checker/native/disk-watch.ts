@@ -3,7 +3,7 @@ import {
   absolutePath,
   ancestorsOf,
   isInstalledPath,
-  isSourcePath,
+  isScriptPath,
   joinPath,
   lookupFolders,
 } from '../../files/paths.js';
@@ -66,7 +66,7 @@ export class DiskWatch {
     const isGenerated = (path: string): boolean =>
       !/(^|\/)(\.[^/]*|node_modules)$/.test(path) &&
       !this.#sourceFolders.has(path) &&
-      (isSourcePath(path) || this.#stat(path)?.isDirectory() === true) &&
+      (isScriptPath(path) || this.#stat(path)?.isDirectory() === true) &&
       !given().has(path);
     return (
       [...this.#installedFiles].slice(QUICK_INSTALLED).some(this.#isChanged) ||

@@ -1,6 +1,7 @@
 import { once } from '../../support/memo.js';
 import { type Change, changeBetween } from '../../files/change.js';
 import { codebaseOf } from '../../project/codebase.js';
+import { reachesThroughGenerated } from './generated-reach.js';
 import type { CompilerProject } from './projects.js';
 import { changesNoShape, keepsDeclarations, typeImpactOf, WORTH_A_PROOF } from './reach.js';
 import { type Assignment, knownErrors, CompiledSide } from './side.js';
@@ -65,7 +66,8 @@ export class Inheritance {
     const redoesAll = this.#change.files.every(({ path }) => difference.has(path));
     if (redoesAll || size <= this.#fileCount * CHARACTERS_PER_TRACED_FILE) return [];
     const { everything, files } = typeImpactOf(this.#step());
-    return everything ? [] : candidates.filter(({ path }) => !files.has(path));
+    if (everything || (await reachesThroughGenerated(this.#step(), this.#after))) return [];
+    return candidates.filter(({ path }) => !files.has(path));
   }
 
   #sizeOf(paths: readonly string[]): number {

@@ -1,6 +1,6 @@
 import type { Change } from '../../files/change.js';
 import { pathsUnder } from '../../files/folder.js';
-import { isInstalledPath, isSourcePath } from '../../files/paths.js';
+import { isInstalledPath, isScriptPath } from '../../files/paths.js';
 import { type Codebase, codebasesOf } from '../../project/codebase.js';
 import { mentionsIn } from '../../project/import-scan.js';
 import { possibleImporters, retargetedBy } from '../../project/retargeting.js';
@@ -29,7 +29,7 @@ export function isolatedFilesOf(change: Change): string[] | undefined {
   if (folders.includes('') || changed.some(isInstalledPath)) return undefined;
   const isOutside = (path: string): boolean => !folders.some((folder) => path.startsWith(`${folder}/`));
   const files = folders.flatMap((folder) => pathsUnder(after.tree, folder));
-  const inputs = [...new Set([...changed, ...files.filter(isSourcePath)])];
+  const inputs = [...new Set([...changed, ...files.filter(isScriptPath)])];
 
   const marks = [...folders, ...packages.flatMap((found) => found?.name ?? [])];
   const drawsOnThem = (path: string): boolean => {

@@ -17,7 +17,7 @@ const LEAN_GROWTH = '30';
 const READING_MS = 50;
 
 /** From the platform's own package. A dependency on `typescript` would bring a second `tsc` into a project. */
-const executable = once(() => {
+export const executable: () => string = once(() => {
   const platform = `@typescript/typescript-${process.platform}-${process.arch}`;
   try {
     const manifest = createRequire(import.meta.url).resolve(`${platform}/package.json`);

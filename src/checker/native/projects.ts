@@ -3,7 +3,7 @@ import {
   absolutePath,
   directoryOf,
   isInstalledPath,
-  isSourcePath,
+  isScriptPath,
   joinPath,
   relativePath,
 } from '../../files/paths.js';
@@ -12,6 +12,7 @@ import type { Tsconfig } from '../../project/tsconfig.js';
 import { packageNameOf } from '../../project/workspaces.js';
 import { once, perObject, remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
+import { CompiledTree } from '../components/compiled-tree.js';
 import { hasDefaultInclude } from '../internals/configuration.js';
 import { OVERLAY_PREFIX } from './diagnostic.js';
 import { aliasesOf, translate, versionAt } from './dialect.js';
@@ -51,6 +52,9 @@ const DEFAULT_OPTIONS = {
 
 /** The check reads sources and never writes. With `stripInternal`, equal declarations would prove less. */
 const FIXED_OPTIONS = { noEmit: true, stripInternal: false, disableSourceOfProjectReferenceRedirect: false };
+
+/** Lets `X.d.vue.ts` stand for `X.vue`. */
+const COMPONENT_OPTIONS = { allowArbitraryExtensions: true };
 
 const RESOLUTION_OPTIONS = ['module', 'moduleResolution', 'customConditions', 'rootDirs', 'jsx'] as const;
 
@@ -181,7 +185,12 @@ export class CompilerProjects {
           };
     const text = JSON.stringify({
       ...own,
-      compilerOptions: { ...own.compilerOptions, ...FIXED_OPTIONS, paths },
+      compilerOptions: {
+        ...own.compilerOptions,
+        ...FIXED_OPTIONS,
+        ...(tree instanceof CompiledTree && COMPONENT_OPTIONS),
+        paths,
+      },
       references: references.map((reference) => ({ path: absolute(nameOf(reference)) })),
     });
     return { text, references };
@@ -210,7 +219,7 @@ export class CompilerProjects {
       for (const specifier of [...this.#seen.below(folder), ...runtime]) {
         if (sources.has(specifier) || !this.#packageNames().has(packageNameOf(specifier))) continue;
         const source = resolver.resolve(importer, specifier);
-        if (source === undefined || isInstalledPath(source) || !isSourcePath(source)) continue;
+        if (source === undefined || isInstalledPath(source) || !isScriptPath(source)) continue;
         sources.set(specifier, source);
         folders.add(packageOf(source));
       }

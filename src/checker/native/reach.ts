@@ -1,6 +1,7 @@
 import type { Change, FileChange } from '../../files/change.js';
-import { isInstalledPath, isSourcePath } from '../../files/paths.js';
+import { isComponentPath, isInstalledPath, isScriptPath } from '../../files/paths.js';
 import { codebasesOf } from '../../project/codebase.js';
+import { componentBehind } from '../../project/extensions.js';
 import { type Impact, impactOf } from '../../project/impact.js';
 import { keepsForm } from '../../project/public-form.js';
 import { STEERING_FIELDS } from '../../project/structure.js';
@@ -26,7 +27,7 @@ function steeringOf(text: string): string {
 
 /** Whether a changed file can alter a type error. A new version or script cannot. */
 export function bearsOnTypes({ path, before, after }: FileChange): boolean {
-  if (path === 'pnpm-workspace.yaml') return true;
+  if (path === 'pnpm-workspace.yaml' || isComponentPath(path)) return true;
   if (!/(^|\/)package\.json$/.test(path) || isInstalledPath(path)) return isCompilerInput(path);
   return before === null || after === null || steeringOf(before) !== steeringOf(after);
 }
@@ -42,7 +43,7 @@ export function newlyImported(change: Change, { projects }: CompiledSide): strin
   const { before, after } = codebasesOf(change);
   const isLoose = (path: string | undefined): path is string =>
     path !== undefined &&
-    isSourcePath(path) &&
+    isScriptPath(path) &&
     !isInstalledPath(path) &&
     !path.startsWith('../') &&
     !(projects.selecting(path) ?? projects.onlyDefaultFor(path));
@@ -60,6 +61,8 @@ export function newlyImported(change: Change, { projects }: CompiledSide): strin
 /** A file less its function bodies. Undefined if it has a private member whose type a body could decide. */
 const skeletonOf = perObject((file: ts.SourceFile): string | undefined => {
   const parts = importSitesOf(file).map(({ specifier }) => specifier);
+  // All of a component's code is the body of its instance.
+  if (componentBehind(file.fileName) !== undefined) return JSON.stringify(parts);
   let from = 0;
   let hidesType = false;
   walk(file, (node) => {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Diagnostic, Program, Project, Snapshot } from 'typescript/async';
-import { absolutePath, relativePath } from '../../files/paths.js';
+import { absolutePath, isOwn, relativePath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
 import { plainText } from '../../support/text.js';
 import { isOverlay } from './diagnostic.js';
@@ -19,6 +19,8 @@ export interface SharedState {
   readonly watch: DiskWatch;
   /** The files of the first tree. A view is kept as its difference from them. */
   readonly anchor: ReadonlyMap<string, string>;
+  /** What takes the place of the compiler's standard library. */
+  readonly libraries: ReadonlyMap<string, string>;
 
   /** Frees a snapshot unless a view still stands on it. */
   release(snapshot: Snapshot): void;
@@ -30,6 +32,8 @@ interface OpenProject {
   /** Absolute, and as of the last time that the program was ready. */
   readonly fileNames: readonly string[];
   readonly files: ReadonlySet<string>;
+  /** Those that are git-ignored, and not installed. */
+  readonly generated: readonly string[];
 }
 
 const STANDARD_LIBRARY = /\/@typescript\/typescript-[^/]+\/lib\/lib[^/]*\.d\.ts$|^bundled:/;
@@ -59,7 +63,10 @@ export class View {
     this.snapshot = parent?.snapshot;
     this.texts = new Map([...(parent?.texts ?? []), ...difference]);
     for (const [path, text] of difference) if (text === shared.anchor.get(path)) this.texts.delete(path);
-    this.#unsent = new Map([...(parent ? parent.#unsent : shared.anchor), ...difference]);
+    this.#unsent = new Map([
+      ...(parent ? parent.#unsent : [...shared.libraries, ...shared.anchor]),
+      ...difference,
+    ]);
     this.#overlays = new Map(parent ? parent.#overlays : []);
     this.#programs = new Map(parent ? parent.#programs : []);
   }
@@ -71,6 +78,10 @@ export class View {
 
   holds(project: CompilerProject, path: string): boolean {
     return this.#programs.get(project.name)?.files.has(path) ?? false;
+  }
+
+  generatedFiles(project: CompilerProject): readonly string[] {
+    return this.#programs.get(project.name)?.generated ?? [];
   }
 
   configErrors(project: CompilerProject): readonly Diagnostic[] {
@@ -135,7 +146,7 @@ export class View {
       const name = relativePath(this.#shared.root, configFileName);
       if (this.#programs.has(name)) continue;
       this.#shared.watch.addProject(name);
-      this.#programs.set(name, { id, fileNames: [], files: new Set() });
+      this.#programs.set(name, { id, fileNames: [], files: new Set(), generated: [] });
     }
   }
 
@@ -157,7 +168,8 @@ export class View {
       this.texts.set(path, null);
       this.#unsent.set(path, null);
     }
-    this.#programs.set(project.name, { ...program, fileNames, files: new Set(paths) });
+    const generated = paths.filter((path) => isOwn(path) && !anchor.has(path) && !this.texts.has(path));
+    this.#programs.set(project.name, { ...program, fileNames, files: new Set(paths), generated });
   }
 
   /** What to change to get from this view to a tree, which differs from the anchor at most in `paths`. */

@@ -1,11 +1,12 @@
 import type { Snapshot } from 'typescript/async';
 import type { Change } from '../../files/change.js';
-import { ancestorsOf, isSourcePath } from '../../files/paths.js';
+import { ancestorsOf, isMainTsconfigPath, isScriptPath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
 import type { Codebase } from '../../project/codebase.js';
 import type { Resolver } from '../../project/resolver.js';
 import { once } from '../../support/memo.js';
 import { memoryLimit } from '../../support/memory-limit.js';
+import { projectLibraries } from '../installed/libraries.js';
 import { DiskWatch } from './disk-watch.js';
 import { CompilerProcess } from './process.js';
 import { CompilerProjects } from './projects.js';
@@ -22,7 +23,7 @@ const LARGE_CHARACTERS = 2_000_000;
 
 /** Whether the compiler can have a use for a file. */
 export function isCompilerInput(path: string): boolean {
-  return isSourcePath(path) || (/\.jsonc?$/.test(path) && !/(-lock|shrinkwrap)\.json$/.test(path));
+  return isScriptPath(path) || (/\.jsonc?$/.test(path) && !/(-lock|shrinkwrap)\.json$/.test(path));
 }
 
 export interface Nearest {
@@ -37,6 +38,7 @@ export class Views implements SharedState {
   readonly root: string;
   readonly watch: DiskWatch;
   readonly anchor = new Map<string, string>();
+  readonly libraries: ReadonlyMap<string, string>;
 
   patienceSeconds = 0;
   readonly #savesMemory: boolean;
@@ -56,6 +58,7 @@ export class Views implements SharedState {
     this.root = first.root;
     this.watch = new DiskWatch(first.root);
     this.#base = first;
+    this.libraries = projectLibraries(first, first.paths().filter(isMainTsconfigPath));
     for (const path of first.paths().filter(isCompilerInput)) {
       const text = first.read(path);
       if (text !== undefined) this.anchor.set(path, text);
@@ -151,6 +154,6 @@ export class Views implements SharedState {
   }
 
   #note(tree: Tree, path: string): void {
-    if (isSourcePath(path)) this.#seen.note(path, tree.read(path) ?? '');
+    if (isScriptPath(path)) this.#seen.note(path, tree.read(path) ?? '');
   }
 }

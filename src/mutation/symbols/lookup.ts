@@ -1,4 +1,4 @@
-import { isSourcePath } from '../../files/paths.js';
+import { isScriptPath } from '../../files/paths.js';
 import { plainText } from '../../support/text.js';
 import { positionOf } from '../../syntax/nodes.js';
 import { parse } from '../../syntax/parse.js';
@@ -14,7 +14,7 @@ const NAMES_LISTED = 20;
 
 export function openSource(path: string, saved: string): ts.SourceFile {
   const refuse = (message: Message): Refusal => new Refusal('invalid-target', { message });
-  if (!isSourcePath(path)) throw refuse(MESSAGES.notSource());
+  if (!isScriptPath(path)) throw refuse(MESSAGES.notSource());
   const text = plainText(saved);
   const cause = whyUnreadable(path, text)?.cause;
   if (cause === 'size' || cause === 'nesting') throw refuse(MESSAGES.fileBeyondLimit({ cause }));

@@ -1,6 +1,6 @@
 import type { Codebase } from '../../project/codebase.js';
 import { perObject, remember } from '../../support/memo.js';
-import { isSourcePath } from '../../files/paths.js';
+import { isScriptPath } from '../../files/paths.js';
 import { type Contract, holdsData, isInMustRefuse, splitSpec } from '../../policy/contracts.js';
 import { loadType } from './schema/from-type.js';
 import { loadJsonSchema } from './schema/json-schema.js';
@@ -16,7 +16,7 @@ export function languageOf(spec: string): Language {
   const { path } = splitSpec(spec);
   if (/\.aon(tu)?$/.test(path)) return 'aontu';
   if (path.endsWith('.cue')) return 'cue';
-  return isSourcePath(path) ? 'typescript' : 'json-schema';
+  return isScriptPath(path) ? 'typescript' : 'json-schema';
 }
 
 export function needsTool(spec: string): boolean {

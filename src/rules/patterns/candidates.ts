@@ -1,5 +1,6 @@
 import type { ts } from '../../syntax/ts.js';
 import { perObject } from '../../support/memo.js';
+import { RAW_HTML_CALLS } from '../../syntax/components/script.js';
 import { anyOf, namesAt, wholeFile } from '../../syntax/search.js';
 
 /** Where each rule starts to look. A file with none of these names costs one scan of its text. */
@@ -14,6 +15,7 @@ const NAMES = {
     'dangerouslySetInnerHTML',
     'write',
     'writeln',
+    ...RAW_HTML_CALLS.keys(),
   ],
   sort: ['sort', 'toSorted'],
   file: [

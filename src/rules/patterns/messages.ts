@@ -17,7 +17,9 @@ interface RestrictedUseFacts {
 export const MESSAGES = defineMessages({
   unescapedHtml: ({ values, sink }: { values: readonly string[]; sink: string }) => {
     const names = values.map((value) => `'${value}'`);
-    const instead = sink === 'dangerouslySetInnerHTML' ? 'render it as a child' : 'set it with textContent';
+    const instead = /^(dangerouslySetInnerHTML|v-html|\{@html\})$/.test(sink)
+      ? 'render it as a child'
+      : 'set it with textContent';
     return {
       error: `${abridgedList(names, MOST_NAMED)} ${names.length > 1 ? 'reach' : 'reaches'} ${sink} without escaping, so data can inject markup and script.`,
       hint: `If it is text, ${instead} or pass it through an HTML escaper such as escapeHtml(). If it is markup, pass it through a sanitiser such as DOMPurify.sanitize(). A person can list the project's own escapers under patterns.escapers.`,

@@ -13,7 +13,7 @@ import { skipUnreadableWorkspace } from './workspace-file.js';
 
 type SyntaxFault = Extract<Unreadable, { cause: 'syntax' }>;
 
-const OTHER_COMPONENT_FORMATS = /\.(vue|svelte|astro|mdx|marko|gts|gjs|coffee)$/;
+const OTHER_COMPONENT_FORMATS = /\.(astro|mdx|svx|marko|gts|gjs|coffee|component\.html)$/;
 /** Valid in TypeScript 7, and beyond the parser that ts-morph bundles. */
 const NEWER_SYNTAX =
   /^\s*import\s+source\s+\w+\s+from\b|\bimport\.source\(|^\s*declare\s+module\s+['"].*['"]\s+with\b/;

@@ -1,9 +1,13 @@
 import { isBuiltin } from 'node:module';
+import { posix } from 'node:path';
+import { transformFor } from '../../checker/components/compiled-tree.js';
 import { aliasesOf } from '../../checker/native/dialect.js';
 import type { CompilerProject } from '../../checker/native/projects.js';
 import {
   directoryOf,
+  isComponentPath,
   isInstalledPath,
+  isOwn,
   isSourcePath,
   joinPath,
   lookupFolders,
@@ -64,12 +68,12 @@ export class BlindSpots {
   hides(path: string, specifier: string, project: CompilerProject): boolean {
     if (this.missingBehind(path, specifier) !== undefined) return true;
     const resolved = this.#codebase.resolver.resolve(path, specifier);
-    if (COMPONENT.test(resolved ?? '')) return true;
+    if (resolved !== undefined && this.#isUnread(resolved, resolved)) return true;
     if (resolved === undefined && this.#mayComeWithInstall(path, specifier, project)) return true;
     const isDeclaredElsewhere = isBuiltin(specifier) || BUNDLER_MODULE.test(specifier);
     return (
       (isDeclaredElsewhere && this.lacksGlobals(path, project)) ||
-      (COMPONENT.test(specifier) && !isRelative(specifier))
+      (!isRelative(specifier) && this.#isUnread(specifier, path))
     );
   }
 
@@ -98,6 +102,14 @@ export class BlindSpots {
       }
     }
     return false;
+  }
+
+  /** Whether a name is that of a component which the compiler cannot read from a place. */
+  #isUnread(name: string, place: string): boolean {
+    const sample = joinPath(directoryOf(place), posix.basename(name));
+    return (
+      COMPONENT.test(name) && !(isComponentPath(name) && isOwn(place) && transformFor(this.#codebase, sample))
+    );
   }
 
   /** Before any install, a package that nobody declares may yet arrive with another. An alias will not. */

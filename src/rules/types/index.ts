@@ -1,20 +1,27 @@
 import { NativeChecker } from '../../checker/native/checker.js';
-import type { ComparedErrors } from '../../checker/native/comparison.js';
 import { isTypeScriptPath } from '../../checker/native/projects.js';
 import { bearsOnTypes } from '../../checker/native/reach.js';
-import { isSourcePath } from '../../files/paths.js';
-import { groupBy } from '../../support/collections.js';
+import {
+  type TemplateError,
+  templateErrorsOf,
+  type TypeErrors,
+  typeErrorsOf,
+} from '../../checker/type-errors.js';
+import { isComponentPath, isSourcePath } from '../../files/paths.js';
+import { distinctBy, groupBy } from '../../support/collections.js';
+import { introduced } from '../../support/match.js';
 import { sorted } from '../../support/order.js';
 import { abridgedList } from '../../support/words.js';
 import { whyUnreadable } from '../../syntax/readable.js';
 import type { TypeErrorDetails } from '../../verdict/details/types.js';
 import type { RuleContext } from '../context.js';
-import type { CheckFinding, FindingOf, ProcessCheck, RuleFamily, RuleResources } from '../rule.js';
+import type { CheckFinding, FindingOf, ProcessCheck, Rule, RuleFamily, RuleResources } from '../rule.js';
 import { BlindSpots } from './blind-spots.js';
 import { MESSAGES } from './messages.js';
 import { type LocatedError, newErrors } from './old-errors.js';
 import { isSelfContained } from './self-contained.js';
 import { awaitsPrepare, mayBeStale } from './stale.js';
+import { unreadFiles } from './unread.js';
 import { FILE_NOT_FOUND, UnreliableErrors } from './unreliable-errors.js';
 
 const rule = 'type-check';
@@ -32,8 +39,8 @@ function newlyUnreadable({ authored, change }: RuleContext): string | undefined 
   })?.path;
 }
 
-function noteGaps({ skip, sources, after }: RuleContext, errors: ComparedErrors, blind: BlindSpots): void {
-  for (const path of errors.outside.filter(isTypeScriptPath)) {
+function noteGaps({ skip, sources, after }: RuleContext, errors: TypeErrors, blind: BlindSpots): void {
+  for (const path of errors.outside.filter((file) => isTypeScriptPath(file) || isComponentPath(file))) {
     if (errors.unconfigured.some((file) => file.path === path)) continue;
     skip({ rule, path, reason: 'No tsconfig includes this file.' });
   }
@@ -51,8 +58,8 @@ function noteGaps({ skip, sources, after }: RuleContext, errors: ComparedErrors,
   }
 }
 
-/** The new errors, less those that the compiler could not judge, which it lists as skipped. */
-function certainErrors(context: RuleContext, errors: ComparedErrors, blind: BlindSpots): LocatedError[] {
+/** The new errors, less those that the compiler could not judge, which it lists as skipped, and those that the project's own lacks. */
+function certainErrors(context: RuleContext, errors: TypeErrors, blind: BlindSpots): LocatedError[] {
   const unparsed = new Set(context.authored.map(({ path }) => path).filter(isSourcePath));
   for (const { path } of context.sources) unparsed.delete(path);
   const judged = errors.after.filter(
@@ -60,13 +67,15 @@ function certainErrors(context: RuleContext, errors: ComparedErrors, blind: Blin
       !unparsed.has(path) && !(isSourcePath(path) && project.config.missingBases.length > 0),
   );
   const unreliable = new UnreliableErrors(context.after, blind, judged);
-  return newErrors(context, errors.before, judged).filter((located) => {
+  const fresh = newErrors(context, errors.before, judged).filter((located) => {
     if (!unreliable.about(located)) return true;
     const reason =
       'Errors were left out that may come from a package that is not installed, or from a file format that the compiler cannot read.';
     context.skip({ rule, path: located.path, reason });
     return false;
   });
+  const refuted = errors.refuted(fresh.map(({ error }) => error));
+  return fresh.filter(({ error }) => !refuted.has(error));
 }
 
 function findingsFor(
@@ -92,7 +101,7 @@ function findingsFor(
 }
 
 /** An edit that could not be checked is rejected. A project that it only reaches, such as an example, warns. */
-function unconfiguredFindings(context: RuleContext, { unconfigured }: ComparedErrors): CheckFinding[] {
+function unconfiguredFindings(context: RuleContext, { unconfigured }: TypeErrors): CheckFinding[] {
   const changed = new Set(context.change.files.map(({ path }) => path));
   return [...groupBy(unconfigured, ({ config }) => config)].map(([config, files]) => ({
     rule,
@@ -116,9 +125,10 @@ const typeCheck: ProcessCheck = {
       return [];
     }
     const timeout = context.policy.types?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
-    const errors = await resources.resource(openChecker).compare(context.change, timeout);
+    const errors = await typeErrorsOf(resources.resource(openChecker), context.change, timeout);
     const blind = new BlindSpots(context.after);
     noteGaps(context, errors, blind);
+    for (const unread of unreadFiles(context)) context.skip({ rule, ...unread });
     return [
       ...findingsFor(certainErrors(context, errors, blind), context),
       ...unconfiguredFindings(context, errors),
@@ -126,4 +136,30 @@ const typeCheck: ProcessCheck = {
   },
 };
 
-export const typesFamily: RuleFamily = { processChecks: [typeCheck] };
+const templateSyntax: Rule = {
+  name: 'template-syntax',
+  gate: 'SYNTAX_INVALID',
+  onDiskOnly: true,
+  check({ change, sources, skip }) {
+    if (!sources.some(({ path }) => isComponentPath(path))) return [];
+    const errors = templateErrorsOf(change, 'after').filter(({ path }) =>
+      sources.some((source) => source.path === path),
+    );
+    const fresh = introduced<TemplateError>(
+      templateErrorsOf(change, 'before'),
+      errors,
+      ({ path, message }) => `${path} ${message}`,
+      ({ message }) => message,
+    );
+    for (const { path } of errors)
+      skip({ rule, path, reason: 'Its markup does not parse, so its types may not have been checked.' });
+    // Later errors mostly follow from the first.
+    return distinctBy(fresh, ({ path }) => path).map(({ path, position, message }) => ({
+      path,
+      ...position,
+      message: MESSAGES.templateError({ message }),
+    }));
+  },
+};
+
+export const typesFamily: RuleFamily = { checks: [templateSyntax], processChecks: [typeCheck] };

@@ -34,6 +34,10 @@ export const MESSAGES = defineMessages({
     error: `Types could not be checked: ${config} needs '${missing}', which is missing.`,
     hint: 'Install the dependencies. If a tool generates the file, run it (`svelte-kit sync`, `nuxt prepare`); a person can name that command under `run.prepare` in the policy.',
   }),
+  templateError: ({ message }: { message: string }) => ({
+    error: `Syntax error in the markup: ${excerpt(message, SENTENCE_LENGTH)}`,
+    hint: 'Fix the element, block or expression at this place.',
+  }),
   typeError: (facts: TypeErrorFacts) => {
     const { code, message, reasons } = facts.error;
     // The first reason says which part is at fault, and the last ones why.

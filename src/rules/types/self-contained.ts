@@ -1,3 +1,4 @@
+import { isComponentPath } from '../../files/paths.js';
 import { isReference, walk } from '../../syntax/nodes.js';
 import { outlineOf } from '../../syntax/outline.js';
 import { ts } from '../../syntax/ts.js';
@@ -70,7 +71,8 @@ export function isSelfContained(context: RuleContext, { error }: LocatedError): 
   const statement =
     file &&
     statementAt(file, file.getPositionOfLineAndCharacter(error.position.line - 1, error.position.column - 1));
-  if (!file || !statement) return false;
+  // A component's markup is no statement, and can use any of its names.
+  if (!file || !statement || isComponentPath(error.path)) return false;
   const { units, imports } = outlineOf(file);
   const locals = localsOf(ts.findAncestor(statement, ({ parent }) => ts.isSourceFile(parent)) ?? statement);
   const owner = ts.findAncestor(statement.parent, ts.isFunctionLike);

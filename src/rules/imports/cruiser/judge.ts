@@ -3,7 +3,7 @@ import { comesOrGoes, isManifestPath } from '../../../project/structure.js';
 import { declaredRanges, packageAt } from '../../../project/workspaces.js';
 import { once } from '../../../support/memo.js';
 import { sorted } from '../../../support/order.js';
-import { directoryOf, isSourcePath } from '../../../files/paths.js';
+import { directoryOf, isScriptPath } from '../../../files/paths.js';
 import type { RuleContext } from '../../context.js';
 import type { CycleGroup } from '../graph.js';
 import { isAuthoredIn, pathsOf, affectedFilesOf } from '../affected-files.js';
@@ -134,7 +134,7 @@ function newOrphans({ context, config, sides, revised, isJudged }: Inputs): Crui
     ...dependenciesOf('after', path),
   ]);
   return [...new Set([...files, ...neighbours.map(({ resolved }) => newOf(resolved))])]
-    .filter((path) => isSourcePath(path) && isJudged(path))
+    .filter((path) => isScriptPath(path) && isJudged(path))
     .flatMap((path) =>
       rulesBrokenBy('after', path)
         .filter((rule) => !rulesBrokenBy('before', oldOf(path)).includes(rule))

@@ -12,7 +12,7 @@ const MORE_TEXT = /^(padStart|padEnd|replace|replaceAll)$/;
 const SAME_ELEMENTS = /^(slice|filter|sort|toSorted|reverse|toReversed|values|splice|valueOf)$/;
 const ONE_ELEMENT = /^(at|find|findLast|pop|shift|get)$/;
 const TAKES_ELEMENTS = /^(map|flatMap|forEach|filter|find|findLast|some|every)$/;
-const SAME_VALUE = /^(Object\.(freeze|seal|assign)|structuredClone|Promise\.(resolve|all)|Set)$/;
+const SAME_VALUE = /^(Object\.(freeze|seal|assign)|structuredClone|Promise\.(resolve|all)|Set|\$derived)$/;
 const AS_TEXT = /^(String|JSON\.stringify|decodeURI(Component)?|unescape)$/;
 
 function isEntered(callee: FunctionWithBody, frame: Frame | undefined): boolean {
@@ -108,7 +108,9 @@ function inputsOfBuiltIn(step: FlowStep, call: Call): Inputs {
   if (!ts.isCallExpression(call)) return undefined;
   if (name === 'Array.from')
     return given[1] ? resultOfCallback(step, call, 1, keys.slice(1)) : [stepTo(step, first)];
-  return /(^|\.)useMemo$/.test(name) ? resultOfCallback(step, call, 0, keys) : undefined;
+  if (/^(vue\.)?computed$/.test(name))
+    return resultOfCallback(step, call, 0, keys.slice(keys[0] === 'value' ? 1 : 0));
+  return /(^|\.)useMemo$|^\$derived\.by$/.test(name) ? resultOfCallback(step, call, 0, keys) : undefined;
 }
 
 export function inputsOfCall(step: FlowStep, call: Call): Inputs {

@@ -1,3 +1,4 @@
+import { isImplied } from '../../../syntax/components/layout.js';
 import { hasModifier } from '../../../syntax/nodes.js';
 import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
@@ -29,7 +30,8 @@ function written(step: FlowStep, { values, at }: VariableWrite): FlowStep[] {
 
 /** Whether a write can happen before a use: it stands earlier, or a loop or another function can reorder them. */
 function canReach({ node }: VariableWrite, use: ts.Node, declaration: ts.Node): boolean {
-  if (node.end <= use.pos || (declaration as ts.NamedDeclaration).name === use) return true;
+  if (node.end <= use.pos || isImplied(node) || (declaration as ts.NamedDeclaration).name === use)
+    return true;
   const loop = ts.findAncestor(
     node,
     (outer) => ts.isIterationStatement(outer, false) && contains(outer, use),

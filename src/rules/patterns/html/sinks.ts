@@ -1,3 +1,5 @@
+import { componentLayouts } from '../../../syntax/components/layout.js';
+import { RAW_HTML_CALLS } from '../../../syntax/components/script.js';
 import { MOST_ALIASES, valueOf } from '../../../syntax/constants.js';
 import { importedNameOf } from '../../../syntax/dotted-names.js';
 import { type Access, accessNamedBy, lastName, unwrap } from '../../../syntax/expressions.js';
@@ -120,8 +122,12 @@ function valuesAt(key: ts.Node, name: string, isText: boolean): FlowStep[] {
 }
 
 export function sinksIn(file: ts.SourceFile): Sink[] {
-  return candidates(file, 'html').flatMap((candidate) => {
-    const { text } = candidate;
+  return candidates(file, 'html').flatMap((candidate): Sink | Sink[] => {
+    const { text, parent } = candidate;
+    const directive = componentLayouts.has(file) && RAW_HTML_CALLS.get(text);
+    if (directive && ts.isCallExpression(parent))
+      return { name: directive, node: parent, values: whole(parent.arguments) };
+    if (RAW_HTML_CALLS.has(text)) return [];
     const isText = ts.isStringLiteralLike(candidate);
     const inner = text === REACT_PROPERTY ? ['__html'] : [];
     // A name in quotes may be kept in a variable: `const key = 'innerHTML'`, and later `element[key]`.

@@ -1,5 +1,5 @@
 import { readData } from '../../../data/read.js';
-import { isSourcePath } from '../../../files/paths.js';
+import { isScriptPath } from '../../../files/paths.js';
 import type { Codebase } from '../../../project/codebase.js';
 import { isRecord } from '../../../support/record.js';
 import { isAssignment } from '../../../syntax/expressions.js';
@@ -43,7 +43,7 @@ function exportedBy({ statements }: ts.SourceFile): ts.Node | undefined {
 export function readSettings(codebase: Codebase, path: string): unknown {
   const text = codebase.text(path);
   if (text === undefined) return null;
-  if (isSourcePath(path)) {
+  if (isScriptPath(path)) {
     const file = whyUnreadable(path, text) ? undefined : codebase.syntax(path);
     const exported = file && exportedBy(file);
     return file && (exported ? staticValueOf(exported) : COMPUTED);

@@ -1,0 +1,154 @@
+import { absolutePath, directoryOf, isOwn, isSourcePath, relativePath } from '../../files/paths.js';
+import type { Codebase } from '../../project/codebase.js';
+import { isRelative } from '../../project/resolver.js';
+import { treeHost } from '../../project/tree-host.js';
+import { withMembersLinked } from '../../project/workspaces.js';
+import { gateCache } from '../../support/cache.js';
+import { groupBy } from '../../support/collections.js';
+import { remember } from '../../support/memo.js';
+import type { ts } from '../../syntax/ts.js';
+import type { CompilerProject } from '../native/projects.js';
+import type { ProjectError } from '../native/side.js';
+import { olderCompilerAt } from './libraries.js';
+
+type Compiler = typeof ts;
+
+/** Names, modules and counts that are missing or unused, on which versions agree. A refactor's steps are full of them. */
+const SAME_IN_EVERY_VERSION = new Set([
+  2304, 2305, 2307, 2459, 2552, 2554, 2555, 2724, 2834, 2835, 6133, 6192, 6196,
+]);
+/** What a bound syntax tree takes for each character of its text. */
+const BYTES_PER_CHARACTER = 20;
+
+const parsedFiles = gateCache<ts.SourceFile>(({ text }) => BYTES_PER_CHARACTER * text.length);
+
+function hostFor(
+  compiler: Compiler,
+  codebase: Codebase,
+  options: ts.CompilerOptions,
+  key: string,
+): ts.CompilerHost {
+  const { tree, resolver } = codebase;
+  const files = treeHost(tree);
+  const cache = compiler.createModuleResolutionCache(tree.root, (name) => name, options);
+  const host: ts.CompilerHost = {
+    ...compiler.createCompilerHost(options),
+    ...files,
+    readDirectory: undefined,
+    getCurrentDirectory: () => tree.root,
+    useCaseSensitiveFileNames: () => true,
+    getCanonicalFileName: (name) => name,
+    getSourceFile(fileName, language) {
+      const text = files.readFile(fileName);
+      const name = `${key} ${(language as ts.CreateSourceFileOptions).impliedNodeFormat} ${fileName}`;
+      if (text === undefined) return undefined;
+      if (parsedFiles().get(name)?.text !== text)
+        parsedFiles().set(name, compiler.createSourceFile(fileName, text, language));
+      return parsedFiles().get(name);
+    },
+    // As for the native compiler, a workspace package leads to its source, whose aliases are its own.
+    resolveModuleNameLiterals: (literals, importer, _reference, _options, file) =>
+      literals.map((literal) => {
+        const from = relativePath(tree.root, importer);
+        const source =
+          isOwn(from) && !isRelative(literal.text) ? resolver.resolve(from, literal.text) : undefined;
+        if (isOwn(source) && isSourcePath(source) && (options.allowJs || /tsx?$/.test(source))) {
+          const extension = /\.d\.([^./]+\.)?ts$/.test(source)
+            ? '.d.ts'
+            : (/(\.d)?\.\w+$/.exec(source)?.[0] ?? '');
+          return { resolvedModule: { resolvedFileName: absolutePath(tree.root, source), extension } };
+        }
+        const mode = compiler.getModeForUsageLocation(file, literal, options);
+        return compiler.resolveModuleName(literal.text, importer, options, files, cache, undefined, mode);
+      }),
+  };
+  return host;
+}
+
+function programOf(
+  compiler: Compiler,
+  codebase: Codebase,
+  configPath: string,
+  roots: readonly string[],
+): ts.Program {
+  const { tree } = codebase;
+  const configHost = { ...treeHost(withMembersLinked(tree)), readDirectory: () => [] };
+  const fileName = absolutePath(tree.root, configPath);
+  const source = compiler.readJsonConfigFile(fileName, (name) => configHost.readFile(name));
+  const parsed = compiler.parseJsonSourceFileConfigFileContent(
+    source,
+    configHost,
+    directoryOf(fileName),
+    undefined,
+    fileName,
+  );
+  const options = { ...parsed.options, noEmit: true, allowArbitraryExtensions: true };
+  const host = hostFor(
+    compiler,
+    codebase,
+    options,
+    JSON.stringify([compiler.version, options]).replace(/"paths":\{.*?\}/, ''),
+  );
+  return compiler.createProgram(
+    roots.map((path) => absolutePath(tree.root, path)),
+    options,
+    host,
+  );
+}
+
+function errorsIn(program: ts.Program, fileName: string): readonly ts.Diagnostic[] | undefined {
+  const file = program.getSourceFile(fileName);
+  const { declaration, composite } = program.getCompilerOptions();
+  return (
+    file && [
+      ...program.getSyntacticDiagnostics(file),
+      ...program.getSemanticDiagnostics(file),
+      ...((declaration ?? composite) ? program.getDeclarationDiagnostics(file) : []),
+    ]
+  );
+}
+
+/** Versions differ in which part of an expression they underline, and in the code that they pick. */
+function isConfirmed(
+  error: ProjectError,
+  theirs: readonly ts.Diagnostic[],
+  ours: readonly ProjectError[],
+): boolean {
+  const meets = (found: ProjectError, { file, start = 0, length = 0 }: ts.Diagnostic): boolean =>
+    (start <= found.end && found.start <= start + length) ||
+    file?.getLineAndCharacterOfPosition(start).line === found.position.line - 1;
+  return theirs.some((other) => meets(error, other) || !ours.some((found) => meets(found, other)));
+}
+
+/**
+ * The errors among `fresh` that the project's own compiler does not have. `all` are those of the native compiler on
+ * the same side, and `rootsOf` gives the files of its programs.
+ */
+export function refutedAmong(
+  codebase: Codebase,
+  fresh: readonly ProjectError[],
+  all: readonly ProjectError[],
+  rootsOf: (project: CompilerProject) => readonly string[],
+): ProjectError[] {
+  const { tree } = codebase;
+  const doubtful = fresh.filter(({ code, path }) => isSourcePath(path) && !SAME_IN_EVERY_VERSION.has(code));
+  const oursByPath = groupBy(all, ({ path }) => path);
+  return [...groupBy(doubtful, ({ project }) => project)].flatMap(([project, errors]) => {
+    const configPath = project.config.path;
+    const installed = configPath === undefined ? undefined : olderCompilerAt(tree, configPath);
+    if (configPath === undefined || !installed) return [];
+    const program = programOf(
+      installed.require<Compiler>('./lib/typescript.js'),
+      codebase,
+      configPath,
+      rootsOf(project),
+    );
+    const theirsByPath = new Map<string, readonly ts.Diagnostic[] | undefined>();
+    return errors.filter((error) => {
+      const theirs = remember(theirsByPath, error.path, () =>
+        errorsIn(program, absolutePath(tree.root, error.path)),
+      );
+      return theirs !== undefined && !isConfirmed(error, theirs, oursByPath.get(error.path) ?? []);
+    });
+  });
+}

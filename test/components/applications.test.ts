@@ -1,0 +1,109 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { PEERS } from '../support/peers.js';
+import { type Files, mutationsBetween, typePart, write } from '../types/support.js';
+import { gateAt, projectWith, SVELTE, VUE } from './support.js';
+
+const OPTIONS = { strict: true, skipLibCheck: true, noEmit: true, moduleResolution: 'bundler' };
+const BUNDLED = { ...OPTIONS, target: 'es2022', module: 'esnext', jsx: 'preserve', types: [] };
+
+function run(root: string, program: string, ...args: string[]) {
+  const command = [join(PEERS, 'node_modules', program), ...args];
+  return spawnSync(process.execPath, command, { cwd: root, encoding: 'utf8' }).stdout;
+}
+
+const placesIn = (output: string, pattern: RegExp) =>
+  Array.from(output.matchAll(pattern), ([, path, line, column]) => `${path}:${line}:${column}`).sort();
+
+const TSC_ERROR = /^(\S+)\((\d+),(\d+)\): error/gm;
+
+/** The places of a change's type errors, with the change then written for the project's own tool. */
+async function errorsOf(project: ReturnType<typeof projectWith>, edits: Files) {
+  const gate = await gateAt(project.root);
+  const { violations, skipped } = typePart(await gate.check(mutationsBetween({}, edits)));
+  expect(skipped).toEqual([]);
+  project.write(edits);
+  return violations.map(({ path, line, column }) => `${path}:${line}:${column}`).sort();
+}
+
+test('a Vue application gets the errors of vue-tsc', async () => {
+  const list = (item: string) => `<script setup lang="ts" generic="T extends { id: number }">
+defineProps<{ items: T[] }>();
+const emit = defineEmits<{ pick: [${item}] }>();
+const query = defineModel<string>({ required: true });
+</script>
+<template>
+  <input v-model="query" />
+  <p v-for="item in items" :key="item.id" @click="emit('pick', item)"><slot :item="item" /></p>
+</template>
+`;
+  const project = projectWith(VUE, {
+    'tsconfig.json': JSON.stringify({ compilerOptions: BUNDLED, include: ['src'] }),
+    'src/store.ts': `export const pets = [{ id: 1, name: 'Rex' }];\nexport const start = '';\n`,
+    'src/List.vue': list('T'),
+    'src/App.vue': `<script setup lang="ts">
+import { ref } from 'vue';
+import List from './List.vue';
+import { pets, start } from './store';
+const query = ref(start);
+</script>
+<template>
+  <List v-slot="{ item }" v-model="query" :items="pets" @pick="(pet) => pet.id">{{ item.name }}</List>
+</template>
+`,
+  });
+  const ours = await errorsOf(project, {
+    'src/store.ts': `export const pets = [{ id: 1, title: 'Rex' }];\nexport const start = 0;\n`,
+    'src/List.vue': list('string'),
+  });
+  expect(ours.length).toBeGreaterThan(3);
+  expect(ours).toEqual(placesIn(run(project.root, 'vue-tsc/bin/vue-tsc.js'), TSC_ERROR));
+});
+
+test('a SvelteKit application gets the errors of svelte-check', async () => {
+  const endpoint = (read: string) => `import { json } from '@sveltejs/kit';
+export function GET({ url }) {
+  return json(${read});
+}
+`;
+  const project = projectWith([...SVELTE, '@sveltejs/kit', '@sveltejs/vite-plugin-svelte', 'vite'], {
+    '.gitignore': 'node_modules\n.svelte-kit\n',
+    'package.json': '{ "private": true, "type": "module" }',
+    'svelte.config.js': 'export default { kit: {} };\n',
+    'tsconfig.json': JSON.stringify({ extends: './.svelte-kit/tsconfig.json', compilerOptions: OPTIONS }),
+    'src/app.html': '<html><head>%sveltekit.head%</head><body>%sveltekit.body%</body></html>\n',
+    'src/routes/time/+server.ts': endpoint('url.search'),
+    'src/routes/+page.ts': `export const load = ({ url }) => ({ title: url.pathname });\n`,
+    'src/routes/+page.svelte': `<script lang="ts">\n  let { data } = $props();\n</script>\n<h1>{data.title}</h1>\n`,
+  });
+  run(project.root, '@sveltejs/kit/svelte-kit.js', 'sync');
+  const ours = await errorsOf(project, {
+    'src/routes/time/+server.ts': endpoint('url.query'),
+    'src/routes/+page.ts': `export const load = ({ url }) => ({ heading: url.pathname });\n`,
+  });
+  expect(ours).toHaveLength(2);
+  const output = run(project.root, 'svelte-check/bin/svelte-check', '--output', 'machine');
+  expect(ours).toEqual(placesIn(output, /ERROR "(.+?)" (\d+):(\d+)/g));
+});
+
+test('a warm gate follows a component from step to step', async () => {
+  const badge = (type: string) =>
+    `<script lang="ts">\n  let { n }: { n: ${type} } = $props();\n</script>\n{n}\n`;
+  const { root } = projectWith(SVELTE, {
+    'tsconfig.json': JSON.stringify({ compilerOptions: BUNDLED }),
+    'src/count.ts': 'export const count = 1;\n',
+  });
+  const gate = await gateAt(root);
+  const page = `<script lang="ts">\n  import Badge from './Badge.svelte';\n</script>\n<Badge n={1} />\n`;
+  const statuses = [];
+  for (const [path, text] of [
+    ['src/count.ts', 'export const count = 2;\n'],
+    ['src/Badge.svelte', badge('number')],
+    ['src/Page.svelte', page],
+    ['src/Badge.svelte', badge('string')],
+    ['src/Badge.svelte', badge('string | number')],
+  ])
+    statuses.push((await gate.apply(write(path, text))).path ?? 'written');
+  expect(statuses).toEqual(['written', 'written', 'written', 'src/Page.svelte', 'written']);
+});

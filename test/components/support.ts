@@ -1,0 +1,27 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { openGate } from 'prewrite';
+import { onTestFinished } from 'vitest';
+import { PEERS } from '../support/peers.js';
+import { tempProject } from '../support/project.js';
+import type { Files } from '../types/support.js';
+
+export const VUE = ['vue', 'vue-tsc', 'typescript'];
+export const SVELTE = ['svelte', 'typescript'];
+
+/** A repository with pinned packages linked in. `name@version` installs that version as `name`. */
+export function projectWith(packages: readonly string[], files: Files) {
+  const project = tempProject({ '.gitignore': 'node_modules\n', ...files }, { git: true });
+  for (const name of packages) {
+    const link = join(project.root, 'node_modules', name.replace(/(?<=.)@.*/, ''));
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(PEERS, 'node_modules', name.replace(/(?<=.)@/, '-')), link, 'junction');
+  }
+  return project;
+}
+
+export async function gateAt(root: string) {
+  const gate = await openGate({ root, policy: {} });
+  onTestFinished(() => gate.close());
+  return gate;
+}
