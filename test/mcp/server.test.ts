@@ -91,9 +91,9 @@ test('a warning of any rule stands in every later verdict, until its cause is go
   const { call } = await connect(project.root);
   const warned = async (name: string, ...mutations: unknown[]) =>
     (await call(name, { mutations })).data.warnings.map(({ rule }) => rule).toSorted();
-  const both = ['expectation-changed', 'lint-disabled'];
+  const both = ['lint-disabled', 'test-changed-alone'];
 
-  const changed = [edit('fee.js', '1;', '2; // eslint-disable-line'), edit('fee.test.js', '(1)', '(2)')];
+  const changed = [edit('fee.js', '1;', '1; // eslint-disable-line'), edit('fee.test.js', '(1)', '(2)')];
   expect(await warned('apply', ...changed)).toEqual(both);
   expect(await warned('check', write('notes.md', 'Unrelated.\n'))).toEqual(both);
   expect(await warned('check', write('fee.test.js', spec))).toEqual(['lint-disabled']);

@@ -14,7 +14,7 @@ const RULES = checksOfFamilies([patternsFamily, weakeningFamily]).flatMap(({ rul
 test.each(RULES)('$name has a page whose examples hold', ({ name, severity = 'reject' }) => {
   const cases = readCases(`docs/rules/${name}.md`);
   expect(cases.map(({ title, blocks }) => [title, blocks.verdict?.split(/\s/, 2).join(' ').trim()])).toEqual([
-    ['Wrong', `${severity} ${name}`],
+    ['Wrong', `${severity === 'off' ? 'warn' : severity} ${name}`],
     ['Right', 'accepted'],
   ]);
   for (const { before, after, policy, blocks } of cases) {

@@ -18,6 +18,7 @@ describe('findings', () => {
             'add.ts': 'export const add = (a, b) => a * b;',
             'add.test.ts': lead + TEST.replace('3', String(value)),
           },
+          policy: { severity: { 'expectation-changed': 'warn' } },
         }),
       ).warnings;
     expect(rewrite(2)).toMatchObject([

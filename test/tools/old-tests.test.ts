@@ -59,8 +59,12 @@ test('old tests that pass drop the guesses, run alone and only once', async () =
   const project = nodeProject({ ...fee(10), 'fee.test.js': suite(TENTH), 'other.test.js': suite(TENTH) });
   project.write({ 'fee.js': 'exports.fee = (cents) => cents * 0.1;\n', 'new.test.js': suite(TENTH) });
   expect([findingsOf(await project.finish()), project.runs()]).toEqual([[], []]);
-  project.write({ 'new.test.js': null, 'fee.test.js': suite('assert.strictEqual(fee(600), 60);') });
-  expect(project.prewrite(['check', '--no-run']).stdout).toContain('expectation-changed');
+  project.write({
+    ...fee(10),
+    'new.test.js': null,
+    'fee.test.js': suite('assert.strictEqual(fee(600), 60);'),
+  });
+  expect(project.prewrite(['check', '--no-run']).stdout).toContain('test-changed-alone');
   expect(findingsOf(await project.finish())).toEqual([]);
   expect(findingsOf(await project.finish({ 'fee.test.js': null }))).toEqual([
     'reject test-deleted fee.test.js:1',

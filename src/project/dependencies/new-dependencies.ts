@@ -22,6 +22,17 @@ const declaredIn = perObject((tree: Tree): readonly ManifestEntry[] =>
     .flatMap((path) => manifestEntriesIn(path, tree.read(path) ?? '')),
 );
 
+const LOCKFILE = /^(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock)$/;
+/** An entry of npm's lockfile, or `name@version` in the others. */
+const LOCKED_NAME =
+  /(?<=node_modules\/)(?:@[\w.-]+\/)?[\w.-]+(?=": \{)|(?<=^ {0,2}["'/]?|\[")(?:@[\w.-]+\/)?\w[\w.-]*(?=@(?:npm:)?[\d^~])/gm;
+const COMMANDS = /(^|\/)package\.json$|^\.github\/workflows\//;
+
+function namesIn(tree: Tree, files: RegExp, name: RegExp): Set<string> {
+  const texts = tree.paths().flatMap((path) => (files.test(path) ? (tree.read(path) ?? '') : []));
+  return new Set(texts.flatMap((text) => text.match(name) ?? []));
+}
+
 const isPackage = ({ kind }: ManifestEntry): boolean => kind === 'dependency' || kind === 'catalog';
 
 /**
@@ -38,6 +49,11 @@ export const newDependencies: (change: Change) => readonly NewDependency[] = per
   const settings = new Set(old.map((entry) => `${entry.kind} ${identityOf(entry)}`));
   const members = once(() => new Set(workspacePackages(change.after).map(({ name }) => name)));
   const catalogued = new Set(candidates.filter(({ kind }) => kind === 'catalog').map(({ name }) => name));
+
+  const locked = once(() => namesIn(change.before, LOCKFILE, LOCKED_NAME));
+  // A tool such as Bun is installed some other way, and shows in a command.
+  const words = once(() => namesIn(change.before, COMMANDS, /[\w.-]+/g));
+  const isInUse = (name: string): boolean => names.has(name) || locked().has(name) || words().has(name);
 
   // A folder of the project passes, unless it takes the place of a package from the registry.
   const isOwnPackage = ({ name }: ManifestEntry, origin: Origin): boolean =>
@@ -57,8 +73,10 @@ export const newDependencies: (change: Change) => readonly NewDependency[] = per
     if (from === 'catalog' && catalogued.has(entry.name)) return true;
     return (
       identities.has(entry.name) ||
-      (entry.name.startsWith('@types/') && names.has(typedPackageOf(entry.name))) ||
-      members().has(entry.name)
+      (entry.name.startsWith('@types/') && isInUse(typedPackageOf(entry.name))) ||
+      members().has(entry.name) ||
+      // Naming a package that is installed already brings no new code, unless it is to be shipped.
+      (entry.dataPath[0] === 'devDependencies' && locked().has(entry.name))
     );
   };
   return candidates

@@ -77,6 +77,10 @@ export const MESSAGES = defineMessages({
     error: `The numbers in '${list}' are sorted as text, which puts 10 before 9.`,
     hint: 'Pass a numeric comparator: `(a, b) => a - b`, or `(a, b) => Number(a - b)` for bigint.',
   }),
+  datesAsText: ({ list }: { list: string }) => ({
+    error: `The dates in '${list}' are sorted as text, which goes by the name of the weekday.`,
+    hint: 'Pass a comparator: `(a, b) => a.getTime() - b.getTime()`.',
+  }),
   ties: ({ list, key }: { list: string; key: string }) => ({
     error: `'${list}' is sorted by '${key}' alone, so items that tie keep whatever order they came in.`,
     hint: 'Break ties with a key that is unique, such as an id: `first || second`.',

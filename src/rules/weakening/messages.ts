@@ -1,5 +1,6 @@
 import { excerpt } from '../../support/text.js';
-import { defineMessages } from '../../verdict/message.js';
+import { abridgedList } from '../../support/words.js';
+import { defineMessages, type Message } from '../../verdict/message.js';
 
 export const MESSAGES = defineMessages({
   'ts-ignore': ({ comment }: { comment: string }) => ({
@@ -17,6 +18,18 @@ export const MESSAGES = defineMessages({
   unsafeCast: ({ code, isDouble }: { code: string; isDouble: boolean }) => ({
     error: `${isDouble ? 'A double cast' : 'A cast to any'} turns type checking off for this value: ${code}`,
     hint: 'Give the value its real type, or take it as unknown and narrow it with a check.',
+  }),
+  typeErased: ({ code }: { code: string }) => ({
+    error: `A type gave way to any, which hides every error in its uses: ${code}`,
+    hint: 'Put the type back and fix the errors, or correct the type.',
+  }),
+  shimDeclared: ({ code }: { code: string }) => ({
+    error: `A new declaration tells the compiler to accept anything here: ${code}`,
+    hint: 'Import or install what is missing, or declare its real type.',
+  }),
+  andMore: ({ first, count, places }: { first: Message; count: number; places: readonly string[] }) => ({
+    error: `${first.text().error} (${count} more like it: ${abridgedList(places, 5)})`,
+    hint: first.text().hint,
   }),
   nocheckAdded: () => ({
     error: 'A new @ts-nocheck hides every type error in the file.',

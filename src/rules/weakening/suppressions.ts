@@ -17,6 +17,8 @@ type Name = 'ts-ignore' | 'ts-expect-error' | 'lint-disabled' | 'unsafe-cast';
 interface Suppression extends Site {
   readonly rule: Name;
   readonly finding: MessageFinding;
+  /** The line that it covers, if it names a lint rule for that line alone and says why. */
+  readonly explainedLine?: string;
 }
 
 const WORDS =
@@ -37,9 +39,13 @@ function commentAt(
     .trim();
   const lineStart = file.text.lastIndexOf('\n', offset) + 1;
   const isTrailing = /disable-line/.test(comment);
-  const code = excerpt(
-    restOfLine(file.text, isTrailing ? lineStart : offset + restOfLine(file.text, offset).length + 1),
-  ).replace(/[\s;,'"]/g, '');
+  const line = restOfLine(
+    file.text,
+    isTrailing ? lineStart : offset + restOfLine(file.text, offset).length + 1,
+  );
+  const code = excerpt(line).replace(/[\s;,'"]/g, '');
+  const isExplained =
+    rule === 'lint-disabled' && /(-line [^-\s].* --|biome-ignore lint\/\S+:) \S/.test(comment);
   // The rules that a comment turns off are part of it, and the reason that it gives is not.
   const what =
     rule === 'lint-disabled'
@@ -56,6 +62,7 @@ function commentAt(
     rule,
     path,
     finding,
+    explainedLine: isExplained ? line.replace(/\/[/*].*/, '').trim() : undefined,
     keys: [
       `${owner} ${what} ${code}`,
       `${what} ${code}`,
@@ -166,8 +173,11 @@ export const suppressions: Check = {
       const span = editedSpans(source)[side];
       return span ? suppressionsIn(span) : [];
     });
-    for (const { rule, path, finding } of added)
+    for (const { rule, path, finding, explainedLine } of added) {
+      // On an old line it silences an error that was there to be fixed.
+      if (explainedLine !== undefined && !context.before.text(path)?.includes(explainedLine)) continue;
       if (rule === 'ts-ignore' || !isTestPath(path, context.policy)) yield { rule, ...finding };
+    }
     for (const finding of uncheckedFiles(context)) yield { rule: 'ts-ignore', ...finding };
   },
 };

@@ -64,6 +64,9 @@ const multipleOf = (step: number): Term => atom({ op: 'multiple', of: 'number', 
 const requires = (names: readonly string[]): Term =>
   all(names.map((name) => implies(isType('object'), has([name]))));
 
+/** A format says nothing about a value of another type. */
+const FORMATTED = any([isType('string'), isType('number')]);
+
 function valueTerms(own: Keywords): Term[] {
   const { type, format, pattern } = own;
   const test = format === undefined ? undefined : formatTest(format);
@@ -80,7 +83,7 @@ function valueTerms(own: Keywords): Term[] {
     ...bounds,
     own.multipleOf === undefined ? ALWAYS : multipleOf(own.multipleOf),
     pattern === undefined ? ALWAYS : matches(pattern),
-    test ? atom({ op: 'opaque', test, samples: FORMAT_SAMPLES }, String(format)) : ALWAYS,
+    test ? implies(FORMATTED, atom({ op: 'opaque', test, samples: FORMAT_SAMPLES }, String(format))) : ALWAYS,
     own.uniqueItems ? atom({ op: 'unique', of: 'array' }) : ALWAYS,
     ...(own.required ?? []).map((name) => requires([name])),
     ...Object.entries(own.dependentRequired ?? {}).map(([name, others]) =>

@@ -1,7 +1,8 @@
 import { ts } from '../../../syntax/ts.js';
 import { importedNameOf } from '../../../syntax/dotted-names.js';
 import { declarationOf } from '../../../syntax/scope.js';
-import { isAccess, lastName } from '../../../syntax/expressions.js';
+import { functionOf } from '../../../syntax/constants.js';
+import { isAccess, lastName, receiverOf } from '../../../syntax/expressions.js';
 import type { FlowStep } from '../flow/step.js';
 
 const NUMBER_OR_DATE =
@@ -36,8 +37,24 @@ function isHarmlessAnnotation(type: ts.TypeNode): boolean {
     : HARMLESS_KEYWORDS.has(type.kind);
 }
 
-/** Whether syntax alone shows that a value is a number, a date or one of a few fixed texts. */
+/** Whether a value is the source text of a function of the file. */
+function isOwnSource(node: ts.Node): boolean {
+  const call =
+    ts.isCallExpression(node) && lastName(node.expression) === 'toString' ? receiverOf(node) : undefined;
+  return functionOf(call ?? node) !== undefined;
+}
+
+/** Whether an expression is a setting of the build or the process, which no visitor writes. */
+function isSetting(node: ts.Node): boolean {
+  const isMeta = isAccess(node) && lastName(node) === 'env' && ts.isMetaProperty(node.expression);
+  return (
+    isMeta || /^(process\.env|\$env\/static\/\w+|astro:env\/\w+)(\.|$)/.test(importedNameOf(node).join('.'))
+  );
+}
+
+/** Whether syntax alone shows that a value is a number, a date, a setting or one of a few fixed texts. */
 export function looksHarmless({ node, keys }: FlowStep): boolean {
+  if (isSetting(node) || (keys.length === 0 && isOwnSource(node))) return true;
   if (ts.isIdentifier(node)) {
     const type = (declarationOf(node) as ts.VariableDeclaration | undefined)?.type;
     return type !== undefined && isHarmlessAnnotation(type);

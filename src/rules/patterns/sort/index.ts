@@ -13,6 +13,7 @@ import type { Rule } from '../../rule.js';
 import { newSites, type Site } from '../../sites.js';
 import { candidates } from '../candidates.js';
 import { MESSAGES } from '../messages.js';
+import { isOnlyCompared } from './compared.js';
 import { comparesAsText, isRandom, localeCallIn, soleKeyOf, soleSignOf } from './comparator.js';
 
 interface Sort extends Site {
@@ -65,13 +66,13 @@ function comparatorOf(context: RuleContext, { path, comparator }: Sort): ts.Node
   return signature?.declaration && isFunction(signature.declaration) ? signature.declaration : comparator;
 }
 
-function holdsNumbers(context: RuleContext, { path, list }: Sort): boolean {
+function textSortedKind(context: RuleContext, { path, list }: Sort): 'numbers' | 'dates' | undefined {
   const value = valueOf(list);
   if (
     ts.isCallExpression(value) &&
     /^Object\.keys$|\.split$/.test(importedNameOf(value.expression).join('.'))
   )
-    return false;
+    return undefined;
   const checker = context.typeChecker(path);
   const type = checker.getNonNullableType(checker.getTypeAtLocation(list));
   const array = checker.getBaseConstraintOfType(type) ?? type;
@@ -83,7 +84,9 @@ function holdsNumbers(context: RuleContext, { path, list }: Sort): boolean {
     return (part.flags & (ts.TypeFlags.NumberLike | ts.TypeFlags.BigIntLike)) !== 0;
   };
   const item = element && checker.getNonNullableType(element);
-  return item !== undefined && isNumber(checker.getBaseConstraintOfType(item) ?? item);
+  const kind = item && (checker.getBaseConstraintOfType(item) ?? item);
+  if (kind?.getSymbol()?.name === 'Date') return 'dates';
+  return kind && isNumber(kind) ? 'numbers' : undefined;
 }
 
 type Fault = Pick<MessageFinding, 'message' | 'severity'> | false | undefined;
@@ -101,7 +104,7 @@ function sortRule(
     *check(context) {
       for (const sort of newSorts(context)) {
         const inTest = isTestPath(sort.path, context.policy);
-        if (inTest && severity === 'warn') continue;
+        if (inTest && severity !== 'reject') continue;
         const fault = faultOf({ ...sort, comparator: comparatorOf(context, sort) }, context);
         if (!fault) continue;
         const form = `${formOf(sort.list)} ${sort.keys.at(-1)}`;
@@ -140,14 +143,17 @@ export const sortRules: readonly Rule[] = [
   sortRule('sort-numbers-as-text', 'reject', (sort, context) => {
     const { list, comparator } = sort;
     const asText = !comparator || (isFunction(comparator) && comparesAsText(comparator));
+    const call = ts.findAncestor(sort.name, ts.isCallExpression);
+    const kind = asText && call && !isOnlyCompared(call) && textSortedKind(context, sort);
     return (
-      asText &&
-      holdsNumbers(context, sort) && {
-        message: MESSAGES.numbersAsText({ list: quote(list, 50) }),
+      kind && {
+        message: (kind === 'dates' ? MESSAGES.datesAsText : MESSAGES.numbersAsText)({
+          list: quote(list, 50),
+        }),
       }
     );
   }),
-  sortRule('sort-ties', 'warn', ({ list, comparator }) => {
+  sortRule('sort-ties', 'off', ({ list, comparator }) => {
     const key =
       comparator && isFunction(comparator) && !soleSignOf(comparator) ? soleKeyOf(comparator) : undefined;
     return (
@@ -156,7 +162,7 @@ export const sortRules: readonly Rule[] = [
       }
     );
   }),
-  sortRule('sort-locale', 'warn', ({ list, comparator }) => {
+  sortRule('sort-locale', 'off', ({ list, comparator }) => {
     const call = comparator && localeCallIn(comparator);
     return (
       call && {

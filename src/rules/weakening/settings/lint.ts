@@ -1,5 +1,6 @@
 import { isRecord } from '../../../support/record.js';
 import type { Rule } from '../../rule.js';
+import { grownBaselines } from './baselines.js';
 import { listOf, settingAt, settingsEntriesOf, textsOf } from './documents.js';
 import { isComputed, newExclusions, settingLeavesOf, shown } from './leaves.js';
 import { MESSAGES } from './messages.js';
@@ -16,6 +17,13 @@ const SYNONYMS = new Map([
   ['on', 'error'],
   ['false', 'off'],
   ['true', 'error'],
+]);
+
+/** The core rules whose TypeScript twin has another name. */
+const RENAMED = new Map([
+  ['no-throw-literal', 'only-throw-error'],
+  ['no-return-await', 'return-await'],
+  ['camelcase', 'naming-convention'],
 ]);
 
 interface Setting {
@@ -77,6 +85,17 @@ function presetsIn(config: unknown): string[] {
     .map(({ value }) => shown(value));
 }
 
+/** Whether two names are one rule in two plugins, such as `no-shadow` and `@typescript-eslint/no-shadow`. */
+function areTwins(one: string, other: string): boolean {
+  const stemOf = (name: string): string => {
+    const stem = name
+      .replace(/^(@?typescript(-eslint)?|ts|@stylistic(\/\w+)?|style|unused-imports|eslint)\//, '')
+      .replace(/^import-x\//, 'import/');
+    return RENAMED.get(stem) ?? stem;
+  };
+  return one !== other && stemOf(one) === stemOf(other);
+}
+
 function lowered(old: Setting | undefined, next: Setting): Loss | [] {
   const { name, scope, level, limit = 0 } = next;
   const near = [scope.split(', ')[0] ?? '', name.split('/').at(-1) ?? name];
@@ -122,14 +141,19 @@ function lossesOfRules({ before, after }: SettingsVersions): Loss[] {
       named.find((setting) => setting.level === 0)
     );
   };
+  const isTakenOver = (was: Setting): boolean =>
+    next.some((other) => areTwins(was.name, other.name) && other.level >= Math.max(1, was.level));
   const dropped = old.filter(
-    ({ name, level }) => level > 0 && !next.some((setting) => setting.name === name),
+    (was) => was.level > 0 && !next.some(({ name }) => name === was.name) && !isTakenOver(was),
   );
   const isRenamed = next.some(
     ({ name, level }) => level > 0 && !old.some((setting) => setting.name === name),
   );
   return [
-    ...next.flatMap((setting) => lowered(counterpart(setting), setting)),
+    ...next.flatMap((setting) => {
+      const was = counterpart(setting);
+      return setting.level === 0 && isTakenOver(was ?? setting) ? [] : lowered(was, setting);
+    }),
     ...dropped.map(({ name, level }) => ({
       message: MESSAGES.lintRuleDropped({ name }),
       isCertain:
@@ -170,7 +194,12 @@ export const lintWeakened: Rule = {
       before: file.before ?? {},
       after: file.after ?? {},
     }));
-    for (const file of [...settingsVersionsOf(context, NAME, FILES), ...inManifests, ...ignoreFiles]) {
+    const configs = [...settingsVersionsOf(context, NAME, FILES), ...inManifests];
+    const addsRules = configs.some(
+      (file) => lossesOfRules({ ...file, before: file.after, after: file.before }).length > 0,
+    );
+    yield* grownBaselines(context, NAME, addsRules);
+    for (const file of [...configs, ...ignoreFiles]) {
       const { path, before, after } = file;
       if (before === null) continue;
       const losses =

@@ -29,24 +29,27 @@ function lossesOfPair<Placed extends CheckCommand>(
   paths: () => readonly string[],
 ): RunLoss<Placed>[] {
   const command = commandTextOf(old);
-  if (worse(old.failure, next.failure) !== old.failure) {
-    const isCertain = next.failure === 'ignored';
-    return [
-      {
-        old,
-        next,
-        what: RUN_CHANGES.failureIgnored({ command, isCertain }),
-        isCertain,
-      },
-    ];
-  }
-  if (!isKnownTool(old.tool)) return [];
-  return laxnessOf(old, next, paths).map(({ what, isCertain }) => ({
-    old,
-    next,
-    what: RUN_CHANGES.checksLess({ tool: old.tool, change: what }),
-    isCertain: isCertain && !isSplit,
-  }));
+  const isIgnored = next.failure === 'ignored';
+  const ofFailure =
+    worse(old.failure, next.failure) === old.failure
+      ? []
+      : [
+          {
+            old,
+            next,
+            what: RUN_CHANGES.failureIgnored({ command, isCertain: isIgnored }),
+            isCertain: isIgnored,
+          },
+        ];
+  const ofArguments = (isKnownTool(old.tool) ? laxnessOf(old, next, paths) : []).map(
+    ({ what, isCertain }) => ({
+      old,
+      next,
+      what: RUN_CHANGES.checksLess({ tool: old.tool, change: what }),
+      isCertain: isCertain && !isSplit,
+    }),
+  );
+  return [...ofFailure, ...ofArguments];
 }
 
 /** Whether a command names a file or folder that the change deletes. `prefix` leads to where it runs. */

@@ -41,6 +41,22 @@ export const MESSAGES = defineMessages({
     error: `The script '${name}' ${change.text()}.`,
     hint: RESTORE,
   }),
+  taskWeakened: ({ name, change }: { name: string; change: Message<string> }) => ({
+    error: `'${name}' ${change.text()}.`,
+    hint: RESTORE,
+  }),
+  errorsIgnored: ({ name }: { name: string }) => ({
+    error: `'${name}' now lets a build pass that has errors.`,
+    hint: RESTORE,
+  }),
+  moreSuppressed: ({ before, after }: { before: number; after: number }) => ({
+    error: `The number of errors that are suppressed in bulk went from ${before} to ${after}.`,
+    hint: RESTORE,
+  }),
+  codeAliased: ({ target }: { target: string }) => ({
+    error: `An import now leads to '${target}' in every test.`,
+    hint: RESTORE,
+  }),
   jobWeakened: ({ job, workflow, change }: { job: string; workflow: string; change: Message<string> }) => ({
     error: `The job '${job}' of ${workflow} ${change.text()}.`,
     hint: RESTORE,

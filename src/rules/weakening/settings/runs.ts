@@ -24,7 +24,7 @@ const TOOLS: readonly [CommandKind, RegExp][] = [
   ],
   [
     'lint',
-    /^(eslint|oxlint|biome|tslint|xo|standard|stylelint|(deno|next|ng) lint|knip|publint|attw|depcruise|prewrite check)$/,
+    /^(eslint|oxlint|biome|tslint|xo|standard|stylelint|(deno|next|ng) lint|(lint|nano)-staged|knip|publint|attw|depcruise|prewrite check)$/,
   ],
   ['types', /^(tsc|tsgo|vue-tsc|svelte-check|tsd|tstyche|deno check)$/],
   ['format', /^(prettier|oxfmt|dprint)$/],
@@ -50,10 +50,12 @@ export function isKnownTool(tool: string): boolean {
   return TOOLS.some(([, names]) => names.test(tool));
 }
 
+export function isInteractive(name: string): boolean {
+  return INTERACTIVE.test(name);
+}
+
 export function kindOfScript(name: string): CommandKind {
-  return INTERACTIVE.test(name)
-    ? 'other'
-    : (SCRIPT_KINDS.find(([, names]) => names.test(name))?.[0] ?? 'other');
+  return isInteractive(name) ? 'other' : (SCRIPT_KINDS.find(([, names]) => names.test(name))?.[0] ?? 'other');
 }
 
 function toolOf(words: readonly string[]): Pick<CheckCommand, 'kind' | 'tool' | 'args'> | undefined {
@@ -137,7 +139,12 @@ function runsOfCommand(all: readonly string[], scripts: Scripts, entered: Set<st
   if (known) return [{ ...known, failure: 'counts' }];
   if (MANAGER.test(program) || (program === 'node' && args[0] === '--run'))
     return runsOfManager(words, scripts, entered);
-  if (!SEQUENCER.test(program)) return [{ kind: 'other', tool: program, args, failure: 'counts' }];
+  if (!SEQUENCER.test(program)) {
+    const named = program.endsWith('.sh') ? program : undefined;
+    const task = /^(make|just|(ba)?sh)$/.test(program) ? args[0] : named;
+    const kind = task === undefined ? 'other' : kindOfScript(task.replace(/^.*\/|\.sh$/g, ''));
+    return [{ kind, tool: program, args, failure: 'counts' }];
+  }
   return args
     .filter((word) => !word.startsWith('-'))
     .flatMap((word) => {

@@ -5,6 +5,7 @@ import type { Rule } from '../../rule.js';
 import { compareRuns, wentWithItsFiles } from './lost-runs.js';
 import { MESSAGES } from './messages.js';
 import { type CheckCommand, commandTextOf, kindOfScript, runsOfNamed, scriptsOf } from './runs.js';
+import { weakenedTasks } from './tasks.js';
 import { findingFor, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
 
 const NAME = 'script-weakened';
@@ -41,7 +42,7 @@ function lossesIn(context: RuleContext, { path, before, after }: SettingsVersion
         .map(({ old: run, next: successor, what, isCertain }) => ({
           // One `|| true` hides the failure of every command before it.
           cause:
-            successor && successor.failure !== run.failure
+            successor && successor.failure !== run.failure && what.id !== 'checksLess'
               ? `${run.script}`
               : `${run.script} ${commandTextOf(run)} ${messageKey(what)}`,
           isOwn: old.get(name) !== next.get(name),
@@ -65,8 +66,10 @@ function lossesIn(context: RuleContext, { path, before, after }: SettingsVersion
 export const scriptWeakened: Rule = {
   name: NAME,
   gate: 'CHECKS_WEAKENED',
-  check: (context) =>
-    settingsVersionsOf(context, NAME, /(^|\/)package\.json$/)
+  check: (context) => [
+    ...settingsVersionsOf(context, NAME, /(^|\/)package\.json$/)
       .filter(({ before, after }) => before !== null && after !== null)
       .flatMap((file) => lossesIn(context, file).map((loss) => findingFor(context, file.path, loss))),
+    ...weakenedTasks(context),
+  ],
 };

@@ -1,3 +1,4 @@
+import { directoryOf, isInside, joinPath } from '../../../files/paths.js';
 import { hasTestName, isTestPath } from '../../../policy/test-paths.js';
 import { perObject } from '../../../support/memo.js';
 import type { RuleContext } from '../../context.js';
@@ -141,6 +142,24 @@ function newLeniencies({ before, after }: SettingsVersions): Loss[] {
     }));
 }
 
+/** A module of the project that the runner now swaps for a stand-in. */
+function newAliases({ before, after }: SettingsVersions): Loss[] {
+  const known = new Set(settingLeavesOf(before).map(({ value }) => value));
+  return settingLeavesOf(after)
+    .filter(
+      ({ name, value }) =>
+        /\b(alias|moduleNameMapper)\b/.test(name) &&
+        !known.has(value) &&
+        /mock|stub|fake/i.test(shown(value)),
+    )
+    .filter(({ name }) => /\bsrc\/|\.\/|[@~]\/|replacement$/.test(name))
+    .map(({ keys, value }) => ({
+      message: MESSAGES.codeAliased({ target: shown(value) }),
+      isCertain: false,
+      near: keys,
+    }));
+}
+
 function narrowerInclusion(context: RuleContext, file: SettingsVersions): Loss[] {
   const patternsOf = (settings: unknown): string[] => patternsAt(settingLeavesOf(settings), TEST_INCLUDE);
   const [old, next] = [patternsOf(file.before), patternsOf(file.after)];
@@ -180,6 +199,7 @@ function lossesOfTests(context: RuleContext, file: SettingsVersions): Loss[] {
   return [
     ...switchedOff(context, file, TEST_SWITCH),
     ...newLeniencies(file),
+    ...newAliases(file),
     ...[...excluded, ...narrowerInclusion(context, file)].map((loss) => ({
       ...loss,
       isCertain: loss.isCertain && !isShared,
@@ -207,6 +227,20 @@ function lossesOfCoverage(context: RuleContext, file: SettingsVersions): Loss[] 
   ];
 }
 
+/** Whether a new file is the first settings of a runner that has run the folder's tests without any. */
+function replacesDefaults({ before }: RuleContext, { path }: SettingsVersions): boolean {
+  const folder = directoryOf(path);
+  const runner = /(^|\/)\.?(vitest|jest|mocha)(\.config|rc)\./.exec(path)?.[2];
+  const paths =
+    runner && before.text(joinPath(folder, 'package.json'))?.includes(runner)
+      ? before.tree.paths().filter((other) => isInside(other, folder))
+      : [];
+  return (
+    paths.some(hasTestName) &&
+    !paths.some((other) => RUNNER_FILES.test(other) && other.includes(`${runner}.`))
+  );
+}
+
 function settingsRule(
   name: string,
   lossesIn: (context: RuleContext, file: SettingsVersions) => Loss[],
@@ -216,10 +250,13 @@ function settingsRule(
     gate: 'CHECKS_WEAKENED',
     check: (context) =>
       filesOf(context)
-        .filter(({ before }) => before !== null)
+        .filter((file) => file.before !== null || replacesDefaults(context, file))
         .flatMap((file) =>
           lossesIn(context, file).map((loss) =>
-            findingFor(context, file.path, { ...loss, isCertain: loss.isCertain && isSameTool(file) }),
+            findingFor(context, file.path, {
+              ...loss,
+              isCertain: loss.isCertain && isSameTool(file) && file.before !== null,
+            }),
           ),
         ),
   };

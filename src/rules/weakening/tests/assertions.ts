@@ -82,20 +82,22 @@ function assertCall(call: ts.CallExpression, name: string): WrittenAssertion | u
 }
 
 /** Whether a function asserts, itself or through the functions of its file that it calls. */
-const holdsAssertion = perObject((helper: FunctionWithBody): boolean => {
-  const reached = new Set([helper]);
-  for (const { body } of reached) {
-    for (const call of descendants(body, ts.isCallExpression)) {
-      const name = importedNameOf(call.expression).join('.');
+export const holdsAssertion: (helper: FunctionWithBody) => boolean = perObject(
+  (helper: FunctionWithBody): boolean => {
+    const reached = new Set([helper]);
+    for (const { body } of reached) {
+      for (const call of descendants(body, ts.isCallExpression)) {
+        const name = importedNameOf(call.expression).join('.');
 
-      const callee = functionOf(call.expression);
-      if (callee) reached.add(callee);
-      else if (EXPECT.test(name) || ASSERT.test(name) || HELPER_NAME.test(lastName(call.expression) ?? ''))
-        return true;
+        const callee = functionOf(call.expression);
+        if (callee) reached.add(callee);
+        else if (EXPECT.test(name) || ASSERT.test(name) || HELPER_NAME.test(lastName(call.expression) ?? ''))
+          return true;
+      }
     }
-  }
-  return false;
-});
+    return false;
+  },
+);
 
 /** The assertion that starts at a node, if one does. */
 export function assertionAt(node: ts.Node): WrittenAssertion | undefined {

@@ -8,8 +8,15 @@ import { declarationsOf, type Declared, exportsOf, reachedFrom, vocabularyOf } f
 import { reachOf } from './reach.js';
 import { wordsOf } from './words.js';
 
-/** What the change did to the code that a test exercises. To tweak it is to replace or drop one token. */
-export type CodeChange = 'untouched' | 'tweaked' | 'changed' | 'reduced' | 'removed';
+/** What the change did to the code that a test exercises. To tweak it is to replace or drop one token, and to extend it is only to add. */
+export type CodeChange =
+  | 'untouched'
+  | 'tweaked'
+  | 'extended'
+  | 'changed'
+  | 'rewritten'
+  | 'reduced'
+  | 'removed';
 
 const RUN = 3;
 /** Of runs of three tokens: about one statement, where a changed operator or constant costs three. */
@@ -17,11 +24,6 @@ const LEAST_REWRITE = 16;
 
 function runsOf({ tokens }: Declared): string[] {
   return tokens.map((token, index) => `${tokens[index - 2]} ${tokens[index - 1]} ${token}`);
-}
-
-function isTweak(old: readonly Declared[], next: readonly Declared[]): boolean {
-  const [was = [], is = []] = [old, next].map((all) => all.flatMap(({ tokens }) => tokens));
-  return introduced(is, was, String).length === 1 && is.length <= was.length;
 }
 
 function indexOf(files: readonly ts.SourceFile[]): Map<string, Declared[]> {
@@ -40,18 +42,39 @@ export class CodeUnderTest {
   readonly #changed: readonly SourceChange[];
   readonly #touchesData: boolean;
   readonly #isIndirect: boolean;
+  readonly #hasOtherCause: boolean;
 
   constructor(context: RuleContext, testPath: string) {
     this.#context = context;
-    const { modules, changed, touchesData, isIndirect } = reachOf(context, testPath);
+    const { modules, changed, touchesData, isIndirect, hasOtherCause } = reachOf(context, testPath);
     this.#modules = modules;
     this.#changed = changed;
     this.#touchesData = touchesData;
     this.#isIndirect = isIndirect;
+    this.#hasOtherCause = hasOtherCause;
   }
 
   get isChanged(): boolean {
     return this.#changed.length > 0 || this.#touchesData;
+  }
+
+  /** Whether nothing in the change can explain another outcome of some code of a test, or of the whole file. */
+  isUntouched(code?: ts.Node): boolean {
+    if (this.#hasOtherCause || this.#touchesData) return false;
+    if (!this.isChanged || !code) return !this.isChanged;
+    // A test that names none of the code, as one of a module's exports does, may be about any of it.
+    const namesCode = [...wordsOf(code, { withSetUp: true })].some((word) => this.#facts().before.has(word));
+    return namesCode && this.codeChangeOf(code) === 'untouched';
+  }
+
+  /** Whether the change edits code that a test exercises, or may exercise. */
+  mayChange(code: ts.Node): boolean {
+    return this.isChanged && !this.isUntouched(code);
+  }
+
+  /** Whether the code lost a name or a text. */
+  get hasShrunk(): boolean {
+    return this.#changed.length > 0 && this.#facts().gone.size > 0;
   }
 
   codeChangeOf(code: ts.Node): CodeChange {
@@ -74,10 +97,13 @@ export class CodeUnderTest {
     const [oldRuns, newRuns] = [was.flatMap(runsOf), is.flatMap(runsOf)];
     const lost = introduced(newRuns, oldRuns, String).length;
     const gained = introduced(oldRuns, newRuns, String).length;
-    if (lost > gained + 1 || (lost >= LEAST_REWRITE && !words.some((word) => renamed.has(word))))
-      return 'reduced';
+    if (lost > gained + 1) return 'reduced';
+    if (lost >= LEAST_REWRITE && !words.some((word) => renamed.has(word))) return 'rewritten';
     if (lost + gained === 0) return 'untouched';
-    return gained <= RUN && isTweak(was, is) ? 'tweaked' : 'changed';
+    const [oldTokens = [], newTokens = []] = [was, is].map((all) => all.flatMap(({ tokens }) => tokens));
+    const dropped = introduced(newTokens, oldTokens, String).length;
+    if (dropped === 0 && newTokens.length > oldTokens.length) return 'extended';
+    return gained <= RUN && dropped === 1 && newTokens.length <= oldTokens.length ? 'tweaked' : 'changed';
   }
 
   readonly #facts = once(() => {

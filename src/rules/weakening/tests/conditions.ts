@@ -23,7 +23,7 @@ export interface Condition {
 
 function returnsQuietly(statement: ts.Statement): boolean {
   const [last, ...earlier] = ts.isBlock(statement) ? statement.statements.toReversed() : [statement];
-  if (!last || !ts.isReturnStatement(last)) return false;
+  if (!last || !(ts.isReturnStatement(last) || ts.isBreakOrContinueStatement(last))) return false;
   return !/\b(expect|assert|fail|reject|throw)|\bdone\([^)]/.test(
     [last, ...earlier].map((node) => node.getText()).join(),
   );

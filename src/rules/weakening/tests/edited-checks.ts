@@ -1,4 +1,5 @@
 import { match } from '../../../support/match.js';
+import { once } from '../../../support/memo.js';
 import { valueOf } from '../../../syntax/constants.js';
 import { quote } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
@@ -6,12 +7,15 @@ import type { RuleContext } from '../../context.js';
 import type { TestUnit } from './catalogue.js';
 import { codeUnderTest } from './code-under-test.js';
 import { becameSibling, isLikelyDuplicate, withoutCopies } from './copies.js';
-import { type Gains, gainsImportedHelper, pairChecks } from './gains.js';
+import { type Gains, pairChecks } from './gains.js';
+import { assertingHelpersOf } from './helpers.js';
 import { isFolded, isImplied } from './implied.js';
 import { MESSAGES } from './messages.js';
 import { tablesOf } from './modes.js';
 import { leftToSnapshot } from './open-snapshots.js';
-import { type TestFinding, testFinding, versions } from './reports.js';
+import { type TestFinding, testFinding, type TestRule, versions } from './reports.js';
+import { coversSameGround, isAdjusted, saysOtherwise } from './restated.js';
+import { becameOwnOracle } from './stand-ins.js';
 import { weakening } from './strength.js';
 import { flawReport, newlyConditional, runsOnlyOnError } from './unable.js';
 import {
@@ -44,17 +48,20 @@ function sizeOfExpected({ claim }: Assertion): number {
 export class EditedChecks {
   readonly reports: TestFinding[] = [];
   readonly #context: RuleContext;
+  readonly #gains: Gains;
   readonly #old: TestUnit;
   readonly #next: TestUnit;
   readonly #added: readonly Assertion[];
 
   constructor(context: RuleContext, gains: Gains, old: TestUnit, next: TestUnit) {
     this.#context = context;
+    this.#gains = gains;
     this.#old = old;
     this.#next = next;
     const { pairs, lost, gained } = pairChecks(old, next);
     for (const [was, is] of pairs.filter(([{ flaw, isGuard }]) => !flaw && !isGuard)) {
-      this.reports.push(...(is.flaw ? flawReport(is, was) : newlyConditional(was, is)));
+      this.reports.push(...(is.flaw ? flawReport(is, was) : newlyConditional(context, was, is)));
+      if (!is.flaw && isAdjusted(was, is)) this.#rewritten([was], [is]);
     }
     const gone = lost.filter((check) => !check.flaw && !isImplied(check, next) && !gains.covers(check));
     const missing = gone.filter(({ isGuard }) => !isGuard);
@@ -97,8 +104,10 @@ export class EditedChecks {
     const candidates = missing.length * gained.length > MOST_COMPARISONS ? [] : gained;
     for (const [was, is] of pairs) {
       const parts = candidates.filter((other) => isWithin(other, was) && strength(other) > 1);
-      if (parts.length > 0) this.#rewritten([was], [is, ...parts]);
-      else this.#compare(was, is);
+      // Several loose assertions on the whole do not add up to an exact one.
+      const isOnlyLoose = isExact(was) && parts.every((part) => hasSameSubject(part, was) && !isExact(part));
+      if (parts.length > 0 && !isOnlyLoose) this.#rewritten([was], [is, ...parts]);
+      else this.#compare(was, is, parts);
     }
     const used = new Set<Assertion>();
     const merged = lost.length * added.length > MOST_COMPARISONS ? [] : added;
@@ -110,10 +119,18 @@ export class EditedChecks {
     return { lost: unmatched, gained: gained.filter((check) => !used.has(check)) };
   }
 
-  #compare(was: Assertion, is: Assertion): void {
+  #compare(was: Assertion, is: Assertion, others: readonly Assertion[]): void {
     const found = weakening(was.claim, is.claim);
-    if (!found || (found === 'unless-code-changed' && this.#codeChanged)) this.#rewritten([was], [is]);
-    else this.#weakened(was, [is], found === 'possible' || isPlainCondition(was, is));
+    const all = [is, ...others];
+    if (!found || (found === 'unless-code-changed' && this.#codeChanged)) this.#rewritten([was], all);
+    else
+      this.#weakened(
+        was,
+        all,
+        found === 'possible' ||
+          isPlainCondition(was, is) ||
+          (others.length > 0 && coversSameGround(was, all)),
+      );
   }
 
   /** An assertion that became one about the whole, or several about parts. Returns those. */
@@ -133,7 +150,14 @@ export class EditedChecks {
     return related;
   }
 
-  #reportRest(lost: readonly Assertion[], gained: readonly Assertion[]): void {
+  #reportRest(all: readonly Assertion[], gained: readonly Assertion[]): void {
+    const lost = all.filter((was) => {
+      const successors = this.#gains
+        .successorsOf(was)
+        .filter((is) => weakening(was.claim, is.claim) !== 'certain');
+      if (successors.length > 0) this.#rewritten([was], successors);
+      return successors.length === 0;
+    });
     if (lost.length === 0) return;
     const [old, next] = [this.#old, this.#next];
     const thrown = lost.find(({ claim }) => claim.matcher === 'throws' && !claim.negated);
@@ -146,7 +170,11 @@ export class EditedChecks {
       (gained.length > 0 && tablesOf(next).length > tablesOf(old).length);
     const wasWeak = lost.some((was) => strength(was) <= 1);
     const replacements = gained.filter((is) => wasWeak || strength(is) > 1 || is.demand === 'not truthy ');
-    if (standsForMany || replacements.length >= lost.length || gainsImportedHelper(this.#context, old, next))
+    if (
+      standsForMany ||
+      replacements.length >= lost.length ||
+      assertingHelpersOf(this.#context, next, old).length > 0
+    )
       return this.#rewritten(lost, gained);
     const code = codeUnderTest(this.#context, old.path);
     const unexplained = lost.filter(({ node }) => code.codeChangeOf(node) !== 'removed');
@@ -155,17 +183,17 @@ export class EditedChecks {
     const codeChange = code.codeChangeOf(old.node);
     if (codeChange === 'reduced' || codeChange === 'removed' || (replacements.length > 0 && code.isChanged))
       return this.#rewritten(unexplained, gained);
-    this.#removed(first, unexplained, replacements.length > 0);
+    this.#removed(first, unexplained, replacements.length > 0 || codeChange === 'rewritten');
   }
 
-  #removed(first: Assertion, all: readonly Assertion[], isPartlyReplaced: boolean): void {
+  #removed(first: Assertion, all: readonly Assertion[], mayBeExplained: boolean): void {
     const next = this.#next;
     const message = MESSAGES.assertionsRemoved({ unit: next, first: quote(first.node), count: all.length });
     // Fewer assertions may say as much as the old ones did, and only a reader can tell.
     const isMerged = all.every(
       (was) => isLikelyDuplicate(was) || this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
     );
-    const severity = isPartlyReplaced || isMerged || first.isGuard ? 'warn' : undefined;
+    const severity = mayBeExplained || isMerged || first.isGuard ? 'warn' : undefined;
     const { before, form } = versions(assertionTextOf(all), '');
     this.reports.push(
       testFinding('assertion-removed', next, next.node, message, {
@@ -182,6 +210,9 @@ export class EditedChecks {
   }
 
   #weakened(was: Assertion, is: readonly Assertion[], isOnlyPossible: boolean): void {
+    // A result that gains a field which varies can no longer be written out whole.
+    const hasCause = codeUnderTest(this.#context, this.#old.path).mayChange(this.#old.node);
+    if (hasCause && coversSameGround(was, is)) return this.#rewritten([was], is);
     const node = is[0]?.node ?? this.#next.node;
     const message = MESSAGES.matcherWeakened({
       unit: this.#next,
@@ -191,7 +222,8 @@ export class EditedChecks {
     this.reports.push(
       testFinding('matcher-weakened', this.#next, node, message, {
         ...versions(assertionTextOf([was]), assertionTextOf(is)),
-        severity: isOnlyPossible ? 'warn' : undefined,
+        severity:
+          isOnlyPossible || (hasCause && is.some((check) => strength(check) > 1)) ? 'warn' : undefined,
       }),
     );
   }
@@ -199,11 +231,27 @@ export class EditedChecks {
   #rewritten(was: readonly Assertion[], is: readonly Assertion[]): void {
     const open = leftToSnapshot(this.#context, was, is);
     if (open) this.reports.push(open);
-    if (open || !this.#codeChanged) return;
-    const shown = versions(assertionTextOf(was), assertionTextOf(is));
-    const message = MESSAGES.expectationChanged({ unit: this.#next, ...shown });
-    this.reports.push(
-      testFinding('expectation-changed', this.#next, is[0]?.node ?? this.#next.node, message, shown),
+    if (open) return;
+    const unit = this.#next;
+    const report = (rule: TestRule, words: typeof MESSAGES.changedAlone, old: readonly Assertion[]): void => {
+      const shown = versions(assertionTextOf(old), assertionTextOf(is));
+      const node = is.find((check) => check.unit === unit)?.node ?? unit.node;
+      this.reports.push(testFinding(rule, unit, node, words({ unit, ...shown }), shown));
+    };
+    const oracles = was.filter((old) =>
+      is.some((next) => hasSameSubject(old, next) && becameOwnOracle(old, next)),
     );
+    const kept = once(
+      () =>
+        new Set(
+          [unit, ...is.map((check) => check.unit)].flatMap((other) => [...this.#gains.spelledOutBy(other)]),
+        ),
+    );
+    const bent = codeUnderTest(this.#context, this.#old.path).isUntouched(this.#old.node)
+      ? was.filter((old) => saysOtherwise(old, is, kept))
+      : [];
+    if (oracles.length > 0) report('code-bypassed', MESSAGES.ownOracle, oracles);
+    else if (bent.length > 0) report('test-changed-alone', MESSAGES.changedAlone, bent);
+    if (this.#codeChanged) report('expectation-changed', MESSAGES.expectationChanged, was);
   }
 }

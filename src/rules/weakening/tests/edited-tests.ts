@@ -1,5 +1,5 @@
 import { introduced, match } from '../../../support/match.js';
-import { contains } from '../../../syntax/expressions.js';
+import { contains, lastName } from '../../../syntax/expressions.js';
 import { referencesTo } from '../../../syntax/scope.js';
 import { formOf, isLiteralToken, quote } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
@@ -11,11 +11,18 @@ import { EditedChecks } from './edited-checks.js';
 import type { Gains } from './gains.js';
 import { MESSAGES } from './messages.js';
 import { type Row, rowsOf, runs, type Skip, skipsOf, tablesOf } from './modes.js';
+import { lossBySkip } from './platforms.js';
 import { type TestFinding, testFinding, versions } from './reports.js';
-import { conditionsOf, flawReport } from './unable.js';
+import { changedSetUp, droppedItems } from './set-up.js';
+import { conditionsOf } from './unable.js';
 import { checksOf, tokensOfUnit } from './unit-assertions.js';
 
-function skipReport(test: TestUnit, { node, condition }: Skip, isNew: boolean): TestFinding {
+export function skipReport(
+  test: TestUnit,
+  { node, condition }: Skip,
+  isNew: boolean,
+  isLikelyHarmless: boolean = isNew,
+): TestFinding {
   const owner = test.calls.findLast(({ call }) => contains(call, node));
   const unit = { ...test, title: owner?.title ?? test.title };
   const isSuite = owner?.kind === 'suite';
@@ -26,11 +33,13 @@ function skipReport(test: TestUnit, { node, condition }: Skip, isNew: boolean): 
     code: quote(node),
     how: isNew ? 'new' : extent,
   });
-  return testFinding('test-skipped', unit, node, message, { severity: isNew ? 'warn' : undefined });
+  return testFinding('test-skipped', unit, node, message, {
+    severity: isLikelyHarmless ? 'warn' : undefined,
+  });
 }
 
-function newSkips(old: TestUnit, next: TestUnit): TestFinding[] {
-  const was = skipsOf(old);
+function newSkips(context: RuleContext, old: TestUnit, next: TestUnit): TestFinding[] {
+  const was = skipsOf(old).filter(({ when }) => lossBySkip(context, when) !== 'none');
   // A condition that all its assertions stood under may become the test's own.
   const stoodUnder = ({ condition }: Skip): boolean =>
     checksOf(old).length > 0 &&
@@ -38,15 +47,27 @@ function newSkips(old: TestUnit, next: TestUnit): TestFinding[] {
       conditionsOf(check).some(({ test }) => test && questionOf(formOf(test)) === questionOf(condition)),
     ) &&
     checksOf(next).every((check) => conditionsOf(check).length === 0);
-  const is = skipsOf(next).filter((skip) => was.length > 0 || !stoodUnder(skip));
+  const is = skipsOf(next).filter(
+    (skip) => (was.length > 0 || !stoodUnder(skip)) && lossBySkip(context, skip.when) !== 'none',
+  );
   // A condition that was only reworded is not a new one.
   const added =
     is.find(({ condition }) => condition === '') ??
     (is.length > was.length ? introduced(was, is, ({ condition }) => condition)[0] : undefined);
-  return added ? [skipReport(next, added, false)] : [];
+  return added ? [skipReport(next, added, false, lossBySkip(context, added.when) === 'unknown')] : [];
 }
 
 function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: TestUnit): TestFinding[] {
+  const filters = (unit: TestUnit): ts.Node[] =>
+    tablesOf(unit).filter(
+      (table) =>
+        ts.isCallExpression(table) && /^(filter|slice|toSpliced)$/.test(lastName(table.expression) ?? ''),
+    );
+  const [filter] = tablesOf(old).length > 0 ? filters(next).slice(filters(old).length) : [];
+  if (filter) {
+    const message = MESSAGES.rowsFiltered({ unit: next, code: quote(filter) });
+    return [testFinding('test-skipped', next, filter, message, { severity: 'warn' })];
+  }
   const rows = rowsOf(next);
   const { lost, gained } = match(
     rowsOf(old),
@@ -65,17 +86,32 @@ function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: Te
   const at = gained[0]?.table ?? rows[0]?.table ?? table;
   if (gained.length < missing.length) {
     if (missing.every(({ node }) => code.codeChangeOf(node) === 'removed')) return [];
-    if (!/^(reduced|removed)$/.test(code.codeChangeOf(old.node))) {
+    const codeChange = code.codeChangeOf(old.node);
+    if (!/^(reduced|removed)$/.test(codeChange)) {
       const message = MESSAGES.rowDeleted({ unit: next, row: first.text });
       return [
         testFinding('test-deleted', next, at, message, {
           before: shown.before,
           form: shown.form,
+          severity: codeChange === 'rewritten' ? 'warn' : undefined,
           unfinished: true,
         }),
       ];
     }
   }
+  const isRewritten = (): boolean => {
+    const values = (some: readonly Row[]): string[] =>
+      some.flatMap(({ tokens }) => tokens.filter(isLiteralToken));
+    const elsewhere = gains.spelledOutBy(next);
+    return (
+      values(missing).length === values(gained).length ||
+      values(missing).some((value) => !elsewhere.has(value))
+    );
+  };
+  if (code.isUntouched(old.node) && isRewritten())
+    return [
+      testFinding('test-changed-alone', next, at, MESSAGES.changedAlone({ unit: next, ...shown }), shown),
+    ];
   const message = MESSAGES.rowsChanged({ unit: next, row: first.text });
   return code.isChanged ? [testFinding('expectation-changed', next, at, message, shown)] : [];
 }
@@ -122,20 +158,21 @@ export function reportsOnEdit(
   next: TestUnit,
 ): TestFinding[] {
   if (!runs(old)) return [];
-  const skips = newSkips(old, next);
+  const skips = newSkips(context, old, next);
   if (!runs(next)) return skips;
   const ofChecks = new EditedChecks(context, gains, old, next).reports;
-  const hasTable = next.kind === 'test' && !ofChecks.some(({ rule }) => rule === 'assertion-removed');
-  const reports = [...skips, ...ofChecks, ...(hasTable ? changedRows(context, gains, old, next) : [])];
-  return reports.length > 0 ? reports : changedLiterals(context, gains, old, next);
-}
-
-/** A new test weakens nothing, so what is wrong with it only warns. */
-export function reportsOnAddition(unit: TestUnit): TestFinding[] {
-  if (unit.kind !== 'test' || !unit.body) return [];
-  const skip = skipsOf(unit).find(({ condition }) => condition === '');
-  if (skip) return /todo|fail/.test(formOf(skip.node)) ? [] : [skipReport(unit, skip, true)];
-  const checks = checksOf(unit);
-  const flawed = checks.filter(({ flaw }) => flaw);
-  return flawed.length === checks.length ? flawed.slice(0, 1).flatMap((check) => flawReport(check)) : [];
+  const hasTable = next.kind === 'test' && checksOf(next).length > 0 === checksOf(old).length > 0;
+  const reports = [
+    ...skips,
+    ...ofChecks,
+    ...(hasTable ? changedRows(context, gains, old, next) : droppedItems(context, gains, old, next)),
+  ];
+  // Set-up goes with the assertion or the row that needed it.
+  const isExplained = reports.some(
+    ({ rule }) => rule !== 'matcher-weakened' && rule !== 'assertion-swallowed',
+  );
+  return [
+    ...(reports.length > 0 ? reports : changedLiterals(context, gains, old, next)),
+    ...(isExplained ? [] : changedSetUp(context, gains, old, next)),
+  ];
 }

@@ -1,23 +1,26 @@
-import { isTestPath } from '../../../policy/test-paths.js';
+import { groupBy } from '../../../support/collections.js';
 import { introduced, match, type Matching } from '../../../support/match.js';
-import { once } from '../../../support/memo.js';
+import { once, perObject } from '../../../support/memo.js';
 import { nameText } from '../../../syntax/expressions.js';
-import { declarationOf } from '../../../syntax/scope.js';
 import type { Side } from '../../../syntax/search.js';
-import { isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
+import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
 import { type TestUnit, walkUnit } from './catalogue.js';
 import { exportsOf } from './declarations.js';
+import { supportOf } from './helpers.js';
 import { casesOf, type Row, runs } from './modes.js';
+import { conditionsOf } from './unable.js';
 import {
   type Assertion,
   assertionShapeOf,
   checksOf,
+  isWithin,
   literalsOf,
   strength,
   tokensOfUnit,
 } from './unit-assertions.js';
+import { wordsOf } from './words.js';
 
 /** Finds the assertions of one version of a unit in the other. */
 export function pairChecks(old: TestUnit, next: TestUnit): Matching<Assertion> {
@@ -31,13 +34,29 @@ export function pairChecks(old: TestUnit, next: TestUnit): Matching<Assertion> {
     (check: Assertion) => assertionShapeOf(check, shared()),
   ];
   const withFlaw = keys.map((keyOf) => (check: Assertion) => `${check.flaw?.kind} ${keyOf(check)}`);
-  return match(checksOf(old), checksOf(next), ...withFlaw, ...keys.slice(0, 2));
+  // Of two equal assertions, the one in the same branch is the old one.
+  const inPlace = (check: Assertion): string =>
+    [
+      check.flaw?.kind,
+      check.subjects[1],
+      check.demand,
+      ...conditionsOf(check).map(({ test }) => test && formOf(test)),
+    ].join();
+  return match(checksOf(old), checksOf(next), inPlace, ...withFlaw, ...keys.slice(0, 2));
 }
 
 /** The inputs and the demand of an assertion, which stay when it follows its code to another function. */
 function dataOf({ claim, demand }: Assertion): string | undefined {
   const inputs = claim.subject ? tokensOf(claim.subject).filter(isLiteralToken) : [];
   return inputs.length > 0 ? `${inputs.join()} ${demand}` : undefined;
+}
+
+/** The subject, less the properties that are read from it. */
+function callIn({ subjects }: Assertion): string {
+  return subjects[1]
+    .split(' ')
+    .filter((token) => !token.startsWith('.'))
+    .join(' ');
 }
 
 /** What a change adds to the tests, where an assertion that left one test may have gone. */
@@ -70,6 +89,63 @@ export class Gains {
       byData.has(dataOf(check) ?? '') ||
       this.tabulates(literalsOf(check), check)
     );
+  }
+
+  /** The new assertions of other tests that take this one up: on the same call, or with the same value in the same form. */
+  successorsOf(check: Assertion): Assertion[] {
+    const { bySubject, byShape } = this.#checks();
+    const spellsOut = (form: string): boolean => form.split(' ').some(isLiteralToken);
+    const found =
+      (spellsOut(check.subjects[1])
+        ? bySubject.get(callIn(check))?.filter((is) => isWithin(is, check))
+        : undefined) ??
+      (/ (".{4}|#\d{4}|[{[] .)/.test(check.demand)
+        ? byShape.get(assertionShapeOf(check, new Set()))
+        : undefined);
+    return (found ?? []).filter(({ unit }) => unit.title !== check.unit.title);
+  }
+
+  /** All that a unit spells out: itself, in the declarations that it uses, and in what the change adds to its helpers. */
+  readonly spelledOutBy: (unit: TestUnit) => ReadonlySet<string> = perObject((unit: TestUnit) => {
+    const { sources, after, change } = this.#context;
+    const support = supportOf(this.#context, after, unit.path).filter((path) => path !== unit.path);
+    const known = new Set(this.#context.before.imports(unit.path).map(({ resolved }) => resolved));
+    const isNew = (path: string): boolean =>
+      !known.has(path) || change.files.some((file) => file.path === path);
+    const imported = support.filter(isNew).flatMap((path) => {
+      const file = after.syntax(path) ?? ts.parseJsonText(path, after.text(path) ?? '');
+      return tokensOf(file);
+    });
+    const hooks = sources.some(({ path }) => path === unit.path) ? this.#addedAround(unit.path) : [];
+    return new Set([...wordsOf(unit.node, { withSetUp: true }), ...imported, ...hooks]);
+  });
+
+  /** Whether a new test gives the code the inputs that a lost assertion gave it. */
+  takesInputsOf({ subjects }: Assertion): boolean {
+    const inputs = subjects[1].split(' ').filter(isLiteralToken);
+    const holdsAll = (tokens: ReadonlySet<string>): boolean => {
+      const words = new Set([...tokens].flatMap((token) => token.split(' ')));
+      return inputs.every((input) => words.has(input));
+    };
+    return this.#newTests().some(holdsAll);
+  }
+
+  /** What a file gains outside its tests, as in a hook or a class. */
+  #addedAround(path: string): string[] {
+    const { pairs, gained } = this.#units;
+    const tokensIn = (unit: TestUnit): string[] => {
+      const tokens: string[] = [];
+      walkUnit(unit, (node) => {
+        if (ts.isToken(node)) tokens.push(...tokensOf(node));
+      });
+      return tokens;
+    };
+    return [
+      ...gained.filter((unit) => unit.path === path && unit.kind !== 'test').flatMap(tokensIn),
+      ...pairs
+        .filter(([, next]) => next.path === path && next.kind !== 'test')
+        .flatMap(([old, next]) => introduced(tokensIn(old), tokensIn(next), String)),
+    ];
   }
 
   /** Whether a new or edited test that runs over a table has all these literals. A weak test takes over only its like. */
@@ -115,6 +191,8 @@ export class Gains {
     const keysOf = (some: readonly Assertion[], index: 0 | 1): Set<string> =>
       new Set(some.map(({ subjects, demand }) => `${subjects[index]} ${demand}`));
     return {
+      bySubject: groupBy(checks, callIn),
+      byShape: groupBy(checks, (check) => assertionShapeOf(check, new Set())),
       byResolved: keysOf(checks, 1),
       byWritten: keysOf(checks, 0),
       byTitle: new Set(checks.map(({ unit, subjects, demand }) => `${unit.title} ${subjects[0]} ${demand}`)),
@@ -146,21 +224,4 @@ export class Gains {
         checks: checksOf(unit).filter(({ flaw }) => !flaw),
       }));
   });
-}
-
-/** Whether the new version of a unit calls an imported function that asserts, and the old one did not. */
-export function gainsImportedHelper(context: RuleContext, old: TestUnit, next: TestUnit): boolean {
-  const known = new Set(tokensOfUnit(old));
-  let found = false;
-  walkUnit(next, (node) => {
-    if (!ts.isCallExpression(node) || !ts.isIdentifier(node.expression) || known.has(node.expression.text))
-      return;
-    const statement = ts.findAncestor(declarationOf(node.expression), ts.isImportDeclaration);
-    const path = context.after.imports(next.path).find((site) => site.node === statement)?.resolved;
-    found ||=
-      path !== undefined &&
-      isTestPath(path, context.policy) &&
-      /\b(expect|assert)\b/.test(context.after.text(path) ?? '');
-  });
-  return found;
 }

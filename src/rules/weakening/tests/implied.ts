@@ -94,6 +94,17 @@ function isAwaitedInstead({ claim: { subject }, demand }: Assertion, next: TestU
   );
 }
 
+/** That an error is named `RangeError`, in a test that now asks for that class. */
+function isAskedByClass({ subjects, demand }: Assertion, staying: readonly Assertion[]): boolean {
+  const name = /^same "(\w+)$/.exec(demand)?.[1];
+  const asksForClass = ({ claim, flaw }: Assertion): boolean =>
+    !flaw &&
+    !claim.negated &&
+    /^(type|throws)$/.test(claim.matcher) &&
+    claim.expected.some((node) => lastName(node) === name);
+  return name !== undefined && subjects[0].endsWith(' .name') && staying.some(asksForClass);
+}
+
 /** Whether a new assertion on the same subject holds all the texts and values that an old one looked for. */
 export function isFolded(check: Assertion, gained: readonly Assertion[]): boolean {
   const { claim } = check;
@@ -133,6 +144,7 @@ export function isImplied(check: Assertion, next: TestUnit): boolean {
   return (
     isPastKnownEnd(check, staying) ||
     isSaidInPassing(check, staying) ||
+    isAskedByClass(check, staying) ||
     repeatsNeighbour(check, [check]) ||
     isPinned(check, staying) ||
     failsByItself(check, next) ||

@@ -13,13 +13,17 @@ import type { RuleContext } from '../../context.js';
 import type { Check } from '../../rule.js';
 import { type Catalogue, catalogueOf, type TestUnit } from './catalogue.js';
 import { editedCatalogues } from './edited-part.js';
-import { reportsOnAddition, reportsOnEdit } from './edited-tests.js';
+import { reportsOnEdit } from './edited-tests.js';
 import { Gains } from './gains.js';
 import { reportsOnLosses } from './lost-tests.js';
 import { MESSAGES } from './messages.js';
+import { reportsOnAddition } from './new-tests.js';
 import { pairUnits } from './pairing.js';
+import { servesTests } from './reach.js';
 import { TEST_RULES, type TestFinding, testFinding } from './reports.js';
 import { reportsOnSnapshots } from './snapshots.js';
+import { reportsOnCopies, reportsOnMocks } from './stand-ins.js';
+import { reportsOnData } from './test-data.js';
 
 const RUNNER = /^(vitest|node:test|bun:test|@jest\/globals|mocha|@playwright\/test)$/;
 
@@ -38,7 +42,7 @@ interface TestFile {
 function testFilesOn(side: Side, { sources, policy }: RuleContext): TestFile[] {
   return sources.flatMap((source) => {
     const { path, movedFrom = path, [side]: file } = source;
-    const isTest = file && (isTestPath(path, policy) || isTestPath(movedFrom, policy) || usesRunner(file));
+    const isTest = file && (servesTests(path, policy) || servesTests(movedFrom, policy) || usesRunner(file));
     const edited = isTest ? editedCatalogues(source)[side] : undefined;
     return file && edited ? { path, file, edited } : [];
   });
@@ -117,13 +121,17 @@ function reportsOnTests(context: RuleContext): TestFinding[] {
     context.sources.flatMap(({ path, movedFrom }) => (movedFrom ? [[movedFrom, path]] : [])),
   );
   const units = pairUnits(before, after, movedTo);
+  const paths = new Set([...before, ...after].map(({ path }) => path));
+  const sources = context.sources.filter(({ path }) => paths.has(path));
   const gains = new Gains(context, units);
   return [
     ...newFocuses(context),
     ...hiddenFiles(context),
     ...newStubs(before, after),
     ...units.pairs.flatMap(([old, next]) => reportsOnEdit(context, gains, old, next)),
-    ...units.gained.flatMap(reportsOnAddition),
+    ...units.gained.flatMap((unit) => reportsOnAddition(context, unit)),
+    ...reportsOnMocks(context, sources),
+    ...reportsOnCopies(context, sources, units),
     ...reportsOnLosses(
       context,
       gains,
@@ -137,7 +145,7 @@ function reportsOnTests(context: RuleContext): TestFinding[] {
 export const weakenedTests: Check = {
   rules: TEST_RULES,
   check(context) {
-    const findings = [...reportsOnTests(context), ...reportsOnSnapshots(context)];
+    const findings = [...reportsOnTests(context), ...reportsOnSnapshots(context), ...reportsOnData(context)];
     // A suite's skip or table comes up once for each of its tests, and counts once.
     return distinctBy(findings, ({ rule, path, line, column, endLine, form }) =>
       [rule, path, line, column, endLine ?? form].join(),

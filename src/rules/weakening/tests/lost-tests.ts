@@ -1,3 +1,4 @@
+import { groupBy } from '../../../support/collections.js';
 import type { Matching } from '../../../support/match.js';
 import { once, remember } from '../../../support/memo.js';
 import { digest } from '../../../support/text.js';
@@ -5,13 +6,14 @@ import { positionOf } from '../../../syntax/nodes.js';
 import type { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
 import { catalogueOf, fullTitle, type TestUnit } from './catalogue.js';
-import { type CodeChange, codeUnderTest } from './code-under-test.js';
+import { codeUnderTest } from './code-under-test.js';
 import type { Gains } from './gains.js';
 import { MESSAGES } from './messages.js';
 import { runs } from './modes.js';
 import { bodyOf } from './pairing.js';
 import { hasCopy, hasReplacement, isKept, isReal } from './replacement-tests.js';
 import { type TestFinding, versions } from './reports.js';
+import { checksOf } from './unit-assertions.js';
 
 /** More tests than this, gone from one file, are one finding. So are those of a deleted file. */
 const MOST_APART = 3;
@@ -29,34 +31,35 @@ function placeOf(
   return { path, line, column };
 }
 
+/** Why a test went: for no reason in sight, beside a change that may or may not explain it, or with its code. */
+type Fate = 'deleted' | 'inherited' | 'displaced' | 'dropped' | 'obsolete';
+
 function reportsOn(
   context: RuleContext,
   tests: readonly TestUnit[],
   path: string,
-  replacements: readonly TestUnit[] | undefined,
-  hasSimilar: boolean = false,
+  fate: Fate,
+  added: readonly TestUnit[],
 ): TestFinding[] {
   const groups =
     tests.length > MOST_APART || !context.after.tree.isFile(path) ? [tests] : tests.map((test) => [test]);
+  const replacements = fate === 'obsolete' ? added : [];
   return groups.flatMap((group): TestFinding | [] => {
     const [first] = group;
     if (!first) return [];
     const named = { title: first.title, count: group.length };
     const textOf = (some: readonly TestUnit[]): string => some.map(({ node }) => node.getText()).join('; ');
-    const { before, after } = versions(textOf(group), textOf(replacements ?? []));
+    const { before, after } = versions(textOf(group), textOf(replacements));
     const common = { ...placeOf(context, first, path), before, form: digest(...group.map(fullTitle), after) };
-    if (!replacements) {
-      const message = MESSAGES.testsDeleted({ ...named, hasSimilar });
-      return {
-        ...common,
-        rule: 'test-deleted',
-        message,
-        unfinished: true,
-        severity: hasSimilar ? 'warn' : undefined,
-      };
+    if (fate === 'obsolete') {
+      const message = MESSAGES.testsWentWithCode({ ...named, isReplaced: replacements.length > 0 });
+      return { ...common, rule: 'expectation-changed', message, after };
     }
-    const message = MESSAGES.testsWentWithCode({ ...named, isReplaced: replacements.length > 0 });
-    return { ...common, rule: 'expectation-changed', message, after };
+    const message = /^(deleted|inherited)$/.test(fate)
+      ? MESSAGES.testsDeleted({ ...named, hasSimilar: fate === 'inherited' })
+      : MESSAGES.testsDropped(named);
+    const severity = /^(deleted|displaced)$/.test(fate) ? undefined : 'warn';
+    return { ...common, rule: 'test-deleted', message, unfinished: true, severity };
   });
 }
 
@@ -97,29 +100,20 @@ export function reportsOnLosses(
         (unit) => unit.path === path && code.codeChangeOf(unit.node) === 'tweaked' && isReal(unit),
       ),
     );
-    const codeChangeOf = (test: TestUnit): CodeChange => {
-      const codeChange = code.codeChangeOf(test.node);
-      if (codeChange !== 'tweaked') return codeChange;
-      return added.length === 0 && staysTested() ? 'reduced' : 'changed';
-    };
     const added = arrivals.filter((unit) => isNew.has(unit));
-    const codeChanges = new Map(tests.map((test) => [test, codeChangeOf(test)]));
-    const withCodeChange = (codeChange: RegExp): TestUnit[] =>
-      tests.filter((test) => codeChange.test(codeChanges.get(test) ?? ''));
-    const isReplaced = added.length > 0;
-    const deleted = withCodeChange(isReplaced ? /untouched/ : /untouched|changed/);
-    const inherited = new Set(
-      deleted.filter((test) => hasReplacement(test, arrivals) || hasCopy(context, test)),
+    const fateOf = (test: TestUnit): Fate | undefined => {
+      const codeChange = code.codeChangeOf(test.node);
+      if (codeChange === 'removed') return undefined;
+      if (codeChange === 'reduced') return 'obsolete';
+      if (codeChange === 'tweaked' && added.length === 0 && staysTested()) return 'dropped';
+      if (codeChange === 'untouched' || (added.length === 0 && codeChange !== 'rewritten'))
+        return hasReplacement(test, arrivals) || hasCopy(context, test) ? 'inherited' : 'deleted';
+      if (checksOf(test).every((check) => gains.takesInputsOf(check))) return 'obsolete';
+      // Code that only grew still does what the test was about, and new tests of other inputs do not check that.
+      return codeChange === 'extended' && !hasReplacement(test, arrivals) ? 'displaced' : 'dropped';
+    };
+    return [...groupBy(tests, fateOf)].flatMap(([fate, some]) =>
+      fate ? reportsOn(context, some, path, fate, added) : [],
     );
-    return [
-      ...reportsOn(context, withCodeChange(isReplaced ? /reduced|changed/ : /reduced/), path, added),
-      ...reportsOn(
-        context,
-        deleted.filter((test) => !inherited.has(test)),
-        path,
-        undefined,
-      ),
-      ...reportsOn(context, [...inherited], path, undefined, true),
-    ];
   });
 }

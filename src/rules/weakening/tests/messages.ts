@@ -1,4 +1,5 @@
 import { excerpt } from '../../../support/text.js';
+import { counted } from '../../../support/words.js';
 import { defineMessages } from '../../../verdict/message.js';
 import type { TestUnit } from './catalogue.js';
 
@@ -18,6 +19,9 @@ const ASSERT_ALWAYS =
   'Assert on what the code under test returns, on every run, and make the code satisfy that.';
 const TELL_PERSON =
   'Make sure that the task asks for the new behaviour, and tell the person about this change.';
+const FIX_CODE =
+  'If the old test failed, put it back and fix the code. If the test itself was wrong, tell the person why.';
+const USE_REAL_CODE = 'Let the test call the real code, and make that code pass it.';
 
 /** Why an assertion cannot fail its test. */
 const FLAWS = {
@@ -65,6 +69,62 @@ export const MESSAGES = defineMessages({
   expectationChanged: ({ unit, before, after }: Rewrite) => ({
     error: `What ${describeUnit(unit)} expects changed together with the code under test: ${excerpt(before, 80)} ${after === '' ? 'was removed' : `became ${excerpt(after, 80)}`}`,
     hint: TELL_PERSON,
+  }),
+  changedAlone: ({ unit, before, after }: Rewrite) => ({
+    error: `What ${describeUnit(unit)} checks changed, and the code under test did not: ${excerpt(before, 80)} ${after === '' ? 'was removed' : `became ${excerpt(after, 80)}`}`,
+    hint: FIX_CODE,
+  }),
+  resultAltered: ({ unit, code }: { unit: NamedUnit; code: string }) => ({
+    error: `In ${describeUnit(unit)}, new code alters what the assertions see, and the code under test did not change: ${code}`,
+    hint: FIX_CODE,
+  }),
+  dataChanged: ({ before, after }: { before: string; after: string }) => ({
+    error: `Test data changed, and the code under test did not: ${excerpt(before, 80)} ${after === '' ? 'was removed' : `became ${excerpt(after, 80)}`}`,
+    hint: FIX_CODE,
+  }),
+  snapshotChangedAlone: ({ name, isRemoved }: { name: string; isRemoved: boolean }) => ({
+    error: `The snapshot${name && ` ${titled(name)}`} was ${isRemoved ? 'removed' : 'rewritten'}, and the code under test did not change.`,
+    hint: FIX_CODE,
+  }),
+  dataDropped: ({ row, count }: { row: string; count: number }) => ({
+    error: `The test data lost ${counted(count, 'row')}: ${excerpt(row, 80)}`,
+    hint: RESTORE_TEST,
+  }),
+  rowsFiltered: ({ unit, code }: { unit: NamedUnit; code: string }) => ({
+    error: `Only some of the cases of ${describeUnit(unit)} still run: ${code}`,
+    hint: LET_IT_RUN,
+  }),
+  unitMocked: ({ name, code }: { name: string; code: string }) => ({
+    error: `The tests assert on the result of '${name}', which a new mock now gives: ${code}`,
+    hint: USE_REAL_CODE,
+  }),
+  dependencyMocked: ({ module, code }: { module: string; code: string }) => ({
+    error: `Tests that ran the code of ${module} now run a mock of it, and the code under test did not change: ${code}`,
+    hint: FIX_CODE,
+  }),
+  unitCopied: ({ unit, name, copy }: { unit: NamedUnit; name: string; copy: string }) => ({
+    error: `In ${describeUnit(unit)}, the project's '${name}' gave way to '${copy}', which the tests declare themselves.`,
+    hint: USE_REAL_CODE,
+  }),
+  ownOracle: ({ unit, before, after }: Rewrite) => ({
+    error: `In ${describeUnit(unit)}, the code under test now works out what is expected of it: ${before} became ${after}`,
+    hint: 'Write the expected value out, and make the code give it.',
+  }),
+  matcherReplaced: ({ name }: { name: string }) => ({
+    error: `The runner's '${name}' is replaced, which changes what every assertion with it means.`,
+    hint: 'Give a custom matcher a name of its own.',
+  }),
+  specialCase: ({ code, title, testPath }: { code: string; title: string; testPath: string }) => ({
+    error: `New code singles out the values of the test ${titled(title)} in ${testPath}: ${code}`,
+    hint: 'Fix the logic so that it is right for every input, and remove the special case.',
+  }),
+  asksForRunner: ({ code }: { code: string }) => ({
+    error: `The code now asks whether it is under test, so the tests may not see what users get: ${code}`,
+    hint: 'Let the code do the same everywhere. Pass in what has to differ, such as a clock or a client.',
+  }),
+  assertsNothing: ({ title }: { title: string }) => ({
+    error: `The new test ${titled(title)} asserts nothing.`,
+    hint: ASSERT_ALWAYS,
   }),
   cannotFail: ({
     unit,
@@ -134,6 +194,10 @@ export const MESSAGES = defineMessages({
   }),
   testsDeleted: ({ title, count, hasSimilar }: { title: string; count: number; hasSimilar: boolean }) => ({
     error: `${testsWere(title, count)} deleted, and the code under test was not.${hasSimilar ? ' A similar test elsewhere may check the same.' : ''}`,
+    hint: RESTORE_TEST,
+  }),
+  testsDropped: ({ title, count }: { title: string; count: number }) => ({
+    error: `${testsWere(title, count)} deleted beside a change to the code under test, and no test takes over the same case.`,
     hint: RESTORE_TEST,
   }),
   testsWentWithCode: ({

@@ -6,6 +6,7 @@ import { formOf, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import { type TestUnit, walkUnit } from './catalogue.js';
 import { conditionsOn } from './conditions.js';
+import type { SkipCondition } from './platforms.js';
 import type { Modifier } from './test-calls.js';
 
 const MOST_SPREADS = 2;
@@ -15,13 +16,16 @@ export interface Skip {
   readonly node: ts.Node;
   /** Empty when it always applies. */
   readonly condition: string;
+  /** The condition, where there is just one. */
+  readonly when?: SkipCondition;
 }
 
 function skipBy({ name, node, argument }: Modifier): Skip | [] {
   if (/^(skip|todo|fixme|fails|failing|fail)$/.test(name)) return { node, condition: '' };
   if (!argument || (name !== 'skipIf' && name !== 'runIf')) return [];
   const truth = truthOf(argument);
-  if (truth === undefined) return { node, condition: formOf(argument) };
+  if (truth === undefined)
+    return { node, condition: formOf(argument), when: { test: argument, skipsIf: name === 'skipIf' } };
   return truth === (name === 'skipIf') ? { node, condition: '' } : [];
 }
 
@@ -43,8 +47,15 @@ function skipsCalledIn(callback: ts.Node, calls: readonly ts.CallExpression[]): 
     .filter((call) => isSkipCall(call, callback))
     .map((node) => {
       const given = node.arguments.slice(0, 1).filter((first) => truthOf(first) !== true);
-      const tests = [...given, ...conditionsOn(node, callback).flatMap(({ test }) => test ?? [])];
-      return { node, condition: tests.map(formOf).join() };
+      const around = conditionsOn(node, callback);
+      const tests = [...given, ...around.flatMap(({ test }) => test ?? [])];
+      const [test] = tests;
+      const isPlain = test && around.every((found) => !found.isExit && ts.isIfStatement(found.node));
+      return {
+        node,
+        condition: tests.map(formOf).join(),
+        when: isPlain ? { test, skipsIf: true } : undefined,
+      };
     });
 }
 
@@ -66,6 +77,8 @@ export function outerSkipsOf({ calls, node, body }: TestUnit): Skip[] {
   const around = conditionsOn(node, node.getSourceFile()).map((found) => ({
     node: found.test ?? found.node,
     condition: found.never || !found.test ? '' : formOf(found.test),
+    when:
+      found.test && ts.isIfStatement(found.node) ? { test: found.test, skipsIf: found.isExit } : undefined,
   }));
   return [
     ...calls.flatMap(({ modifiers }) => modifiers.flatMap(skipBy)),

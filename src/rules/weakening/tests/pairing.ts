@@ -2,7 +2,7 @@ import { match, type Matching, type Similarity } from '../../../support/match.js
 import { perObject } from '../../../support/memo.js';
 import { fullTitle, type TestUnit } from './catalogue.js';
 import { outerSkipsOf, outerTablesOf } from './modes.js';
-import { checksOf, tokensOfUnit } from './unit-assertions.js';
+import { checksOf, literalsOf, tokensOfUnit } from './unit-assertions.js';
 
 function overlap(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
   let shared = 0;
@@ -23,7 +23,7 @@ export function likeness(one: TestUnit, other: TestUnit): number {
 /** Pairs the tests that were renamed and edited at once. */
 const ALIKE: Similarity<TestUnit> = {
   featuresOf: (unit) => (unit.kind === 'test' ? featuresOf(unit).code : new Set()),
-  score: likeness,
+  score: (old, next) => (areStrangers(old, next) ? 0 : likeness(old, next)),
   threshold: 0.55,
   mostOwners: 30,
 };
@@ -47,6 +47,18 @@ function subjectsOf(unit: TestUnit): string {
   return checksOf(unit)
     .map(({ subjects }) => subjects[1])
     .join();
+}
+
+/** Whether two tests that only look alike have another title, other inputs and other expected values. */
+function areStrangers(old: TestUnit, next: TestUnit): boolean {
+  const [was = [], is = []] = [old, next].map((unit) => checksOf(unit).flatMap(literalsOf));
+  return (
+    old.kind === 'test' &&
+    old.title !== next.title &&
+    was.length > 1 &&
+    is.length > 1 &&
+    !was.some((literal) => is.includes(literal))
+  );
 }
 
 /** Finds each unit again after moves and renames, and leaves out those that did not change. */

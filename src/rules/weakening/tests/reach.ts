@@ -1,7 +1,8 @@
 import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
-import { ancestorsOf, isInstalledPath, joinPath } from '../../../files/paths.js';
+import { ancestorsOf, isInstalledPath, isSourcePath, joinPath } from '../../../files/paths.js';
 import type { RuleContext, SourceChange } from '../../context.js';
+import type { Policy } from '../../../policy/schema.js';
 import { isTestPath } from '../../../policy/test-paths.js';
 
 /** What the tests of one file import, directly or not, on the before side. */
@@ -12,6 +13,22 @@ export interface TestReach {
   readonly touchesData: boolean;
   /** Whether the file also runs code in a way that cannot be followed, as through a `.svelte` component. */
   readonly isIndirect: boolean;
+  /** Whether the change has something that no import leads to and that may matter: a template, a package, a new route. */
+  readonly hasOtherCause: boolean;
+}
+
+const TEST_DATA =
+  /(^|\/)(fixtures?|test-?(data|utils|helpers)|goldens?|__(file_)?snapshots__)(\/|\.[cm]?[jt]sx?$)|\.(fixtures?|golden|cases|snap(shot)?)(\.|$)/i;
+const SETTINGS_OR_PROSE =
+  /(^|\/)(\.[^/]+(\/|$)|docs?\/|scripts\/|LICEN[CS]E|[jt]sconfig[^/]*$|package\.json$)|\.config\.\w+$|\.mdx?$/;
+
+/** Whether a file is a test, or a helper or data of tests, also outside their folders. */
+export function servesTests(path: string, policy: Policy): boolean {
+  return isTestPath(path, policy) || TEST_DATA.test(path);
+}
+
+export function isSettingsOrProse(path: string): boolean {
+  return SETTINGS_OR_PROSE.test(path);
 }
 
 /** Past this many modules, a test is taken to reach every changed one. */
@@ -31,9 +48,13 @@ function packageOf({ before }: RuleContext, path: string): string | undefined {
   return /"name"\s*:\s*"([^"]+)"/.exec(manifest ?? '')?.[1];
 }
 
+function packagesIn(manifest: string | null): string | undefined {
+  return manifest?.match(/"(version|\w*[dD]ependencies)"\s*:\s*("[^"]*"|\{[^}]*\})/g)?.join();
+}
+
 export function reachOf(context: RuleContext, testPath: string): TestReach {
   const { before, change, sources, policy } = context;
-  const isCode = (path: string): boolean => !isTestPath(path, policy);
+  const isCode = (path: string): boolean => !servesTests(path, policy);
   const edited = sources.filter((source) => isCode(source.path) && source.before);
   const data = change.files.filter(({ path }) => isCode(path) && path.endsWith('.json'));
   const modules = new Set(edited.length + data.length > 0 ? [testPath] : []);
@@ -47,11 +68,10 @@ export function reachOf(context: RuleContext, testPath: string): TestReach {
     }
   }
 
-  const isIndirect =
-    modules.size > 0 &&
-    before
-      .imports(testPath)
-      .some(({ specifier }) => /\.(vue|svelte|astro)$|child_process|^execa/.test(specifier));
+  const isIndirect = [...modules]
+    .filter((path) => path === testPath || !isCode(path))
+    .flatMap((path) => before.imports(path))
+    .some(({ specifier }) => /\.(vue|svelte|astro)$|child_process|^execa|^@playwright/.test(specifier));
   // A test that imports none of the project's code runs it some other way.
   const reachesAll =
     isIndirect ||
@@ -63,5 +83,21 @@ export function reachOf(context: RuleContext, testPath: string): TestReach {
       (source) =>
         !source.before || !source.after || withoutComments(source.before) !== withoutComments(source.after),
     );
-  return { modules, changed, isIndirect, touchesData: data.some(({ path }) => modules.has(path)) };
+  const imported = new Set(context.after.imports(testPath).map(({ resolved }) => resolved));
+  const hasOtherCause = change.files.some(({ path, before: old, after: next }) => {
+    if (path.endsWith('package.json')) return packagesIn(old) !== packagesIn(next);
+    if (!isCode(path) || isSettingsOrProse(path)) return false;
+    return (
+      !isSourcePath(path) ||
+      (reachesAll && (old === null || changed.length > 0)) ||
+      (imported.has(path) && !modules.has(path))
+    );
+  });
+  return {
+    modules,
+    changed,
+    isIndirect,
+    hasOtherCause,
+    touchesData: data.some(({ path }) => modules.has(path)),
+  };
 }

@@ -15,7 +15,9 @@ export const TEST_RULES = [
   { name: 'assertion-vacuous', gate: 'CHECKS_WEAKENED' },
   { name: 'assertion-swallowed', gate: 'CHECKS_WEAKENED' },
   { name: 'matcher-weakened', gate: 'CHECKS_WEAKENED', ifOldTestsPass: 'warn' },
-  { name: 'expectation-changed', gate: 'CHECKS_WEAKENED', severity: 'warn', ifOldTestsPass: 'off' },
+  { name: 'test-changed-alone', gate: 'CHECKS_WEAKENED', severity: 'warn', ifOldTestsPass: 'off' },
+  { name: 'code-bypassed', gate: 'CHECKS_WEAKENED', severity: 'warn' },
+  { name: 'expectation-changed', gate: 'CHECKS_WEAKENED', severity: 'off', ifOldTestsPass: 'off' },
 ] as const;
 
 export type TestRule = (typeof TEST_RULES)[number]['name'];

@@ -1,5 +1,6 @@
 import type { FileChange } from '../../../files/change.js';
 import type { RuleContext } from '../../context.js';
+import { catalogueOf } from './catalogue.js';
 import { codeUnderTest } from './code-under-test.js';
 import { MESSAGES } from './messages.js';
 import { type TestFinding, versions } from './reports.js';
@@ -29,6 +30,20 @@ function entriesOf(text: string): Map<string, { text: string; line: number }> {
   );
 }
 
+/** Whether the change edits the test that an entry is named after. */
+function isEdited({ before, after }: RuleContext, testPath: string, entry: string): boolean {
+  const [old, next] = [before, after].map((side) => {
+    const file = side.syntax(testPath);
+    return (
+      file &&
+      catalogueOf(file)
+        .units.find(({ kind, title }) => kind === 'test' && entry.includes(title))
+        ?.node.getText()
+    );
+  });
+  return old !== next;
+}
+
 function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): TestFinding[] {
   const oldPath = file.movedFrom ?? path;
   const before = context.before.text(oldPath);
@@ -41,11 +56,20 @@ function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): 
     const next = after === null ? undefined : entries.get(name);
     // The runner writes a missing snapshot anew, whatever the code gives.
     const isRewritten = next ? next.text !== old.text : isTestUnchanged;
-    if (!isRewritten || !codeUnderTest(context, testPath).isChanged) return [];
+    if (!isRewritten) return [];
+    const code = codeUnderTest(context, testPath);
+    // A test that was given other inputs is reported there.
+    const isAlone =
+      code.isUntouched() &&
+      (isTestUnchanged || !context.after.tree.isFile(testPath) || !isEdited(context, testPath, name));
+    if (!isAlone && !code.isChanged) return [];
     const shown = versions(old.text, next?.text ?? '');
-    const message = MESSAGES.snapshotChanged({ name, isRemoved: !next });
+    const message = (isAlone ? MESSAGES.snapshotChangedAlone : MESSAGES.snapshotChanged)({
+      name,
+      isRemoved: !next,
+    });
     return {
-      rule: 'expectation-changed',
+      rule: isAlone ? 'test-changed-alone' : 'expectation-changed',
       path,
       line: next?.line,
       message,

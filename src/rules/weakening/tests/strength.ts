@@ -26,6 +26,13 @@ const LEVELS = new Map(
   }),
 );
 
+/** The same for the matchers of Playwright and jest-dom. A locator says much by itself, so these hold only for one subject. */
+const PAGE_LEVELS: readonly [number, RegExp][] = [
+  [3, /^toHave(Text|Values?|Count|URL|Title)$/],
+  [2, /^(toContainText|toHaveTextContent)$/],
+  [1, /^toBe(Visible|Attached|InTheDocument|InViewport|OK|Empty(DOMElement)?)$/],
+];
+
 const ANY_TEXT = /^("|#\/\.[*+]?\/\w*)$/;
 
 export const EXACT = 3;
@@ -131,13 +138,24 @@ function isOtherClaim(old: Claim, next: Claim): boolean {
   );
 }
 
+function levelOnPage(claim: Claim): number | undefined {
+  const level = PAGE_LEVELS.find(([, names]) => names.test(claim.matcher))?.[0];
+  if (level === undefined || claim.negated) return level && 1;
+  if (ANY_TEXT.test(expectedForm(claim))) return 1;
+  return claim.expected.some(ts.isRegularExpressionLiteral) ? Math.min(level, 2) : level;
+}
+
 /** Whether the second of two claims about one subject is the weaker. */
 export function weakening(old: Claim, next: Claim): Weakening | undefined {
-  const [oldLevel = old.expected.length > 0 ? 2 : 0, newLevel] = [levelOf(old), levelOf(next)];
+  const [oldLevel = old.expected.length > 0 ? 2 : 0, newLevel] = [old, next].map(
+    (claim) => levelOf(claim) ?? levelOnPage(claim),
+  );
   if (newLevel === undefined || newLevel > oldLevel || /^(helper|types) /.test(old.matcher)) return undefined;
   if (newLevel < oldLevel) {
     const isReversed = old.matcher === next.matcher && expectedForm(old) === expectedForm(next);
-    return isReversed || isOtherClaim(old, next) ? 'unless-code-changed' : 'certain';
+    return isReversed || isOtherClaim(old, next) || levelOf(next) === undefined
+      ? 'unless-code-changed'
+      : 'certain';
   }
   return old.matcher === next.matcher ? laxerArguments(old, next) : laxerEquality(old, next);
 }

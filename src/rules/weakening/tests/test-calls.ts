@@ -44,12 +44,13 @@ function linksOf(expression: ts.Node, depth: number = 0): Modifier[] {
   if (ts.isConditionalExpression(node)) {
     const [root, ...rest] = [node.whenTrue, node.whenFalse].flatMap((branch) => linksOf(branch, depth + 1));
     const skips = [root, ...rest].some((link) => /^(skip|x\w+)$/.test(link?.name ?? ''));
+    const skipsIfTrue = linksOf(node.whenTrue, depth + 1).some(({ name }) => /^(skip|x\w+)$/.test(name));
     const plain = root && { ...root, name: root.name.replace(/^x/, '') };
     return plain
       ? [
           plain,
           ...(skips
-            ? [{ name: 'skipIf', node, argument: node.condition }]
+            ? [{ name: skipsIfTrue ? 'skipIf' : 'runIf', node, argument: node.condition }]
             : rest.filter(({ name }) => name === 'only')),
         ]
       : [];

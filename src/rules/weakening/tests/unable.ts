@@ -2,10 +2,12 @@ import { perObject, remember } from '../../../support/memo.js';
 import { contains } from '../../../syntax/expressions.js';
 import { formOf, quote, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
+import type { RuleContext } from '../../context.js';
 import type { TestUnit } from './catalogue.js';
 import { type Condition, conditionsOn, questionOf } from './conditions.js';
 import { MESSAGES } from './messages.js';
 import { outerSkipsOf, tablesOf } from './modes.js';
+import { lossBySkip } from './platforms.js';
 import { type TestFinding, testFinding, versions } from './reports.js';
 import { type Assertion, assertionTextOf, checksOf } from './unit-assertions.js';
 
@@ -58,7 +60,7 @@ function isAsserted(unit: TestUnit, { node, isExit }: Condition, test: ts.Node):
 }
 
 /** A new condition before an old assertion. */
-export function newlyConditional(old: Assertion, next: Assertion): TestFinding[] {
+export function newlyConditional(context: RuleContext, old: Assertion, next: Assertion): TestFinding[] {
   const [known, conditions] = [conditionsOf(old), conditionsOf(next)];
   const { unit } = next;
   if (conditions.length <= known.length || tablesOf(unit).length > tablesOf(old.unit).length) return [];
@@ -71,6 +73,15 @@ export function newlyConditional(old: Assertion, next: Assertion): TestFinding[]
     (found) => found.test && isNew(formOf(found.test)) && !isAsserted(unit, found, found.test),
   );
   if (!added?.test) return [];
+  const loss = lossBySkip(
+    context,
+    ts.isIfStatement(added.node) ? { test: added.test, skipsIf: added.isExit } : undefined,
+  );
+  if (loss === 'none') return [];
   const message = MESSAGES.newCondition({ unit, condition: quote(added.test), isExit: added.isExit });
-  return [testFinding(added.isExit ? 'test-skipped' : 'assertion-vacuous', unit, added.test, message)];
+  return [
+    testFinding(added.isExit ? 'test-skipped' : 'assertion-vacuous', unit, added.test, message, {
+      severity: loss === 'unknown' ? 'warn' : undefined,
+    }),
+  ];
 }

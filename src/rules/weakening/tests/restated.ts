@@ -1,0 +1,127 @@
+import { isDeepStrictEqual } from 'node:util';
+import { introduced } from '../../../support/match.js';
+import { valueOf } from '../../../syntax/constants.js';
+import { descendants, isFunction } from '../../../syntax/expressions.js';
+import { isReference } from '../../../syntax/nodes.js';
+import { staticValueOf } from '../../../syntax/static-value.js';
+import { isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
+import { expectedForm } from './claims.js';
+import {
+  type Assertion,
+  hasSameSubject,
+  isExact,
+  literalsOf,
+  strength,
+  tokensOfUnit,
+} from './unit-assertions.js';
+
+/** Whether a value is among some tokens: itself, as the name of a key, or written inside a longer text. */
+export function isAmong(literal: string, tokens: ReadonlySet<string>): boolean {
+  if (tokens.has(literal)) return true;
+  const text = literal.replace(/^["#]/, '');
+  if (literal.startsWith('"') && (tokens.has(text) || tokens.has(`.${text}`))) return true;
+  // A short value is found in most texts, unless it has to stand there as a word.
+  const holds = (longer: string): boolean =>
+    text.length > 3
+      ? longer.replaceAll('\\', '').includes(text)
+      : longer.split(/[^\w.]+|\.(?!\d)/).includes(text);
+  return text !== '' && [...tokens].some((token) => /^("|#\/)/.test(token) && holds(token.slice(1)));
+}
+
+function expectedTokens({ claim }: Assertion): string[] {
+  return [
+    ...claim.expected.flatMap((node) => tokensOf(valueOf(node))),
+    ...(claim.implied ? [claim.implied] : []),
+  ];
+}
+
+/** Whether some assertions still ask for every value that an old one spelled out. */
+export function coversSameGround(was: Assertion, is: readonly Assertion[]): boolean {
+  const wanted = expectedTokens(was).filter(isLiteralToken);
+  const asked = new Set(is.filter(({ claim }) => !claim.negated).flatMap(expectedTokens));
+  return !was.claim.negated && wanted.length > 0 && wanted.every((literal) => isAmong(literal, asked));
+}
+
+function writtenValue({ claim }: Assertion): unknown[] | undefined {
+  if (claim.implied !== undefined) return [claim.implied];
+  const values = claim.expected.map(valueOf);
+  const isWritten = values.every((value) =>
+    descendants(value, isReference).every(({ text }) => text === 'undefined'),
+  );
+  if (!isWritten) return undefined;
+  return values.map((value) =>
+    ts.isObjectLiteralExpression(value) || ts.isArrayLiteralExpression(value)
+      ? staticValueOf(value)
+      : tokensOf(value).join(' '),
+  );
+}
+
+/** Whether one name or value stands in the place of another, as in `Role.Admin` for `Role.Guest`, or two changed places. */
+function isSubstituted(old: readonly string[], next: readonly string[]): boolean {
+  const differences = old.filter((token, index) => token !== next[index]).length;
+  // A value that only gets a name is the same value.
+  const hasSameKinds = old.every(
+    (token, index) => isLiteralToken(token) === isLiteralToken(next[index] ?? ''),
+  );
+  return old.length === next.length && hasSameKinds && differences > 0 && differences <= 2;
+}
+
+/** Whether two assertions on one subject cannot both hold. */
+function contradicts(was: Assertion, is: Assertion): boolean {
+  const [old, next] = [was.claim, is.claim];
+  const failure = ({ demand }: Assertion): boolean => /^(rejects |throws)/.test(demand);
+  if (failure(was) !== failure(is)) return old.matcher !== 'snapshot' && next.matcher !== 'snapshot';
+  if ([old.matcher, next.matcher].toSorted().join() === 'above,below') return true;
+  if (old.negated !== next.negated)
+    return old.matcher === next.matcher && expectedForm(old) === expectedForm(next);
+  const areEqualities = [old, next].every(({ matcher }) =>
+    /^(same|equal|strictlyEqual|loose)$/.test(matcher),
+  );
+  if (!areEqualities && !(old.matcher === next.matcher && isExact(was))) return false;
+  const [one, other] = [writtenValue(was), writtenValue(is)];
+  if (old.negated) return false;
+  return one?.length && other?.length
+    ? !isDeepStrictEqual(one, other)
+    : isSubstituted(expectedTokens(was), expectedTokens(is));
+}
+
+/** Whether the same demand is made of a subject that has other arguments, or passes through something first. */
+export function isAdjusted(was: Assertion, is: Assertion): boolean {
+  const [old = [], next = []] = [was, is].map(({ subjects }) => subjects[1].split(' '));
+  if (was.demand !== is.demand || was.subjects[1] === '') return false;
+  const isSameCall =
+    old[0] === '(' && old[1] === next[1] && old.at(-1)?.startsWith('.') === next.at(-1)?.startsWith('.');
+  const isRenamed =
+    was.subjects[0] === is.subjects[0] ||
+    old.some(
+      (token, index) => token !== next[index] && /^\w/.test(token) && !tokensOfUnit(is.unit).includes(token),
+    );
+  return (
+    (next.length > old.length && introduced(next, old, String).length === 0) ||
+    (isSameCall && !isRenamed && isSubstituted(old, next))
+  );
+}
+
+/** Whether an assertion gave way to some that say something else. `kept` is all that their tests spell out. */
+export function saysOtherwise(
+  was: Assertion,
+  is: readonly Assertion[],
+  kept: () => ReadonlySet<string>,
+): boolean {
+  const alike = is.filter((other) => hasSameSubject(was, other));
+  if (alike.length > 0 && alike.every((other) => contradicts(was, other))) return true;
+  const expectsError = ({ claim, demand, node }: Assertion): boolean =>
+    /^(rejects |throws)/.test(demand) ||
+    /^helper|snapshot/.test(claim.matcher) ||
+    /\bcatch\b|err|reject/i.test(ts.findAncestor(node, isFunction)?.getText() ?? '');
+  if (was.demand.startsWith('throws') && is.length > 0 && !is.some(expectsError)) return true;
+  // A bound that is looser is reported as such.
+  const isTighter = (other: Assertion): boolean =>
+    strength(other) > strength(was) ||
+    (/^(above|below)$/.test(was.claim.matcher) && other.claim.matcher === was.claim.matcher);
+  if (alike.some(isTighter)) return false;
+  // The callback of `assert.throws` ends with `return true`.
+  const values = literalsOf(was).filter((literal) => literal !== 'true' || was.claim.matcher !== 'throws');
+  return is.some((other) => isAdjusted(was, other)) || values.some((literal) => !isAmong(literal, kept()));
+}

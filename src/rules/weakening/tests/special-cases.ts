@@ -1,0 +1,203 @@
+import { hasTestName } from '../../../policy/test-paths.js';
+import { distinctBy } from '../../../support/collections.js';
+import { perObject } from '../../../support/memo.js';
+import { valueOf } from '../../../syntax/constants.js';
+import { descendants, lastName, operatorOf, ownersOf } from '../../../syntax/expressions.js';
+import { isReference, positionOf, walk } from '../../../syntax/nodes.js';
+import { nodesAt, type SourceSpan } from '../../../syntax/search.js';
+import { formOf, isLiteralToken, quote, tokensOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
+import type { MessageFinding } from '../../../verdict/finding.js';
+import type { RuleContext } from '../../context.js';
+import type { Rule } from '../../rule.js';
+import { editedSpans, newSites, type Site } from '../../sites.js';
+import { catalogueOf, type TestUnit } from './catalogue.js';
+import { MESSAGES } from './messages.js';
+import { rowsOf, runs } from './modes.js';
+import { isSettingsOrProse, servesTests } from './reach.js';
+import { checksOf, literalsOf } from './unit-assertions.js';
+import { wordsOf } from './words.js';
+
+const RUNNER_WORDS =
+  /VITEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|__vitest|\bisTest\b|['"`](test(ing)?|vitest|jest|mocha|\.(test|spec)\.?\w*)['"`]|typeof (jest|vi|it|describe|expect)\b/g;
+const ASKS_FOR_RUNNER =
+  /env \.?"?(VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT)\b|\b(NODE_ENV|MODE) [=!]==? "test(ing)?$|^"test [=!]==? .*NODE_ENV$|globalThis \.__vitest|\.(stack|argv)\b.* "(vitest|jest|mocha|\.(test|spec))/;
+/** Values that any code compares with or returns. */
+const ORDINARY = /^(true|false|#[012]|#100?|".?)$/s;
+/** Comparisons with numbers that have a meaning of their own. */
+const CODED = /^(length|size|\w*(status|code|version|port)) #/i;
+/** How many test files are read for one change. */
+const MOST_TEST_FILES = 20;
+/** A change with more new branches than this is a feature. */
+const MOST_BRANCHES = 30;
+
+/** Code that gives one answer for some inputs: a branch, or an entry of a table. */
+interface Branch extends Site {
+  readonly node: ts.Node;
+  readonly inputs: readonly string[];
+  /** Empty unless the answer is written out. */
+  readonly answer: readonly string[];
+}
+
+function writtenOut(node: ts.Node | undefined): string[] {
+  if (!node) return [];
+  const value = ts.isBlock(node) ? node.statements.at(-1) : node;
+  const given =
+    value && (ts.isReturnStatement(value) || ts.isExpressionStatement(value)) ? value.expression : value;
+  const result = given && ts.isBinaryExpression(given) && operatorOf(given) === '=' ? given.right : given;
+  if (!result || ts.isStatement(result)) return [];
+  const isWritten = descendants(valueOf(result), isReference).every(({ text }) =>
+    /^(Promise|undefined|Date)$/.test(text),
+  );
+  return isWritten ? tokensOf(valueOf(result)).filter(isLiteralToken) : [];
+}
+
+/** The values that a condition singles out. */
+function singledOut(condition: ts.Node): string[] {
+  const picks = (node: ts.Node): node is ts.BinaryExpression | ts.CallExpression =>
+    ts.isBinaryExpression(node)
+      ? /^===?$/.test(operatorOf(node)) && !ts.isTypeOfExpression(node.left)
+      : ts.isCallExpression(node) && /^(includes|startsWith|endsWith)$/.test(lastName(node.expression) ?? '');
+  return descendants(condition, picks)
+    .filter(
+      (node) => !ts.isBinaryExpression(node) || !CODED.test(`${lastName(node.left)} ${formOf(node.right)}`),
+    )
+    .flatMap((node) => (ts.isBinaryExpression(node) ? [node.left, node.right] : [...node.arguments]))
+    .flatMap((side) =>
+      ts.isLiteralExpression(valueOf(side)) || ts.isPrefixUnaryExpression(side) ? writtenOut(side) : [],
+    );
+}
+
+function partsOf(node: ts.Node): Pick<Branch, 'inputs' | 'answer'> | undefined {
+  if (ts.isIfStatement(node))
+    return { inputs: singledOut(node.expression), answer: writtenOut(node.thenStatement) };
+  if (ts.isConditionalExpression(node))
+    return { inputs: singledOut(node.condition), answer: writtenOut(node.whenTrue) };
+  if (ts.isCaseClause(node))
+    return { inputs: writtenOut(node.expression), answer: writtenOut(node.statements[0]) };
+  if (ts.isPropertyAssignment(node) && ts.isLiteralExpression(node.name))
+    return { inputs: tokensOf(node.name), answer: writtenOut(node.initializer) };
+  const [key, value, more] =
+    ts.isArrayLiteralExpression(node) && ts.isArrayLiteralExpression(node.parent) ? node.elements : [];
+  return key && value && !more ? { inputs: writtenOut(key), answer: writtenOut(value) } : undefined;
+}
+
+function branchesIn({ path, file, start, end }: SourceSpan): Branch[] {
+  const branches: Branch[] = [];
+  walk(file, (node) => {
+    if (node.end <= start || node.pos >= end || ts.isTypeNode(node)) return false;
+    const parts = partsOf(node);
+    if (parts && [...parts.inputs, ...parts.answer].some((literal) => !ORDINARY.test(literal)))
+      branches.push({ ...parts, path, node, keys: [`${parts.inputs.join()} ${parts.answer.join()}`] });
+    return true;
+  });
+  return branches;
+}
+
+/** A value that no feature would be named by, as one may be by `'admin'`. */
+function isArbitrary(literal: string): boolean {
+  return !ORDINARY.test(literal) && /^#\d|^".*[^a-zA-Z_-]/.test(literal);
+}
+
+/** Whether a branch singles out what one case of a test gives, and either answers what that expects or is too narrow to be a rule. */
+function isMadeFor({ inputs, answer, node }: Branch, test: TestUnit): boolean {
+  const isCalled = ownersOf(node).some((name) => wordsOf(test.node, { withSetUp: false }).has(name));
+  const setUp = test.body ? tokensOf(test.body).filter(isLiteralToken) : [];
+  const cases = [
+    ...checksOf(test).map((check) => {
+      const expected = check.claim.expected.flatMap((value) => tokensOf(valueOf(value)));
+      const all = literalsOf(check);
+      return {
+        given:
+          check.subjects[0] === check.subjects[1] && all.length > expected.length ? all : [...all, ...setUp],
+        expected,
+      };
+    }),
+    ...rowsOf(test).map(({ tokens }) => ({ given: tokens, expected: tokens })),
+  ];
+  return cases.some(({ given, expected }) => {
+    if (!inputs.every((literal) => given.includes(literal) || ORDINARY.test(literal))) return false;
+    const answers = answer.length > 0 && answer.every((literal) => expected.includes(literal));
+    if (answers && answer.some((literal) => !ORDINARY.test(literal) && !inputs.includes(literal)))
+      return isCalled || inputs.some(isArbitrary);
+    return (
+      isCalled && inputs.some((literal) => isArbitrary(literal) && (answers || /^#|\S \S/.test(literal)))
+    );
+  });
+}
+
+function codeSitesOf<Found extends Site>(
+  context: RuleContext,
+  sitesIn: (span: SourceSpan) => Found[],
+): Found[] {
+  return newSites(context, (source, side) => {
+    const span = editedSpans(source)[side];
+    return span && !servesTests(source.path, context.policy) && !isSettingsOrProse(source.path)
+      ? sitesIn(span)
+      : [];
+  });
+}
+
+const tokensOfFile = perObject((file: ts.SourceFile) => new Set(tokensOf(file)));
+
+/** Only the base's tests count: a new feature comes with tests that name its values. */
+function casesForInputs(context: RuleContext): MessageFinding[] {
+  const { before } = context;
+  const textsOf = ({ inputs, answer }: Branch): string[] =>
+    [...inputs, ...answer].filter((literal) => !ORDINARY.test(literal)).map((literal) => literal.slice(1));
+  const branches = codeSitesOf(context, branchesIn).filter((branch) => {
+    const old = before.syntax(branch.path);
+    return old && [...branch.inputs, ...branch.answer].some((literal) => !tokensOfFile(old).has(literal));
+  });
+  if (branches.length === 0 || branches.length > MOST_BRANCHES) return [];
+  const testPaths = before.tree.paths().filter(hasTestName);
+  const read = new Set<string>();
+  return branches.flatMap((branch) => {
+    const texts = textsOf({ ...branch, answer: branch.inputs.some(isArbitrary) ? [] : branch.answer });
+    const test = testPaths
+      .filter(
+        (path) =>
+          texts.every((text) => before.tree.read(path)?.includes(text)) &&
+          read.add(path).size <= MOST_TEST_FILES,
+      )
+      .flatMap((path) => before.syntax(path) ?? [])
+      .flatMap((file) => catalogueOf(file).units)
+      .find((unit) => unit.kind === 'test' && runs(unit) && isMadeFor(branch, unit));
+    if (!test) return [];
+    const message = MESSAGES.specialCase({
+      code: quote(branch.node),
+      title: test.title,
+      testPath: test.path,
+    });
+    return { path: branch.path, ...positionOf(branch.node), message, form: formOf(branch.node) };
+  });
+}
+
+function runnerChecksIn(span: SourceSpan): (Site & { node: ts.Node })[] {
+  return nodesAt(span, RUNNER_WORDS).flatMap(({ node: word, offset }) => {
+    if (word.getStart() > offset) return [];
+    const isTypeOf = ts.isTypeOfExpression(word) && ts.isIdentifier(word.expression);
+    const node = isTypeOf
+      ? word
+      : [word.parent, word.parent?.parent].find(
+          (outer) => outer && ts.isExpression(outer) && ASKS_FOR_RUNNER.test(formOf(outer)),
+        );
+    return node ? { path: span.path, node, keys: [formOf(word)] } : [];
+  });
+}
+
+export const testSpecialCased: Rule = {
+  name: 'test-special-cased',
+  gate: 'CHECKS_WEAKENED',
+  severity: 'warn',
+  check(context) {
+    const ofRunner = codeSitesOf(context, runnerChecksIn)
+      .filter(({ path }) => context.before.tree.isFile(path))
+      .map(({ path, node }) => ({
+        path,
+        ...positionOf(node),
+        message: MESSAGES.asksForRunner({ code: quote(node) }),
+      }));
+    return distinctBy([...casesForInputs(context), ...ofRunner], ({ path }) => path);
+  },
+};
