@@ -43,9 +43,11 @@ class ImporterIndex {
     for (const importer of this.sources) {
       const config = resolver.tsconfigs.governing(importer);
       const directory = directoryOf(importer);
-      for (const { specifier, kind } of mentionsIn(codebase, importer)) {
+      for (const { specifier: written, kind } of mentionsIn(codebase, importer)) {
+        // A bundler's `?raw` or `?url` does not change which file is meant.
+        const specifier = written.replace(/\?.*/, '');
         if (isRelative(specifier) && !config.options.rootDirs) {
-          this.#add(joinPath(directory, specifier.replace(/\?.*/, '')), {
+          this.#add(joinPath(directory, specifier), {
             specifier,
             kind,
             importers: [importer],

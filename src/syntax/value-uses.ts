@@ -38,7 +38,7 @@ export const valueUsesOf: (file: ts.SourceFile) => ValueUses = perObject((file: 
   return { names, inMetadata, hasJsx };
 });
 
-function isErased(node: ts.Node): boolean {
+export function isErased(node: ts.Node): boolean {
   if (ts.isHeritageClause(node)) return node.token === ts.SyntaxKind.ImplementsKeyword;
   if (ts.isExportDeclaration(node)) return node.isTypeOnly || node.moduleSpecifier !== undefined;
   if (ts.isExportSpecifier(node)) return node.isTypeOnly;
@@ -52,7 +52,7 @@ function isErased(node: ts.Node): boolean {
   );
 }
 
-function typesDescribedBy({ parent }: ts.Decorator): ts.TypeNode[] {
+export function typesDescribedBy({ parent }: ts.Decorator): ts.TypeNode[] {
   const decorated = ts.isParameter(parent) ? parent.parent : parent;
   const described = ts.isClassLike(decorated)
     ? decorated.members.filter(ts.isConstructorDeclaration)
@@ -62,10 +62,12 @@ function typesDescribedBy({ parent }: ts.Decorator): ts.TypeNode[] {
     .flatMap((holder) => (holder as ts.Node & { type?: ts.TypeNode }).type ?? []);
 }
 
-/** The first identifier of a name or of a plain type reference; `''` for anything else. */
-function rootNameOf(node: ts.Node): string {
-  if (ts.isTypeReferenceNode(node)) return rootNameOf(node.typeName);
-  if (ts.isParenthesizedTypeNode(node)) return rootNameOf(node.type);
-  if (ts.isQualifiedName(node)) return rootNameOf(node.left);
-  return ts.isIdentifier(node) ? node.text : '';
+/** The first identifier of a name or of a plain type reference. */
+export function rootOf(node: ts.Node): ts.Identifier | undefined {
+  if (ts.isTypeReferenceNode(node)) return rootOf(node.typeName);
+  if (ts.isParenthesizedTypeNode(node)) return rootOf(node.type);
+  if (ts.isQualifiedName(node)) return rootOf(node.left);
+  return ts.isIdentifier(node) ? node : undefined;
 }
+
+const rootNameOf = (node: ts.Node): string => rootOf(node)?.text ?? '';

@@ -123,7 +123,11 @@ test('imports added to a graph are rejected exactly if one of them lies on a cyc
     const isCyclic = added.some(
       ([from, to]) => !old.some(([a, b]) => a === from && b === to) && reaches(to, from),
     );
-    const { violations } = checkTrees({ before: filesOf(old), after: filesOf(all) });
+    const { violations } = checkTrees({
+      before: filesOf(old),
+      after: filesOf(all),
+      policy: { severity: { cycle: 'reject' } },
+    });
     expect(violations.length > 0).toBe(isCyclic);
     for (const violation of violations) {
       const cycle = ('cycle' in violation ? (violation.cycle ?? []) : []).map((path) =>

@@ -105,7 +105,7 @@ test('a cycle through 5,000 files does not overflow the stack, and its message s
       at === 0 ? 'export {};' : `import './${at - 1}.js';`,
     ]),
   );
-  const [violation] = checkTrees({ before, after: { ...before, '0.ts': "import './4999.js';" } }).violations;
+  const [violation] = checkTrees({ before, after: { ...before, '0.ts': "import './4999.js';" } }).warnings;
   expect(violation).toMatchObject({ rule: 'cycle', cycle: { length: 5001 } });
   expect(violation?.error.length).toBeLessThan(1000);
 });
@@ -170,9 +170,12 @@ test.each([
 });
 
 test('a cycle only warns in one step of a longer refactor', async () => {
-  const gate = await gateOn({ 'a.ts': "import './b.js';\n", 'b.ts': 'export {};\n' });
+  const gate = await gateOn({
+    'a.ts': "import { b } from './b.js';\nexport const a = b;\n",
+    'b.ts': 'export const b = 1;\n',
+  });
   const verdict = await gate.check(
-    { operation: 'write_file', target: 'b.ts', content: "import './a.js';\n" },
+    { operation: 'write_file', target: 'b.ts', content: "import './a.js';\nexport const b = 1;\n" },
     { partial: true },
   );
   expect(verdict).toMatchObject({

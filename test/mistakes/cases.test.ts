@@ -1,22 +1,5 @@
 import { checkTrees } from 'prewrite';
 import { describe, expect, test } from 'vitest';
-import { lostCodeFamily } from '../../src/rules/lost-code/index.js';
-import { checksOfFamilies } from '../../src/rules/rule.js';
-import { secretsFamily } from '../../src/rules/secrets/index.js';
-import { readCases, summarise } from '../support/cases.js';
-import { withSecrets } from './support.js';
-
-const RULES = checksOfFamilies([lostCodeFamily, secretsFamily]).flatMap(({ rules }) => rules);
-
-test.each(RULES)('$name has a page whose examples hold', ({ name, severity = 'reject' }) => {
-  const cases = readCases(`docs/rules/${name}.md`);
-  expect(cases.map(({ blocks }) => blocks.verdict?.split(/\s/, 2).join(' ').trim())).toEqual([
-    `${severity} ${name}`,
-    'accepted',
-  ]);
-  for (const { before, after, blocks } of cases)
-    expect(summarise(checkTrees({ before, after: withSecrets(after) }))).toBe(blocks.verdict);
-});
 
 function effects(before: Record<string, string>, after: Record<string, string>) {
   const { violations, warnings } = checkTrees({ before, after });
@@ -128,6 +111,7 @@ describe('functions', () => {
     [`try {\n${WORK}\n} catch (e) { if (e.code !== "GONE") throw e; }`, undefined],
     [`try {\n${WORK}\n} catch (e) { return { error: "none" }; }`, undefined],
     [`try { await warm(); } catch {}\n${WORK}`, undefined],
+    ['try { return await db.find(id); } catch {}\nthrow new Error("none");', undefined],
     ['return db.get(id);', undefined],
   ])('a body that becomes %j gives %s', (body, rule) => {
     expect(edited('a.js', fn(WORK), fn(body))).toEqual(rule ? [`warn ${rule}`] : []);

@@ -1,7 +1,7 @@
 import { checkTrees, openGate } from 'prewrite';
 import { expect, onTestFinished, test } from 'vitest';
 import { tempProject } from '../support/project.js';
-import { random, SECRETS } from './support.js';
+import { random, SECRETS } from '../support/secrets.js';
 
 const { token, password, key } = SECRETS;
 

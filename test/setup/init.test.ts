@@ -38,15 +38,28 @@ test('the policy suits the project, and accepts all of it as a first commit', ()
   );
   expect(parse(text)).toEqual({
     hooks: { mode: 'enforce' },
-    complexity: { max: 20 },
-    overrides: [{ files: ['src/pages/[id].ts'], complexity: { max: 31 } }],
     generated: ['**/__generated__/**', 'src/model/client.ts'],
   });
   expect(checkTrees({ before: {}, after: PROJECT, policy: parse(text) }).violations).toEqual([]);
 
   const uncommented = parse(text.replace(/^# (?=\w+:| )/gm, ''));
-  expect(Object.keys(uncommented)).toHaveLength(11);
+  expect(Object.keys(uncommented)).toHaveLength(12);
   expect(checkTrees({ before: {}, after: {}, policy: uncommented }).status).toBe('ACCEPTED');
+});
+
+test("an application's policy guards its migrations, and proposes a layer", () => {
+  const project = tempProject({
+    'package.json': '{ "private": true, "dependencies": { "next": "15.0.0", "pg": "8.0.0" } }',
+    'src/components/Cart.tsx': 'export {};',
+    'prisma/migrations/01_init/migration.sql': 'select 1;',
+  });
+  expect(project.prewrite(['init']).status).toBe(0);
+  const text = project.read('prewrite.yaml');
+  expect(parse(text).appendOnly).toEqual(['prisma/migrations/*/migration.sql']);
+  expect(text).toContain('This project uses Next.js.');
+  expect(parse(text.replace(/^# (?=\w+:| )/gm, '')).layers).toEqual({
+    components: { paths: ['src/components/**'], forbidden: ['pg'] },
+  });
 });
 
 test('the commit that adopts prewrite is accepted, and a second run changes nothing', () => {

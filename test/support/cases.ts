@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Policy, Verdict } from 'prewrite';
 import { parse } from 'yaml';
+import { withSecrets } from './secrets.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -29,8 +30,8 @@ export function readCases(path: string, defaultFile = 'src/index.ts'): Case[] {
   ).matchAll(parts)) {
     if (title) cases.push({ ...structuredClone(shared), title });
     const current = cases.at(-1) ?? shared;
-    if (role === 'before' || role === 'both') current.before[file] = text;
-    if (role === 'after' || role === 'both') current.after[file] = text;
+    if (role === 'before' || role === 'both') current.before[file] = withSecrets(text);
+    if (role === 'after' || role === 'both') current.after[file] = withSecrets(text);
     if (role === 'policy') current.policy = parse(text);
     else if (role && !['before', 'after', 'both'].includes(role)) current.blocks[role] = text;
   }

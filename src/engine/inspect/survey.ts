@@ -4,9 +4,9 @@ import { codebaseOf } from '../../project/codebase.js';
 import { publishedEntries } from '../../project/entry-points.js';
 import { matchesGlobs } from '../../support/globs.js';
 import { excerpt } from '../../support/text.js';
-import { functionsOf } from '../../syntax/complexity/functions.js';
-import { whyUnreadable } from '../../syntax/readable.js';
+import { MAX_SOURCE_CHARACTERS } from '../../syntax/readable.js';
 import type { ProjectState } from '../project-state.js';
+import { type Application, applicationIn } from './application.js';
 import { proposedTools } from './tools.js';
 
 /** What a first policy needs to know about a project. */
@@ -14,8 +14,7 @@ export interface Survey {
   /** What consumers can import. */
   readonly published: readonly string[];
   readonly generated: readonly string[];
-  /** The highest complexity in each authored file, highest first. */
-  readonly peaks: readonly (readonly [path: string, complexity: number])[];
+  readonly application: Application;
   readonly cruiserConfig: string | undefined;
   readonly sourceFolders: readonly string[];
   readonly tools: ReturnType<typeof proposedTools>;
@@ -35,22 +34,16 @@ export function survey(tree: Tree): Survey {
   const codebase = codebaseOf(tree);
   const sources = tree.paths().filter(isSourcePath);
   const globs = USUALLY_GENERATED.filter((glob) => sources.some((path) => matchesGlobs(path, [glob])));
-  const generated = [...globs];
-  const peaks: [string, number][] = [];
-  for (const path of sources.filter((source) => !matchesGlobs(source, globs))) {
+  const isMarked = (path: string): boolean => {
     const text = tree.read(path) ?? '';
-    const fault = whyUnreadable(path, text);
-    if (fault?.cause === 'size' || GENERATED_MARK.test(text.slice(0, HEADER_LENGTH))) generated.push(path);
-    else if (!fault) {
-      const functions = functionsOf(codebase.syntax(path), path, {});
-      peaks.push([path, functions.reduce((most, { complexity }) => Math.max(most, complexity), 0)]);
-    }
-  }
+    return text.length > MAX_SOURCE_CHARACTERS || GENERATED_MARK.test(text.slice(0, HEADER_LENGTH));
+  };
+  const generated = [...globs, ...sources.filter((path) => !matchesGlobs(path, globs) && isMarked(path))];
   return {
     published: publishedEntries(codebase).map(({ specifier }) => specifier),
     generated,
     tools: proposedTools(tree),
-    peaks: peaks.sort(([, a], [, b]) => b - a),
+    application: applicationIn(tree),
     cruiserConfig: tree.isDirectory('node_modules/dependency-cruiser')
       ? tree.paths().find((path) => /^\.dependency-cruiser\.([cm]?js|json)$/.test(path))
       : undefined,

@@ -1,9 +1,6 @@
 import { excerpt } from '../../support/text.js';
+import { proseList } from '../../support/words.js';
 import type { Survey } from '../../engine/inspect/survey.js';
-
-const USUAL_LIMIT = 20;
-/** With more files than this above the usual limit, the limit is raised. */
-const MOST_EXCEPTIONS = 20;
 
 const quoted = (text: string): string => JSON.stringify(text);
 
@@ -15,22 +12,33 @@ function apiPart({ published }: Survey): string {
 #   entryPoints: [src/index.ts]`;
 }
 
-function complexityPart({ peaks }: Survey): string {
-  const max = Math.max(USUAL_LIMIT, peaks[MOST_EXCEPTIONS]?.[1] ?? 0);
-  const exceptions = peaks
-    .filter(([, peak]) => peak > max)
-    .map(([path, peak]) => `  - { files: [${quoted(path)}], complexity: { max: ${peak} } }`);
-  const limit = `# The most branches that one function may have.\ncomplexity:\n  max: ${max}`;
-  if (exceptions.length === 0) return limit;
-  return `${limit}\n\n# Files that are above the limit today. Delete a line once its file is below it.\noverrides:\n${exceptions.join('\n')}`;
+function complexityPart(): string {
+  return `# A function that grows past 20 branches gets a warning. To reject it:
+# complexity:
+#   max: 20`;
 }
 
-function layersPart({ sourceFolders }: Survey): string {
+function layersPart({ sourceFolders, application: { frameworks, layers } }: Survey): string {
+  if (layers.length > 0) {
+    const lines = layers.map(({ name, paths, forbidden }) => {
+      const packages = forbidden.length > 0 ? forbidden : ['node:fs'];
+      return `#   ${name}: { paths: [${paths.map(quoted).join(', ')}], forbidden: [${packages.map(quoted).join(', ')}] }`;
+    });
+    return `# This project uses ${proseList(frameworks)}. To keep storage out of its ${proseList(layers.map(({ name }) => name))}:
+# layers:
+${lines.join('\n')}`;
+  }
   const [inner, outer] = sourceFolders.length > 1 ? sourceFolders : ['domain', 'infra'];
   return `# Which folders may import which. A file in no layer is free.
 # layers:
-#   ${inner}: { paths: ["src/${inner}/**"], mayImport: [] }
+#   ${inner}: { paths: ["src/${inner}/**"], mayImport: [], forbidden: [some-package] }
 #   ${outer}: { paths: ["src/${outer}/**"], mayImport: [${inner}] }`;
+}
+
+function appendOnlyPart({ application: { migrations } }: Survey): string {
+  const list = migrations.map((glob) => `\n  - ${quoted(glob)}`).join('');
+  return `# Where new files may be added, and old ones may not change, as with database migrations.
+${list === '' ? '# appendOnly: ["migrations/**"]' : `appendOnly:${list}`}`;
 }
 
 function importsPart({ cruiserConfig }: Survey): string {
@@ -55,7 +63,7 @@ ${lines.length === 0 ? '# run: { prepare: svelte-kit sync, lint: eslint, tests: 
 }
 
 const FURTHER = `# Files that only a person may change. This one, the hooks and the approvals always are.
-# protect: ["migrations/**"]
+# protect: ["infra/**"]
 
 # Packages that a change may add.
 # dependencies:
@@ -76,7 +84,9 @@ export function policyText(survey: Survey, installedIn: string, observe: boolean
     `# With observe, the hooks of agents block nothing, and \`prewrite log\` shows what enforce would block.
 hooks:
   mode: ${observe ? 'observe' : 'enforce'}`,
-    ...[apiPart, complexityPart, layersPart, importsPart, generatedPart, runPart].map((part) => part(survey)),
+    ...[apiPart, complexityPart, layersPart, importsPart, appendOnlyPart, generatedPart, runPart].map(
+      (part) => part(survey),
+    ),
     FURTHER,
   ];
   return `${parts.join('\n\n')}\n`;

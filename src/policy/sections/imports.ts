@@ -4,6 +4,10 @@ import { glob, globs } from './common.js';
 const layer = z.strictObject({
   paths: globs.describe('The files of the layer: globs or folders.'),
   mayImport: z.array(z.string()).optional().describe('The other layers that it may import. Default: none.'),
+  forbidden: z
+    .array(z.string().min(1))
+    .optional()
+    .describe('Packages and file globs that its files may not start to import.'),
 });
 
 const layers = z.record(z.string(), layer).superRefine((declared, context) => {

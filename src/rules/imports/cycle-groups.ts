@@ -30,13 +30,21 @@ function mentionedFiles(codebase: Codebase, path: string): readonly string[] {
   });
 }
 
+/** The project's files that a file may import, going by whatever looks like an import. */
+export function roughSuccessors(change: Change, side: Side): Successors {
+  const codebases = codebasesOf(change);
+  const { changed } = pathsOf(change);
+  const retargeted = retargetedBy(change);
+  return (path) =>
+    mentionedFiles(changed.has(path) || retargeted.has(path) ? codebases[side] : codebases.before, path);
+}
+
 /** The cycle groups that the leads are in, going by whatever looks like an import. Nothing is parsed. */
 function roughGroups(change: Change, side: Side, leads: Leads): Map<string, CycleGroup> {
   const codebases = codebasesOf(change);
   const { changed } = pathsOf(change);
   const retargeted = retargetedBy(change);
-  const successorsOf: Successors = (path) =>
-    mentionedFiles(changed.has(path) || retargeted.has(path) ? codebases[side] : codebases.before, path);
+  const successorsOf = roughSuccessors(change, side);
   // Only a file that the change reaches can import a new one.
   const imported = new Set([...changed, ...retargeted].flatMap(successorsOf));
   const starts = [...leads].filter(([path]) => change.before.isFile(path) || imported.has(path));

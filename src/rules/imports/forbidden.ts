@@ -1,4 +1,5 @@
 import { isInstalledPath, isOwn } from '../../files/paths.js';
+import { layerOf } from '../../policy/layers.js';
 import type { Codebase } from '../../project/codebase.js';
 import { destinationsOf, type Link, linksOf, writtenPathOf } from '../../project/links.js';
 import { packageNameOf, typedPackageOf } from '../../project/workspaces.js';
@@ -60,7 +61,7 @@ function breachOf(link: Link, codebase: Codebase, entries: readonly string[]): B
 
 function findingFor(
   { link, target, entry }: Breach,
-  circumstances: Pick<ForbiddenFacts, 'authority' | 'circumstance'>,
+  circumstances: Pick<ForbiddenFacts, 'authority' | 'layer' | 'circumstance'>,
 ): FindingOf<ForbiddenImportDetails> {
   const { specifier, resolved } = link;
   const destination = isOwn(resolved) ? resolved : target;
@@ -80,14 +81,24 @@ export const forbiddenImportRule: Rule<FindingOf<ForbiddenImportDetails>> = {
   name: 'forbidden-import',
   gate: 'BOUNDARY_VIOLATED',
   *check(context) {
-    const entries = context.policy.imports?.forbidden ?? [];
-    for (const affected of entries.length > 0 ? affectedFilesOf(context) : []) {
+    const { imports: { forbidden: everywhere = [] } = {}, layers = {} } = context.policy;
+    if (everywhere.length === 0 && Object.values(layers).every(({ forbidden }) => !forbidden)) return;
+    const inLayerOf = (path: string): readonly string[] =>
+      layers[layerOf(path, layers) ?? '']?.forbidden ?? [];
+    for (const affected of affectedFilesOf(context)) {
+      if (everywhere.length === 0 && inLayerOf(affected.path).length === 0) continue;
       skipComputedImports(context, 'forbidden-import', affected);
-      for (const breach of newBadImports(context, affected, (link, side) =>
-        breachOf(link, context[side], entries),
-      )) {
+      const breaches = newBadImports(
+        context,
+        affected,
+        (link, side) =>
+          breachOf(link, context[side], everywhere) ??
+          breachOf(link, context[side], inLayerOf(link.importer)),
+      );
+      for (const breach of breaches) {
         yield findingFor(breach, {
           authority: context.authority,
+          layer: everywhere.includes(breach.entry) ? undefined : layerOf(affected.path, layers),
           circumstance: affected.isEdited ? undefined : 'retargeted',
         });
       }

@@ -77,6 +77,11 @@ function rethrows({ body }: Handler): boolean {
   return ownNodes(body).some((node) => ts.isThrowStatement(node) || lastName(node) === 'reject');
 }
 
+function fallsToThrow(handler: Handler, { body }: FunctionWithBody): boolean {
+  const last = ts.isBlock(body) ? body.statements.at(-1) : undefined;
+  return last !== undefined && ts.isThrowStatement(last) && answersOf(handler.body).length === 0;
+}
+
 /** The calls and `throw` statements whose errors leave a function. */
 function loudSitesIn(owner: FunctionWithBody): ts.Node[] {
   const catching = handlersIn(owner).filter((handler) => !rethrows(handler));
@@ -95,7 +100,7 @@ function* newHandlers(before: Version, after: Version): Generator<MessageFinding
       (node) => (ts.isCallExpression(node) || ts.isThrowStatement(node)) && silenced.has(formOf(node)),
     );
     const invented = answersOf(handler.body).find(isInvented);
-    if (!site || !(invented || isSilent(handler))) continue;
+    if (!site || !(invented || (isSilent(handler) && !fallsToThrow(handler, after.node)))) continue;
     const facts = { name: after.name, code: quote(site, 60), answer: invented && quote(invented, 60) };
     yield { path: after.path, ...positionOf(handler.node), message: MESSAGES.swallowed(facts) };
   }

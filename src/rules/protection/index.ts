@@ -1,5 +1,8 @@
 import type { RuleFamily } from '../rule.js';
+import { appendOnly, migrationEdited } from './append-only.js';
 import { conflictMarker, whitespace } from './lines.js';
 import { protectedPath } from './protected-path.js';
 
-export const protectionFamily: RuleFamily = { checks: [protectedPath, conflictMarker, whitespace] };
+export const protectionFamily: RuleFamily = {
+  checks: [protectedPath, appendOnly, migrationEdited, conflictMarker, whitespace],
+};

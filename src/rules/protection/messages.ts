@@ -45,6 +45,22 @@ export const MESSAGES = defineMessages({
     error: `The change adds an approval of ${excerpt(rule)} in ${excerpt(path)}: ${excerpt(reason, 400)}`,
     hint: 'Only a person approves, with `prewrite approve`. In CI it counts once it is reviewed: `check --base REF --approvals-reviewed`.',
   }),
+  appendOnly: ({ path, action }: { path: string; action: 'edits' | 'deletes' }) => ({
+    error: `The change ${action} ${path}, which is listed under \`appendOnly\` in the policy.`,
+    hint: 'Leave this file as it was, and put the change into a new file beside it.',
+  }),
+  migrationEdited: ({
+    path,
+    action,
+    others,
+  }: {
+    path: string;
+    action: 'edits' | 'deletes';
+    others: number;
+  }) => ({
+    error: `The change ${action} the migration ${path}${others > 0 ? `, and alters ${others} more` : ''}. A database that has run it will not run it again.`,
+    hint: 'Unless it has run nowhere, leave it as it was, and write a new migration.',
+  }),
   conflictMarker: ({ text }: { text: string }) => ({
     error: `A conflict marker is left in the file: ${excerpt(text)}`,
     hint: 'Resolve the conflict: keep the lines that belong, and remove every marker line.',

@@ -37,4 +37,24 @@ export interface CruiserDetails {
   readonly cycle?: readonly string[];
 }
 
-export type BoundaryDetails = LayerDetails | CycleDetails | ForbiddenImportDetails | CruiserDetails;
+export interface ImportDetails {
+  readonly gate: 'BOUNDARY_VIOLATED';
+  readonly rule: 'missing-file' | 'undeclared-import' | 'injected-type-import';
+  readonly specifier: string;
+}
+
+export interface ChainDetails {
+  readonly gate: 'BOUNDARY_VIOLATED';
+  readonly rule: 'server-only' | 'dev-dependency-import';
+  readonly specifier: string;
+  /** The files in the order that they import each other, and last the module that they must not reach. */
+  readonly chain: readonly string[];
+}
+
+export type BoundaryDetails =
+  | ImportDetails
+  | ChainDetails
+  | LayerDetails
+  | CycleDetails
+  | ForbiddenImportDetails
+  | CruiserDetails;

@@ -14,10 +14,5 @@ export const SECRETS = {
   ),
 };
 
-export const withSecrets = (files: Record<string, string>) =>
-  Object.fromEntries(
-    Object.entries(files).map(([path, text]) => [
-      path,
-      text.replace(/<<(token|password|key)>>/g, (_, name: keyof typeof SECRETS) => SECRETS[name]),
-    ]),
-  );
+export const withSecrets = (text: string) =>
+  text.replace(/<<(token|password|key)>>/g, (_, name: keyof typeof SECRETS) => SECRETS[name]);
