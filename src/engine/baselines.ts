@@ -1,7 +1,7 @@
 import { differingPaths, withExternalFilesOf } from '../files/compare-trees.js';
 import { whileUnchanged } from '../files/file-stats.js';
 import type { History } from '../files/history.js';
-import { carriedEdits } from '../files/merge.js';
+import { carriedEdits, isSameText } from '../files/merge.js';
 import { type Edits, withEdits } from '../files/overlay.js';
 import { isSourcePath } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
@@ -34,9 +34,10 @@ export function broughtBy(
   now: Tree,
 ): Edits {
   return new Map(
-    [...carriedEdits(repository, earlier, from, to)].filter(
-      ([path]) => earlier.read(path) !== now.read(path),
-    ),
+    [...carriedEdits(repository, earlier, from, to)]
+      .filter(([path]) => earlier.read(path) !== now.read(path))
+      // A merge drops the line endings that git has converted.
+      .map(([path, text]) => [path, isSameText(text, now.read(path)) ? (now.read(path) ?? null) : text]),
   );
 }
 

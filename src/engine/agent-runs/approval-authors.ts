@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest, plainText } from '../../support/text.js';
 import { checkoutFolder } from '../../support/user-state.js';
+import { Background } from './background.js';
 import { loadCalls } from './calls.js';
 import { DamagedStore, Store } from './store.js';
 
@@ -37,7 +38,8 @@ export function noteApprovals(root: string, paths: readonly string[], isTyped: b
     const store = new Store(checkoutFolder(root));
     if (store.names().length === 0) return false;
     store.save(NOTE + randomUUID(), { at: Date.now(), records, isTyped } satisfies ApprovalNote);
-    return loadCalls(store).some(({ writes, mayApprove }) => !writes && (mayApprove || !isTyped));
+    const isRunning = loadCalls(store).some(({ writes, mayApprove }) => !writes && (mayApprove || !isTyped));
+    return isRunning || (!isTyped && new Background(store).takeApprover() !== undefined);
   } catch (error) {
     // An agent's sandbox may bar the state folder. With no note, a record is the work of the command that is running.
     if (error instanceof DamagedStore || (error as NodeJS.ErrnoException).syscall) return false;

@@ -13,10 +13,10 @@ import { type ApprovalNote, ApprovalAuthors, type Author, recordDigest } from '.
 import { Background } from './background.js';
 import { callBehind, type Ending, loadCalls, plainlyWrites, saveCalls } from './calls.js';
 import { gitMoves } from './git-moves.js';
-import { addChange, attributeToRun, changeSetsOf, mergeIntoBase, type RunStorage } from './run-files.js';
+import { addChange, attributeToRun, changeSetsOf, mergeIntoBase, type RunStorage, unexplainedOf } from './run-files.js';
 import { loadRun, originOf, saveRun } from './run-store.js';
 import type { Snapshot, SnapshotStore } from './snapshot-store.js';
-import type { ChangeSet, OpenCall, RunState, TextChange, TextId } from './state.js';
+import type { ChangeSet, OpenCall, RunState, TextChange, TextId, Writer } from './state.js';
 import { readable, type Store } from './store.js';
 import { isHostsOwnChange } from './wiring.js';
 
@@ -67,12 +67,16 @@ export class ChangeAttribution implements RunStorage {
     return text === undefined ? undefined : this.authors.authorOf(path, recordDigest(text));
   }
 
+  /** Settles who ran each `prewrite approve` since the last event. Call it before any call is closed. */
+  hearApprovals(): void {
+    for (const note of this.authors.takeNotes()) this.#weigh(note, this.#snapshots.lastView()?.tree);
+  }
+
   /** Puts each change since the last event down to the call that made it. The rest is nobody's. */
   account(ending?: Ending): void {
     const hasCalls = ending !== undefined || this.calls.length > 0;
     // With no earlier event to go by, all that is uncommitted may be the work of the call that has just ended.
     const last = this.#snapshots.lastView() ?? (ending && this.#committedView(this.#view));
-    for (const note of this.authors.takeNotes()) this.#weigh(note, last?.tree);
     if (last !== undefined && (hasCalls || this.background.leftovers.length > 0)) {
       const before = this.#afterGit(last, ending);
       for (const path of differingPaths(before, this.now)) this.#attribute(path, before, this.now, ending);
@@ -107,7 +111,7 @@ export class ChangeAttribution implements RunStorage {
   }
 
   /** Puts an approval record down to the command that ran `prewrite approve`. It then counts for no run. */
-  blameApproval(call: OpenCall, path: string, record: string): void {
+  blameApproval(call: Writer & { readonly mayApprove?: boolean }, path: string, record: string): void {
     this.authors.credit(path, record, 'agent');
     if (this.authorOf(path) !== 'agent') return;
     const run = this.run(call.session);
@@ -148,12 +152,12 @@ export class ChangeAttribution implements RunStorage {
     const commands = this.calls.filter(({ writes, startedAt }) => !writes && startedAt <= at);
     const suspects = commands.filter(({ mayApprove }) => mayApprove || !isTyped);
     // Such a command may never report its end. It is blamed only once, so that a person can approve after it.
-    const culprit = isTyped ? undefined : commands.find((call) => call.mayApprove && !call.approvals);
+    const culprit = isTyped ? undefined : (commands.find((call) => call.mayApprove && !call.approvals) ?? this.background.takeApprover());
     for (const [path, record] of records) {
       const author = this.authors.authorOf(path, record);
       const wasThere = author !== undefined || recordDigest(last?.read(path) ?? '') === record;
       // Making it again spoils no approval that counts.
-      if (wasThere && author !== 'agent' && suspects.length > 0) continue;
+      if (wasThere && author !== 'agent' && (culprit || suspects.length > 0)) continue;
       this.authors.credit(path, record, 'person');
       for (const call of this.calls) call.approvals?.delete(path);
       for (const call of suspects) (call.approvals ??= new Map()).set(path, { record, at });
@@ -206,10 +210,7 @@ export class ChangeAttribution implements RunStorage {
   }
 
   #noteUnexplained(run: RunState, path: string, change: TextChange): void {
-    const { files, excused, withdrawn } = run;
-    run.withUnexplained ??= structuredClone({ files, excused, withdrawn });
-    run.withUnexplained.isJudged = false;
-    addChange(this, run.withUnexplained, path, change, { isUnsure: true });
+    addChange(this, unexplainedOf(run), path, change, { isUnsure: true });
   }
 
   /** The last view with what git has done since, which is no run's work. */

@@ -12,6 +12,8 @@ export interface Leftover extends Writer {
   readonly isKnown: boolean;
   /** Whether the agent is at work. Between turns, an edit is most likely the user's. */
   isInTurn: boolean;
+  /** It names `prewrite approve`, and no approval has been put down to it yet. */
+  mayApprove?: boolean;
 }
 
 /** Who may be behind a change that no call explains. */
@@ -34,11 +36,19 @@ export class Background {
     return this.#leftovers.findLast(({ isKnown, isInTurn }) => isKnown && isInTurn);
   }
 
-  commandEnded({ session, agentId, agentName }: Writer, isKnown: boolean): void {
+  /** The run that answers for an approval that nobody typed. Once it waits, a person can approve again. */
+  takeApprover(): Leftover | undefined {
+    const named = this.#leftovers.find(({ mayApprove }) => mayApprove);
+    if (named) named.mayApprove = false;
+    return named ?? this.suspect;
+  }
+
+  commandEnded(command: Writer & Pick<Leftover, 'mayApprove'>, isKnown: boolean): void {
+    const { session, agentId, agentName } = command;
     if (!isKnown && this.#leftovers.some((leftover) => leftover.session === session)) return;
     this.#leftovers = [
       ...this.#leftovers.filter((leftover) => leftover.session !== session),
-      { session, agentId, agentName, since: Date.now(), isKnown, isInTurn: true },
+      { session, agentId, agentName, since: Date.now(), isKnown, isInTurn: true, mayApprove: isKnown && command.mayApprove },
     ];
   }
 

@@ -67,9 +67,9 @@ export interface Ending {
 /** Whether a call says that it writes a file. Any other change during a command may be the user's. */
 export function plainlyWrites({ paths, command = '' }: Ending, path: string): boolean {
   if (paths) return paths.includes(path);
-  return command.split(/[;&|\n]/).some((part) => {
+  return (command.match(/('[^']*'|"[^"]*"|[^;&|\n])+/g) ?? []).some((part) => {
     const editsAll = /^\s*((git )?(mv|rm)|tee|(sed|perl)( .*)? -\w*i)\b/.test(part);
-    const targets = editsAll ? part : (/>\s*(\S+)/.exec(part)?.[1] ?? '');
+    const targets = editsAll ? part : (/>\s*([^\s>]+)\s*$|>\s*(\S+)\s*<</.exec(part)?.slice(1).join(' ') ?? '');
     return targets.split(/[\s'"]+/).some((word) => `/${word}`.endsWith(`/${path}`));
   });
 }

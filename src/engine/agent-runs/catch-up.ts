@@ -2,7 +2,7 @@ import type { Locate } from '../../mutation/draft.js';
 import type { ChangeAttribution } from './attribution.js';
 import { CLOCK_SLACK, describeCall, findEnded } from './calls.js';
 import type { AgentEvent, ToolCall } from './events.js';
-import { attributeToRun, disown, isSameWriter } from './run-files.js';
+import { attributeToRun, disown, isSameWriter, unexplainedOf } from './run-files.js';
 import type { OpenCall } from './state.js';
 import { noteRewiring } from './wiring.js';
 
@@ -14,6 +14,7 @@ export function catchUp(
 ): OpenCall | undefined {
   const { moment, call } = event;
   const kind = call?.action.kind;
+  attribution.hearApprovals();
   attribution.background.hear(event);
   const ends = moment === 'after' && call && (kind === 'write' || kind === 'command');
   const ended = ends ? end(attribution, event, call, locate) : undefined;
@@ -31,7 +32,7 @@ function end(attribution: ChangeAttribution, event: AgentEvent, call: ToolCall, 
   const command = action.kind === 'command' ? action.command : undefined;
   attribution.account({ call: ended, paths: failed && paths ? [] : paths, command, ranFrom });
   blameApprovals(attribution, ended, ranFrom);
-  if (!paths) attribution.background.commandEnded(event, call.continues === true);
+  if (!paths) attribution.background.commandEnded(ended, call.continues === true);
   attribution.calls = attribution.calls.filter((open) => open !== ended);
 
   const run = attribution.run(event.session);
@@ -54,6 +55,10 @@ function end(attribution: ChangeAttribution, event: AgentEvent, call: ToolCall, 
 function closeAll(attribution: ChangeAttribution, event: AgentEvent): void {
   const run = attribution.run(event.session);
   const commands = attribution.calls.filter((open) => !open.writes && isSameWriter(open, event));
+  // The host may also have died in the middle of one, so the person is told of what has changed since.
+  const wasCutOff = event.moment === 'start' && commands.length > 0;
+  if (wasCutOff) attribution.background.commandEnded(event, false);
+  if (wasCutOff && commands.some(({ credited }) => credited)) unexplainedOf(run);
   // Such a command was refused at the prompt, or its host was closed there, so what has changed since is the user's.
   if (event.moment !== 'finish' && run.hearsEnds) {
     attribution.calls = attribution.calls.filter((open) => !commands.includes(open));
@@ -61,6 +66,7 @@ function closeAll(attribution: ChangeAttribution, event: AgentEvent): void {
       disown(run, path, change);
   }
   attribution.account();
+  if (wasCutOff) attribution.background.endTurn(event.session);
   for (const open of attribution.calls.filter((call) => isSameWriter(call, event))) {
     noteRewiring(run, open, attribution.now);
     if (event.moment !== 'start') blameApprovals(attribution, open);

@@ -9,8 +9,8 @@ export type Mask =
   /** For a file of secrets: each line's key, if it has one, and its digest. */
   | { readonly lines: readonly (readonly [key: string, digest: string])[] };
 
-/** No rule reads an old version of this size, unless it parses the file. */
 export const LARGE = 64 * 1024;
+const LOG = /\.(log(\.\d+)?|out|jsonl|ndjson|dump|har)$/i;
 const ENVIRONMENT = /(^|[/.])env(rc|\.[^/]*)?$|(^|\/)\.(dev\.vars|npmrc|netrc|pypirc|pgpass)$/i;
 const SECRETS = /(^|\/)id_[a-z\d]+$|\.(pem|key|tfvars)$|(secret|credential|password|token)[^/]*$/i;
 const KEY = /^\s*(export\s+)?[\w.-]+\s*[=:](?=.*[^=\s])/;
@@ -19,9 +19,12 @@ function isCode(path: string): boolean {
   return isSourcePath(path) || /\.(vue|svelte|astro|mdx?|cue|aontu)$/.test(path);
 }
 
-function isParsed(path: string): boolean {
+/** The length past which an untracked file is taken for a log or a dump. */
+function limitOf(path: string): number {
+  if (isCode(path)) return Infinity;
+  if (LOG.test(path)) return 0;
   const format = formatOf(path);
-  return isCode(path) || (format !== undefined && !isTable(format));
+  return format && !isTable(format) ? 16 * LARGE : LARGE;
 }
 
 function lineDigest(id: string, line: string): string {
@@ -30,7 +33,7 @@ function lineDigest(id: string, line: string): string {
 
 /** Undefined for a text that is kept whole. `id` is the text's digest. */
 export function maskOf(path: string, text: string, id: string, isCommitted: () => boolean): Mask | undefined {
-  if (text.length > LARGE) return isParsed(path) || isCommitted() ? undefined : { length: text.length };
+  if (text.length > limitOf(path)) return isCommitted() ? undefined : { length: text.length };
   if (isCode(path) || !(ENVIRONMENT.test(path) || (SECRETS.test(path) && !isCommitted()))) return undefined;
   return { lines: text.split('\n').map((line) => [KEY.exec(line)?.[0] ?? '', lineDigest(id, line)]) };
 }

@@ -28,6 +28,14 @@ export function changeSetsOf(run: RunState): ChangeSet[] {
   return [run, run.sincePrompt, run.withUnexplained].filter((changes) => changes !== undefined);
 }
 
+/** The set to which a change that no call explains is added. */
+export function unexplainedOf(run: RunState): ChangeSet {
+  const { files, excused, withdrawn } = run;
+  run.withUnexplained ??= structuredClone({ files, excused, withdrawn });
+  run.withUnexplained.isJudged = false;
+  return run.withUnexplained;
+}
+
 /** Puts a change to a file down to a run. */
 export function attributeToRun(
   storage: RunStorage,
@@ -60,9 +68,9 @@ export function addChange(
 
 /** Takes back the last change that was put down to a run. It then counts as somebody else's edit. */
 export function disown(run: RunState, path: string, { from, to }: TextChange): void {
-  for (const changes of changeSetsOf(run)) {
-    const file = changes.files.get(path);
-    if (file?.latest === to) settle(changes, path, file, from);
+  for (const changes of [run, run.sincePrompt]) {
+    const file = changes?.files.get(path);
+    if (changes && file?.latest === to) settle(changes, path, file, from);
   }
 }
 

@@ -144,7 +144,7 @@ export class Store {
   sweep(): void {
     const used = new Set(this.names().flatMap((name) => this.#idsIn(name)));
     for (const file of this.#list('texts'))
-      if (!used.has(file.replace('.mask', ''))) rmSync(this.#textPath(file));
+      if (!used.has(file.replace('.mask', ''))) rmSync(this.#textPath(file), { force: true });
   }
 
   /** Removes a damaged part, with the documents that rest on it. Returns the names of the documents that went. */
