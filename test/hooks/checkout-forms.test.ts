@@ -6,7 +6,8 @@ import { tempProject } from '../support/project.js';
 import { residentIn } from './in-process.js';
 import { NET, VM } from './shop.js';
 
-const POLICY = "imports:\n  forbidden: ['node:vm', 'node:net']\nprotect: ['locked/**']\nseverity: { type-check: off }\n";
+const POLICY =
+  "imports:\n  forbidden: ['node:vm', 'node:net']\nprotect: ['locked/**']\nseverity: { type-check: off }\n";
 const RECORD = '---\nstatus: accepted\nscope: [locked]\n---\n# Plain\n\n## Decision\n\nKeep it plain.\n';
 const ROT13 = 'tr a-zA-Z n-za-mN-ZA-M';
 const CONFLICT = '<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n';

@@ -69,9 +69,8 @@ export function residentIn(project: Project) {
     sh,
     stateFolder: checkoutFolder(root),
     /** What `prewrite approve` does. Gives whether it warns that the approval may not count. */
-    async approve(id: string, { isTyped = false } = {}) {
-      return noteApprovals(root, recordApprovals(root, await findApprovable(root, [id]), 'Meant'), isTyped);
-    },
+    approve: async (id: string, { isTyped = false } = {}) =>
+      noteApprovals(root, recordApprovals(root, await findApprovable(root, [id]), 'Meant'), isTyped),
   };
 }
 

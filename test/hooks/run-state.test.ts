@@ -80,6 +80,18 @@ describe("a person's approval", () => {
     expect(await agent.finish()).toEqual(SILENT);
   });
 
+  test("at the host's prompt holds although a command of the same turn is waiting", async () => {
+    const { project, agent } = start();
+    const edit = { file_path: join(project.root, 'migrations/2.sql'), content: 'drop table orders;\n' };
+    const fields = { tool_name: 'Write', tool_input: edit, permission_mode: 'default' };
+    await agent.send('PreToolUse', fields);
+    const { end } = await agent.begin('Bash', { command: 'make' });
+    project.write({ 'migrations/2.sql': edit.content });
+    await agent.send('PostToolUse', fields);
+    await end();
+    expect(await agent.finish()).toEqual(SILENT);
+  });
+
   test('holds after a host was closed at a prompt, for a new run and for the resumed one', async () => {
     const { project, agent, otherAgent, approve, breakNotes, restart } = start();
     const id = await breakNotes();
@@ -91,20 +103,26 @@ describe("a person's approval", () => {
     expect(await otherAgent.write('notes.ts', VM + NOTES)).toBe('');
     await agent.send('SessionStart');
     const { toModel, toPerson } = await agent.finish();
-    expect([toModel, findingsIn(toPerson)], 'the command may have run').toEqual(['', ['mine.ts:forbidden-import']]);
+    expect([toModel, findingsIn(toPerson)], 'the command may have run').toEqual([
+      '',
+      ['mine.ts:forbidden-import'],
+    ]);
   });
 
-  test.each(['./script &', 'prewrite approve ID &'])('is not made by the background command %s', async (command) => {
-    const { agent, approve, breakNotes } = start();
-    const id = await breakNotes();
-    await agent.shell(command, () => {});
-    if (command.includes('approve')) await agent.prompt();
-    expect(await approve(id)).toBe(true);
-    expect(await agent.blamed()).toEqual(expect.arrayContaining(FAULT));
-    await agent.prompt();
-    expect(await approve(id)).toBe(false);
-    expect(await agent.finish()).toEqual(SILENT);
-  });
+  test.each(['./script &', 'prewrite approve ID &'])(
+    'is not made by the background command %s',
+    async (command) => {
+      const { agent, approve, breakNotes } = start();
+      const id = await breakNotes();
+      await agent.shell(command, () => {});
+      if (command.includes('approve')) await agent.prompt();
+      expect(await approve(id)).toBe(true);
+      expect(await agent.blamed()).toEqual(expect.arrayContaining(FAULT));
+      await agent.prompt();
+      expect(await approve(id)).toBe(false);
+      expect(await agent.finish()).toEqual(SILENT);
+    },
+  );
 
   test("is not what an agent's own becomes by a stash and pop, or by a command that never ends", async () => {
     const { agent, otherAgent, approve, breakNotes, sh } = start();
@@ -122,7 +140,11 @@ describe("a person's approval", () => {
 describe("a run's fault is remembered", () => {
   test.each([
     ['a stash and pop', 'git stash', 'git stash pop'],
-    ['a switch of branch and back', 'git switch -c work && git commit -am Work && git switch main', 'git switch work'],
+    [
+      'a switch of branch and back',
+      'git switch -c work && git commit -am Work && git switch main',
+      'git switch work',
+    ],
     [
       'a stash, an edit and a pop',
       'git stash',
@@ -237,18 +259,31 @@ describe('the state folder', () => {
       await restart();
     }
     expect(stateFiles().reduce((sum, path) => sum + statSync(path).size, 0)).toBeLessThan(10_000);
-    const more = () => project.write({ 'dev.log': project.read('dev.log') + conflict.replace('other', 'more') });
+    const more = () =>
+      project.write({ 'dev.log': project.read('dev.log') + conflict.replace('other', 'more') });
     expect(findingsIn(await agent.shell('./serve', more))).toEqual([expect.stringMatching(/^dev\.log:/)]);
   });
 
-  test.each(['.env', 'app/.env.local', '.npmrc', 'credentials.json'])('holds no value of %s', async (path) => {
-    const { project, agent, stateFiles } = start();
-    const isKept = () => stateFiles().some((file) => readFileSync(file, 'utf8').includes('hunter2'));
-    project.write({ [path]: path.endsWith('json') ? '{ "key": "hunter2" }\n' : 'KEY=hunter2\n' });
-    await agent.shell(`echo >> ${path}`);
-    expect(isKept()).toBe(false);
-    await agent.shell(`rm ${path}`);
-    expect(isKept()).toBe(false);
+  test.each(['.env', 'app/.env.local', '.npmrc', 'credentials.json'])(
+    'holds no value of %s',
+    async (path) => {
+      const { project, agent, stateFiles } = start();
+      const isKept = () => stateFiles().some((file) => readFileSync(file, 'utf8').includes('hunter2'));
+      project.write({ [path]: path.endsWith('json') ? '{ "key": "hunter2" }\n' : 'KEY=hunter2\n' });
+      await agent.shell(`echo >> ${path}`);
+      expect(isKept()).toBe(false);
+      await agent.shell(`rm ${path}`);
+      expect(isKept()).toBe(false);
+    },
+  );
+
+  test('spoils no edit that is foreseen on top of another, in a file that it does not copy', async () => {
+    const { project, agent } = start();
+    project.write({ 'dev.log': 'one\ntwo\n' });
+    for (const old_string of ['one', 'two']) {
+      const edit = { file_path: join(project.root, 'dev.log'), old_string, new_string: 'new' };
+      expect((await agent.begin('Edit', edit)).denial).toBe('');
+    }
   });
 
   test('drops the copy of a file that the user deletes', async () => {
@@ -266,7 +301,9 @@ describe('the state folder', () => {
 describe('a test that the run wrote', () => {
   const PATH = 'notes.test.ts';
   const HEAD = "import { expect, test } from 'vitest';\nimport { first, second } from './notes.js';\n";
-  const [ONE, TWO] = ['first', 'second'].map((name) => `test('${name}', () => { expect(${name}).toBe(10); });\n`);
+  const [ONE, TWO] = ['first', 'second'].map(
+    (name) => `test('${name}', () => { expect(${name}).toBe(10); });\n`,
+  );
   const withTests = async () => {
     const started = start({ 'package.json': '{ "private": true, "devDependencies": { "vitest": "4" } }\n' });
     await started.agent.prompt('Write failing tests.');
@@ -301,7 +338,9 @@ describe('a test that the run wrote', () => {
     const { project, agent, approve } = await withTests();
     await agent.prompt('Make them pass.');
     await agent.shell(`mv ${PATH} moved.test.ts`);
-    expect(await agent.write('moved.test.ts', HEAD + ONE + TWO + TWO!.replace("'second'", "'again'"))).toBe('');
+    expect(await agent.write('moved.test.ts', HEAD + ONE + TWO + TWO!.replace("'second'", "'again'"))).toBe(
+      '',
+    );
     expect(await agent.finish()).toEqual(SILENT);
 
     await agent.prompt();

@@ -21,12 +21,13 @@ import { RuleRun } from '../rule-run.js';
 import { Session, type SessionOptions } from '../session.js';
 import type { ChangeAttribution } from './attribution.js';
 import { describeCall, replaces } from './calls.js';
-import { DAMAGE_NOTICE, distrustedRecords, unexplained, withDoubts } from './doubts.js';
+import { DAMAGE_NOTICE, distrustedRecords, mayBeTheUsers, unexplained, withDoubts } from './doubts.js';
 import { judgeEarlierTests, markPrompt } from './earlier-tests.js';
 import type { AgentEvent, ToolCall } from './events.js';
 import { RunBaseline } from './run-baseline.js';
 import { isSameWriter } from './run-files.js';
 import type { ChangeSet, OpenCall, RunState, Writer } from './state.js';
+import { isMasked } from './store.js';
 import { rewirings, unlistedWiring } from './wiring.js';
 
 /** What only the host knows. */
@@ -136,8 +137,8 @@ export class AgentRun {
     const { attribution, base, locate } = this.#parts;
     let current = attribution.now;
     for (const [path, { from, to, landed }] of earlier.flatMap(({ writes = [] }) => [...writes])) {
-      if (!landed && from === attribution.keep(path, current.read(path)))
-        current = attribution.withTexts(current, [[path, to]]);
+      const isNext = !landed && from === attribution.keep(path, current.read(path));
+      if (isNext && !isMasked(attribution.text(to))) current = attribution.withTexts(current, [[path, to]]);
     }
     const prediction = predict(current, write, locate);
     if ('violation' in prediction) return { verdict: makeVerdict({ violations: [prediction.violation] }) };
@@ -185,6 +186,11 @@ export class AgentRun {
     return partial || current ? own : combinedVerdict(own, await this.#forThePerson(verdict));
   }
 
+  /** Whether a finding may come from an edit that the user made during one of the run's commands. */
+  mayBeTheUsers(finding: Violation): boolean {
+    return mayBeTheUsers(finding, this.state);
+  }
+
   /** At a person's prompt, the tests that the run has written become as binding as those of the base. */
   beginTurn(): void {
     markPrompt(this.state, this.policy);
@@ -192,14 +198,18 @@ export class AgentRun {
   }
 
   /** Records the yes that a person gave at the host's prompt. */
-  async approve(violations: readonly Approvable[], reason: string): Promise<void> {
+  async approve(
+    violations: readonly Approvable[],
+    reason: string,
+    askedAt: number = Infinity,
+  ): Promise<void> {
     const { checkout, attribution } = this.#parts;
     const records = recordApprovals(checkout.root, violations, reason);
     await attribution.adopt(records);
     for (const path of records) this.state.distrusted.delete(path);
-    for (const { session, agentId, approvalsMeanwhile } of attribution.calls) {
+    for (const { session, agentId, startedAt, approvalsMeanwhile } of attribution.calls) {
       // One subagent can be asked while another runs a command. Otherwise that command may have sent these events.
-      if (session !== this.event.session || agentId === this.event.agentId)
+      if (startedAt <= askedAt && (session !== this.event.session || agentId === this.event.agentId))
         approvalsMeanwhile?.push(...records);
     }
   }

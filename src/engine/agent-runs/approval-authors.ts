@@ -38,7 +38,10 @@ export function noteApprovals(root: string, paths: readonly string[], isTyped: b
     const store = new Store(checkoutFolder(root));
     if (store.names().length === 0) return false;
     store.save(NOTE + randomUUID(), { at: Date.now(), records, isTyped } satisfies ApprovalNote);
-    const isRunning = loadCalls(store).some(({ writes, mayApprove }) => !writes && (mayApprove || !isTyped));
+    const isRunning = loadCalls(store).some(
+      // One with an `approval` was put to the person, whose yes then counts.
+      ({ writes, mayApprove, approval }) => !writes && !approval && (mayApprove || !isTyped),
+    );
     return isRunning || (!isTyped && new Background(store).takeApprover() !== undefined);
   } catch (error) {
     // An agent's sandbox may bar the state folder. With no note, a record is the work of the command that is running.

@@ -13,7 +13,14 @@ import { type ApprovalNote, ApprovalAuthors, type Author, recordDigest } from '.
 import { Background } from './background.js';
 import { callBehind, type Ending, loadCalls, plainlyWrites, saveCalls } from './calls.js';
 import { gitMoves } from './git-moves.js';
-import { addChange, attributeToRun, changeSetsOf, mergeIntoBase, type RunStorage, unexplainedOf } from './run-files.js';
+import {
+  addChange,
+  attributeToRun,
+  changeSetsOf,
+  mergeIntoBase,
+  type RunStorage,
+  unexplainedOf,
+} from './run-files.js';
 import { loadRun, originOf, saveRun } from './run-store.js';
 import type { Snapshot, SnapshotStore } from './snapshot-store.js';
 import type { ChangeSet, OpenCall, RunState, TextChange, TextId, Writer } from './state.js';
@@ -152,7 +159,9 @@ export class ChangeAttribution implements RunStorage {
     const commands = this.calls.filter(({ writes, startedAt }) => !writes && startedAt <= at);
     const suspects = commands.filter(({ mayApprove }) => mayApprove || !isTyped);
     // Such a command may never report its end. It is blamed only once, so that a person can approve after it.
-    const culprit = isTyped ? undefined : (commands.find((call) => call.mayApprove && !call.approvals) ?? this.background.takeApprover());
+    const culprit = isTyped
+      ? undefined
+      : (commands.find((call) => call.mayApprove && !call.approvals) ?? this.background.takeApprover());
     for (const [path, record] of records) {
       const author = this.authors.authorOf(path, record);
       const wasThere = author !== undefined || recordDigest(last?.read(path) ?? '') === record;

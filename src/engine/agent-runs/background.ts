@@ -48,7 +48,15 @@ export class Background {
     if (!isKnown && this.#leftovers.some((leftover) => leftover.session === session)) return;
     this.#leftovers = [
       ...this.#leftovers.filter((leftover) => leftover.session !== session),
-      { session, agentId, agentName, since: Date.now(), isKnown, isInTurn: true, mayApprove: isKnown && command.mayApprove },
+      {
+        session,
+        agentId,
+        agentName,
+        since: Date.now(),
+        isKnown,
+        isInTurn: true,
+        mayApprove: isKnown && command.mayApprove,
+      },
     ];
   }
 

@@ -69,7 +69,9 @@ export function plainlyWrites({ paths, command = '' }: Ending, path: string): bo
   if (paths) return paths.includes(path);
   return (command.match(/('[^']*'|"[^"]*"|[^;&|\n])+/g) ?? []).some((part) => {
     const editsAll = /^\s*((git )?(mv|rm)|tee|(sed|perl)( .*)? -\w*i)\b/.test(part);
-    const targets = editsAll ? part : (/>\s*([^\s>]+)\s*$|>\s*(\S+)\s*<</.exec(part)?.slice(1).join(' ') ?? '');
+    const targets = editsAll
+      ? part
+      : (/>\s*([^\s>]+)\s*$|>\s*(\S+)\s*<</.exec(part)?.slice(1).join(' ') ?? '');
     return targets.split(/[\s'"]+/).some((word) => `/${word}`.endsWith(`/${path}`));
   });
 }

@@ -10,16 +10,18 @@ import { idOf } from './store.js';
 
 export const DAMAGE_NOTICE: Skipped = { reason: HINTS.damagedRecord };
 
+export function mayBeTheUsers({ gate, path }: Violation, { files }: ChangeSet): boolean {
+  const file = files.get(path);
+  // A finding in a file that the run left alone may come from any file that changed.
+  return gate !== 'GATE_ERROR' && (file ? [file] : [...files.values()]).some(({ isUnsure }) => isUnsure);
+}
+
 /** Says of each finding that may come from the user's edit that it may, so that the agent does not undo that edit. */
-export function withDoubts(verdict: Verdict, { files }: ChangeSet): Verdict {
-  if (![...files.values()].some(({ isUnsure }) => isUnsure)) return verdict;
+export function withDoubts(verdict: Verdict, changes: ChangeSet): Verdict {
   const noted = (findings: readonly Violation[]): Violation[] =>
-    findings.map((finding) => {
-      // A finding in a file that the run left alone may come from any file that changed.
-      const file = files.get(finding.path);
-      const isSure = finding.gate === 'GATE_ERROR' || (file !== undefined && !file.isUnsure);
-      return isSure ? finding : { ...finding, hint: HINTS.mayBeTheUsers(finding.hint) };
-    });
+    findings.map((finding) =>
+      mayBeTheUsers(finding, changes) ? { ...finding, hint: HINTS.mayBeTheUsers(finding.hint) } : finding,
+    );
   return makeVerdict({
     ...verdict,
     violations: noted(verdict.violations),

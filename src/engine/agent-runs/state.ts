@@ -83,6 +83,7 @@ export interface AnsweredCall {
   readonly transcript?: string;
   readonly approves: readonly Approvable[];
   readonly reason: string;
+  readonly askedAt?: number;
   /** Whether a hook has waited for that record in vain. */
   isOverdue?: boolean;
 }

@@ -55,6 +55,10 @@ function maskIn(text: string): [id: string, mask: Mask] | undefined {
   return text.startsWith(MASKED) ? (parsed(text.slice(MASKED.length)) as [string, Mask]) : undefined;
 }
 
+export function isMasked(text: string | null): boolean {
+  return text?.startsWith(MASKED) ?? false;
+}
+
 /** Half a surrogate pair is saved as the replacement character. */
 export function idOf(text: string): string {
   return maskIn(text)?.[0] ?? digest(text.replace(/\p{Surrogate}/gu, '\uFFFD'));

@@ -39,7 +39,7 @@ export async function noteAnswer(
 ): Promise<void> {
   if (approves.length === 0) return;
   const { run, event } = context;
-  const answered = { id, transcript: transcriptOf(event), approves, reason };
+  const answered = { id, transcript: transcriptOf(event), approves, reason, askedAt: run.ended?.startedAt };
   if (answered.transcript === undefined || id === undefined) await record(context, answered, undefined);
   else (run.state.answered ??= []).push(answered);
 }
@@ -90,14 +90,14 @@ async function resultOf(
 /** `source` is who answered, if the host says. Where it does not, nothing but a person must be able to. */
 async function record(
   { run, event, log }: HookContext,
-  { approves, reason }: AnsweredCall,
+  { approves, reason, askedAt }: AnsweredCall,
   source: string | undefined,
 ): Promise<boolean> {
   const isPersons =
     source?.startsWith('user') ??
     (event.host !== 'claude' || !mayAnswerByItself(event.projectFolder ?? event.cwd));
   if (isPersons) {
-    await run.approve(approves, reason);
+    await run.approve(approves, reason, askedAt);
     log({ outcome: 'approved', violations: approves });
   } else {
     run.state.hasNews = true;

@@ -93,6 +93,7 @@ export function sendingBack(
   known: readonly Violation[],
   isLast: boolean,
   mayAsk: boolean,
+  mayBeTheUsers: (violation: Violation) => boolean,
 ): string {
   const all = [...news, ...known];
   const headline = headlineOf(
@@ -106,6 +107,8 @@ export function sendingBack(
     formatBrief(makeVerdict({ violations: shown }), MOST_CHARACTERS, headline),
     ...recalled.map((violation) => oneLine(placeOf(violation), violation)),
     rest > 0 && `… and ${rest} more.`,
+    recalled.some(mayBeTheUsers) &&
+      "This may be the user's edit. If you did not make it, leave it and say so.",
     howToApprove(all, mayAsk),
     isLast &&
       'This is the last reminder. If you cannot repair it, say in your last answer what is still wrong.',

@@ -27,7 +27,10 @@ export async function finish(context: HookContext): Promise<Answer> {
   if (sendsBack && !isObserved) {
     const known = violations.filter((violation) => isTold(context, violation));
     const isLast = earlier + 1 === attempts;
-    return { objection: sendingBack(takeUntold(context, violations), known, isLast, mayAsk(context)) };
+    const news = takeUntold(context, violations);
+    return {
+      objection: sendingBack(news, known, isLast, mayAsk(context), (found) => run.mayBeTheUsers(found)),
+    };
   }
   return agentId === '' ? tellPerson(context, verdict) : {};
 }
