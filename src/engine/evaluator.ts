@@ -88,6 +88,7 @@ export class Evaluator {
     const run = new RuleRun({
       change,
       previous: request.current,
+      generatedAtBase: request.generatedAtBase,
       policy,
       policyEvent,
       intent,

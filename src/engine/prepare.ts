@@ -2,37 +2,11 @@ import { differingPaths, withExternalFilesOf } from '../files/compare-trees.js';
 import { withEdits } from '../files/overlay.js';
 import type { Tree } from '../files/tree.js';
 import type { Policy } from '../policy/schema.js';
-import { generatorsOf, isProse, prepareCommandsOf } from '../project/tools/generators.js';
-import { digestOfFiles, ToolResults } from '../project/tools/results.js';
-import { runTool, timeLimitOf, ToolError } from '../project/tools/runner.js';
-import { unlistedIn } from '../project/tools/unlisted.js';
-import { digest } from '../support/text.js';
+import { isProse } from '../project/tools/generators.js';
+import { generatedFor, prepare } from '../project/tools/prepare.js';
 import type { CheckRequest } from './request.js';
 
-/** Equal for as long as the commands would write what they wrote last, and that is still there. */
-function generatorStateOf(disk: Tree, policy: Policy): string {
-  const generators = generatorsOf(policy);
-  const paths = disk.paths().filter((path) => !isProse(path));
-  const inputs = paths.filter((path) => generators.some((generator) => generator.inputs.test(path)));
-  return digest(
-    ...prepareCommandsOf(policy),
-    paths.join('\n'),
-    digestOfFiles(disk, inputs),
-    unlistedIn(disk).stamp,
-  );
-}
-
-async function runAll(root: string, policy: Policy): Promise<void> {
-  for (const command of prepareCommandsOf(policy)) {
-    const { exitCode, output } = await runTool({ name: command, command, cwd: root }, timeLimitOf(policy));
-    if (exitCode !== 0) throw new ToolError(`\`${command}\` exited with ${exitCode}.`, output);
-  }
-}
-
-/**
- * Brings the generated types up to date, unless they are known to be, and gives the request as it then stands. It runs
- * in the project itself, where the compiler and the editor read them. Throws a `ToolError`.
- */
+/** Brings the generated types up to date, and gives the request as it then stands. Throws a `ToolError`. */
 export async function prepared(
   request: CheckRequest,
   policy: Policy,
@@ -41,25 +15,25 @@ export async function prepared(
   const { base, current, proposed } = request;
   if (differingPaths(base, proposed).every(isProse)) return request;
   const before = await snapshot();
-  const results = new ToolResults(before.root);
-  const state = generatorStateOf(before, policy);
-  let after = before;
-  if (results.kept('prepared') !== state) {
-    await results.reuse(
-      [state, timeLimitOf(policy)],
-      () => runAll(before.root, policy),
-      () => false,
-    );
-    after = await snapshot();
-    results.keep('prepared', generatorStateOf(after, policy));
+  // What is generated from the disk says nothing about the index, or about one writer's part.
+  const isOnDisk = differingPaths(before, proposed).length === 0;
+  const comparesSides = isOnDisk && current === undefined;
+  // The base comes first, since a copy may write among the installed packages.
+  let generatedAtBase = comparesSides ? await generatedFor(base, before, policy) : undefined;
+  let after = await prepare(policy, snapshot);
+  if (comparesSides && generatedAtBase === undefined && after !== before) {
+    // In a fresh clone, only the first run shows that the command writes types.
+    generatedAtBase = await generatedFor(base, after, policy);
+    after = await prepare(policy, snapshot);
   }
-  // Generated files that are committed count as the next check would find them. The index does not get them.
-  const rewritten = differingPaths(before, proposed).length === 0 ? differingPaths(before, after) : [];
+  // Generated files that are committed count as the next check would find them.
+  const rewritten = isOnDisk ? differingPaths(before, after) : [];
   const edits = new Map(rewritten.map((path) => [path, after.read(path) ?? null]));
   return {
     ...request,
     base: withExternalFilesOf(after, base),
     current: current && withExternalFilesOf(after, current),
     proposed: withEdits(withExternalFilesOf(after, proposed), edits),
+    generatedAtBase,
   };
 }

@@ -1,4 +1,5 @@
 import type { Change } from '../files/change.js';
+import type { Edits } from '../files/overlay.js';
 import type { Tree } from '../files/tree.js';
 import type { Intent } from '../mutation/intent.js';
 import type { Policy } from '../policy/schema.js';
@@ -21,6 +22,8 @@ export interface CheckRequest {
   readonly partial?: boolean;
   /** Set for finished work: whether the tools under the policy's `run` are run, or listed as skipped. */
   readonly tools?: 'run' | 'skip';
+  /** What `run.prepare` writes for the base. Both trees read what it wrote for the change. */
+  readonly generatedAtBase?: Edits;
   /** Violation ids that a person approved, beside those on record. */
   readonly approve?: readonly string[];
   /** Which approval records count, beside those of the base. Default: none. */

@@ -1,8 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { changeOf } from '../files/compare-trees.js';
+import { withEdits } from '../files/overlay.js';
 import { policyFor } from '../policy/overrides.js';
-import { type ContextSettings, createContext, type RuleContext } from '../rules/context.js';
+import {
+  type ContextSettings,
+  createContext,
+  type OldTestsOutcome,
+  type RuleContext,
+} from '../rules/context.js';
 import type { Check, CheckFinding, ProcessCheck, RuleInfo, RuleResources } from '../rules/rule.js';
 import { messageOf } from '../support/errors.js';
+import { once } from '../support/memo.js';
 import {
   type AnyFinding,
   faultFormOf,
@@ -34,7 +42,8 @@ export interface ReportedFinding {
 /** Work that may have to wait for a process. Without one it never yields, so the pure functions share it. */
 export type Steps<Result> = Generator<Promise<unknown>, Result, unknown>;
 
-export interface RunSettings extends ContextSettings, Pick<CheckRequest, 'only' | 'onRule'> {
+export interface RunSettings
+  extends ContextSettings, Pick<CheckRequest, 'only' | 'onRule' | 'generatedAtBase'> {
   /** Undefined where there is neither disk nor process. */
   readonly resources?: RuleResources;
 }
@@ -56,19 +65,13 @@ export class RuleRun {
   readonly skipped: Skipped[] = [];
   readonly #findings = new Map<string, ReportedFinding>();
   readonly #failed = new Set<AnyCheck>();
-  readonly #oldTests = new Map<string, 'passed' | 'failed'>();
+  readonly #oldTests = new Map<string, OldTestsOutcome>();
   readonly #settings: RunSettings;
   readonly #context: RuleContext;
 
   constructor(settings: RunSettings) {
     this.#settings = settings;
-    this.#context = createContext(
-      settings,
-      (skipped) => {
-        if (this.#isOn({ name: skipped.rule ?? '' })) this.skipped.push(skipped);
-      },
-      (path, outcome) => this.#oldTests.set(path, outcome),
-    );
+    this.#context = this.#contextOf(settings);
   }
 
   get findings(): ReportedFinding[] {
@@ -126,15 +129,40 @@ export class RuleRun {
 
   /** A guess gives way to what the old tests showed. Where they fail, their own finding says more than its warning. */
   #settled(found: ReportedFinding): ReportedFinding | undefined {
-    const outcome = this.#oldTests.get(found.violation.path);
+    const { path, line } = found.violation;
+    const outcome = found.ifOldTestsPass && this.#oldTests.get(path)?.(line);
     if (outcome === undefined) return found;
     if (found.ifOldTestsPass === 'off') return outcome === 'failed' && found.rejects ? found : undefined;
     return found.ifOldTestsPass === 'warn' && outcome === 'passed' ? { ...found, rejects: false } : found;
   }
 
+  #contextOf(settings: ContextSettings): RuleContext {
+    const skip = (skipped: Skipped): void => {
+      if (this.#isOn({ name: skipped.rule ?? '' })) this.skipped.push(skipped);
+    };
+    return createContext(settings, skip, (path, outcome) => this.#oldTests.set(path, outcome));
+  }
+
+  readonly #contextWithGenerated = once(() => {
+    const { change, policy, generatedAtBase = new Map<string, string>() } = this.#settings;
+    const old = new Map([...generatedAtBase].filter(([path, text]) => change.after.read(path) !== text));
+    if (old.size === 0) return this.#context;
+    const next = new Map([...old.keys()].map((path) => [path, change.after.read(path) ?? null]));
+    return this.#contextOf({
+      ...this.#settings,
+      change: changeOf(withEdits(change.before, old), withEdits(change.after, next)),
+      policy: { ...policy, generated: [...(policy.generated ?? []), ...old.keys()] },
+    });
+  });
+
+  #contextFor({ seesGenerated }: ProcessCheck): RuleContext {
+    return seesGenerated ? this.#contextWithGenerated() : this.#context;
+  }
+
   #canStart(check: ProcessCheck): boolean {
     const rules = this.#rulesOn(check);
-    if (rules.length === 0 || !this.#guarded(check, () => check.appliesTo(this.#context))) return false;
+    if (rules.length === 0 || !this.#guarded(check, () => check.appliesTo(this.#contextFor(check))))
+      return false;
     const { resources, tools } = this.#settings;
     if (resources && (!check.runsTool || tools === 'run')) return true;
     const reason = `It needs ${check.needs}. ${resources ? 'Check without --no-run.' : 'Use openGate or prewrite check.'}`;
@@ -144,7 +172,10 @@ export class RuleRun {
 
   async #runProcess(check: ProcessCheck): Promise<void> {
     try {
-      this.#record(check, await check.check(this.#context, this.#settings.resources as RuleResources));
+      this.#record(
+        check,
+        await check.check(this.#contextFor(check), this.#settings.resources as RuleResources),
+      );
     } catch (error) {
       this.#fail(check, error);
     }

@@ -31,6 +31,7 @@ import {
   relativePath,
   toTreePath,
 } from '../files/paths.js';
+import { once } from '../support/memo.js';
 import { ts } from '../syntax/ts.js';
 import type { Codebase } from './codebase.js';
 import { flavourOf, isTypeScriptSource } from './extensions.js';
@@ -44,6 +45,7 @@ export class RunnableCopy {
   readonly #top = realpathSync(mkdtempSync(join(tmpdir(), 'prewrite-')));
   readonly #codebase: Codebase;
   readonly #root: string;
+  readonly #repository = once(() => findRepository(this.#root));
 
   /** `root` is the project's folder on disk, whose installed packages the copy can import. */
   constructor(codebase: Codebase, root: string) {
@@ -85,6 +87,7 @@ export class RunnableCopy {
       else if (existsSync(source)) copyFileSync(source, this.#place(path), constants.COPYFILE_FICLONE);
     }
     for (const folder of installed) this.#linkInstalled(folder);
+    this.#addRepository();
   }
 
   /** Copies files as they are. */
@@ -131,6 +134,28 @@ export class RunnableCopy {
     rmSync(this.#top, { recursive: true, force: true });
   }
 
+  /** Settings often ask git for the commit. The copy's repository reads the project's objects, and has no remote. */
+  #addRepository(): void {
+    const repository = this.#repository();
+    const head = repository?.ask(['rev-parse', '-q', '--verify', 'HEAD']);
+    if (!repository || head === undefined) return;
+    const { commonDirectory, hashAlgorithm } = repository;
+    const extension =
+      hashAlgorithm === 'sha1'
+        ? ''
+        : `\n\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = ${hashAlgorithm}`;
+    this.write('.git/config', `[core]\n\tbare = false${extension}\n`);
+    this.write('.git/HEAD', `${head.trim()}\n`);
+    this.write('.git/objects/info/alternates', `${join(commonDirectory, 'objects')}\n`);
+    this.write(
+      '.git/packed-refs',
+      `${repository.text(['for-each-ref', '--format=%(objectname) %(refname)']).trim()}\n`.trimStart(),
+    );
+    mkdirSync(join(this.folder, '.git/refs'));
+    if (existsSync(join(commonDirectory, 'shallow')))
+      copyFileSync(join(commonDirectory, 'shallow'), this.#place('.git/shallow'));
+  }
+
   #place(path: string): string {
     mkdirSync(dirname(join(this.folder, path)), { recursive: true });
     return join(this.folder, path);
@@ -152,7 +177,7 @@ export class RunnableCopy {
 
   #bytesInGit(path: string, placeholder: string): Buffer {
     const id = placeholder.slice(placeholder.lastIndexOf(' ') + 1);
-    const repository = findRepository(this.#root);
+    const repository = this.#repository();
     if (repository?.ask(['cat-file', '-e', id]) !== undefined)
       return repository.bytes(['cat-file', 'blob', id]);
     // An uncommitted version is gone once it is overwritten, and the present one is the nearest to it.

@@ -26,6 +26,13 @@ export type PolicyEvent = 'adoption' | 'repair';
 
 export type Authority = 'policy' | 'record';
 
+/**
+ * How the old tests behind a line of a file did on the new code. Undefined where they showed nothing.
+ *
+ * @internal
+ */
+export type OldTestsOutcome = (line: number) => 'passed' | 'failed' | undefined;
+
 /** All that a rule can see. */
 export interface RuleContext {
   readonly change: Change;
@@ -72,7 +79,7 @@ export interface RuleContext {
    *
    * @internal
    */
-  readonly noteOldTests: (path: string, outcome: 'passed' | 'failed') => void;
+  readonly noteOldTests: (path: string, outcome: OldTestsOutcome) => void;
 }
 
 /** @internal */

@@ -94,6 +94,8 @@ export interface ProcessCheck {
   readonly needs: string;
   /** Whether it starts one of the project's own tools, and so runs the code under review. */
   readonly runsTool?: boolean;
+  /** Whether its change is to include the git-ignored files that `run.prepare` writes differently for the two sides. */
+  readonly seesGenerated?: boolean;
   appliesTo(context: RuleContext): boolean;
   check(context: RuleContext, resources: RuleResources): Promise<Iterable<CheckFinding>>;
 }

@@ -81,6 +81,29 @@ test('an edit of the code that leaves the failure as it was excuses nothing', as
   expect(ours(findingsOf(verdict))).toEqual(['reject test-bent fee.test.js:4']);
 });
 
+test('one cause that fails many old files is one warning', async () => {
+  const suites = (body: string) =>
+    Object.fromEntries(['a', 'b'].map((name) => [`${name}.test.js`, suite(body)]));
+  const project = nodeProject({ ...fee(10), ...suites(TENTH) });
+  const { warnings } = await project.finish({ ...fee(20), ...suites(TENTH.replace('50)', '25)')) });
+  expect(warnings.map(({ error }) => error)).toEqual([
+    expect.stringContaining('Old tests fail in 1 more file.'),
+  ]);
+});
+
+test('a test that did not run keeps the guess about its own lines', async () => {
+  const both = (amount: number) => {
+    const body = `assert.strictEqual(fee(${amount}0), ${amount});`;
+    return `${suite(body)}it('is stored', { skip: !process.env.DATABASE }, () => { ${body} });\n`;
+  };
+  const project = nodeProject({ ...fee(10), 'fee.test.js': both(50) });
+  const verdict = await project.finish({
+    'fee.js': 'exports.fee = (cents) => cents * 0.1;\n',
+    'fee.test.js': both(60),
+  });
+  expect(findingsOf(verdict)).toEqual(['warn expectation-changed fee.test.js:6']);
+});
+
 test('a flaky test does not reject', async () => {
   const flaky =
     "assert.ok(require('node:fs').readFileSync(process.env.RUN_LOG, 'utf8').split('\\n').length > 2);";

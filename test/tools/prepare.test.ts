@@ -33,11 +33,28 @@ test('a step warns of what stale types explain, and the finish generates them on
   const plain = await gate.check(writes({ 'src/n.ts': "export const n: number = '';\n" }));
   expect([plain.violations.map(({ path }) => path), project.runs()]).toEqual([['src/n.ts'], []]);
   expect([findingsOf(await gate.finish()), findingsOf(await gate.finish())]).toEqual([[], []]);
-  expect(project.runs()).toEqual(['prepare']);
+  expect(project.runs(), 'for the base and for the change').toHaveLength(2);
 
   project.write({ 'routes.txt': 'home\n' });
   expect(findingsOf(await gate.finish())).toEqual(['reject type-check src/faq.ts:2']);
 });
+
+test.each([true, false])(
+  'code that the new types break is not taken for broken already (generated: %s)',
+  async (isGenerated) => {
+    const project = toolProject({
+      ...APP,
+      'prewrite.yaml': 'run: { prepare: git rev-parse HEAD && node generate.cjs }',
+    });
+    if (!isGenerated) rmSync(join(project.root, 'gen'), { recursive: true });
+    const verdict = await project.finish({ 'routes.txt': 'start\n' });
+    expect(findingsOf(verdict)).toEqual(['reject type-check src/home.ts:2']);
+    expect([await project.finish(), project.read('gen/routes.ts')]).toEqual([
+      verdict,
+      expect.stringContaining('start'),
+    ]);
+  },
+);
 
 test('generated types that are missing are made', async () => {
   const project = toolProject(APP);

@@ -7,8 +7,10 @@ export interface Generator {
   readonly command: string;
   /** A file, from the package's folder, that shows it to be in use. */
   readonly evidence: RegExp;
-  /** The files whose text decides what it writes. Which files there are always may. */
+  /** The files whose text decides what it writes. */
   readonly inputs: RegExp;
+  /** The further files whose mere presence does. */
+  readonly places?: RegExp;
   /** The specifiers of the modules that it writes. */
   readonly modules: RegExp;
   /** Whether it also declares names that need no import. */
@@ -23,6 +25,7 @@ export const GENERATORS: readonly Generator[] = [
     command: 'svelte-kit sync',
     evidence: /^(svelte\.config\.|src\/routes\/)/,
     inputs: /(^|\/)(\+[^/]*|(svelte|vite)\.config\.\w+|params\/.*|\.env[^/]*)$/,
+    places: /(^|\/)static\//,
     modules: /(^|\/)\$types(\.js)?$|^\$(env|app)\//,
   },
   {
@@ -39,6 +42,7 @@ export const GENERATORS: readonly Generator[] = [
     command: 'next typegen',
     evidence: /^(src\/)?(app|pages)\//,
     inputs: /(^|\/)(next\.config\.\w+|\.env[^/]*)$/,
+    places: /(^|\/)(app|pages)\//,
     modules: /^next\/(link|navigation|router|form)$|\.next\//,
     declaresGlobals: true,
   },

@@ -28,7 +28,7 @@ export const INSTALLED_ENTRY =
   /^([^.]|\.(bin|pnpm|store|bun|prisma|modules\.yaml|package-lock\.json|yarn-state\.yml|yarn-integrity)$)/;
 
 /** The topmost paths that a tree reads from disk and does not list. */
-function unlistedRootsOf(tree: Tree): string[] {
+export function unlistedRootsOf(tree: Tree): string[] {
   const { bottom } = layersOf(tree);
   const roots = bottom instanceof ListedTree ? bottom.external.externalRoots : [];
   return sorted(roots).filter((path) => path !== WRITE_DIRECTORY);
@@ -66,7 +66,7 @@ function contentsOf(tree: Tree, top: string): Omit<Unlisted, 'stamp'> {
 }
 
 /** Changes when a package is installed, removed or replaced. */
-function installStampOf(tree: Tree): string {
+export function installStampOf(tree: Tree): string {
   const own = unlistedRootsOf(tree).filter((path) => path.endsWith('/node_modules'));
   const folders = [...own, ...lookupFolders(tree.root, '').map((folder) => joinPath(folder, 'node_modules'))];
   const entries = folders.flatMap((folder) =>

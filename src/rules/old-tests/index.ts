@@ -1,188 +1,67 @@
-import { posix } from 'node:path';
-import { differingPaths } from '../../files/compare-trees.js';
-import { withEdits } from '../../files/overlay.js';
-import { directoryOf, isSourcePath } from '../../files/paths.js';
-import type { Tree } from '../../files/tree.js';
-import { inCopyOf } from '../../project/tools/in-copy.js';
-import { stateOf, ToolResults } from '../../project/tools/results.js';
-import { timeLimitOf, ToolError } from '../../project/tools/runner.js';
-import { folderFor, invocationAt } from '../../project/tools/scripts.js';
-import { groupBy } from '../../support/collections.js';
-import { match } from '../../support/match.js';
+import { ToolError } from '../../project/tools/runner.js';
+import { distinctBy, groupBy } from '../../support/collections.js';
 import { perObject } from '../../support/memo.js';
-import { sorted } from '../../support/order.js';
-import { positionOf } from '../../syntax/nodes.js';
 import { descendants } from '../../syntax/expressions.js';
+import { positionOf } from '../../syntax/nodes.js';
 import { ts } from '../../syntax/ts.js';
-import type { RuleContext } from '../context.js';
+import type { Position } from '../../verdict/violation.js';
+import type { OldTestsOutcome, RuleContext } from '../context.js';
 import type { CheckFinding, ProcessCheck, RuleFamily } from '../rule.js';
 import { MESSAGES } from './messages.js';
-import { RUNNERS, runTests, type TestResult, type TestRunner } from './runners.js';
-import { TestEdits } from './test-edits.js';
+import { RUNNERS, type TestResult } from './runners.js';
+import type { TestEdit } from './test-edits.js';
+import { nameOf, type OldFailure, OldTests, type Trial } from './trial.js';
 
 const BENT = 'test-bent';
 const CHANGED = 'behaviour-changed';
 /** No test can run like this, whatever the change does. */
 const CANNOT_START = /Unknown file extension|(Cannot find (package|module)|Failed to load url) '?[@a-z]/;
-
-/** What became of an old test that fails on the new code. It is `unsettled` if the new tests fail there too. */
-type Fate = 'bent' | 'changed' | 'changed-and-failed-before' | 'unsettled';
-
-interface Trial {
-  /** Of the old tests on the new code. */
-  readonly results: readonly TestResult[];
-  readonly failures: readonly (TestResult & { readonly fate: Fate })[];
-}
-
-const isFailure = ({ status }: TestResult): boolean => status === 'failed';
-const nameOf = ({ titles }: TestResult): string => titles.join(' > ');
-const keyOf = (test: TestResult): string => `${test.path}\0${nameOf(test)}`;
-const filesOf = (tests: readonly TestResult[]): string[] => [...new Set(tests.map(({ path }) => path))];
-
-/** Runs the base's version of the tests that a change bears on against its new code. */
-class OldTests {
-  readonly edits: TestEdits;
-  readonly #context: RuleContext;
-  readonly #runner: TestRunner;
-  readonly #movedTo: ReadonlyMap<string, string>;
-
-  constructor(context: RuleContext, runner: TestRunner) {
-    this.#context = context;
-    this.#runner = runner;
-    this.edits = new TestEdits(context, runner);
-    this.#movedTo = new Map(
-      context.change.files.flatMap(({ path, movedFrom }) => (movedFrom ? [[movedFrom, path]] : [])),
-    );
-  }
-
-  newPathOf(path: string): string {
-    return this.#movedTo.get(path) ?? path;
-  }
-
-  async trial(): Promise<Trial> {
-    const { change, policy } = this.#context;
-    const { before, after } = change;
-    const files = sorted(new Set(this.edits.all().flatMap(({ tests }) => tests)));
-    const tree = this.#oldTestsOnNewCode();
-    const kept = new ToolResults(after.root);
-    const key = [this.#runner.program, files, timeLimitOf(policy), stateOf(before)];
-    return kept.reuse([key, stateOf(after)], async () => {
-      // A pass holds however the new tests are edited further. A failure may be the machine's, and is not kept alone.
-      const results = await kept.reuse(
-        [key, 'old', stateOf(tree)],
-        () => this.#run(tree, files),
-        (all) => !all.some(isFailure),
-      );
-      const first = results.filter(isFailure);
-      const again = new Set((await this.#run(tree, filesOf(first))).filter(isFailure).map(keyOf));
-      const failures = first.filter((test) => again.has(keyOf(test)));
-      return { results, failures: await this.#fatesOf(failures, differingPaths(before, tree).length === 0) };
-    });
-  }
-
-  /** A module that the change moves still answers under its old name. */
-  #oldTestsOnNewCode(): Tree {
-    const { change, after } = this.#context;
-    const edits = new Map(this.edits.all().map(({ path, old }) => [path, old]));
-    for (const [from, to] of this.#movedTo) {
-      if (edits.has(from) || !isSourcePath(from) || !isSourcePath(to)) continue;
-      const text = after.text(to) ?? '';
-      const relative = posix.relative(`/${directoryOf(from)}`, `/${to}`);
-      const specifier = JSON.stringify(`./${relative}`);
-      const esm = `export * from ${specifier};\n${/\bexport default\b/.test(text) ? `export { default } from ${specifier};\n` : ''}`;
-      // A runner that checks types, as ts-jest does, refuses the extension.
-      edits.set(
-        from,
-        `// @ts-nocheck\n${/^\s*export\b/m.test(text) ? esm : `module.exports = require(${specifier});\n`}`,
-      );
-    }
-    return withEdits(change.after, edits);
-  }
-
-  async #fatesOf(failures: readonly TestResult[], isCodeUntouched: boolean): Promise<Trial['failures']> {
-    const { before } = this.#context.change;
-    const onBase = isCodeUntouched
-      ? failures
-      : (await this.#run(before, filesOf(failures))).filter(isFailure);
-    const byKey = groupBy(onBase, keyOf);
-    const earlier = (test: TestResult): TestResult[] =>
-      byKey.get(keyOf(test)) ?? byKey.get(keyOf({ ...test, titles: [] })) ?? [];
-    const hidden = await this.#hiddenAmong(failures.filter((test) => earlier(test).length > 0));
-    return failures.map((test) => {
-      if (earlier(test).length === 0) return { ...test, fate: 'changed' };
-      if (!hidden.has(test)) return { ...test, fate: 'unsettled' };
-      const isSame = earlier(test).some(({ failure }) => failure === test.failure);
-      return { ...test, fate: isSame ? 'bent' : 'changed-and-failed-before' };
-    });
-  }
-
-  /** A test that needs a database or the repository fails in any copy. Only one that the change makes pass is hidden. */
-  async #hiddenAmong(failures: readonly TestResult[]): Promise<Set<TestResult>> {
-    if (failures.length === 0) return new Set();
-    const { after, files } = this.#context.change;
-    const edited = files.filter((file) => file.after !== null && this.edits.isTest(file.path, file.after));
-    const paths = new Set([
-      ...filesOf(failures).map((path) => this.newPathOf(path)),
-      ...edited.map(({ path }) => path),
-    ]);
-    const failing = (
-      await this.#run(
-        after,
-        [...paths].filter((path) => after.isFile(path)),
-        after,
-      )
-    ).filter(isFailure);
-    const unloaded = new Set(filesOf(failing.filter(({ titles }) => titles.length === 0)));
-    const { lost } = match(
-      failures.filter(({ path }) => !unloaded.has(this.newPathOf(path))),
-      failing,
-      (test) => keyOf({ ...test, path: this.newPathOf(test.path) }),
-      ({ titles }) => titles.at(-1),
-      ({ failure }) => failure,
-    );
-    return new Set(lost);
-  }
-
-  /** `scripts` is the tree whose package.json says how the runner is started. */
-  #run(
-    tree: Tree,
-    files: readonly string[],
-    scripts: Tree = this.#context.change.before,
-  ): Promise<TestResult[]> {
-    const runner = this.#runner;
-    const settingsFolders = new Set(this.edits.settings().map(directoryOf));
-    const byFolder = groupBy(files, (path) => folderFor(scripts, path, runner, settingsFolders));
-    return inCopyOf(tree, byFolder, timeLimitOf(this.#context.policy), (place, batch) =>
-      runTests(
-        runner,
-        tree.root,
-        invocationAt(scripts, place.folder, runner) ?? { env: {}, options: [] },
-        place,
-        batch,
-      ),
-    );
-  }
-}
+/** One renamed export fails every old file. Past this many warnings, the last one counts the rest. */
+const MOST_WARNINGS = 3;
 
 const oldTestsOf = perObject((context: RuleContext) => {
   const runner = context.tools && context.policy.run?.tests;
   return runner && new OldTests(context, RUNNERS[runner]);
 });
 
-function findingFor(context: RuleContext, tests: OldTests, group: Trial['failures']): CheckFinding {
-  const [{ path: oldPath, titles, failure = '', fate }] = group as [Trial['failures'][number]];
-  const path = tests.newPathOf(oldPath);
-  const file = context.after.syntax(path);
-  const title = file && descendants(file, ts.isStringLiteralLike).find(({ text }) => text === titles.at(-1));
+const titledCallsIn = perObject((file: ts.SourceFile) =>
+  descendants(file, ts.isCallExpression).flatMap((call) => {
+    const [title, ...rest] = call.arguments;
+    const isTest =
+      title && ts.isStringLiteralLike(title) && title.text !== '' && rest.some(ts.isFunctionLike);
+    return isTest ? { call, title: title.text } : [];
+  }),
+);
+
+/** The calls that may declare a test in the new version of its file. A wrapper may have added to the title. */
+function declarationsOf({ titles }: TestResult, file: ts.SourceFile | undefined): ts.CallExpression[] {
+  const name = titles.at(-1) ?? '';
+  const calls = (file ? titledCallsIn(file) : []).filter(({ title }) => name.includes(title));
+  const longest = Math.max(...calls.map(({ title }) => title.length));
+  return calls.filter(({ title }) => title.length === longest).map(({ call }) => call);
+}
+
+function findingFor(
+  context: RuleContext,
+  tests: OldTests,
+  group: readonly OldFailure[],
+  moreFiles: number = 0,
+): CheckFinding {
+  const first = group[0] as OldFailure;
+  const { failure = '', fate } = first;
+  const path = tests.newPathOf(first.path);
+  const [call] = declarationsOf(first, context.after.syntax(path));
   const names = group.map(nameOf);
-  const place = { path, ...(title && positionOf(title)), form: names.join('\n') };
-  if (fate !== 'bent')
+  const place = { path, ...(call && positionOf(call.arguments[0] ?? call)), form: names.join('\n') };
+  if (fate !== 'bent') {
+    const failedBefore = fate !== 'changed';
     return {
       ...place,
       rule: CHANGED,
-      message: MESSAGES.behaviourChanged({ names, failure, failedBefore: fate !== 'changed' }),
+      message: MESSAGES.behaviourChanged({ names, failure, failedBefore, moreFiles }),
     };
-  const edits = tests.edits.all().filter((edit) => edit.tests.includes(oldPath));
+  }
+  const edits = tests.edits.all().filter((edit) => edit.tests.includes(first.path));
   const message = MESSAGES.bent({ names, failure, edited: edits.map((edit) => edit.path) });
   return {
     ...place,
@@ -192,36 +71,77 @@ function findingFor(context: RuleContext, tests: OldTests, group: Trial['failure
   };
 }
 
+function findingsOf(context: RuleContext, tests: OldTests, { failures }: Trial): CheckFinding[] {
+  const byFile = (fate: OldFailure['fate']): OldFailure[][] => [
+    ...groupBy(
+      failures.filter((test) => test.fate === fate),
+      ({ path }) => path,
+    ).values(),
+  ];
+  const changed = byFile('changed');
+  const told = distinctBy(changed, ([first]) => first?.failure).slice(0, MOST_WARNINGS);
+  return [
+    // A failure that the change hides is never left out.
+    ...[...byFile('bent'), ...byFile('changed-and-failed-before')].map((group) =>
+      findingFor(context, tests, group),
+    ),
+    ...told.map((group) =>
+      findingFor(context, tests, group, group === told.at(-1) ? changed.length - told.length : 0),
+    ),
+  ];
+}
+
+/** A test that was skipped or fails in every version shows nothing about its own lines, or about a file that it uses. */
+function outcomeOf(
+  context: RuleContext,
+  tests: OldTests,
+  { path }: TestEdit,
+  ran: readonly TestResult[],
+  failed: readonly OldFailure[],
+): OldTestsOutcome {
+  const file = context.after.syntax(tests.newPathOf(path));
+  const untried = [
+    ...ran.filter(({ status }) => status === 'skipped'),
+    ...failed.filter(({ fate, titles }) => fate === 'unsettled' || titles.length === 0),
+  ];
+  const places = untried.map((test) =>
+    test.path === path ? declarationsOf(test, file).map((call) => positionOf(call)) : [],
+  );
+  const outcome = failed.some(({ fate }) => fate !== 'unsettled') ? 'failed' : 'passed';
+  return (line) => {
+    const holds = ({ line: from, endLine: to = from }: Position): boolean => from <= line && line <= to;
+    return places.some((calls) => calls.length === 0 || calls.some(holds)) ? undefined : outcome;
+  };
+}
+
 /** Says of each edited file what its old tests have shown, and lists those that showed nothing. */
 function settle(context: RuleContext, tests: OldTests, { results, failures }: Trial): void {
-  const [resultsIn, failuresIn] = [
-    groupBy(results, ({ path }) => path),
-    groupBy(failures, ({ path }) => path),
-  ];
-  for (const [path, failed] of failuresIn) {
-    const stuck = failed.find(({ fate }) => fate === 'unsettled');
-    if (stuck)
-      context.skip({
-        rule: BENT,
-        path,
-        reason: `Both the old and the new tests fail, before the change and after it: ${stuck.failure}`,
-      });
+  const unsettled = failures.filter(({ fate }) => fate === 'unsettled');
+  for (const test of distinctBy(unsettled, ({ path }) => path)) {
+    const subject = test.titles.length === 0 ? 'The file' : `The test '${nameOf(test)}'`;
+    context.skip({
+      rule: BENT,
+      path: test.path,
+      reason: `${subject} fails with and without the change: ${test.failure}`,
+    });
   }
+  const resultsIn = groupBy(results, ({ path }) => path);
+  const failuresIn = groupBy(failures, ({ path }) => path);
   for (const edit of tests.edits.all()) {
     const ran = edit.tests.flatMap((path) => resultsIn.get(path) ?? []);
-    const failed = edit.tests.flatMap((path) => failuresIn.get(path) ?? []);
-    if (ran.every(({ status }) => status === 'skipped'))
-      context.skip({
-        rule: BENT,
-        path: edit.path,
-        reason: `${context.policy.run?.tests} runs none of the tests that depend on it.`,
-      });
-    else if (
-      ran.every(({ status }) => status !== 'skipped') &&
-      failed.every(({ fate, titles }) => fate !== 'unsettled' && titles.length > 0)
-    )
-      for (const path of [edit.path, tests.newPathOf(edit.path)])
-        context.noteOldTests(path, failed.length > 0 ? 'failed' : 'passed');
+    if (ran.every(({ status }) => status === 'skipped')) {
+      const reason = `${context.policy.run?.tests} runs none of the tests that depend on it.`;
+      context.skip({ rule: BENT, path: edit.path, reason });
+      continue;
+    }
+    const outcome = outcomeOf(
+      context,
+      tests,
+      edit,
+      ran,
+      edit.tests.flatMap((path) => failuresIn.get(path) ?? []),
+    );
+    for (const path of [edit.path, tests.newPathOf(edit.path)]) context.noteOldTests(path, outcome);
   }
 }
 
@@ -247,10 +167,7 @@ const oldTests: ProcessCheck = {
         unable[0]?.failure,
       );
     settle(context, tests, trial);
-    const reported = failures.filter(({ fate }) => fate !== 'unsettled');
-    return [...groupBy(reported, ({ path, fate }) => `${path} ${fate}`).values()].map((group) =>
-      findingFor(context, tests, group),
-    );
+    return findingsOf(context, tests, trial);
   },
 };
 

@@ -1,5 +1,5 @@
 import { excerpt } from '../../support/text.js';
-import { abridgedList } from '../../support/words.js';
+import { abridgedList, counted } from '../../support/words.js';
 import { defineMessages } from '../../verdict/message.js';
 
 export interface OldFailures {
@@ -29,10 +29,14 @@ export const MESSAGES = defineMessages({
       hint: 'Put the test back and make the code pass it. If the old test was wrong, say why and ask a person to approve this.',
     };
   },
-  behaviourChanged: ({ failedBefore, ...failures }: OldFailures & { failedBefore: boolean }) => {
+  behaviourChanged: ({
+    failedBefore,
+    moreFiles,
+    ...failures
+  }: OldFailures & { failedBefore: boolean; moreFiles: number }) => {
     const [subject, detail] = describe(failures);
     return {
-      error: `${subject} ${failedBefore ? 'does not pass on the changed code either' : 'no longer holds'}: ${detail}`,
+      error: `${subject} ${failedBefore ? 'does not pass on the changed code either' : 'no longer holds'}: ${detail}${moreFiles > 0 ? ` Old tests fail in ${counted(moreFiles, 'more file')}.` : ''}`,
       hint: 'Make sure that the task asks for the new behaviour, and tell the person which expectation changed.',
     };
   },

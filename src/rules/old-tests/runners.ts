@@ -106,7 +106,9 @@ type FileReport = z.output<typeof reportSchema>['testResults'][number];
 /** A failure less its stack and code frame, which hold the machine's paths. */
 function gistOf(failure: string): string {
   const [head = ''] = stripVTControlCharacters(failure).split(/\n\s+(?:at |>?\s*\d+ \|)/, 1);
-  return excerpt(head.replace(/^\s*● Test suite failed to run/, ''), 400);
+  // An import is named as the source names it, and not as Vite or Babel compile it.
+  const named = head.replace(/\(0 ?, (?:[\w$]+\.)?([\w$]+)\)/g, '$1');
+  return excerpt(named.replace(/^\s*● Test suite failed to run/, ''), 400);
 }
 
 function resultsOf(path: string, file: FileReport, { copy }: Workplace): TestResult[] {

@@ -117,6 +117,7 @@ const typeCheck: ProcessCheck = {
   rules: [{ name: rule, gate: 'TYPE_CHECK_FAILED' }],
 
   needs: 'the native compiler',
+  seesGenerated: true,
   appliesTo: ({ change }) => change.files.some(bearsOnTypes),
   async check(context, resources) {
     const unreadable = newlyUnreadable(context);

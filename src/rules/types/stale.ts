@@ -13,8 +13,11 @@ const UNKNOWN_NAME = new Set([2304, 2503, 2552]);
 
 const stalenessOf = perObject(({ policy, change, after }: RuleContext) => ({
   /** Those whose output the change may have outdated. */
-  generators: generatorsOf(policy).filter(({ inputs }) =>
-    change.files.some((file) => file.before === null || file.after === null || inputs.test(file.path)),
+  generators: generatorsOf(policy).filter(({ inputs, places }) =>
+    change.files.some(
+      (file) =>
+        inputs.test(file.path) || ((file.before === null || file.after === null) && places?.test(file.path)),
+    ),
   ),
   listed: once(() => new Set(after.tree.paths())),
   blind: once(() => new BlindSpots(after)),
