@@ -5,6 +5,7 @@ on:
   pull_request:
   pull_request_review:
     types: [submitted, dismissed]
+  merge_group:
 
 permissions:
   contents: read
@@ -17,18 +18,20 @@ jobs:
     timeout-minutes: 15
     # Whatever the author can name reaches the shell as a variable, never as script text.
     env:
-      BASE: origin/${{ github.event.pull_request.base.ref }}
+      BASE: ${{ github.event.merge_group.base_sha || format('origin/{0}', github.event.pull_request.base.ref) }}
       HEAD_SHA: ${{ github.event.pull_request.head.sha }}
       NUMBER: ${{ github.event.pull_request.number }}
     steps:
       - uses: actions/checkout@v5
         with:
-          ref: ${{ github.event.pull_request.head.sha }}
+          ref: ${{ github.event.merge_group.head_sha || github.event.pull_request.head.sha }}
           fetch-depth: 0
+          submodules: recursive
           persist-credentials: false
 
       - name: Ask whether a code owner approved this very commit
         id: review
+        if: ${{ !github.event.merge_group }}
         env:
           GH_TOKEN: ${{ github.token }}
           QUERY: |
@@ -59,14 +62,18 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+          package-manager-cache: false
 
+      # pnpm: corepack pnpm install --frozen-lockfile --ignore-scripts
+      # Yarn: corepack yarn install --immutable --mode skip-build
       - run: npm ci --ignore-scripts
 
       # The tools under `run` in the base's policy run the pull request's code here. Give this job no secrets.
       - name: Judge the change
         id: check
         env:
-          REVIEWED: ${{ steps.review.outputs.flag }}
+          # A pull request enters the merge queue only after this job has passed on it.
+          REVIEWED: ${{ github.event.merge_group && '--approvals-reviewed' || steps.review.outputs.flag }}
         run: |
           judge() { node node_modules/prewrite/dist/bin.js check --base "$BASE" ${REVIEWED:+"$REVIEWED"} "$@"; }
           judge --format markdown --explain >>"$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]
@@ -76,7 +83,7 @@ jobs:
 
       # A private repository may have no code scanning, which is no reason to hold up a merge.
       - uses: github/codeql-action/upload-sarif@v4
-        if: ${{ !cancelled() && steps.check.outputs.sarif }}
+        if: ${{ !cancelled() && steps.check.outputs.sarif && !github.event.merge_group }}
         continue-on-error: true
         with:
           sarif_file: ${{ steps.check.outputs.sarif }}

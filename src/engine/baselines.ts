@@ -103,6 +103,10 @@ export interface GitComparison {
   readonly staged?: boolean;
   /** Judge everything since the merge base with this revision, and not only what is uncommitted. */
   readonly base?: string;
+  /** Judge this commit, and not the working tree. */
+  readonly tip?: string;
+  /** Judge all files as new. */
+  readonly fromNothing?: boolean;
   /** A person has reviewed the approval records that the change adds. */
   readonly approvalsReviewed?: boolean;
   /** For an editor: records that were made in this clone count under `base` too. */
@@ -113,12 +117,14 @@ export interface GitComparison {
 
 /** For work that will be a commit: the base is HEAD, or the merge base with a revision. */
 export function gitBaseline(checkout: Checkout, comparison: GitComparison): Baseline {
-  const { staged, base: revision, approvalsReviewed, isLocal, fallback } = comparison;
+  const { staged, base: revision, tip, fromNothing, approvalsReviewed, isLocal, fallback } = comparison;
   const history = fallback && revision === undefined ? checkout.history : checkout.requireHistory();
   const start = whileUnchanged(history ? headFiles(history.repository) : [], () => {
-    const fork = revision === undefined ? undefined : history?.mergeBase(revision);
+    const fork = revision === undefined ? undefined : history?.mergeBase(revision, tip);
     const commits = fork === undefined ? (history?.repository.heads() ?? []) : [fork];
-    const base = (commits.length > 0 || !fallback ? history?.treeAt(...commits) : fallback) as Tree;
+    const base = (
+      commits.length > 0 || !fallback ? history?.treeAt(...(fromNothing ? [] : commits)) : fallback
+    ) as Tree;
     return { base, fork, commitMessages: fork === undefined ? undefined : history?.messagesSince(fork) };
   });
   const receipts = revision === undefined || isLocal ? checkout : undefined;
@@ -129,10 +135,10 @@ export function gitBaseline(checkout: Checkout, comparison: GitComparison): Base
       intent: { commitMessages: start().commitMessages },
     }),
     async trees(thorough) {
+      const committed = tip === undefined ? undefined : history?.treeAt(history.repository.commit(tip));
       const current =
-        staged && history
-          ? history.staged()
-          : await checkout.snapshot({ thorough: thorough && checkout.isLasting });
+        (staged ? history?.staged() : committed) ??
+        (await checkout.snapshot({ thorough: thorough && checkout.isLasting }));
       const started = start();
       started.base = withExternalFilesOf(current, started.base);
       return { base: started.base, current };

@@ -26,6 +26,7 @@ import { prepared } from './prepare.js';
 import type { Settings } from './pure.js';
 import { type CheckRequest, type Outcome, refused } from './request.js';
 import { assertKnownRules, checksWith } from './rule-set.js';
+import { withSubmodules } from './submodules.js';
 import { warmUpRequest } from './warm-up.js';
 
 export interface CheckoutSettings extends Settings {
@@ -114,9 +115,9 @@ export class Checkout {
 
   #evaluate(request: CheckRequest): Promise<Outcome> {
     return this.#evaluateInTurn(async () => {
-      const outcome = await this.withCaches(() => this.#evaluator.evaluate(request)).catch((error: unknown) =>
-        refused(request.proposed, failedVerdict(this.root, error)),
-      );
+      const outcome = await this.withCaches(async () =>
+        this.#evaluator.evaluate(withSubmodules(request)),
+      ).catch((error: unknown) => refused(request.proposed, failedVerdict(this.root, error)));
       this.withCaches(() => noteRejections(this.root, request.base, outcome));
       return outcome;
     });

@@ -2,7 +2,7 @@ import { once } from '../support/memo.js';
 import { MAX_FILE_BYTES, placeholder, textOf } from './content.js';
 import { GitError, type Repository } from './git.js';
 import { smudgeFilters } from './git-settings.js';
-import { isInstalledPath } from './paths.js';
+import { commitFileOf, isInstalledPath } from './paths.js';
 
 const LINK_MODE = '120000';
 const SUBMODULE_MODE = '160000';
@@ -12,6 +12,8 @@ const ATTRIBUTES = ['filter', 'ident', 'working-tree-encoding'];
 export interface GitFile {
   readonly id: string;
   readonly isLink: boolean;
+  /** Then `id` is its commit. */
+  readonly isSubmodule: boolean;
 }
 
 export interface IndexFile extends GitFile {
@@ -23,21 +25,24 @@ function rowsOf(fields: readonly string[]): [string, string[]][] {
   return fields
     .map((field): [string, string[]] => {
       const tab = field.indexOf('\t');
-      return [field.slice(tab + 1), field.slice(0, tab).split(' ')];
+      const [path, columns] = [field.slice(tab + 1), field.slice(0, tab).split(' ')];
+      return [columns.includes(SUBMODULE_MODE) ? commitFileOf(path) : path, columns];
     })
-    .filter(([path, columns]) => !isInstalledPath(path) && !columns.includes(SUBMODULE_MODE));
+    .filter(([path]) => !isInstalledPath(path));
+}
+
+function gitFile(id: string, mode: string | undefined): GitFile {
+  return { id, isLink: mode === LINK_MODE, isSubmodule: mode === SUBMODULE_MODE };
 }
 
 export function filesOfCommit(repository: Repository, commit: string): Map<string, GitFile> {
   const rows = rowsOf(repository.fields(['ls-tree', '-r', '-z', commit]));
-  return new Map(rows.map(([path, [mode, , id = '']]) => [path, { id, isLink: mode === LINK_MODE }]));
+  return new Map(rows.map(([path, [mode, , id = '']]) => [path, gitFile(id, mode)]));
 }
 
 export function filesOfIndex(repository: Repository, env?: NodeJS.ProcessEnv): Map<string, IndexFile> {
   const rows = rowsOf(repository.fields(['ls-files', '--stage', '-v', '-z'], { env }));
-  return new Map(
-    rows.map(([path, [tag = '', mode, id = '']]) => [path, { id, isLink: mode === LINK_MODE, tag }]),
-  );
+  return new Map(rows.map(([path, [tag = '', mode, id = '']]) => [path, { ...gitFile(id, mode), tag }]));
 }
 
 interface Order {

@@ -50,8 +50,9 @@ export class History {
   }
 
   /** Where the work since a revision began. */
-  mergeBase(revision: string): string {
-    const commits = [this.repository.commit(revision), ...this.repository.heads()];
+  mergeBase(revision: string, tip?: string): string {
+    const heads = tip === undefined ? this.repository.heads() : [this.repository.commit(tip)];
+    const commits = [this.repository.commit(revision), ...heads];
     const base = commits.length > 1 ? this.repository.ask(['merge-base', ...commits]) : undefined;
     if (base !== undefined) return base;
     throw new GitError(

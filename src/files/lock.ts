@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasJournal } from './journal.js';
 import { statOf } from './file-stats.js';
+import { systemLock } from './system-lock.js';
 import { WRITE_DIRECTORY } from './write-names.js';
 
 const PATIENCE_MS = 120_000;
@@ -34,7 +35,7 @@ function removeFolder(directory: string, files: readonly string[]): void {
 
 /** Runs an action as the project's only writer. The system drops the lock when its holder dies, so none is ever stale. */
 export async function withWriteLock<Result>(root: string, action: () => Promise<Result>): Promise<Result> {
-  const { tryLock } = await import('fs-native-extensions');
+  const tryLock = systemLock();
   const directory = join(root, WRITE_DIRECTORY);
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(RETRY_MS)) {
     const descriptor = openLockFile(directory);

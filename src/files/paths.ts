@@ -89,3 +89,15 @@ export function lookupFolders(root: string, path: string): string[] {
 export function isOwn(path: string | undefined): path is string {
   return path !== undefined && !isInstalledPath(path) && !path.startsWith('../');
 }
+
+/** A tree lists a submodule as one file of this name in its folder, which holds its commit. No disk has that file. */
+const COMMIT_FILE = '.submodule-commit';
+
+export function commitFileOf(folder: string): string {
+  return `${folder}/${COMMIT_FILE}`;
+}
+
+/** The submodule that a path holds the commit of, if it does. */
+export function submoduleOf(path: string): string | undefined {
+  return path.endsWith(`/${COMMIT_FILE}`) ? directoryOf(path) : undefined;
+}

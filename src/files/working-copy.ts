@@ -1,12 +1,14 @@
-import { once } from '../support/memo.js';
+import { once, remember } from '../support/memo.js';
 import { DiskFiles } from './disk-files.js';
 import type { Repository } from './git.js';
 import { Blobs, type GitFile } from './git-objects.js';
 import { nameKey } from './git-settings.js';
 import { type ListedTree, listedTree } from './listed-tree.js';
 import { type FileEntry, Listing } from './listing.js';
+import { commitFileOf } from './paths.js';
 import { Scan } from './scan.js';
 import { ExternalFiles } from './external-files.js';
+import { checkedOutCommit } from './submodules.js';
 import { type Tracking, trackingIn } from './tracking.js';
 import { Watcher } from './watcher.js';
 
@@ -22,6 +24,8 @@ export class WorkingCopy {
   #scannedWith: Tracking | undefined;
   /** The tracked files that a sparse checkout keeps off the disk. They are not deleted. */
   #sparse = new Map<string, FileEntry>();
+  /** What reads each submodule's commit, by its folder. */
+  readonly #submodules = new Map<string, () => string | undefined>();
   #listing = new Listing();
   #external: ExternalFiles;
 
@@ -50,6 +54,7 @@ export class WorkingCopy {
       this.#updateListing(tracking === previous ? undefined : tracking);
       this.#updateExternalFiles(touched);
     }
+    this.#updateSubmodules(tracking);
     this.#scannedWith = tracking;
     return listedTree(this.#listing, this.#external);
   }
@@ -61,9 +66,9 @@ export class WorkingCopy {
   treeOf(held: ReadonlyMap<string, GitFile>): ListedTree {
     const files = this.#respelled(held);
     const onDisk = this.#listing.entries;
-    const differing = [...files].filter(([path, { id, isLink }]) => {
+    const differing = [...files].filter(([path, { id, isLink, isSubmodule }]) => {
       const entry = onDisk.get(path);
-      return !isLink && entry?.isLink === false && entry.id !== id;
+      return !isLink && !isSubmodule && entry?.isLink === false && entry.id !== id;
     });
     const addedIds =
       this.repository &&
@@ -74,7 +79,10 @@ export class WorkingCopy {
     const entries = [...files].map(([path, file]): [string, FileEntry] => {
       const entry = onDisk.get(path);
       const isSame = entry?.isLink === file.isLink && [entry.id, addedIds?.get(path)].includes(file.id);
-      return [path, isSame ? entry : { ...file, read: this.#order(path, file) }];
+      return [
+        path,
+        isSame ? entry : { ...file, read: file.isSubmodule ? () => file.id : this.#order(path, file) },
+      ];
     });
     return listedTree(new Listing(new Map(entries)), this.#external);
   }
@@ -99,7 +107,7 @@ export class WorkingCopy {
     );
   }
 
-  #order(path: string, { id, isLink }: GitFile): () => string {
+  #order(path: string, { id, isLink }: Pick<GitFile, 'id' | 'isLink'>): () => string {
     if (!this.#blobs) throw new TypeError('Only a folder in a git repository has blobs.');
     return this.#blobs.order(id, isLink ? undefined : path);
   }
@@ -126,6 +134,22 @@ export class WorkingCopy {
       if (entry !== this.#listing.entries.get(path)) changes.set(path, entry);
     }
     found.clear();
+    this.#listing = this.#listing.with(changes);
+  }
+
+  #updateSubmodules({ submodules }: Tracking): void {
+    const changes = new Map<string, FileEntry | undefined>();
+    for (const folder of new Set([...this.#submodules.keys(), ...submodules.keys()])) {
+      const checkedOut = remember(this.#submodules, folder, () =>
+        checkedOutCommit(this.#external.root, folder),
+      );
+      const id = submodules.has(folder) ? (checkedOut() ?? submodules.get(folder)) : undefined;
+      if (id !== this.#listing.entries.get(commitFileOf(folder))?.id)
+        changes.set(
+          commitFileOf(folder),
+          id === undefined ? undefined : { id, isLink: false, read: () => id },
+        );
+    }
     this.#listing = this.#listing.with(changes);
   }
 

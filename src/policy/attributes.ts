@@ -34,6 +34,17 @@ function parseLines(text: string): Line[] {
     });
 }
 
+/** The globs for which the text of a .gitattributes file sets an attribute. */
+export function patternsSetting(text: string, name: string): string[] {
+  return parseLines(text)
+    .filter(({ attributes }) => isSet(attributes.get(name)))
+    .map(({ glob }) => glob);
+}
+
+export function isSet(attribute: Attribute): boolean {
+  return attribute === true || attribute === 'true';
+}
+
 /** What the tree's .gitattributes files say about a path. The nearest file's last matching line decides. */
 export function attributeOf(tree: Tree, path: string, name: string): Attribute {
   for (const directory of ancestorsOf(path)) {

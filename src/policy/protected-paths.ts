@@ -8,7 +8,7 @@ import { violationId } from '../verdict/finding.js';
 import { APPROVALS_DIRECTORY } from './approval-record.js';
 import type { Policy } from './schema.js';
 
-export type Protection = 'policy' | 'plugin' | 'approval' | 'host' | 'git' | 'gate' | 'listed';
+export type Protection = 'policy' | 'plugin' | 'approval' | 'host' | 'workflow' | 'git' | 'gate' | 'listed';
 
 /** Where an agent host is told to run its hooks, or not to. */
 const HOST_SETTINGS = [
@@ -29,8 +29,9 @@ const HOST_SETTINGS = [
 const BUILT_IN: readonly (readonly [Protection, readonly string[]])[] = [
   ['git', ['.git', 'git~1']],
   ['approval', [APPROVALS_DIRECTORY]],
-  ['policy', POLICY_PATHS],
   ['host', HOST_SETTINGS],
+  ['workflow', POLICY_PATHS.map((name) => `.github/workflows/${name}`)],
+  ['policy', POLICY_PATHS],
   ['gate', [WRITE_DIRECTORY, 'node_modules/prewrite']],
 ];
 

@@ -6,6 +6,7 @@ import type { Intent } from '../mutation/intent.js';
 import { isGenerated } from '../policy/generated.js';
 import type { Policy } from '../policy/schema.js';
 import { type Codebase, codebasesOf } from '../project/codebase.js';
+import { isOtherFormat } from '../project/other-formats.js';
 import type { Tsconfig } from '../project/tsconfig.js';
 import { remember } from '../support/memo.js';
 import { whyUnreadable } from '../syntax/readable.js';
@@ -60,7 +61,7 @@ export interface RuleContext {
    * @internal
    */
   readonly packageName?: string;
-  /** The changed files, less lockfiles and generated ones. */
+  /** The changed files, less lockfiles, generated ones, and those that only share TypeScript's extension. */
   readonly authored: readonly FileChange[];
   /** The authored TypeScript and JavaScript files, less those whose after side does not parse. */
   readonly sources: readonly SourceChange[];
@@ -97,7 +98,9 @@ export function createContext(
 ): RuleContext {
   const { change, previous, policy, policyEvent, packageName, intent = {} } = settings;
   const { before, after } = codebasesOf(change);
-  const authored = change.files.filter((file) => !isGenerated(file.path, policy, change.before));
+  const authored = change.files.filter(
+    (file) => !isGenerated(file.path, policy, change.before) && !isOtherFormat(file, after),
+  );
   const sources = authored.flatMap((file): SourceChange[] => {
     const { path, movedFrom } = file;
     if (!isSourcePath(path) || (file.after !== null && whyUnreadable(path, file.after))) return [];

@@ -3,6 +3,9 @@ import { dirname, join, resolve } from 'node:path';
 
 export const POLICY_PATHS: readonly string[] = ['prewrite.yaml', 'prewrite.yml', 'prewrite.json'];
 
+/** Copilot's hooks and the CI recipe are called like a policy. */
+const NAMESAKES = /[\\/]\.github[\\/](hooks|workflows)$/i;
+
 function holds(...names: readonly string[]): (directory: string) => boolean {
   return (directory) => names.some((name) => existsSync(join(directory, name)));
 }
@@ -28,7 +31,7 @@ export function findRoot(path: string): string | undefined {
     folders.push((folder = dirname(folder)));
   }
   const signs = [
-    holds(...POLICY_PATHS),
+    (folder: string) => !NAMESAKES.test(folder) && holds(...POLICY_PATHS)(folder),
     (folder: string) => holds('pnpm-workspace.yaml')(folder) || manifestHas('workspaces')(folder),
     // A manifest with no name may only set the module format of a subfolder.
     manifestHas('name'),

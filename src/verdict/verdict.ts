@@ -112,6 +112,7 @@ export function combinedVerdict(...parts: readonly VerdictParts[]): Verdict {
   return makeVerdict({
     violations: parts.flatMap(({ violations = [] }) => violations),
     warnings: parts.flatMap(({ warnings = [] }) => warnings),
+    approved: parts.flatMap(({ approved = [] }) => approved),
     skipped: parts.flatMap(({ skipped = [] }) => skipped),
   });
 }

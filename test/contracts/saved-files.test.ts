@@ -59,14 +59,12 @@ describe('input that would take for ever', () => {
     expect(errorsOf(judgeData({ items: ROW }, 'data.yaml', text))).toEqual([]);
   });
 
-  test('a runaway pattern is stopped and named, and the schema works afterwards', () => {
-    const schema = { properties: { name: { pattern: '^(a+)+$' } } };
-    expect(judgeData(schema, 'data.json', json({ name: `${'a'.repeat(60)}!` }))).toMatchObject({
-      gate: 'GATE_ERROR',
-      path: 'data.json',
-      error: 'The pattern /^(a+)+$/ runs away on one of the values, and was stopped.',
-    });
-    expect(errorsOf(judgeData(schema, 'data.json', json({ name: 'aaa' })))).toEqual([]);
+  test.each([
+    ['^(a+)+$', '!', 'SCHEMA_VALIDATION_FAILED'],
+    [String.raw`^(\w+\s?)*\.$|!$`, '!', undefined],
+  ])('a pattern that backtracks for ever, %s, gets its true answer', (pattern, end, gate) => {
+    const schema = { properties: { name: { pattern } } };
+    expect(judgeData(schema, 'data.json', json({ name: 'a'.repeat(60) + end })).gate).toBe(gate);
   });
 
   test('a runaway pattern can be repaired, though it ran away on the old file', () => {

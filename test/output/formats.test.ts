@@ -205,13 +205,13 @@ test('SARIF holds what code scanning requires', () => {
   const [{ tool, results, invocations }] = runs;
   expect(version).toBe('2.1.0');
   expect(tool.driver.rules.map((rule: { id: string }) => rule.id)).toEqual(['protected', 'signature']);
-  expect(results.map((result: { level: string }) => result.level)).toEqual(['error', 'warning', 'note']);
+  expect(results.map((result: { level: string }) => result.level)).toEqual(['error', 'warning']);
   expect(results[0].locations[0].physicalLocation).toEqual({
     artifactLocation: { uri: 'app/src/pay%20me.ts' },
     region: { startLine: 2, startColumn: 18, endLine: 2, endColumn: 21 },
   });
   expect(results[0].message.text).toContain('Make it optional.');
-  expect(results[2].suppressions).toEqual([{ kind: 'external', status: 'accepted' }]);
+  expect(invocations[0].toolExecutionNotifications[1].message.text).toMatch(/^Approved: prewrite.yaml:1:1/);
   expect(invocations[0].toolExecutionNotifications[0].message.text).toBe('Not checked: a.vue: Not analysed.');
   forAwkward((text) => expect(JSON.parse(formatSarif(saying(text))).runs).toHaveLength(1));
 });

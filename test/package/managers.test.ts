@@ -1,9 +1,9 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PEERS } from '../support/peers.js';
-import { tempProject } from '../support/project.js';
-import { npm, NPM_ENVIRONMENT, packedFile, runnerIn } from './source.js';
+import { REPOSITORY, tempProject } from '../support/project.js';
+import { npm, NPM_ENVIRONMENT, packedFile, runnerIn, toolOf } from './source.js';
 
 const OWN = '5.9.3';
 const pin = { typescript: OWN };
@@ -57,5 +57,42 @@ test.each(Object.entries(MANAGERS))(
     project.commit();
     project.write({ 'app/rate.ts': "export const rate: number = 'two';\n" });
     expect(run('node_modules/.bin/prewrite', 'check')).toMatch(/rate.ts:1:14 TYPE_CHECK_FAILED.*exit 1$/s);
+  },
+);
+
+const PROGRAMS: [string, () => string][] = [
+  ['npm', () => 'npm'],
+  ['pnpm', () => join(PEERS, 'node_modules/.bin/pnpm')],
+  ['pnpm', () => toolOf('pnpm@12.31.0', 'pnpm')],
+  ['Yarn', () => join(PEERS, 'node_modules/.bin/yarn')],
+];
+
+test.each(PROGRAMS)(
+  "what docs/setup.md says for %s works in CI's fresh clone (%#)",
+  { timeout: 600_000 },
+  (name, locate) => {
+    const read = (path: string) => readFileSync(join(REPOSITORY, path), 'utf8');
+    const [, add = '', install = ''] =
+      new RegExp(`^\\| ${name} \\| \`(.+)\` \\| \`(.+)\` \\|$`, 'm').exec(read('docs/setup.md')) ?? [];
+    expect(read('examples/github-actions/prewrite.yml')).toContain(install);
+    const [program, packed] = [locate(), packedFile()];
+    const project = tempProject({
+      '.gitignore': 'node_modules\n.yarn\n',
+      '.yarnrc.yml': `nodeLinker: node-modules\nnpmRegistryServer: ${npm('/', 'config', 'get', 'registry')}`,
+      'package.json': '{ "name": "app", "private": true }',
+      'tsconfig.json': '{}',
+      [`vendor/${basename(packed)}`]: readFileSync(packed),
+    });
+    const run = runnerIn(project.root, NPM_ENVIRONMENT);
+    expect(run(program, ...add.split(' ').slice(1))).toMatch(/exit 0$/);
+    project.git('init');
+    project.commit();
+    rmSync(join(project.root, 'node_modules'), { recursive: true });
+
+    expect(run(program, ...install.split(' ').slice(1))).toMatch(/exit 0$/);
+    project.write({ 'rate.ts': "export const rate: number = 'two';\n" });
+    expect(run('node', 'node_modules/prewrite/dist/bin.js', 'check')).toMatch(
+      /rate.ts:1:14 TYPE_CHECK_FAILED.*exit 1$/s,
+    );
   },
 );

@@ -45,3 +45,10 @@ export function runnerIn(cwd: string, env: NodeJS.ProcessEnv) {
     return `${stdout}${stderr}exit ${status}`;
   };
 }
+
+/** Installs a program that is too large to keep among the peers, and gives its path. */
+export function toolOf(specifier: string, command: string): string {
+  const { root } = tempProject({ 'package.json': '{}' });
+  npm(root, 'install', specifier);
+  return join(root, 'node_modules/.bin', command);
+}

@@ -8,7 +8,8 @@ import { lacks } from './programs.js';
 import { linkPrewrite } from './support.js';
 
 const RECIPE = join(REPOSITORY, 'examples/github-actions/prewrite.yml');
-const { steps } = parse(readFileSync(RECIPE, 'utf8')).jobs.prewrite;
+const workflow = parse(readFileSync(RECIPE, 'utf8'));
+const { steps } = workflow.jobs.prewrite;
 
 /** Runs a step's script as a runner does, with a `gh` that gives these reviews. */
 function runStep(id: string, cwd: string, variables: object, nodes: object[] = []) {
@@ -33,6 +34,13 @@ function runStep(id: string, cwd: string, variables: object, nodes: object[] = [
 
 test.skipIf(lacks('actionlint'))('actionlint has no complaint', () => {
   expect(spawnSync('actionlint', [RECIPE], { encoding: 'utf8' })).toMatchObject({ status: 0, stdout: '' });
+});
+
+test('a merge queue starts the job, which then reads nothing from a pull request', () => {
+  expect(workflow.on).toHaveProperty('merge_group');
+  expect(workflow.jobs.prewrite.env.BASE).toMatch(/^\$\{\{ github.event.merge_group.base_sha \|\|/);
+  const unguarded = steps.filter((step: any) => !step.if?.includes('!github.event.merge_group'));
+  expect(JSON.stringify(unguarded)).not.toMatch(/(?<!\|\| )github.event.pull_request|\$NUMBER|HEAD_SHA/);
 });
 
 test('no expression is pasted into a script', () => {

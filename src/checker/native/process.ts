@@ -57,7 +57,9 @@ export class CompilerProcess {
     child.stdin.on('error', () => undefined);
     child.stderr.on('data', (chunk: Buffer) => (complaint ||= chunk.toString()));
     // Only the deadline's timer keeps the host alive. The process ends by itself when the host's pipe closes.
-    for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket).unref();
+    // Under Bun, a pipe may have no `unref`.
+    for (const handle of [child, child.stdin, child.stdout, child.stderr])
+      (handle as Partial<Socket>).unref?.();
 
     // A write to a dead process is reported by its exit. The connection would leave that failure unhandled.
     const input = new Writable({

@@ -1,5 +1,6 @@
 import { isSourcePath, isTsconfigPath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
+import { looksGenerated, USUALLY_GENERATED } from '../../policy/generated.js';
 import { codebaseOf } from '../../project/codebase.js';
 import { publishedEntries } from '../../project/entry-points.js';
 import { matchesGlobs } from '../../support/globs.js';
@@ -20,23 +21,13 @@ export interface Survey {
   readonly tools: ReturnType<typeof proposedTools>;
 }
 
-const USUALLY_GENERATED = [
-  '**/__generated__/**',
-  '**/generated/**',
-  '**/*.gen.*',
-  '**/*.generated.*',
-  '**/*.min.js',
-];
-const GENERATED_MARK = /^\s*(\/\/|\/?\*).*(@generated\b|[Gg]enerated\b.*DO NOT EDIT)/m;
-const HEADER_LENGTH = 400;
-
 export function survey(tree: Tree): Survey {
   const codebase = codebaseOf(tree);
   const sources = tree.paths().filter(isSourcePath);
   const globs = USUALLY_GENERATED.filter((glob) => sources.some((path) => matchesGlobs(path, [glob])));
   const isMarked = (path: string): boolean => {
     const text = tree.read(path) ?? '';
-    return text.length > MAX_SOURCE_CHARACTERS || GENERATED_MARK.test(text.slice(0, HEADER_LENGTH));
+    return text.length > MAX_SOURCE_CHARACTERS || looksGenerated(path, text);
   };
   const generated = [...globs, ...sources.filter((path) => !matchesGlobs(path, globs) && isMarked(path))];
   return {

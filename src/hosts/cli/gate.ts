@@ -11,7 +11,8 @@ import {
   type GitComparison,
 } from '../../engine/baselines.js';
 import { type Checkout, withCheckout } from '../../engine/checkout.js';
-import { realRoot } from '../../engine/index.js';
+import { realRoot, statOf } from '../../engine/index.js';
+import { underPreCommit } from '../../engine/pre-commit.js';
 import type { Outcome } from '../../engine/request.js';
 import { Session, type SessionOptions } from '../../engine/session.js';
 import { decodeText } from '../../support/decode.js';
@@ -30,7 +31,8 @@ interface RootOption {
   readonly root?: string;
 }
 
-export interface CheckOptions extends RootOption, ReportOptions, Omit<GitComparison, 'isLocal' | 'fallback'> {
+export interface CheckOptions
+  extends RootOption, ReportOptions, Omit<GitComparison, 'isLocal' | 'fallback' | 'tip' | 'fromNothing'> {
   /** False under `--no-run`. */
   readonly run?: boolean;
   readonly agent?: string;
@@ -64,10 +66,14 @@ async function judgeAndReport(
   await report(verdict, { ...options, pathPrefix }, (path) => proposed.read(path));
 }
 
-export function runCheck(options: CheckOptions): Promise<void> {
+/** `files` come from runners such as lint-staged. A change is judged whole, since an edit can break another file. */
+export function runCheck(files: readonly string[], options: CheckOptions): Promise<void> {
+  const stray = files.find((file) => !statOf(file));
+  if (stray !== undefined)
+    throw new ArgumentError(`There is no file '${stray}'. To compare with a revision, use --base.`);
   return judgeAndReport(
     options,
-    (checkout) => gitBaseline(checkout, options),
+    async (checkout) => gitBaseline(checkout, await underPreCommit(checkout, options, process.env)),
     (session, given) => session.finish({ ...given, tools: options.run === false ? 'skip' : 'run' }),
   );
 }

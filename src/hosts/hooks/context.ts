@@ -9,6 +9,8 @@ export interface HookContext extends Pick<RunSources, 'locate'> {
   readonly event: HookEvent;
   readonly run: AgentRun;
   readonly root: string;
+  /** Collects the answer's `judged`. */
+  readonly judged: string[];
   readonly log: (details: LogDetails) => void;
 }
 

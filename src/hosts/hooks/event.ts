@@ -26,6 +26,8 @@ export interface HookEvent extends AgentEvent {
   readonly disabledBy?: readonly { readonly path: string; readonly changedAt: number }[];
   /** At a finish: whether a hook has already sent the agent back in this turn. */
   readonly sentBack?: boolean;
+  /** The `judged` of the answers from the projects around this one. */
+  readonly judged?: readonly string[];
   /** When the hook stops waiting for the answer, in milliseconds since 1970. */
   readonly expiresAt?: number;
 }
@@ -38,6 +40,8 @@ export interface Answer {
   readonly question?: string;
   readonly toModel?: string;
   readonly toPerson?: string;
+  /** The faults that it deals with, which a project within this one need not report again. */
+  readonly judged?: readonly string[];
 }
 
 export const STILL_CHECKING =

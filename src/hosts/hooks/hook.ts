@@ -45,7 +45,9 @@ async function replyTo(progress: Progress): Promise<Payload | undefined> {
     );
   const roots = event.moment === 'other' && !event.disabledBy?.length ? [] : rootsFor(event);
   const answers: Answer[] = [];
-  for (const root of roots) answers.push(await answerIn(root, event));
+  // Outer projects first, so that a fault has the id that a check of the whole repository gives it.
+  for (const root of roots.toSorted((a, b) => a.length - b.length))
+    answers.push(await answerIn(root, { ...event, judged: answers.flatMap(({ judged = [] }) => judged) }));
   return progress.adapter.reply(combine(answers), event);
 }
 
@@ -83,7 +85,7 @@ function parse(input: string): Payload {
 }
 
 function combine(answers: readonly Answer[]): Answer {
-  const all = (part: keyof Answer): string | undefined =>
+  const all = (part: Exclude<keyof Answer, 'judged'>): string | undefined =>
     answers.flatMap((answer) => answer[part] ?? []).join('\n\n') || undefined;
   return {
     objection: all('objection'),

@@ -35,12 +35,19 @@ export class HookService {
       this.#runs.during(event, sources, (run) => {
         const log: HookContext['log'] = (details) =>
           appendToLog(root, { ...reported, ...run.event }, { ...details, observed: run.isObserved });
-        return act({ event: { ...reported, ...run.event }, run, root, locate: sources.locate, log });
+        return act({
+          event: { ...reported, ...run.event },
+          run,
+          root,
+          judged: [],
+          locate: sources.locate,
+          log,
+        });
       });
     const handle = async (context: HookContext): Promise<Answer> => {
       noteConsulted(context.run, context.event);
       const answer = await respond(context);
-      return context.run.isObserved ? { toPerson: answer.toPerson } : answer;
+      return context.run.isObserved ? { toPerson: answer.toPerson } : { ...answer, judged: context.judged };
     };
     const answer = await inRun(reported, async (context) => {
       const isJudged = reported.moment === 'before' || reported.moment === 'finish';

@@ -1,6 +1,7 @@
 import type { ApprovalRecord } from '../../policy/approval-record.js';
 import type { Protection } from '../../policy/protected-paths.js';
 import { excerpt } from '../../support/text.js';
+import { abridgedList } from '../../support/words.js';
 import { defineMessages } from '../../verdict/message.js';
 import type { Authority, PolicyEvent } from '../context.js';
 
@@ -17,6 +18,7 @@ const PROTECTIONS: Record<Exclude<Protection, 'listed'>, string> = {
   plugin: 'part of a plugin of the policy',
   approval: 'an approval record',
   host: "an agent host's settings",
+  workflow: 'the workflow that runs prewrite',
   git: "part of git's own folder",
   gate: 'part of prewrite itself',
 };
@@ -60,6 +62,10 @@ export const MESSAGES = defineMessages({
   }) => ({
     error: `The change ${action} the migration ${path}${others > 0 ? `, and alters ${others} more` : ''}. A database that has run it will not run it again.`,
     hint: 'Unless it has run nowhere, leave it as it was, and write a new migration.',
+  }),
+  markedGenerated: ({ paths }: { paths: readonly string[] }) => ({
+    error: `The change marks ${abridgedList(paths, 3)} as linguist-generated, which switches off the rules about how code is written.`,
+    hint: 'Mark only what a program writes, and ask a person to approve it.',
   }),
   conflictMarker: ({ text }: { text: string }) => ({
     error: `A conflict marker is left in the file: ${excerpt(text)}`,

@@ -7,13 +7,14 @@ import {
   protectionsIn,
 } from '../../policy/protected-paths.js';
 import { pluginFilesOf } from '../../project/module-files.js';
+import { POLICY_PATHS } from '../../support/find-root.js';
 import type { Message } from '../../verdict/message.js';
 import type { PolicyEvent, RuleContext } from '../context.js';
 import type { Rule } from '../rule.js';
 import { MESSAGES } from './messages.js';
 
 const EXCUSED: Record<PolicyEvent, readonly Protection[]> = {
-  adoption: ['policy', 'host'],
+  adoption: ['policy', 'host', 'workflow'],
   repair: ['policy'],
 };
 
@@ -43,10 +44,14 @@ export const protectedPath: Rule = {
     const { change, before, policy, policyEvent } = context;
     const pluginFiles = (policy.plugins ?? []).flatMap((plugin) => pluginFilesOf(before, plugin));
     const protectionOf = protectionsIn(change.before, policy, pluginFiles);
+    const ownPolicy = POLICY_PATHS.flatMap((path) => [path, change.before.realPath(path)]);
     for (const file of change.files) {
       const protection = file.before === file.after ? undefined : protectionOf(file.path);
       if (!protection) continue;
-      const excuse = policyEvent && EXCUSED[policyEvent].includes(protection) ? policyEvent : undefined;
+      // A repair is of this project's policy, and not of one within it.
+      const isExcused = policyEvent !== 'repair' || ownPolicy.includes(file.path);
+      const excuse =
+        isExcused && policyEvent && EXCUSED[policyEvent].includes(protection) ? policyEvent : undefined;
       yield {
         path: file.path,
         message: messageFor(file, protection, context, excuse),

@@ -3,33 +3,19 @@ import { isSourcePath } from '../../files/paths.js';
 import { introduced } from '../../support/match.js';
 import { excerpt } from '../../support/text.js';
 import { positionAt } from '../../syntax/nodes.js';
-import { MAX_NESTING, MAX_SOURCE_CHARACTERS, type Unreadable, whyUnreadable } from '../../syntax/readable.js';
+import { type Unreadable, whyUnreadable } from '../../syntax/readable.js';
 import { ts } from '../../syntax/ts.js';
-import type { MessageFinding } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
 import type { Rule, RuleFamily } from '../rule.js';
+import { limits, lineOf, newerSyntaxIn, type SyntaxFault } from './limits.js';
 import { MESSAGES } from './messages.js';
+import { unchecked } from './unchecked.js';
 import { skipUnreadableWorkspace } from './workspace-file.js';
 
-type SyntaxFault = Extract<Unreadable, { cause: 'syntax' }>;
-
 const OTHER_COMPONENT_FORMATS = /\.(astro|mdx|svx|marko|gts|gjs|coffee|component\.html)$/;
-/** Valid in TypeScript 7, and beyond the parser that ts-morph bundles. */
-const NEWER_SYNTAX =
-  /^\s*import\s+source\s+\w+\s+from\b|\bimport\.source\(|^\s*declare\s+module\s+['"].*['"]\s+with\b/;
 
 function faultAfter(file: FileChange): Unreadable | undefined {
   return file.after !== null && isSourcePath(file.path) ? whyUnreadable(file.path, file.after) : undefined;
-}
-
-function lineOf({ file, start }: ts.DiagnosticWithLocation): string {
-  const from = start === 0 ? 0 : file.text.lastIndexOf('\n', start - 1) + 1;
-  const to = file.text.indexOf('\n', start);
-  return file.text.slice(from, to < 0 ? undefined : to);
-}
-
-function newerSyntaxIn(fault: SyntaxFault): ts.DiagnosticWithLocation | undefined {
-  return fault.errors.slice(0, 1).find((error) => NEWER_SYNTAX.test(lineOf(error)));
 }
 
 function firstNewError(
@@ -76,35 +62,4 @@ const syntax: Rule = {
   },
 };
 
-function beyondLimits(path: string, fault: Unreadable): MessageFinding | undefined {
-  if (fault.cause === 'size') {
-    return {
-      path,
-      message: MESSAGES.tooLarge({ maxSourceCharacters: MAX_SOURCE_CHARACTERS }),
-    };
-  }
-  if (fault.cause === 'nesting') {
-    return { path, message: MESSAGES.tooDeep({ maxNesting: MAX_NESTING }) };
-  }
-  const newer = newerSyntaxIn(fault);
-  return (
-    newer && {
-      path,
-      ...positionAt(fault.file, newer.start),
-      message: MESSAGES.newerSyntax({ versionMajorMinor: ts.versionMajorMinor }),
-    }
-  );
-}
-
-const limits: Rule = {
-  name: 'limits',
-  gate: 'GATE_ERROR',
-  meansUnreadable: true,
-  check: (context) =>
-    context.authored.flatMap((file) => {
-      const fault = faultAfter(file);
-      return (fault && beyondLimits(file.path, fault)) ?? [];
-    }),
-};
-
-export const syntaxFamily: RuleFamily = { checks: [syntax, limits] };
+export const syntaxFamily: RuleFamily = { checks: [syntax, limits, unchecked] };

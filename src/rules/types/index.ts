@@ -33,7 +33,7 @@ const openChecker = ({ isLasting }: RuleResources): NativeChecker => new NativeC
 function newlyUnreadable({ authored, change }: RuleContext): string | undefined {
   return authored.find(({ path, after, movedFrom = path }) => {
     const fault = after !== null && isSourcePath(path) ? whyUnreadable(path, after) : undefined;
-    if (fault?.cause !== 'syntax') return fault !== undefined;
+    if (fault === undefined || fault.cause === 'size') return fault !== undefined;
     const old = change.files.find((file) => file.path === movedFrom)?.before ?? '';
     return !whyUnreadable(movedFrom, old);
   })?.path;
@@ -62,6 +62,9 @@ function noteGaps({ skip, sources, after }: RuleContext, errors: TypeErrors, bli
 function certainErrors(context: RuleContext, errors: TypeErrors, blind: BlindSpots): LocatedError[] {
   const unparsed = new Set(context.authored.map(({ path }) => path).filter(isSourcePath));
   for (const { path } of context.sources) unparsed.delete(path);
+  // The native compiler has no limit on nesting.
+  for (const path of unparsed)
+    if (whyUnreadable(path, context.after.text(path) ?? '')?.cause === 'nesting') unparsed.delete(path);
   const judged = errors.after.filter(
     ({ path, project }) =>
       !unparsed.has(path) && !(isSourcePath(path) && project.config.missingBases.length > 0),

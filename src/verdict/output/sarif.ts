@@ -3,7 +3,7 @@ import { sorted } from '../../support/order.js';
 import { rulePage } from '../../support/rule-pages.js';
 import type { Verdict } from '../verdict.js';
 import type { GateName, Violation } from '../violation.js';
-import { describeSkipped, explain } from './wording.js';
+import { describeSkipped, explain, placeOf } from './wording.js';
 
 const GATE_DESCRIPTIONS: Readonly<Record<GateName, string>> = {
   MUTATION_INVALID: 'The mutation cannot be applied.',
@@ -63,27 +63,25 @@ function resultOf(violation: Violation, level: string, prefix: string): object {
 /** A verdict as SARIF 2.1.0. `prefix` leads from the repository to the project's root. */
 export function formatSarif(verdict: Verdict, prefix: string = ''): string {
   const { violations, warnings, approved = [], skipped } = verdict;
-  const gates = new Map([...violations, ...warnings, ...approved].map(({ rule, gate }) => [rule, gate]));
+  const gates = new Map([...violations, ...warnings].map(({ rule, gate }) => [rule, gate]));
   const rules = sorted(gates.keys()).map((rule) => ruleOf(rule, gates.get(rule) as GateName));
+  // GitHub ignores `suppressions`, and would open an alert for an approved result.
+  const notes = [
+    ...skipped.map((entry) => `Not checked: ${describeSkipped(entry)}`),
+    ...approved.map((violation) => `Approved: ${placeOf(violation)} ${violation.error}`),
+  ];
   const run = {
     tool: { driver: { name: 'prewrite', version: VERSION, rules } },
     columnKind: 'utf16CodeUnits',
     invocations: [
       {
         executionSuccessful: !violations.some(({ gate }) => gate === 'GATE_ERROR'),
-        toolExecutionNotifications: skipped.map((entry) => ({
-          level: 'note',
-          message: messageOf(`Not checked: ${describeSkipped(entry)}`),
-        })),
+        toolExecutionNotifications: notes.map((note) => ({ level: 'note', message: messageOf(note) })),
       },
     ],
     results: [
       ...violations.map((violation) => resultOf(violation, 'error', prefix)),
       ...warnings.map((warning) => resultOf(warning, 'warning', prefix)),
-      ...approved.map((violation) => ({
-        ...resultOf(violation, 'note', prefix),
-        suppressions: [{ kind: 'external', status: 'accepted' }],
-      })),
     ],
   };
   const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };

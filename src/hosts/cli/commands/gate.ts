@@ -9,14 +9,15 @@ export function register(program: Command): void {
   const check = program
     .command('check')
     .description('judge the working tree, or the index, against HEAD or another revision')
+    .argument('[file...]', 'accepted for runners such as lint-staged; the whole change is judged')
     .option('--staged', 'judge the index alone')
     .option('--base <ref>', 'judge everything since the merge base with this revision')
     .option('--no-run', "start none of the tools under the policy's `run`")
     .option('--approvals-reviewed', 'honour the approval records that the change itself adds')
     .option(...AGENT)
     .option(...ROOT);
-  withReportOptions(check).action(async (options: CheckOptions) =>
-    (await import('../gate.js')).runCheck(options),
+  withReportOptions(check).action(async (files: string[], options: CheckOptions) =>
+    (await import('../gate.js')).runCheck(files, options),
   );
 
   const apply = program

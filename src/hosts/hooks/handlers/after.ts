@@ -5,6 +5,7 @@ import type { Violation } from '../../../verdict/violation.js';
 import { awaitsAnswer, mayAsk, noteAnswer } from '../answers.js';
 import { forgetMended, type HookContext, takeUntold } from '../context.js';
 import type { Answer } from '../event.js';
+import { judgeWork } from '../nested.js';
 import { caution, MOST_FINDINGS, report } from '../wording.js';
 
 /** `ended` is the call as it was let through, with what was foreseen for it. */
@@ -30,7 +31,7 @@ export async function afterCall(context: HookContext, call: ToolCall, ended: Ope
     return { toModel: caution(takeUntold(context, foreseen), event.hidesNotices) };
   }
 
-  const verdict = await run.judgeWork(true);
+  const verdict = await judgeWork(context, true);
   state.hasNews = false;
   // The person may have altered the edit at the prompt. Their yes is to what they let through.
   const topics = new Set(asked.map(topicOf));

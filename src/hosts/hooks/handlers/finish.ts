@@ -3,6 +3,7 @@ import type { Verdict } from '../../../verdict/verdict.js';
 import { mayAsk } from '../answers.js';
 import { type HookContext, isTold, takeUntold } from '../context.js';
 import { type Answer, STILL_CHECKING } from '../event.js';
+import { judgeWork } from '../nested.js';
 import { finalNotice, relay, sendingBack } from '../wording.js';
 
 const DEFAULT_ATTEMPTS = 3;
@@ -12,7 +13,7 @@ export async function finish(context: HookContext): Promise<Answer> {
   const { state, policy, isObserved } = run;
   const { agentId = '' } = event;
   const earlier = event.sentBack === false ? 0 : (state.sentBack.get(agentId) ?? 0);
-  const verdict = await run.judgeWork(false);
+  const verdict = await judgeWork(context, false);
   // An answer that comes too late to be heard must not use up an attempt, or count as told.
   if (Date.now() > (event.expiresAt ?? Infinity)) return { objection: STILL_CHECKING };
   const { violations, warnings } = verdict;

@@ -1,5 +1,5 @@
 import type * as Refa from 'refa';
-import { automatonOf, intersection, refa, UNICODE } from './automata.js';
+import { automatonOf, intersection, refa, UNICODE } from '../schema/automata.js';
 import { type Goal, isFound, type Solution, type Search } from './goal.js';
 
 const LONGEST = 100_000;

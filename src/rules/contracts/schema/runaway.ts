@@ -4,83 +4,86 @@ import { gateCache } from '../../../support/cache.js';
 import { once, remember } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
 import { CannotJudge } from '../spec.js';
+import { linearMatcher } from './automata.js';
+import { compilePattern } from './compile-pattern.js';
 
-const PATTERN_MILLISECONDS = 1000;
-const OVERALL_MILLISECONDS = 20_000;
+/** After this, a pattern that is slow is matched another way. The answer is the same, so no verdict depends on it. */
+const FIRST_TRY_MILLISECONDS = 1000;
+/** Far above any real file. It only ends what would never end. */
+export const DEADLINE_SECONDS = 40;
 
-export interface Pattern {
-  readonly flags: string;
-  test(text: string): boolean;
-  toString(): string;
-}
+export class Pattern {
+  readonly #expression: RegExp;
+  readonly source: string;
+  /** Undefined for a text that it cannot decide. */
+  linear: ((text: string) => boolean | undefined) | undefined;
 
-/** What the patterns have been doing, for the moment when a run is cut short. */
-const watch = { source: '', since: 0, running: false, spent: 0 };
-const patterns = gateCache<Pattern>(() => 1000);
+  constructor(source: string) {
+    this.source = source;
+    this.#expression = compilePattern(source);
+  }
 
-/** Many schemas hold an escape such as `\-` that Unicode mode refuses. Throws if neither mode takes the source. */
-function compile(source: string): RegExp {
-  try {
-    return new RegExp(source, 'u');
-  } catch {
-    return new RegExp(source);
+  test(text: string): boolean {
+    running = this.source;
+    const matches = this.linear?.(text) ?? this.#expression.test(text);
+    running = undefined;
+    return matches;
+  }
+
+  toString(): string {
+    return String(this.#expression);
   }
 }
 
+/** The source of the pattern at work, for the moment when a run is cut short. */
+let running: string | undefined;
+const patterns = gateCache<Pattern>(() => 1000);
+
 export function patternOf(source: string): Pattern {
-  return remember(patterns(), source, () => {
-    const expression = compile(source);
-    return {
-      flags: expression.flags,
-      toString: () => String(expression),
-      test(text) {
-        watch.source = source;
-        watch.since = performance.now();
-        watch.running = true;
-        const matches = expression.test(text);
-        watch.running = false;
-        watch.spent += performance.now() - watch.since;
-        return matches;
-      },
-    };
-  });
+  return remember(patterns(), source, () => new Pattern(source));
 }
 
 /** Only a script's timeout can interrupt a regular expression. */
 const runner = once(() => ({ script: new Script('action()'), scope: createContext({}) }));
 
-function attempt<Result>(action: () => Result, timeout: number): { result: Result } | undefined {
+function attempt<Result>(action: () => Result, timeout: number): { result: Result } | { stuck?: Pattern } {
   const { script, scope } = runner();
-  Object.assign(watch, { running: false, spent: 0 });
+  running = undefined;
   scope.action = action;
   try {
     return { result: script.runInContext(scope, { timeout }) as Result };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    return undefined;
+    return { stuck: running === undefined ? undefined : patternOf(running) };
   } finally {
     scope.action = undefined;
   }
 }
 
 /**
- * Runs an action that a schema could keep busy for ever. A large job is started again with more time, and one
- * that is stuck in patterns is not. An interrupted action runs no `finally`, so `discard` drops what it half built.
+ * Runs an action that a schema could keep busy for ever. A pattern that backtracks is replaced by its automaton, and
+ * the action is started again. An interrupted action runs no `finally`, so `discard` drops what it half built.
  */
 export function withinTime<Result>(action: () => Result, discard?: () => void): Result {
-  for (const timeout of [PATTERN_MILLISECONDS, OVERALL_MILLISECONDS]) {
-    const finished = attempt(action, timeout);
-    if (finished) return finished.result;
+  for (let timeout = FIRST_TRY_MILLISECONDS; ;) {
+    const outcome = attempt(action, timeout);
+    if ('result' in outcome) return outcome.result;
     discard?.();
-    if (watch.running && watch.spent + performance.now() - watch.since > 0.7 * timeout) {
-      throw new CannotJudge(
-        `The pattern /${excerpt(watch.source)}/ runs away on one of the values, and was stopped.`,
-        'Rewrite the pattern without nested or overlapping repetition, or correct the value that nearly matches it.',
-      );
-    }
+    const { stuck } = outcome;
+    if (stuck && !stuck.linear) stuck.linear = linearMatcher(stuck.source);
+    else if (timeout === FIRST_TRY_MILLISECONDS) timeout = DEADLINE_SECONDS * 1000;
+    else throw whyStopped(stuck);
   }
-  throw new CannotJudge(
-    `Validation was stopped after ${OVERALL_MILLISECONDS / 1000} seconds.`,
-    'Split the file, or simplify the nested choices in the schema.',
-  );
+}
+
+function whyStopped(stuck: Pattern | undefined): CannotJudge {
+  return stuck
+    ? new CannotJudge(
+        `The pattern /${excerpt(stuck.source)}/ runs away on one of the values, and was stopped.`,
+        'Rewrite the pattern without nested or overlapping repetition, or correct the value that nearly matches it.',
+      )
+    : new CannotJudge(
+        `Validation was stopped after ${DEADLINE_SECONDS} seconds.`,
+        'Split the file, or simplify the nested choices in the schema.',
+      );
 }

@@ -3,21 +3,35 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { parsePath } from '../../../data/data-path.js';
+import { readData } from '../../../data/read.js';
 import { directoryOf, joinPath } from '../../../files/paths.js';
 import { remember } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
 import { PROBLEMS } from '../problem-messages.js';
+import { DEADLINE_SECONDS } from '../schema/runaway.js';
 import type { SpecFiles } from '../spec-files.js';
 import { CannotJudge, type Spec, SpecFault } from '../spec.js';
 import { gather, PACKAGE_CLAUSE, packageOf } from './cue-files.js';
-import { type Input, rememberRun, throughTool, type ToolProblem, withIndexes } from './exchange.js';
+import { maskedProblems } from './cue-masking.js';
+import {
+  type Input,
+  rememberRun,
+  serialise,
+  throughTool,
+  type ToolProblem,
+  withIndexes,
+} from './exchange.js';
 
 const INSTALL =
   'Install it with `conda install -c conda-forge cue`, `brew install cue` or `go install cuelang.org/go/cmd/cue@latest`.';
-const TIMEOUT_SECONDS = 20;
 const INSTANCE = 'prewrite-instance';
 const STEP = String.raw`(?:"(?:[^"\\]|\\.)*"|[\p{L}\d_$#]+)`;
 const HEADLINE = new RegExp(String.raw`^(?:(${STEP}(?:\.${STEP})*): )?(.*?):?$`, 'u');
+
+interface CueOutput {
+  readonly stdout: string;
+  readonly errors: string[];
+}
 
 export function loadCue(
   files: SpecFiles,
@@ -30,19 +44,33 @@ export function loadCue(
   const folder = directoryOf(path);
   const definition = fragment?.replace(/^#?/, '#');
   const clause = PACKAGE_CLAUSE.exec(files.require(path))?.[0] ?? '';
-  const vet = (flags: readonly string[], name: string, text: string): string[] => {
-    const names = [...members.map((member) => posix.basename(member)), name].map((file) => `./${file}`);
-    const args = ['vet', '--all-errors', ...flags, ...names];
+  const cue = (args: readonly string[], name: string, text: string): CueOutput => {
     const copies = new Map(texts).set(joinPath(folder, name), text);
     return rememberRun([process.env.PATH, folder, args, ...copies], () => runCue(copies, folder, args));
+  };
+  const vet = (flags: readonly string[], name: string, text: string): string[] => {
+    const names = [...members.map((member) => posix.basename(member)), name].map((file) => `./${file}`);
+    return cue(['vet', '--all-errors', ...flags, ...names], name, text).errors;
   };
   // CUE source is unified with the spec as one more file of its package.
   const asMember = (text: string): string =>
     `${PACKAGE_CLAUSE.test(text) ? text.replace(PACKAGE_CLAUSE, clause) : `${clause}\n${text}`}\n${definition ?? ''}\n`;
-  const run = ({ text, paths }: Input): ToolProblem[] => {
-    if (paths)
-      return problemsOf(vet(['-c', ...(definition ? ['-d', definition] : [])], `${INSTANCE}.json`, text), 0);
-    return problemsOf(vet(['-c'], `${INSTANCE}.cue`, asMember(text)), PACKAGE_CLAUSE.test(text) ? 0 : 1);
+  const vetSource = (text: string): ToolProblem[] =>
+    problemsOf(vet(['-c'], `${INSTANCE}.cue`, asMember(text)), PACKAGE_CLAUSE.test(text) ? 0 : 1);
+  /** Undefined for source that is no data by itself. */
+  const exported = (text: string): Input | undefined => {
+    const name = `${INSTANCE}.cue`;
+    const { stdout, errors } = cue(['export', '--out=json', `./${name}`], name, text);
+    const [node] = errors.length > 0 ? [] : readData(stdout, 'json').documents;
+    return node && serialise(node.value, node, stdout);
+  };
+  const run = (input: Input): ToolProblem[] => {
+    const { text, paths } = input;
+    const flags = ['-c', ...(definition ? ['-d', definition] : [])];
+    const problems = paths ? problemsOf(vet(flags, `${INSTANCE}.json`, text), 0) : vetSource(text);
+    const data = problems.length > 0 && !paths ? exported(text) : input;
+    const masked = data ? maskedProblems(data, problems, vetSource) : [];
+    return [...problems, ...masked.map((problem) => (paths ? problem : { ...problem, position: {} }))];
   };
   return {
     verify() {
@@ -59,8 +87,8 @@ export function loadCue(
   };
 }
 
-/** Runs `cue` on copies of the files, with no registry and no cache, and gives its errors. */
-function runCue(texts: ReadonlyMap<string, string>, folder: string, args: readonly string[]): string[] {
+/** Runs `cue` on copies of the files, with no registry and no cache. */
+function runCue(texts: ReadonlyMap<string, string>, folder: string, args: readonly string[]): CueOutput {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'prewrite-cue-')));
   try {
     for (const [path, text] of texts) {
@@ -70,7 +98,7 @@ function runCue(texts: ReadonlyMap<string, string>, folder: string, args: readon
     const inherited = Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !name.startsWith('CUE_')),
     );
-    const { error, status, stderr } = spawnSync('cue', args, {
+    const { error, status, stdout, stderr } = spawnSync('cue', args, {
       cwd: join(scratch, 'project', folder),
       env: {
         ...inherited,
@@ -79,7 +107,7 @@ function runCue(texts: ReadonlyMap<string, string>, folder: string, args: readon
         CUE_CONFIG_DIR: join(scratch, 'config'),
       },
       encoding: 'utf8',
-      timeout: TIMEOUT_SECONDS * 1000,
+      timeout: DEADLINE_SECONDS * 1000,
       maxBuffer: 64_000_000,
     });
     const code = (error as NodeJS.ErrnoException | undefined)?.code;
@@ -88,15 +116,18 @@ function runCue(texts: ReadonlyMap<string, string>, folder: string, args: readon
         `A CUE spec needs the 'cue' program, which is not on the PATH. ${INSTALL}`,
         INSTALL,
       );
-    if (status === 0) return [];
+    if (status === 0) return { stdout, errors: [] };
     if (status === 1 && stderr.trim() !== '')
-      return stderr
-        .replaceAll(join(scratch, 'project/'), '')
-        .trim()
-        .split(/\n(?=\S)/);
+      return {
+        stdout,
+        errors: stderr
+          .replaceAll(join(scratch, 'project/'), '')
+          .trim()
+          .split(/\n(?=\S)/),
+      };
     const cause =
       code === 'ETIMEDOUT'
-        ? `was stopped after ${TIMEOUT_SECONDS} seconds`
+        ? `was stopped after ${DEADLINE_SECONDS} seconds`
         : `failed (${code ?? status ?? 'killed'})`;
     throw new CannotJudge(
       `The 'cue' program ${cause}.`,

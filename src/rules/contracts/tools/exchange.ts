@@ -46,7 +46,7 @@ export function throughTool(
   return problemsIn(data, (value, node) => run(serialise(withoutLink(value), node, data.text)), UNTYPED);
 }
 
-function serialise(root: unknown, rootNode: DataNode, source: string): Input {
+export function serialise(root: unknown, rootNode: DataNode, source: string): Input {
   const lines: string[] = [];
   const paths: DataPath[] = [];
   const write = (value: unknown, node: DataNode | undefined, path: DataPath, comma: string): void => {

@@ -1,7 +1,7 @@
 import type * as Refa from 'refa';
 import { lazyLibrary } from '../../../support/lazy.js';
 import { once } from '../../../support/memo.js';
-import { patternOf } from '../schema/runaway.js';
+import { compilePattern } from './compile-pattern.js';
 
 export const refa = lazyLibrary<typeof Refa>('refa');
 export const UNICODE = { maxCharacter: 0x10ffff };
@@ -19,6 +19,20 @@ export function automatonOf(source: string, generous: boolean): Refa.DFA {
   const alternatives = expressionOf(source);
   if (alternatives) return holdingMatch(alternatives, generous, false);
   return generous ? refa().DFA.all(UNICODE) : refa().DFA.empty(UNICODE);
+}
+
+/** Matches in one pass over the text. It gives undefined where the pattern has a part that no automaton can express. */
+export function linearMatcher(source: string): (text: string) => boolean | undefined {
+  try {
+    const [strict, generous] = [automatonOf(source, false), automatonOf(source, true)];
+    return (text) => {
+      const word = refa().Words.fromStringToUnicode(text);
+      return strict.test(word) || (generous.test(word) ? undefined : false);
+    };
+  } catch {
+    // It has too many states.
+    return () => undefined;
+  }
 }
 
 export function intersection(automata: readonly Refa.DFA[]): Refa.DFA {
@@ -63,7 +77,7 @@ const anything = once(() => parse('[^]*')[0]?.elements ?? []);
 function expressionOf(source: string): Sequence[] | undefined {
   // Without Unicode mode a pattern reads code units, which agree with characters only if it takes just ASCII.
   const unicode =
-    patternOf(source).flags === 'u' ? source : source.replace(/\\([-_:@#%&=!<>,;'"`~ ])|\\[^]/g, asHex);
+    compilePattern(source).flags === 'u' ? source : source.replace(/\\([-_:@#%&=!<>,;'"`~ ])|\\[^]/g, asHex);
   if (unicode !== source && /\[\^|\\[DSWpPu]|(?<!\\)\.|\P{ASCII}/u.test(source)) return undefined;
   try {
     return parse(unicode);

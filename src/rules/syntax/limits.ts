@@ -1,0 +1,65 @@
+import type { FileChange } from '../../files/change.js';
+import { isSourcePath } from '../../files/paths.js';
+import { positionAt } from '../../syntax/nodes.js';
+import { MAX_NESTING, MAX_SOURCE_CHARACTERS, type Unreadable, whyUnreadable } from '../../syntax/readable.js';
+import { ts } from '../../syntax/ts.js';
+import type { MessageFinding } from '../../verdict/finding.js';
+import type { RuleContext } from '../context.js';
+import type { Rule } from '../rule.js';
+import { MESSAGES } from './messages.js';
+
+export type SyntaxFault = Extract<Unreadable, { cause: 'syntax' }>;
+
+/** Valid in TypeScript 7, and beyond the parser that ts-morph bundles. */
+const NEWER_SYNTAX =
+  /^\s*import\s+source\s+\w+\s+from\b|\bimport\.source\(|^\s*declare\s+module\s+['"].*['"]\s+with\b/;
+
+export function lineOf({ file, start }: ts.DiagnosticWithLocation): string {
+  const from = start === 0 ? 0 : file.text.lastIndexOf('\n', start - 1) + 1;
+  const to = file.text.indexOf('\n', start);
+  return file.text.slice(from, to < 0 ? undefined : to);
+}
+
+export function newerSyntaxIn(fault: SyntaxFault): ts.DiagnosticWithLocation | undefined {
+  return fault.errors.slice(0, 1).find((error) => NEWER_SYNTAX.test(lineOf(error)));
+}
+
+/** The limit that a text is past, if there is one. */
+export function excessOf(path: string, text: string | null | undefined): MessageFinding | undefined {
+  const fault = typeof text === 'string' && isSourcePath(path) ? whyUnreadable(path, text) : undefined;
+  if (!fault) return undefined;
+  if (fault.cause === 'size') {
+    return {
+      path,
+      message: MESSAGES.tooLarge({ maxSourceCharacters: MAX_SOURCE_CHARACTERS }),
+    };
+  }
+  if (fault.cause === 'nesting') {
+    return { path, message: MESSAGES.tooDeep({ maxNesting: MAX_NESTING }) };
+  }
+  const newer = newerSyntaxIn(fault);
+  return (
+    newer && {
+      path,
+      ...positionAt(fault.file, newer.start),
+      message: MESSAGES.newerSyntax({ versionMajorMinor: ts.versionMajorMinor }),
+    }
+  );
+}
+
+/** Whether the file was past that limit before the change. */
+export function isOldExcess({ before }: RuleContext, file: FileChange, excess: MessageFinding): boolean {
+  const path = file.movedFrom ?? file.path;
+  return excessOf(path, before.text(path))?.message.id === excess.message.id;
+}
+
+export const limits: Rule = {
+  name: 'limits',
+  gate: 'GATE_ERROR',
+  meansUnreadable: true,
+  check: (context) =>
+    context.authored.flatMap((file) => {
+      const excess = excessOf(file.path, file.after);
+      return excess && !isOldExcess(context, file, excess) ? excess : [];
+    }),
+};
