@@ -93,6 +93,7 @@ export class Evaluator {
       policyEvent,
       intent,
       packageName,
+      history: this.#settings.history,
       only,
       onRule,
       resources,

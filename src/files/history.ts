@@ -49,6 +49,16 @@ export class History {
     return this.#copy.treeOf(files);
   }
 
+  /** The first of these tags that is in the history of HEAD, with its tree. */
+  firstTagged(tags: readonly string[]): { tag: string; tree: Tree } | undefined {
+    const merged = this.repository
+      .ask(['tag', '--no-column', '--merged', 'HEAD', '--list', '--', ...tags])
+      ?.split('\n');
+    const tag = tags.find((name) => merged?.includes(name));
+    const commit = tag && this.repository.findCommit(`refs/tags/${tag}`);
+    return tag && commit ? { tag, tree: this.treeAt(commit) } : undefined;
+  }
+
   /** Where the work since a revision began. */
   mergeBase(revision: string, tip?: string): string {
     const heads = tip === undefined ? this.repository.heads() : [this.repository.commit(tip)];

@@ -1,5 +1,6 @@
 import { programOf } from '../checker/js/program.js';
 import type { Change, FileChange } from '../files/change.js';
+import type { History } from '../files/history.js';
 import { isSourcePath } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
 import type { Intent } from '../mutation/intent.js';
@@ -61,6 +62,12 @@ export interface RuleContext {
    * @internal
    */
   readonly packageName?: string;
+  /**
+   * Undefined outside a repository.
+   *
+   * @internal
+   */
+  readonly history?: History;
   /** The changed files, less lockfiles, generated ones, and those that only share TypeScript's extension. */
   readonly authored: readonly FileChange[];
   /** The authored TypeScript and JavaScript files, less those whose after side does not parse. */
@@ -86,7 +93,7 @@ export interface RuleContext {
 /** @internal */
 export type ContextSettings = Pick<
   RuleContext,
-  'change' | 'previous' | 'policy' | 'policyEvent' | 'packageName' | 'tools'
+  'change' | 'previous' | 'policy' | 'policyEvent' | 'packageName' | 'history' | 'tools'
 > &
   Partial<Pick<RuleContext, 'intent'>>;
 
@@ -130,6 +137,7 @@ export function createContext(
     policyEvent,
     authority,
     packageName,
+    history: settings.history,
     authored,
     sources,
     typeChecker,

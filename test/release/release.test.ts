@@ -105,6 +105,20 @@ test('a break counts for each package that exports it, and for no other', () => 
   });
 });
 
+test('only a break that rejects needs a major version, unless the policy is strict', () => {
+  const hook = (fields: string) =>
+    `export interface Info { ${fields} }\nexport declare function on(listener: (info: Info) => void): void;\n`;
+  const project = changed(
+    member('a', '1.0.0', hook('id: string')),
+    member('a', '1.1.0', hook('id: string; at: Date')),
+  );
+  expect(project.review().packages).toMatchObject([
+    { status: 'ok', bump: 'minor', breaks: [], warnings: [{ typePath: 'Info.at' }] },
+  ]);
+  project.write({ 'prewrite.yaml': 'severity: { signature: reject }' });
+  expect(project.lines()).toEqual(['a major 1.1.0 too-low']);
+});
+
 test('packages come, go and move, and entry points go', () => {
   const gone = (name: string) =>
     Object.fromEntries(Object.keys(member(name, '')).map((path) => [path, null]));

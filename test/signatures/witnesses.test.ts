@@ -93,3 +93,19 @@ it.each(readCases('docs/witnesses.md'))('docs: $title', ({ before, after, blocks
   expect(summarise(verdict)).toBe(blocks.verdict);
   expect(breaksIn(verdict)).toMatchObject([{ witness: blocks.witness, witnessError: blocks.error?.trim() }]);
 });
+
+it('proves each of several breaks by an error of its own', () => {
+  const source = (more: string, id: string, result: string) => ({
+    'src/index.ts': `export interface Options { id: ${id}${more} }\nexport declare function load(options: Options): ${result};\n`,
+  });
+  const [before, after] = [source('', 'string', 'string'), source('; url: URL', 'number', 'Date')];
+  const errors = breaksIn(checkTrees({ before, after, policy })).map((found) => [
+    found.typePath,
+    found.witnessError,
+  ]);
+  expect(Object.fromEntries(errors)).toEqual({
+    'Options.id': expect.stringMatching(/^TS2322: Type '(number|string)' is not assignable/),
+    'Options.url': expect.stringContaining("'url'"),
+    'load()': expect.stringContaining("Type 'Date' is not assignable to type 'string'."),
+  });
+});

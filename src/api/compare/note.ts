@@ -139,6 +139,11 @@ export function losesName({ kind, steps }: Mismatch): boolean {
   return isLoss && steps.every((step) => step.kind === 'member');
 }
 
+/** The member that a path ends in, or inside whose type it ends. */
+export function lastNameIn(steps: readonly TypeStep[]): string | undefined {
+  return steps.findLast((step) => step.kind === 'property' || step.kind === 'member')?.name;
+}
+
 export function fits(notes: Notes): boolean {
   return notes.every((note) => note.is !== 'mismatch');
 }

@@ -3,12 +3,14 @@ import { once, perObject } from '../../support/memo.js';
 import type { RuleContext } from '../context.js';
 import { apiChangeOf } from './api-change.js';
 import type { Break, Symptom } from './breaks.js';
-import { acrossPackages } from './findings.js';
+import { byCause } from './findings.js';
 import type { Standing } from './messages.js';
 import { type Witness, witnessesFor } from './witness/prove.js';
 
 export interface WeighedBreak {
   readonly found: Break;
+  /** The breaks that it stands for, which have one cause. */
+  readonly copies: readonly Break[];
   readonly standing: Standing;
   /** Costs a compile, unless the standing rests on it. */
   readonly witness: () => Witness | undefined;
@@ -51,26 +53,34 @@ function standingWithoutWitness({ audience, symptoms }: Break): Standing {
   return isImitation && !mayBeMore && !breaksBothWays(felt) ? 'imitation' : 'unproved';
 }
 
+/** One package may take in a type that another only hands out. */
+function likeliestOf(copies: readonly [Break, ...Break[]]): Break {
+  return copies.find((found) => provable(found).some(({ reach }) => reach === 'use')) ?? copies[0];
+}
+
 /** The breaks of a change, each with what speaks for it. Only a break that would reject costs a compile. */
 export const weighedBreaks: (context: RuleContext) => WeighedBreak[] = perObject((context: RuleContext) => {
   const { breaks } = apiChangeOf(context);
-  const all = acrossPackages(context, breaks);
-  const standings = new Map(all.map((found) => [found, standingWithoutWitness(found)]));
-  const doubted = all.filter((found) => standings.get(found) !== 'shown' && provable(found).length > 0);
-  const proofs = witnessesFor(context, doubted, all, provable);
+  const groups = new Map(byCause(context, breaks).map((copies) => [likeliestOf(copies), copies]));
+  const all = [...groups.keys()];
+  const doubted = all.filter(
+    (found) => standingWithoutWitness(found) !== 'shown' && provable(found).length > 0,
+  );
+  const proofs = witnessesFor(context, doubted, breaks, provable);
   const others = once(() =>
     witnessesFor(
       context,
-      all.filter((found) => !proofs.has(found) && standings.get(found) !== 'unproved'),
-      all,
+      all.filter((found) => !proofs.has(found) && standingWithoutWitness(found) !== 'unproved'),
+      breaks,
       ({ symptoms }) => symptoms.map(alongAnyTrail),
     ),
   );
-  return [...standings]
+  return [...groups]
     .filter(([found]) => proofs.has(found) || !isOnlyNewKey(found))
-    .map(([found, standing]) => ({
-      found,
-      standing: proofs.has(found) ? 'shown' : standing,
+    .map(([found, copies]) => ({
+      found: { ...copies[0], roots: copies.flatMap(({ roots }) => roots) },
+      copies,
+      standing: proofs.has(found) ? 'shown' : standingWithoutWitness(found),
       witness: () => proofs.get(found) ?? others().get(found),
     }));
 });

@@ -1,3 +1,4 @@
+import { lastNameIn, losesName } from '../../api/compare/note.js';
 import { routeOf } from '../../api/surface/export-route.js';
 import { firstDeclarationOf } from '../../api/surface/symbols.js';
 import { placeholderOrigin } from '../../checker/js/placeholders.js';
@@ -53,18 +54,48 @@ function locate(
   return { path: [beforePath, ...route.toReversed(), afterPath].find(isChanged) ?? entry?.after ?? '' };
 }
 
-/** Packages that pass on one declaration share its break, which is told as its own package has it. */
-export function acrossPackages(context: RuleContext, breaks: readonly Break[]): Break[] {
-  const merged = new Map<string, Break>();
+/** What a break does, whichever name or file it is seen through. */
+function faultsOf({ audience, symptoms }: Break): string {
+  const own = symptoms.filter(({ subject }) => subject === symptoms[0].subject);
+  const faults = own.map(({ subject, mismatch: { kind, steps, forms } }) =>
+    JSON.stringify([kind, lastNameIn(steps) ?? (steps.length === 0 && subject), forms()]),
+  );
+  return [audience, ...sorted(new Set(faults))].join('\0');
+}
+
+/** Breaks that share a key have one cause. */
+function causeKeysOf(found: Break, path: string): string[] {
+  const { audience, cause, roots, symptoms } = found;
+  const node = losesName(symptoms[0].mismatch)
+    ? symptoms[0].mismatch.anchors[0]?.before
+    : (cause.after ?? cause.before);
+  const faults = faultsOf(found);
+  return [
+    // Several packages pass on one declaration.
+    `${audience}\0${cause.key}\0${path}`,
+    // A declaration has several public names.
+    ...(node && !ts.isSourceFile(node) ? [`${pathOf(node)}:${node.pos}\0${path}\0${faults}`] : []),
+    // An entry point has a copy of its declarations for each module format.
+    ...(roots[0]?.entry.manifest === undefined
+      ? []
+      : [`${roots[0].entry.name}\0${roots[0].export.name}\0${cause.symbol}\0${faults}`]),
+  ];
+}
+
+/** The breaks of each cause. The first of them is the one to tell: that of the declaration's own package. */
+export function byCause(context: RuleContext, breaks: readonly Break[]): [Break, ...Break[]][] {
+  const groups = new Map<string, [Break, ...Break[]]>();
   for (const found of breaks) {
     const { path } = locate(context, found);
-    const key = `${found.audience}\0${found.cause.key}\0${path}`;
-    const known = merged.get(key);
+    const keys = causeKeysOf(found, path);
+    const known = keys.map((key) => groups.get(key)).find(Boolean);
     const isHome = path.startsWith(`${directoryOf(found.roots[0]?.entry.manifest ?? '')}/`);
-    const [first, second] = known && !isHome ? [known, found] : [found, known];
-    merged.set(key, { ...first, roots: [...first.roots, ...(second?.roots ?? [])] });
+    if (isHome && known?.[0].comparison !== found.comparison) known?.unshift(found);
+    else known?.push(found);
+    const group = known ?? [found];
+    for (const key of keys) remember(groups, key, () => group);
   }
-  return [...merged.values()];
+  return [...new Set(groups.values())];
 }
 
 /** An import of a file that is not there yet is a step on the way to it. */
@@ -90,7 +121,12 @@ function distinct(symptoms: readonly Symptom[]): Description[] {
   return [...byPath.values()];
 }
 
-export function toFinding(context: RuleContext, found: Break, standing: Standing): SignatureFinding {
+export function toFinding(
+  context: RuleContext,
+  found: Break,
+  standing: Standing,
+  release?: string,
+): SignatureFinding {
   const { cause, symptoms, audience } = found;
   const described = distinct(symptoms);
 
@@ -111,8 +147,9 @@ export function toFinding(context: RuleContext, found: Break, standing: Standing
       exports: isObvious ? undefined : exports,
       audience,
       standing,
+      release,
     }),
-    ...(standing !== 'shown' && { severity: 'warn' }),
+    ...((standing !== 'shown' || release !== undefined) && { severity: 'warn' }),
     ...(standing === 'unproved' && { unproved: true }),
     form: formWith(({ message }) => messageKey(message)),
     legacyForm: () =>
@@ -132,13 +169,15 @@ export function toFinding(context: RuleContext, found: Break, standing: Standing
 export function removedEntryFinding(
   { change }: RuleContext,
   { entry, exports }: ApiChange['removedEntries'][number],
+  release?: string,
 ): SignatureFinding {
   const isManifestEdit = change.files.some(({ path }) => path === entry.manifest);
   return {
     path: (isManifestEdit ? entry.manifest : entry.before) ?? entry.manifest ?? entry.name,
     message: entry.shutOut
       ? MESSAGES.removedCondition(entry.shutOut)
-      : MESSAGES.removedEntry({ name: entry.name, exports: sorted(exports) }),
+      : MESSAGES.removedEntry({ name: entry.name, exports: sorted(exports), release }),
+    ...(release !== undefined && { severity: 'warn' }),
     form: entry.name,
     unfinished: !isManifestEdit,
     symbol: entry.name,

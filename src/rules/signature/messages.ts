@@ -16,6 +16,9 @@ const CAVEATS: Record<Standing, string | undefined> = {
   imitation: 'Only code that stands in for the package, such as a mock, is affected.',
 };
 
+const sinceRelease = (tag: string): string =>
+  `That API came after the last release, ${tag}, so nobody relies on it yet.`;
+
 interface BreakFacts {
   readonly mismatches: readonly Message[];
   /** The edited declaration, where the mismatch shows in another. */
@@ -24,12 +27,14 @@ interface BreakFacts {
   readonly exports?: readonly string[];
   readonly audience: Audience;
   readonly standing: Standing;
+  /** The tag of the last release, if that lacks what breaks. */
+  readonly release?: string;
 }
 
 const MOST_DESCRIBED = 3;
 
 export const MESSAGES = defineMessages({
-  brokenApi: ({ mismatches, cause, exports, audience, standing }: BreakFacts) => {
+  brokenApi: ({ mismatches, cause, exports, audience, standing, release }: BreakFacts) => {
     const shown = mismatches.slice(0, MOST_DESCRIBED).map((mismatch) => mismatch.text());
     const sentences = [
       ...shown.map(({ error }) => error),
@@ -38,15 +43,23 @@ export const MESSAGES = defineMessages({
       exports &&
         `This ${standing === 'shown' ? 'breaks' : 'reaches'} the ${exports.length > 1 ? 'exports' : 'export'} ${proseList(exports)}.`,
       audience === 'class-implementers' && 'Only code that extends or imitates the class is affected.',
-      CAVEATS[standing],
+      release === undefined ? CAVEATS[standing] : sinceRelease(release),
     ];
     return {
       error: sentences.filter(Boolean).join(' '),
       hint: [...new Set(shown.map(({ hint }) => hint))].join(' '),
     };
   },
-  removedEntry: ({ name, exports }: { name: string; exports: readonly string[] }) => ({
-    error: `The entry point '${name}' was removed${exports.length > 0 ? `, and with it ${proseList(exports)}` : ''}.`,
+  removedEntry: ({
+    name,
+    exports,
+    release,
+  }: {
+    name: string;
+    exports: readonly string[];
+    release?: string;
+  }) => ({
+    error: `The entry point '${name}' was removed${exports.length > 0 ? `, and with it ${proseList(exports)}` : ''}.${release === undefined ? '' : ` ${sinceRelease(release)}`}`,
     hint: 'Keep the entry point. If its code moved, leave a file there that re-exports it.',
   }),
   removedCondition: ({ specifier, condition }: { specifier: string; condition: string }) => ({

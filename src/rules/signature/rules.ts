@@ -1,9 +1,12 @@
 import type { Audience } from '../../api/compare/note.js';
+import { withoutExtension } from '../../project/extensions.js';
+import { distinctBy } from '../../support/collections.js';
 import type { Check, RuleInfo } from '../rule.js';
 import { apiChangeOf } from './api-change.js';
 import { exportChanges } from './diff.js';
 import { weighedBreaks } from './evidence.js';
 import { removedEntryFinding, toFinding } from './findings.js';
+import { releaseWithout, releaseWithoutEntry } from './unreleased.js';
 import { witnessOfRemoval } from './witness/prove.js';
 import { usesInProject } from './witness/uses.js';
 
@@ -24,19 +27,34 @@ export const apiBreaks: Check = {
         const uses = usesInProject(context, found);
         return { ...witness(), uses: uses.length > 0 ? uses : undefined };
       };
-      yield { rule: RULE_BY_AUDIENCE[found.audience].name, ...toFinding(context, found, standing), proof };
+      const wouldReject = standing === 'shown' && found.audience === 'everyone';
+      const release = wouldReject ? releaseWithout(context, found) : undefined;
+      yield {
+        rule: RULE_BY_AUDIENCE[found.audience].name,
+        ...toFinding(context, found, standing, release),
+        proof,
+      };
     }
     const rule = RULE_BY_AUDIENCE.everyone.name;
-    for (const removed of removedEntries)
+    // A pattern can publish one file with and without its extension.
+    for (const removed of distinctBy(removedEntries, ({ entry }) =>
+      entry.manifest && entry.before ? `${withoutExtension(entry.name)}\0${entry.before}` : entry,
+    ))
       yield {
         rule,
-        ...removedEntryFinding(context, removed),
+        ...removedEntryFinding(
+          context,
+          removed,
+          removed.entry.shutOut ? undefined : releaseWithoutEntry(context, removed.entry),
+        ),
         proof: () => witnessOfRemoval(context, removed.entry) ?? {},
       };
     for (const entry of skipped) context.skip({ rule, ...entry });
   },
   diff(context) {
-    const reported = new Set(weighedBreaks(context).map(({ found }) => found.cause.key));
+    const reported = new Set(
+      weighedBreaks(context).flatMap(({ copies }) => copies.map(({ cause }) => cause.key)),
+    );
     // A team that turns a rule off has said that such changes are no breaks of its API.
     const isOn = (audience: Audience): boolean =>
       audience === 'everyone' || context.policy.severity?.[RULE_BY_AUDIENCE[audience].name] !== 'off';

@@ -1,4 +1,10 @@
-import { losesName, type Mismatch, type MismatchKind, type TypeStep } from '../../../api/compare/note.js';
+import {
+  lastNameIn,
+  losesName,
+  type Mismatch,
+  type MismatchKind,
+  type TypeStep,
+} from '../../../api/compare/note.js';
 import type { ConsumerError } from '../../../checker/js/consumers.js';
 import { ts } from '../../../syntax/ts.js';
 import type { Break } from '../breaks.js';
@@ -14,11 +20,6 @@ const NAMING: ReadonlySet<MismatchKind> = new Set<MismatchKind>([
 
 const WRONG_ARGUMENT_COUNT: ReadonlySet<number> = new Set([2554, 2555, 2575]);
 const MISSING_EXPORT: ReadonlySet<number> = new Set([1192, 2305, 2307, 2459, 2460, 2614, 2724]);
-
-/** The member that a path ends in, or inside whose type it ends. */
-function lastNameIn(steps: readonly TypeStep[]): string | undefined {
-  return steps.findLast((step) => step.kind === 'property' || step.kind === 'member')?.name;
-}
 
 /** The members that are at fault in these breaks. */
 export function membersAtFault(breaks: readonly Break[]): Set<string> {

@@ -66,8 +66,8 @@ export class Usage {
       return this.receive(`${expression}!`, only, step.kind === 'variant' ? rest : steps);
     }
     // Where the steps lead into what a consumer cannot name or reach, the whole must show the break.
-    const asWhole = this.#mismatch.kind === 'required-added' ? [] : ending().slice(0, 2);
-    return [...this.#receiveStep(expression, type, step, rest), ...asWhole];
+    const followed = this.#receiveStep(expression, type, step, rest);
+    return this.#mismatch.kind === 'required-added' ? followed : [...followed, ...ending().slice(0, 2)];
   }
 
   #receiveStep(expression: string, type: ts.Type, step: TypeStep, rest: Steps): string[] {
