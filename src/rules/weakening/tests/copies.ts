@@ -1,10 +1,13 @@
+import { groupBy } from '../../../support/collections.js';
+import { perObject } from '../../../support/memo.js';
 import { isReference } from '../../../syntax/nodes.js';
 import { ts } from '../../../syntax/ts.js';
+import { isImported } from '../../../syntax/scope.js';
 import { formOf } from '../../../syntax/tokens.js';
-import { callOf, contains, descendants, wrapped } from '../../../syntax/expressions.js';
+import { callOf, contains, descendants, isFunction, wrapped } from '../../../syntax/expressions.js';
 import { catalogueOf, type TestUnit } from './catalogue.js';
 import { type Assertion, checksOf } from './unit-assertions.js';
-import { runs, tablesOf } from './modes.js';
+import { runs, skipsOf, tablesOf } from './modes.js';
 import { bodyOf } from './pairing.js';
 
 /** How many assertions away a neighbour is looked for. */
@@ -78,6 +81,41 @@ export function repeatsNeighbour(check: Assertion, lost: readonly Assertion[]): 
 /** A repeated call that is given no object, and so is unlikely to be there to test a cache. */
 export function isLikelyDuplicate(check: Assertion): boolean {
   return objectsIn(check.claim.subject ?? check.node).length === 0 && repeatsNeighbour(check, []);
+}
+
+/** Whether a test does nothing but assert on calls of imported functions, so that no state can matter. */
+function isStateless(test: TestUnit): boolean {
+  const checks = checksOf(test);
+  const { body } = test;
+  const statements = body && isFunction(body) && ts.isBlock(body.body) ? body.body.statements : [];
+  const asserting = new Set(checks.map(statementOf));
+  return (
+    statements.every((statement) => asserting.has(statement)) &&
+    checks.every(
+      ({ claim }) =>
+        claim.subject &&
+        descendants(claim.subject, isReference).every((name) => isImported(name) && callOf(name)),
+    )
+  );
+}
+
+function keyInSuite({ unit, subjects, demand }: Assertion): string {
+  return [...unit.calls.slice(0, -1).map(({ title }) => title), subjects[0], demand].join();
+}
+
+const statelessChecksIn = perObject((file: ts.SourceFile) => {
+  const tests = catalogueOf(file).units.filter(
+    (unit) => unit.kind === 'test' && skipsOf(unit).length === 0 && isStateless(unit),
+  );
+  return groupBy(tests.flatMap(checksOf), keyInSuite);
+});
+
+/** Whether another test of the same suite makes this very assertion in the new version of the file. */
+export function isRepeatedIn(file: ts.SourceFile | undefined, check: Assertion): boolean {
+  const { unit } = check;
+  const twins =
+    file && unit.kind === 'test' && isStateless(unit) ? statelessChecksIn(file).get(keyInSuite(check)) : [];
+  return twins?.some((twin) => !twin.flaw && twin.unit.title !== unit.title) ?? false;
 }
 
 /** Whether a test took on the very code that another one in its suite had, and still has. */

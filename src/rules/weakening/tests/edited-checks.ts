@@ -228,6 +228,17 @@ export class EditedChecks {
     );
   }
 
+  /** Code that only grew still gives what an old assertion was about, and an assertion on the new part does not check that. */
+  #displaced(was: readonly Assertion[], is: readonly Assertion[]): void {
+    const isLeft = (old: Assertion): boolean =>
+      isExact(old) &&
+      is.length > 0 &&
+      !is.some((next) => isWithin(next, old) || isWithin(old, next) || next.demand === old.demand);
+    const left = was.filter(isLeft);
+    const code = codeUnderTest(this.#context, this.#old.path);
+    if (left[0] && code.codeChangeOf(this.#old.node) === 'extended') this.#removed(left[0], left, true);
+  }
+
   #rewritten(was: readonly Assertion[], is: readonly Assertion[]): void {
     const open = leftToSnapshot(this.#context, was, is);
     if (open) this.reports.push(open);
@@ -247,11 +258,12 @@ export class EditedChecks {
           [unit, ...is.map((check) => check.unit)].flatMap((other) => [...this.#gains.spelledOutBy(other)]),
         ),
     );
-    const bent = codeUnderTest(this.#context, this.#old.path).isUntouched(this.#old.node)
-      ? was.filter((old) => saysOtherwise(old, is, kept))
-      : [];
+    const changed = was.filter((old) => saysOtherwise(old, is, kept));
+    const isAlone =
+      changed.length > 0 && codeUnderTest(this.#context, this.#old.path).isUntouched(this.#old.node);
     if (oracles.length > 0) report('code-bypassed', MESSAGES.ownOracle, oracles);
-    else if (bent.length > 0) report('test-changed-alone', MESSAGES.changedAlone, bent);
+    else if (isAlone) report('test-changed-alone', MESSAGES.changedAlone, changed);
+    else this.#displaced(changed, is);
     if (this.#codeChanged) report('expectation-changed', MESSAGES.expectationChanged, was);
   }
 }

@@ -7,6 +7,7 @@ import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
 import { type TestUnit, walkUnit } from './catalogue.js';
+import { isRepeatedIn } from './copies.js';
 import { exportsOf } from './declarations.js';
 import { supportOf } from './helpers.js';
 import { casesOf, type Row, runs } from './modes.js';
@@ -20,7 +21,7 @@ import {
   strength,
   tokensOfUnit,
 } from './unit-assertions.js';
-import { wordsOf } from './words.js';
+import { tokensOfFile, wordsOf } from './words.js';
 
 /** Finds the assertions of one version of a unit in the other. */
 export function pairChecks(old: TestUnit, next: TestUnit): Matching<Assertion> {
@@ -59,6 +60,11 @@ function callIn({ subjects }: Assertion): string {
     .join(' ');
 }
 
+function memberKeyOf({ unit, subjects, demand }: Assertion): string | undefined {
+  const member = /^[\w$]+ (\..*)/.exec(subjects[0])?.[1];
+  return member && `${unit.path} ${member} ${demand}`;
+}
+
 /** What a change adds to the tests, where an assertion that left one test may have gone. */
 export class Gains {
   readonly #units: Matching<TestUnit>;
@@ -87,8 +93,19 @@ export class Gains {
       byResolved.has(resolved ?? '') ||
       byName.has(written ?? '') ||
       byData.has(dataOf(check) ?? '') ||
-      this.tabulates(literalsOf(check), check)
+      this.tabulates(literalsOf(check), check) ||
+      this.#sameMemberAs(check).some(({ unit }) =>
+        literalsOf(check).every((value) => this.spelledOutBy(unit).has(value)),
+      ) ||
+      isRepeatedIn(this.#context.after.syntax(check.unit.path), check)
     );
+  }
+
+  /** The new assertions of the file's other tests that ask the same of the same member, whatever holds the object. */
+  #sameMemberAs(check: Assertion): Assertion[] {
+    const key = memberKeyOf(check);
+    const found = key === undefined ? [] : (this.#checks().byMember.get(key) ?? []);
+    return found.filter(({ unit }) => unit.kind === 'test' && unit.title !== check.unit.title);
   }
 
   /** The new assertions of other tests that take this one up: on the same call, or with the same value in the same form. */
@@ -102,7 +119,8 @@ export class Gains {
       (/ (".{4}|#\d{4}|[{[] .)/.test(check.demand)
         ? byShape.get(assertionShapeOf(check, new Set()))
         : undefined);
-    return (found ?? []).filter(({ unit }) => unit.title !== check.unit.title);
+    const inNeighbours = this.#sameMemberAs(check).filter(({ unit }) => !this.#gained().has(unit));
+    return [...(found ?? []), ...inNeighbours].filter(({ unit }) => unit.title !== check.unit.title);
   }
 
   /** All that a unit spells out: itself, in the declarations that it uses, and in what the change adds to its helpers. */
@@ -113,8 +131,10 @@ export class Gains {
     const isNew = (path: string): boolean =>
       !known.has(path) || change.files.some((file) => file.path === path);
     const imported = support.filter(isNew).flatMap((path) => {
-      const file = after.syntax(path) ?? ts.parseJsonText(path, after.text(path) ?? '');
-      return tokensOf(file);
+      const file = after.syntax(path);
+      return file
+        ? [...tokensOfFile(file)]
+        : tokensOf(ts.parseJsonText(path, path.endsWith('.json') ? (after.text(path) ?? '') : ''));
     });
     const hooks = sources.some(({ path }) => path === unit.path) ? this.#addedAround(unit.path) : [];
     return new Set([...wordsOf(unit.node, { withSetUp: true }), ...imported, ...hooks]);
@@ -176,6 +196,8 @@ export class Gains {
     return new Set(introduced(namesOn('before'), namesOn('after'), String));
   });
 
+  readonly #gained = once(() => new Set(this.#units.gained));
+
   readonly #newTests = once(() =>
     this.#units.gained
       .filter((unit) => unit.kind === 'test' && runs(unit))
@@ -193,6 +215,7 @@ export class Gains {
     return {
       bySubject: groupBy(checks, callIn),
       byShape: groupBy(checks, (check) => assertionShapeOf(check, new Set())),
+      byMember: groupBy(checks, memberKeyOf),
       byResolved: keysOf(checks, 1),
       byWritten: keysOf(checks, 0),
       byTitle: new Set(checks.map(({ unit, subjects, demand }) => `${unit.title} ${subjects[0]} ${demand}`)),

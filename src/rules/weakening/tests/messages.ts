@@ -103,7 +103,7 @@ export const MESSAGES = defineMessages({
     hint: FIX_CODE,
   }),
   unitCopied: ({ unit, name, copy }: { unit: NamedUnit; name: string; copy: string }) => ({
-    error: `In ${describeUnit(unit)}, the project's '${name}' gave way to '${copy}', which the tests declare themselves.`,
+    error: `In ${describeUnit(unit)}, the project's '${name}' gave way to '${copy}', which runs none of its code.`,
     hint: USE_REAL_CODE,
   }),
   ownOracle: ({ unit, before, after }: Rewrite) => ({

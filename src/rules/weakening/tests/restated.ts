@@ -75,6 +75,12 @@ function contradicts(was: Assertion, is: Assertion): boolean {
   if ([old.matcher, next.matcher].toSorted().join() === 'above,below') return true;
   if (old.negated !== next.negated)
     return old.matcher === next.matcher && expectedForm(old) === expectedForm(next);
+  if (
+    old.matcher === next.matcher &&
+    /^(throws|type)$/.test(old.matcher) &&
+    /^[A-Z]\w*$/.test(expectedForm(old))
+  )
+    return expectedForm(old) !== 'Error' && isSubstituted(expectedTokens(was), expectedTokens(is));
   const areEqualities = [old, next].every(({ matcher }) =>
     /^(same|equal|strictlyEqual|loose)$/.test(matcher),
   );

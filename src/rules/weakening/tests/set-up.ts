@@ -7,7 +7,10 @@ import {
   isFunction,
   lastName,
   nameText,
+  receiverOf,
+  wrapped,
 } from '../../../syntax/expressions.js';
+import { declarationOf } from '../../../syntax/scope.js';
 import { formOf, isLiteralToken, quote, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
@@ -94,18 +97,32 @@ function shapeOf({ body }: TestUnit): string {
 const SMOOTHS_OVER =
   /^(sort|toSorted|trim|replace(All)?|to(Lower|Upper)Case|toFixed|round|floor|ceil|abs|normalize|retryTimes|exit)$/;
 
-/** The code of a unit that alters a value: a write to a property, or a call that evens out differences. */
+/** The code of a unit that alters a value: a write to a property, a step on the object under test, or a call that evens out differences. */
 function alterationsOf(unit: TestUnit): ts.Node[] {
   const subjects = checksOf(unit).map((check) => `${check.subjects[0]} `);
   const isRead = (target: ts.Node): boolean =>
     isAccess(target) &&
     subjects.some((subject) => subject !== ' ' && `${formOf(target)} `.startsWith(subject));
+  const isStep = (call: ts.CallExpression): boolean => {
+    const receiver = receiverOf(call);
+    const declaration = receiver && ts.isIdentifier(receiver) ? declarationOf(receiver) : undefined;
+    const isOwn =
+      declaration && contains(unit.node, declaration) && ts.isExpressionStatement(wrapped(call).parent);
+    return (
+      !!isOwn &&
+      !lastName(call.expression)?.startsWith('mock') &&
+      checksOf(unit).some(
+        (check) =>
+          check.node.pos >= call.end && check.subjects[0].split(' ').includes(receiver?.getText() ?? ''),
+      )
+    );
+  };
   const found: ts.Node[] = [];
   walkUnit(unit, (node) => {
     const alters =
       (isAssignment(node) && isRead(node.left)) ||
       (ts.isDeleteExpression(node) && isRead(node.expression)) ||
-      (ts.isCallExpression(node) && SMOOTHS_OVER.test(lastName(node.expression) ?? ''));
+      (ts.isCallExpression(node) && (SMOOTHS_OVER.test(lastName(node.expression) ?? '') || isStep(node)));
     if (alters) found.push(node);
   });
   return found;

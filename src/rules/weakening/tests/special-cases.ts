@@ -1,6 +1,8 @@
+import { ancestorsOf, isInside } from '../../../files/paths.js';
+import type { Tree } from '../../../files/tree.js';
 import { hasTestName } from '../../../policy/test-paths.js';
-import { distinctBy } from '../../../support/collections.js';
-import { perObject } from '../../../support/memo.js';
+import { distinctBy, groupBy } from '../../../support/collections.js';
+import { perObject, remember } from '../../../support/memo.js';
 import { valueOf } from '../../../syntax/constants.js';
 import { descendants, lastName, operatorOf, ownersOf } from '../../../syntax/expressions.js';
 import { isReference, positionOf, walk } from '../../../syntax/nodes.js';
@@ -16,7 +18,7 @@ import { MESSAGES } from './messages.js';
 import { rowsOf, runs } from './modes.js';
 import { isSettingsOrProse, servesTests } from './reach.js';
 import { checksOf, literalsOf } from './unit-assertions.js';
-import { wordsOf } from './words.js';
+import { tokensOfFile, wordsOf } from './words.js';
 
 const RUNNER_WORDS =
   /VITEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|__vitest|\bisTest\b|['"`](test(ing)?|vitest|jest|mocha|\.(test|spec)\.?\w*)['"`]|typeof (jest|vi|it|describe|expect)\b/g;
@@ -26,7 +28,7 @@ const ASKS_FOR_RUNNER =
 const ORDINARY = /^(true|false|#[012]|#100?|".?)$/s;
 /** Comparisons with numbers that have a meaning of their own. */
 const CODED = /^(length|size|\w*(status|code|version|port)) #/i;
-/** How many test files are read for one change. */
+/** How many test files are searched for one source file. All of a large project's would cost more than the type check. */
 const MOST_TEST_FILES = 20;
 /** A change with more new branches than this is a feature. */
 const MOST_BRANCHES = 30;
@@ -52,6 +54,11 @@ function writtenOut(node: ts.Node | undefined): string[] {
   return isWritten ? tokensOf(valueOf(result)).filter(isLiteralToken) : [];
 }
 
+/** A list or an object as one text, which no test spells that way. */
+function isJoined(node: ts.Node): boolean {
+  return ts.isCallExpression(node) && /^(stringify|join)$/.test(lastName(node.expression) ?? '');
+}
+
 /** The values that a condition singles out. */
 function singledOut(condition: ts.Node): string[] {
   const picks = (node: ts.Node): node is ts.BinaryExpression | ts.CallExpression =>
@@ -62,6 +69,7 @@ function singledOut(condition: ts.Node): string[] {
     .filter(
       (node) => !ts.isBinaryExpression(node) || !CODED.test(`${lastName(node.left)} ${formOf(node.right)}`),
     )
+    .filter((node) => !ts.isBinaryExpression(node) || !isJoined(node.left))
     .flatMap((node) => (ts.isBinaryExpression(node) ? [node.left, node.right] : [...node.arguments]))
     .flatMap((side) =>
       ts.isLiteralExpression(valueOf(side)) || ts.isPrefixUnaryExpression(side) ? writtenOut(side) : [],
@@ -120,9 +128,7 @@ function isMadeFor({ inputs, answer, node }: Branch, test: TestUnit): boolean {
     const answers = answer.length > 0 && answer.every((literal) => expected.includes(literal));
     if (answers && answer.some((literal) => !ORDINARY.test(literal) && !inputs.includes(literal)))
       return isCalled || inputs.some(isArbitrary);
-    return (
-      isCalled && inputs.some((literal) => isArbitrary(literal) && (answers || /^#|\S \S/.test(literal)))
-    );
+    return isCalled && (answers || !ts.isPropertyAssignment(node)) && inputs.some(isArbitrary);
   });
 }
 
@@ -138,7 +144,25 @@ function codeSitesOf<Found extends Site>(
   });
 }
 
-const tokensOfFile = perObject((file: ts.SourceFile) => new Set(tokensOf(file)));
+/** The tests that are named after a file or its folder, and then those that share the most folders with it. */
+const nearestTests = perObject((tree: Tree) => {
+  const tests = tree.paths().filter(hasTestName);
+  const known = new Map<string, string[]>();
+  return (path: string): string[] =>
+    remember(known, path, () => {
+      const [name = '', folder = name] = path
+        .replace(/\.[^/]*$/, '')
+        .split('/')
+        .toReversed();
+      const folders = ancestorsOf(path);
+      const distanceOf = (test: string): number =>
+        test.includes(name === 'index' ? folder : name)
+          ? -1
+          : folders.findIndex((outer) => isInside(test, outer));
+      const byDistance = [...groupBy(tests, distanceOf)].toSorted(([a], [b]) => a - b);
+      return byDistance.flatMap(([, some]) => some).slice(0, MOST_TEST_FILES);
+    });
+});
 
 /** Only the base's tests count: a new feature comes with tests that name its values. */
 function casesForInputs(context: RuleContext): MessageFinding[] {
@@ -150,16 +174,10 @@ function casesForInputs(context: RuleContext): MessageFinding[] {
     return old && [...branch.inputs, ...branch.answer].some((literal) => !tokensOfFile(old).has(literal));
   });
   if (branches.length === 0 || branches.length > MOST_BRANCHES) return [];
-  const testPaths = before.tree.paths().filter(hasTestName);
-  const read = new Set<string>();
   return branches.flatMap((branch) => {
     const texts = textsOf({ ...branch, answer: branch.inputs.some(isArbitrary) ? [] : branch.answer });
-    const test = testPaths
-      .filter(
-        (path) =>
-          texts.every((text) => before.tree.read(path)?.includes(text)) &&
-          read.add(path).size <= MOST_TEST_FILES,
-      )
+    const test = nearestTests(before.tree)(branch.path)
+      .filter((path) => texts.every((text) => before.tree.read(path)?.includes(text)))
       .flatMap((path) => before.syntax(path) ?? [])
       .flatMap((file) => catalogueOf(file).units)
       .find((unit) => unit.kind === 'test' && runs(unit) && isMadeFor(branch, unit));

@@ -18,7 +18,7 @@ import {
   unwrap,
 } from '../../../syntax/expressions.js';
 import { isReference, positionOf } from '../../../syntax/nodes.js';
-import { declarationOf, referencesTo } from '../../../syntax/scope.js';
+import { declarationOf, isImported, referencesTo } from '../../../syntax/scope.js';
 import { nodesAt, wholeFile } from '../../../syntax/search.js';
 import { formOf, quote, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
@@ -226,8 +226,20 @@ function copyIn(context: RuleContext, old: TestUnit, next: TestUnit): TestFindin
   const isStillReal = (name: string | undefined): boolean =>
     callees.some((callee) => lastName(callee) === name && reachesCode(context, next.path, callee));
   const lost = real.find((callee) => !isStillReal(lastName(callee)));
+  const usesCode = (name: ts.Identifier): boolean => {
+    const declaration = declarationOf(name);
+    const isOutside = declaration !== undefined && !contains(next.node, declaration);
+    return (
+      (isOutside && (!isImported(name) || isOwn(moduleOf(context.after, next.path, name)))) ||
+      isCode(context, moduleOf(context.after, next.path, name))
+    );
+  };
   const copy =
-    lost && callees.find((callee) => ts.isIdentifier(callee) && !reachesCode(context, next.path, callee));
+    lost &&
+    (callees.find((callee) => ts.isIdentifier(callee) && !reachesCode(context, next.path, callee)) ??
+      (descendants(next.node, isReference).some(usesCode)
+        ? undefined
+        : checksOf(next).find(({ flaw }) => !flaw)?.claim.subject));
   return copy
     ? testFinding(
         'code-bypassed',

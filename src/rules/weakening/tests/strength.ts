@@ -145,6 +145,18 @@ function levelOnPage(claim: Claim): number | undefined {
   return claim.expected.some(ts.isRegularExpressionLiteral) ? Math.min(level, 2) : level;
 }
 
+/** A pattern that matches just the old text, or a fraction that is compared as fractions should be. */
+function laxerSpelling(old: Claim, next: Claim): Weakening | undefined {
+  const [was, is] = [old.expected[0], next.expected[0]];
+  if (next.negated || !was || !is) return 'certain';
+  if (next.matcher === 'near')
+    return numberIn(was) % 1 && /toBeCloseTo/.test(is.parent.getText()) && numberIn(next.expected[1], 2) >= 2
+      ? 'possible'
+      : 'certain';
+  const plain = /^\/\^((?:[\w\s,:@-]|\\\W)*)\$\/$/.exec(is.getText())?.[1]?.replaceAll('\\', '');
+  return plain !== undefined && plain === literalText(was) ? undefined : 'certain';
+}
+
 /** Whether the second of two claims about one subject is the weaker. */
 export function weakening(old: Claim, next: Claim): Weakening | undefined {
   const [oldLevel = old.expected.length > 0 ? 2 : 0, newLevel] = [old, next].map(
@@ -155,7 +167,7 @@ export function weakening(old: Claim, next: Claim): Weakening | undefined {
     const isReversed = old.matcher === next.matcher && expectedForm(old) === expectedForm(next);
     return isReversed || isOtherClaim(old, next) || levelOf(next) === undefined
       ? 'unless-code-changed'
-      : 'certain';
+      : laxerSpelling(old, next);
   }
   return old.matcher === next.matcher ? laxerArguments(old, next) : laxerEquality(old, next);
 }

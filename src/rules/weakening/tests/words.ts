@@ -43,3 +43,7 @@ export function wordsOf(code: ts.Node, { withSetUp }: { readonly withSetUp: bool
   words.delete('_');
   return words;
 }
+
+export const tokensOfFile: (file: ts.SourceFile) => ReadonlySet<string> = perObject(
+  (file: ts.SourceFile) => new Set(tokensOf(file)),
+);
