@@ -42,7 +42,8 @@ import { INSTALLED_ENTRY, unlistedIn } from './tools/unlisted.js';
 export class RunnableCopy {
   /** Stands for the project's root. */
   readonly folder: string;
-  readonly #top = realpathSync(mkdtempSync(join(tmpdir(), 'prewrite-')));
+  /** The temporary folder that holds it. */
+  readonly top = realpathSync(mkdtempSync(join(tmpdir(), 'prewrite-')));
   readonly #codebase: Codebase;
   readonly #root: string;
   readonly #repository = once(() => findRepository(this.#root));
@@ -51,7 +52,7 @@ export class RunnableCopy {
   constructor(codebase: Codebase, root: string) {
     this.#codebase = codebase;
     this.#root = root;
-    let folder = this.#top;
+    let folder = this.top;
     for (const above of lookupFolders(root, '').toReversed()) {
       if (!existsSync(join(root, above, 'node_modules'))) continue;
       link(join(root, above, 'node_modules'), join(folder, 'node_modules'));
@@ -131,7 +132,7 @@ export class RunnableCopy {
   }
 
   remove(): void {
-    rmSync(this.#top, { recursive: true, force: true });
+    rmSync(this.top, { recursive: true, force: true });
   }
 
   /** Settings often ask git for the commit. The copy's repository reads the project's objects, and has no remote. */

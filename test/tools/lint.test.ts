@@ -74,3 +74,14 @@ test('a linter is not needed in a step, and is listed as skipped where it cannot
     expect(skipped).toContainEqual({ rule: 'lint', reason: expect.stringContaining('linter') });
   expect((await project.finish()).error).toContain('`eslint` is not installed');
 });
+
+test('in a workspace, a file that no settings cover is not linted', async () => {
+  const settings = SETTINGS.eslint('error')['eslint.config.mjs'];
+  const project = toolProject(
+    { 'prewrite.yaml': 'run: { lint: eslint }', 'app/eslint.config.mjs': settings },
+    'eslint',
+  );
+  expect(findingsOf(await project.finish({ 'app/a.js': OLD, 'scripts/b.js': OLD }))).toEqual([
+    'reject lint app/a.js:1',
+  ]);
+});

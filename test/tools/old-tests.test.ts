@@ -1,7 +1,9 @@
-import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readCases, summarise } from '../support/cases.js';
+import { BIN } from '../support/project.js';
 import { findingsOf, toolProject } from './support.js';
 
 const LOG =
@@ -17,7 +19,7 @@ describe('fee', () => {
 const TENTH = 'assert.strictEqual(fee(500), 50);';
 const BENT = "assert.strictEqual(fee(Number('5e3')), 50);";
 const nodeProject = (files: Record<string, string | Uint8Array>) =>
-  toolProject({ 'prewrite.yaml': 'run: { tests: node }', ...files });
+  toolProject({ 'prewrite.yaml': 'run: { tests: node }\nseverity: { expectation-changed: warn }', ...files });
 const ours = (found: string[]) => found.filter((line) => /test-bent|behaviour-changed/.test(line));
 
 describe.each(['node', 'jest', 'vitest'] as const)('%s', (runner) => {
@@ -102,6 +104,36 @@ test('a test that did not run keeps the guess about its own lines', async () => 
     'fee.test.js': both(60),
   });
   expect(findingsOf(verdict)).toEqual(['warn expectation-changed fee.test.js:6']);
+});
+
+test("settings count only if the tests' script leads to them", async () => {
+  const script = JSON.stringify({
+    scripts: { test: 'jest -c jest.unit.json', e2e: 'jest -c jest.e2e.json' },
+  });
+  const project = toolProject({
+    'prewrite.yaml': 'run: { tests: jest }',
+    'package.json': script,
+    'jest.unit.json': '{}',
+    'jest.e2e.json': '{}',
+    'fee.test.js': suite(TENTH),
+  });
+  expect((await project.finish({ 'jest.e2e.json': '{ "verbose": true }' })).status).toBe('ACCEPTED');
+  expect((await project.finish({ 'jest.unit.json': '{ "verbose": true }' })).error).toContain(
+    'not installed',
+  );
+});
+
+test('a check that is killed leaves no copy behind', async () => {
+  const hangs =
+    "require('node:fs').writeFileSync(process.env.RUN_LOG, __dirname); setInterval(() => {}, 1000);";
+  const project = nodeProject({ 'a.test.js': hangs });
+  project.write({ 'a.test.js': '' });
+  const check = spawn(process.execPath, [BIN, 'check'], { cwd: project.root });
+  await expect
+    .poll(() => project.runs().map((folder) => existsSync(folder)), { timeout: 60_000 })
+    .toEqual([true]);
+  check.kill('SIGINT');
+  await expect.poll(() => existsSync(project.runs()[0] ?? '.'), { timeout: 60_000 }).toBe(false);
 });
 
 test('a flaky test does not reject', async () => {

@@ -50,7 +50,7 @@ export async function inCopyOf<Result>(
         copy,
         folder,
         argumentFor: (path) => posix.relative(`/${folder}`, `/${path}`).replace(/^[-!]/, './$&'),
-        run: (tool) => runTool({ ...tool, cwd: join(copy.folder, folder) }, seconds),
+        run: (tool) => runTool({ ...tool, cwd: join(copy.folder, folder), scratch: copy.top }, seconds),
       };
       for (const batch of batchesOf(files)) results = results.concat(await job(place, batch));
     }

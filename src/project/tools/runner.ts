@@ -10,6 +10,8 @@ export interface ToolCommand {
   readonly command: readonly [string, ...string[]] | string;
   readonly cwd: string;
   readonly env?: Readonly<Record<string, string>>;
+  /** A temporary folder, to be removed if this process is killed while the tool runs. */
+  readonly scratch?: string;
 }
 
 export interface ToolResult {
@@ -24,6 +26,9 @@ const OUTPUT_SHOWN = 1500;
 /** These would lead a tool back to the caller's repository, or make it think that it is part of a test run. */
 const NOT_INHERITED =
   /^(GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)|INIT_CWD|NODE_TEST_CONTEXT|VITEST\w*|JEST_WORKER_ID|PATH)$/i;
+
+/** Ends a process group once its input closes. With no line before that, this process has been killed. */
+const REAPER = 'read _; told=$?; kill -s KILL -- "-$0"; [ $told = 0 ] || [ -z "$1" ] || rm -rf -- "$1"';
 
 /** A tool gave no usable result. The message ends with what it printed. */
 export class ToolError extends Error {
@@ -60,7 +65,7 @@ function environmentFor({ cwd, env }: ToolCommand): NodeJS.ProcessEnv {
  */
 export async function runTool(tool: ToolCommand, seconds: number): Promise<ToolResult> {
   const { execa } = await import('execa');
-  const { name, command, cwd } = tool;
+  const { name, command, cwd, scratch = '' } = tool;
   const isWindows = process.platform === 'win32';
   const [program, ...args] = typeof command === 'string' ? [command] : command;
   const child = execa(program, args, {
@@ -74,14 +79,13 @@ export async function runTool(tool: ToolCommand, seconds: number): Promise<ToolR
     detached: !isWindows,
   });
   const group = String(child.pid);
-  // It ends the group once its input closes, which also happens if this process is killed.
   const reaper =
     isWindows || child.pid === undefined
       ? undefined
-      : execa('/bin/sh', ['-c', 'read _; kill -s KILL -- "-$0"', group], { detached: true, reject: false });
+      : execa('/bin/sh', ['-c', REAPER, group, scratch], { detached: true, reject: false });
   const endTree = (): void => {
     if (isWindows) void execa('taskkill', ['/T', '/F', '/PID', group], { reject: false });
-    else reaper?.stdin.end();
+    else if (reaper?.stdin.writable) reaper.stdin.end('\n');
   };
   const limit = AbortSignal.timeout(Math.ceil(seconds * 1000));
   const giveUp = (): void => {
@@ -90,11 +94,10 @@ export async function runTool(tool: ToolCommand, seconds: number): Promise<ToolR
     for (const stream of [child.stdout, child.stderr]) stream?.destroy();
   };
   limit.addEventListener('abort', giveUp);
-  child.once('exit', () => reaper?.stdin.end());
+  if (reaper) child.once('exit', endTree);
   const result = await child;
   limit.removeEventListener('abort', giveUp);
   const timedOut = limit.aborted;
-  reaper?.stdin.end();
   await reaper;
 
   const output = stripVTControlCharacters(result.all ?? '');

@@ -1,7 +1,9 @@
-import { ancestorsOf, absolutePath, joinPath, lookupFolders } from '../../files/paths.js';
+import { ancestorsOf, absolutePath, directoryOf, joinPath, lookupFolders } from '../../files/paths.js';
 import { statOf } from '../../files/file-stats.js';
 import type { Tree } from '../../files/tree.js';
+import { groupBy } from '../../support/collections.js';
 import { lazyLibrary } from '../../support/lazy.js';
+import { remember } from '../../support/memo.js';
 import { objectIn } from '../../support/record.js';
 import { packageAt } from '../workspaces.js';
 import { ToolError } from './runner.js';
@@ -70,15 +72,25 @@ export function invocationAt(tree: Tree, folder: string, use: ToolUse): Invocati
   return undefined;
 }
 
-/** Where a tool is run for a file: the nearest folder with a script that starts it, or with one of its settings files. */
-export function folderFor(
+/**
+ * Groups files by where a tool is run for them: the nearest folder with its settings, or with a script that starts it.
+ * If only other folders have its settings, the project does not use it on a file, which is left out.
+ */
+export function byToolFolder(
   tree: Tree,
-  path: string,
+  paths: readonly string[],
   use: ToolUse,
-  settingsFolders: ReadonlySet<string>,
-): string {
-  return (
-    ancestorsOf(path).find((folder) => settingsFolders.has(folder) || invocationAt(tree, folder, use)) ?? ''
+  settings: readonly string[],
+): Map<string, string[]> {
+  const isHome = new Map(settings.map((path) => [directoryOf(path), true]));
+  const folderOf = (path: string): string | undefined =>
+    ancestorsOf(path).find((folder) =>
+      remember(isHome, folder, () => invocationAt(tree, folder, use) !== undefined),
+    ) ?? (settings.length === 0 ? '' : undefined);
+  return new Map(
+    [...groupBy(paths, folderOf)].flatMap(([folder, files]) =>
+      folder === undefined ? [] : [[folder, files]],
+    ),
   );
 }
 

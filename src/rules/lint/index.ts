@@ -6,8 +6,7 @@ import type { Tree } from '../../files/tree.js';
 import { inCopyOf } from '../../project/tools/in-copy.js';
 import { stateOf, ToolResults } from '../../project/tools/results.js';
 import { timeLimitOf, ToolError } from '../../project/tools/runner.js';
-import { folderFor, installedProgram, invocationAt, withFieldsOf } from '../../project/tools/scripts.js';
-import { groupBy } from '../../support/collections.js';
+import { byToolFolder, installedProgram, invocationAt, withFieldsOf } from '../../project/tools/scripts.js';
 import { match, type Similarity } from '../../support/match.js';
 import { perObject, remember } from '../../support/memo.js';
 import { excerpt, plainText } from '../../support/text.js';
@@ -171,9 +170,9 @@ const lint: ProcessCheck = {
   async check(context) {
     const { before, after } = context.change;
     const linter = linterOf(context) as Linter;
-    const settingsFolders = new Set(settingsIn(before, linter).map(directoryOf));
+    const settings = settingsIn(before, linter);
     const byFolder = (paths: readonly string[]): Map<string, string[]> =>
-      groupBy(paths, (path) => folderFor(before, path, linter, settingsFolders));
+      byToolFolder(before, paths, linter, settings);
     const changed = filesOn('after', context, linter);
     const undone = settingsUndone(context, linter, byFolder(changed).keys());
     const linted = (paths: readonly string[]): Map<string, string[]> =>

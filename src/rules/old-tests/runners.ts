@@ -19,7 +19,7 @@ export interface TestResult {
 }
 
 export interface TestRunner extends ToolUse {
-  /** The names of the files that configure it. */
+  /** The names under which it looks for its settings. */
   readonly settings: RegExp;
   readonly manifestFields: readonly string[];
   /** Whether it takes any file that it is given for a test, and so is given one at a time. */
@@ -34,7 +34,7 @@ export const RUNNERS: Record<NonNullable<NonNullable<Policy['run']>['tests']>, T
     script: 'test',
     optionsWithValue: /^(-c|-r|--(config|root|dir|environment|project|pool|mode|exclude|testTimeout))$/,
     switches: /^--(globals|dom|no-isolate|no-file-parallelism)$/,
-    settings: /^vite(st)?(\.[\w-]+)*\.(config|workspace|projects)(\.[\w-]+)*\.([cm]?[jt]s|json)$/,
+    settings: /^vite(st)?\.(config|workspace|projects)\.([cm]?[jt]s|json)$/,
     manifestFields: [],
     args: (report) => [
       'run',
@@ -51,7 +51,7 @@ export const RUNNERS: Record<NonNullable<NonNullable<Policy['run']>['tests']>, T
     script: 'test',
     optionsWithValue: /^(-c|--(config|env|rootDir|testTimeout))$/,
     switches: /^(-i|--runInBand)$/,
-    settings: /^jest([.-][\w-]+)*\.(config|preset)(\.[\w-]+)*\.([cm]?[jt]s|json)$/,
+    settings: /^jest\.config\.([cm]?[jt]s|json)$/,
     manifestFields: ['jest'],
     args: (report) => [
       '--json',

@@ -38,6 +38,8 @@ const MOCK = /(^|\/)__mocks__\//;
 const USES_RUNNER = /['"](node:test|vitest|@jest\/globals)['"]/;
 const DECLARES_TESTS = /\b(it|test|describe|suite)(\.\w+)*\s*[(`]/;
 
+const isViteSettings = (path: string): boolean => posix.basename(path).startsWith('vite.');
+
 /** Finds what a change does to tests, their data, snapshots, helpers and settings, and which tests that bears on. */
 export class TestEdits {
   readonly #context: RuleContext;
@@ -54,9 +56,14 @@ export class TestEdits {
       .filter(({ tests }) => tests.length > 0),
   );
 
-  readonly settings: () => readonly string[] = once(() =>
-    this.#context.before.tree.paths().filter((path) => this.#runner.settings.test(posix.basename(path))),
-  );
+  /** The base's files in which the runner finds its settings. */
+  readonly settings: () => readonly string[] = once(() => {
+    const { tree } = this.#context.before;
+    const isFound = (path: string): boolean => this.#runner.settings.test(posix.basename(path));
+    return tree
+      .paths()
+      .filter((path) => isFound(path) && (!isViteSettings(path) || /\btest\b/.test(tree.read(path) ?? '')));
+  });
 
   isTest(path: string, text: string = this.#context.before.text(path) ?? ''): boolean {
     if (!isSourcePath(path) || isDeclarationPath(path)) return false;
@@ -82,6 +89,9 @@ export class TestEdits {
     if (name === 'package.json' && !this.#servesTests(path)) return this.#manifestEdit(path);
     if (this.#runner.settings.test(name))
       return this.#changesSettings(path) ? edit(this.#testsIn(directoryOf(path))) : undefined;
+    const configured =
+      /vitest|jest/.test(name) && !hasTestName(path) ? this.#folderConfiguredBy(path) : undefined;
+    if (configured !== undefined) return edit(this.#testsIn(configured));
     // Nothing old knows of a new file, except that a runner picks up mocks and snapshots by their names.
     if (file.before === null && !MOCK.test(path)) return undefined;
     if (this.#servesTests(path) || this.#isSetUp(path))
@@ -120,6 +130,20 @@ export class TestEdits {
     return [...this.settings(), ...manifests].some((file) => named.test(before.text(file) ?? ''));
   }
 
+  /** Settings under another name count if the test script or the usual settings name them. Else they are another suite's. */
+  #folderConfiguredBy(path: string): string | undefined {
+    const { before } = this.#context;
+    const name = posix.basename(path);
+    const stem = name.replace(/\.\w+$/, '');
+    const scripted = ancestorsOf(path).filter((folder) =>
+      invocationAt(before.tree, folder, this.#runner)?.options.some((option) => option.endsWith(name)),
+    );
+    const extending = this.settings()
+      .filter((file) => before.text(file)?.includes(`/${stem}`))
+      .map(directoryOf);
+    return extending.length > 1 ? '' : (scripted[0] ?? extending[0]);
+  }
+
   #manifestEdit(path: string): TestEdit | undefined {
     const { before, after } = this.#context.change;
     const folder = directoryOf(path);
@@ -132,7 +156,7 @@ export class TestEdits {
   /** Vite's own settings build the application too, so only their `test` part counts. */
   #changesSettings(path: string): boolean {
     const { before, after } = this.#context;
-    if (!posix.basename(path).startsWith('vite.')) return true;
+    if (!isViteSettings(path)) return true;
     const [was, is] = [before, after].map((side) => {
       const file = side.syntax(path);
       const parts = file ? descendants(file, ts.isPropertyAssignment) : [];

@@ -6,7 +6,7 @@ import type { Tree } from '../../files/tree.js';
 import { inCopyOf } from '../../project/tools/in-copy.js';
 import { stateOf, ToolResults } from '../../project/tools/results.js';
 import { timeLimitOf } from '../../project/tools/runner.js';
-import { folderFor, invocationAt } from '../../project/tools/scripts.js';
+import { byToolFolder, invocationAt } from '../../project/tools/scripts.js';
 import { groupBy } from '../../support/collections.js';
 import { match } from '../../support/match.js';
 import { sorted } from '../../support/order.js';
@@ -143,8 +143,7 @@ export class OldTests {
     scripts: Tree = this.#context.change.before,
   ): Promise<TestResult[]> {
     const runner = this.#runner;
-    const settingsFolders = new Set(this.edits.settings().map(directoryOf));
-    const byFolder = groupBy(files, (path) => folderFor(scripts, path, runner, settingsFolders));
+    const byFolder = byToolFolder(scripts, files, runner, this.edits.settings());
     return inCopyOf(tree, byFolder, timeLimitOf(this.#context.policy), (place, batch) =>
       runTests(
         runner,
