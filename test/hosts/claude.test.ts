@@ -67,9 +67,9 @@ describe('one prompt', () => {
     expect([run.questions.length, approvals(run), run.prewrite('check').status]).toEqual([3, 2, 0]);
   });
 
-  test("the agent's `prewrite approve` counts once the person says yes", async () => {
+  test.each(['acceptEdits', 'bypassPermissions'])("in %s, the agent's `prewrite approve` counts once the person says yes", async (mode) => {
     const answers = [false, true];
-    const run = await startSession('claude', { flags: ATTENDED, person: () => answers.shift() ?? false });
+    const run = await startSession('claude', { flags: ['--permission-mode', mode], person: () => answers.shift() ?? false });
     const [, id] = /id (\w+)\]/.exec(await run.main.call(run.shell(bySed(BREAK)))) ?? [];
     const approve = run.shell(`node_modules/.bin/prewrite approve ${id} --reason 'Wanted for 2.0'`);
     await run.main.call(approve);
@@ -136,8 +136,12 @@ test.each([
 
 test('the person can switch the hooks off', async () => {
   const run = await startSession('claude');
-  await run.main.call(run.shell('sleep 3'));
-  run.project.write({ '.claude/settings.local.json': '{ "disableAllHooks": true }' });
+  await run.main.call(run.shell('true'));
+  const isNoticed = () => {
+    run.project.write({ '.claude/settings.local.json': '{ "disableAllHooks": true }' });
+    return run.hooks().some(({ event }) => event.hook_event_name === 'ConfigChange');
+  };
+  await vi.waitUntil(isNoticed, { ...PATIENCE, interval: 3000 });
   expect((await answered(run, 'ConfigChange')).answer).toEqual({});
 });
 

@@ -104,7 +104,7 @@ const openAi: Protocol = {
     const response = { object: 'response', id: newId('resp'), model: 'scripted', created_at: 0 };
     return [
       { type: 'response.created', response: { ...response, status: 'in_progress', output: [] } },
-      ...output.map((item, output_index) => ({ type: 'response.output_item.done', output_index, item })),
+      ...output.flatMap((item, output_index) => ['added', 'done'].map((state) => ({ type: `response.output_item.${state}`, output_index, item }))),
       { type: 'response.completed', response: { ...response, status: 'completed', output, usage } },
     ];
   },

@@ -125,9 +125,9 @@ describe('Copilot', () => {
 
   test('what an asynchronous command writes is judged at the finish', async () => {
     const run = await startSession('copilot');
-    const command = `until [ -e ${run.machine.root}/go ]; do sleep 0.1; done; ${bySed(BREAK)}`;
+    const command = `until [ -e node_modules/go ]; do sleep 0.1; done; ${bySed(BREAK)}`;
     await run.main.call({ name: 'bash', input: { command, description: 'Run.', mode: 'async' } });
-    run.machine.write({ go: '' });
+    run.project.write({ 'node_modules/go': '' });
     await vi.waitUntil(() => run.project.read('src/index.ts').includes('_currency'), PATIENCE);
     expect(findings(await run.main.finish())).toEqual(SIGNATURE);
   });

@@ -16,9 +16,19 @@ import type { HookEvent } from './event.js';
 const LONGEST_WAIT = 5000;
 const POLL = 25;
 
-export function mayAsk({ event, run }: HookContext): boolean {
+function isListed({ event, run }: HookContext): boolean {
   const asking: readonly string[] = run.policy.hooks?.ask ?? ['claude'];
-  return event.canAsk === true && asking.includes(event.host);
+  return asking.includes(event.host);
+}
+
+export function mayAsk(context: HookContext): boolean {
+  return context.event.canAsk === true && isListed(context);
+}
+
+/** In an unattended mode, only the agent's own request for an approval is worth a prompt that may go unanswered. */
+export function mayAskToApprove(context: HookContext): boolean {
+  const { canAsk, mayBeAttended } = context.event;
+  return isListed(context) && Boolean(canAsk || (mayBeAttended && transcriptOf(context.event)));
 }
 
 function transcriptOf({ host, transcript, agentId }: HookEvent): string | undefined {
@@ -95,7 +105,7 @@ async function record(
 ): Promise<boolean> {
   const isPersons =
     source?.startsWith('user') ??
-    (event.host !== 'claude' || !mayAnswerByItself(event.projectFolder ?? event.cwd));
+    (event.host !== 'claude' || !(event.mayBeAttended || mayAnswerByItself(event.projectFolder ?? event.cwd)));
   if (isPersons) {
     await run.approve(approves, reason, askedAt);
     log({ outcome: 'approved', violations: approves });

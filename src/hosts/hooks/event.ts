@@ -18,6 +18,8 @@ export interface HookEvent extends AgentEvent {
   readonly prompt?: string;
   /** Whether the host would put a question to a person. */
   readonly canAsk?: boolean;
+  /** Whether it may, although it runs unattended, and would record if it did. */
+  readonly mayBeAttended?: boolean;
   /** Whether the host may show the person nothing that a hook says, so that the agent has to pass it on. */
   readonly hidesNotices?: boolean;
   /** The agent that started this subagent, where the host gives each subagent a session of its own. */

@@ -50,8 +50,8 @@ function howToApprove(violations: readonly Violation[], mayAsk: boolean): Line {
 export function denial(violations: readonly Violation[], mayAsk: boolean): string {
   return lines(
     forModel('prewrite refused this write, and nothing was changed.', { violations }),
-    // Once the rest is mended, the write itself is put to the person.
-    !mayAsk && howToApprove(violations, false),
+    // Where the person can be asked, the rest is to be mended first.
+    (!mayAsk || violations.every(needsPerson)) && howToApprove(violations, mayAsk),
   );
 }
 

@@ -63,7 +63,8 @@ export const adapter: Adapter = {
         disabledBy: disablingFiles(projectFolder, textIn(payload, 'file_path')),
       };
     const moment = awaitsSubagent(payload) ? 'idle' : event.moment;
-    return { ...event, projectFolder, moment, canAsk: ATTENDED.includes(payload.permission_mode) };
+    const mode = payload.permission_mode;
+    return { ...event, projectFolder, moment, canAsk: ATTENDED.includes(mode), mayBeAttended: mode === 'bypassPermissions' };
   },
   reply: nestedReply,
 };

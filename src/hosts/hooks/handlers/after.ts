@@ -2,7 +2,7 @@ import type { ToolCall } from '../../../engine/agent-runs/events.js';
 import { subjectOf } from '../../../engine/agent-runs/run-baseline.js';
 import type { OpenCall } from '../../../engine/agent-runs/state.js';
 import type { Violation } from '../../../verdict/violation.js';
-import { awaitsAnswer, mayAsk, noteAnswer } from '../answers.js';
+import { awaitsAnswer, mayAskToApprove, noteAnswer } from '../answers.js';
 import { forgetMended, type HookContext, takeUntold } from '../context.js';
 import type { Answer } from '../event.js';
 import { judgeWork } from '../nested.js';
@@ -44,7 +44,7 @@ export async function afterCall(context: HookContext, call: ToolCall, ended: Ope
   const news = takeUntold(context, violations);
   const warnings = takeUntold(context, verdict.warnings, MOST_FINDINGS - news.length);
   log({ outcome: violations.length > 0 ? 'reported' : 'passed', violations, warnings });
-  if (news.length > 0) return { objection: report(news, warnings, mayAsk(context)) };
+  if (news.length > 0) return { objection: report(news, warnings, mayAskToApprove(context)) };
   return { toModel: caution(warnings, event.hidesNotices) };
 }
 

@@ -5,7 +5,7 @@ import type { Write } from '../../../engine/index.js';
 import { needsPerson } from '../../../engine/rule-set.js';
 import { PrewriteError } from '../../../support/errors.js';
 import type { Violation } from '../../../verdict/violation.js';
-import { mayAsk } from '../answers.js';
+import { mayAsk, mayAskToApprove } from '../answers.js';
 import { approvalAskedBy, dependenciesAddedBy } from '../commands.js';
 import { type HookContext, isTold } from '../context.js';
 import type { Answer } from '../event.js';
@@ -28,9 +28,9 @@ async function beforeCommand(context: HookContext, call: ToolCall, command: stri
   const { run, log } = context;
   // Noted first, so that a failure below leaves the command's writes accounted for.
   run.open(call);
-  if (!mayAsk(context) || run.isObserved) return {};
+  if (!mayAskToApprove(context) || run.isObserved) return {};
   const approval = await approvalAskedBy(command, context);
-  const asked = await dependenciesAddedBy(command, context);
+  const asked = mayAsk(context) ? await dependenciesAddedBy(command, context) : [];
   if (approval === undefined && asked.length === 0) return {};
   run.dropEarlier(call);
   run.open(call, { asked, approval });
@@ -54,7 +54,7 @@ async function beforeWrite(context: HookContext, call: ToolCall, write: Write): 
   const outcome = writes ? outcomeOf(context, violations) : 'denied';
   log({ outcome, paths: write.paths.flatMap((path) => locate(path) ?? []), violations, warnings });
   if (outcome === 'denied' && (!run.isObserved || !writes))
-    return { objection: denial(violations, mayAsk(context)) };
+    return { objection: denial(violations, mayAskToApprove(context)) };
 
   // Warnings wait for the end of the call, since the person may yet refuse it.
   const asked = outcome === 'asked' && !run.isObserved ? violations : undefined;

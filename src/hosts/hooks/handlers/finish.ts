@@ -1,6 +1,6 @@
 import type { AgentRun } from '../../../engine/agent-runs/agent-run.js';
 import type { Verdict } from '../../../verdict/verdict.js';
-import { mayAsk } from '../answers.js';
+import { mayAskToApprove } from '../answers.js';
 import { type HookContext, isTold, takeUntold } from '../context.js';
 import { type Answer, STILL_CHECKING } from '../event.js';
 import { judgeWork } from '../nested.js';
@@ -30,7 +30,7 @@ export async function finish(context: HookContext): Promise<Answer> {
     const isLast = earlier + 1 === attempts;
     const news = takeUntold(context, violations);
     return {
-      objection: sendingBack(news, known, isLast, mayAsk(context), (found) => run.mayBeTheUsers(found)),
+      objection: sendingBack(news, known, isLast, mayAskToApprove(context), (found) => run.mayBeTheUsers(found)),
     };
   }
   return agentId === '' ? tellPerson(context, verdict) : {};
