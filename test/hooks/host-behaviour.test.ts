@@ -49,10 +49,9 @@ test('writes that are all checked before the first is made are judged together',
   };
   const tools = Object.entries(files).map(([path, text]) => agent.writing(path, text));
   for (const tool of tools) expect(await agent.send('before', { tool })).toEqual(SILENT);
-  for (const [index, [path, text]] of Object.entries(files).entries()) {
-    project.write({ [path]: text });
-    expect(await agent.send('after', { tool: tools[index] })).toEqual(SILENT);
-  }
+  project.write(files);
+  // They end in any order.
+  for (const index of [1, 2, 0]) expect(await agent.send('after', { tool: tools[index] })).toEqual(SILENT);
 
   // The person refuses this one, which no event tells of.
   await agent.send('before', { tool: agent.writing('src/notes.ts', 'export {};\n') });

@@ -67,18 +67,24 @@ describe('one prompt', () => {
     expect([run.questions.length, approvals(run), run.prewrite('check').status]).toEqual([3, 2, 0]);
   });
 
-  test.each(['acceptEdits', 'bypassPermissions'])("in %s, the agent's `prewrite approve` counts once the person says yes", async (mode) => {
-    const answers = [false, true];
-    const run = await startSession('claude', { flags: ['--permission-mode', mode], person: () => answers.shift() ?? false });
-    const [, id] = /id (\w+)\]/.exec(await run.main.call(run.shell(bySed(BREAK)))) ?? [];
-    const approve = run.shell(`node_modules/.bin/prewrite approve ${id} --reason 'Wanted for 2.0'`);
-    await run.main.call(approve);
-    expect(await sentBackFor(run.main)).toEqual(SIGNATURE);
-    expect(await run.main.call(approve)).not.toContain('prewrite:');
-    expect(await run.main.finish()).toBeUndefined();
-    expect(run.questions[1]).toMatch(/total requires more arguments[^]*Wanted for 2.0/);
-    expect([approvals(run), run.prewrite('check').status]).toEqual([1, 0]);
-  });
+  test.each(['acceptEdits', 'bypassPermissions'])(
+    "in %s, the agent's `prewrite approve` counts once the person says yes",
+    async (mode) => {
+      const answers = [false, true];
+      const run = await startSession('claude', {
+        flags: ['--permission-mode', mode],
+        person: () => answers.shift() ?? false,
+      });
+      const [, id] = /id (\w+)\]/.exec(await run.main.call(run.shell(bySed(BREAK)))) ?? [];
+      const approve = run.shell(`node_modules/.bin/prewrite approve ${id} --reason 'Wanted for 2.0'`);
+      await run.main.call(approve);
+      expect(await sentBackFor(run.main)).toEqual(SIGNATURE);
+      expect(await run.main.call(approve)).not.toContain('prewrite:');
+      expect(await run.main.finish()).toBeUndefined();
+      expect(run.questions[1]).toMatch(/total requires more arguments[^]*Wanted for 2.0/);
+      expect([approvals(run), run.prewrite('check').status]).toEqual([1, 0]);
+    },
+  );
 
   test("another hook's yes approves nothing", async () => {
     const allow = {

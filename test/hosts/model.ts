@@ -91,7 +91,7 @@ function openAiItem(part: string | Call) {
     typeof input === 'string'
       ? { type: 'custom_tool_call', input }
       : { type: 'function_call', arguments: JSON.stringify(input) };
-  return { id: newId('item'), call_id: newId('call'), ...named, ...form };
+  return { id: newId('item'), call_id: newId('call'), status: 'completed', ...named, ...form };
 }
 
 const openAi: Protocol = {
@@ -104,7 +104,9 @@ const openAi: Protocol = {
     const response = { object: 'response', id: newId('resp'), model: 'scripted', created_at: 0 };
     return [
       { type: 'response.created', response: { ...response, status: 'in_progress', output: [] } },
-      ...output.flatMap((item, output_index) => ['added', 'done'].map((state) => ({ type: `response.output_item.${state}`, output_index, item }))),
+      ...output.flatMap((item, output_index) =>
+        ['added', 'done'].map((state) => ({ type: `response.output_item.${state}`, output_index, item })),
+      ),
       { type: 'response.completed', response: { ...response, status: 'completed', output, usage } },
     ];
   },

@@ -129,7 +129,10 @@ describe('Copilot', () => {
     await run.main.call({ name: 'bash', input: { command, description: 'Run.', mode: 'async' } });
     run.project.write({ 'node_modules/go': '' });
     await vi.waitUntil(() => run.project.read('src/index.ts').includes('_currency'), PATIENCE);
-    expect(findings(await run.main.finish())).toEqual(SIGNATURE);
+    await run.main.finish();
+    expect(findings(run.hooks().find(({ answer }) => answer.decision === 'block')?.answer.reason)).toEqual(
+      SIGNATURE,
+    );
   });
 });
 
@@ -152,8 +155,9 @@ test.each(['gemini', 'copilot'] as const)(
   async (name) => {
     const run = await startSession(name, { files: { 'prewrite.yaml': `hooks: { ask: [${name}] }\n` } });
     await run.main.call(run.edit(...BREAK));
-    await run.main.finish();
-    expect(run.outcomes()).not.toContain('approved');
+    // Gemini CLI exits at the question.
+    if (name === 'copilot') await run.main.finish();
+    expect([run.outcomes()[0], run.outcomes().includes('approved')]).toEqual(['asked', false]);
   },
 );
 

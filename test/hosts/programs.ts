@@ -231,7 +231,9 @@ const opencode: Program = {
     OPENCODE_CONFIG_CONTENT: JSON.stringify({
       share: 'disabled',
       model: 'anthropic/claude-sonnet-4-5',
-      provider: Object.fromEntries(['anthropic', 'openai'].map((name) => [name, { options: { baseURL: `${url}/v1`, apiKey: 'dummy' } }])),
+      provider: Object.fromEntries(
+        ['anthropic', 'openai'].map((name) => [name, { options: { baseURL: `${url}/v1`, apiKey: 'dummy' } }]),
+      ),
       mcp: mcp ? { prewrite: { type: 'local', command: [NODE, ...MCP.args], timeout: 120_000 } } : {},
     }),
   }),
@@ -270,6 +272,7 @@ export const PROGRAMS = {
     ...opencode,
     command: (launch) => [...opencode.command(launch), '--model', 'openai/gpt-5.4'],
     ...patching,
-    turn: (calls) => calls.map(({ name, input }) => tool(name, typeof input === 'string' ? { patchText: input } : input)),
+    turn: (calls) =>
+      calls.map(({ name, input }) => tool(name, typeof input === 'string' ? { patchText: input } : input)),
   },
 } satisfies Record<string, Program>;

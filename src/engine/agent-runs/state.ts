@@ -119,8 +119,8 @@ export interface OpenCall extends Writer {
   readonly warnings?: readonly Violation[];
   /** For a command that is `prewrite approve`: what the person was asked to approve, and why. */
   readonly approval?: Pick<AnsweredCall, 'approves' | 'reason'>;
-  /** Whether a write was judged on top of others that had not landed. */
-  readonly isStacked?: boolean;
+  /** Whether another write of its agent was open beside it, so that its warnings may not hold on the disk. */
+  isStacked?: boolean;
   /** For a command: the yeses at a host's prompt that were recorded while it may have been running. */
   readonly approvalsMeanwhile?: string[];
   /** For a command: whether it names `prewrite approve`, and the records that it has made if it turns out to have run. */

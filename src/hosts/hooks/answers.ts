@@ -105,7 +105,8 @@ async function record(
 ): Promise<boolean> {
   const isPersons =
     source?.startsWith('user') ??
-    (event.host !== 'claude' || !(event.mayBeAttended || mayAnswerByItself(event.projectFolder ?? event.cwd)));
+    (event.host !== 'claude' ||
+      !(event.mayBeAttended || mayAnswerByItself(event.projectFolder ?? event.cwd)));
   if (isPersons) {
     await run.approve(approves, reason, askedAt);
     log({ outcome: 'approved', violations: approves });

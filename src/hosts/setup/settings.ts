@@ -54,6 +54,7 @@ export function missingHooks(adapter: Adapter, settings: JsonText): { event: str
 /** The next change that an entry of an earlier release needs. A command that a person has changed is theirs. */
 function nextUpgrade(adapter: Adapter, settings: JsonText): Parameters<JsonText['set']> | undefined {
   const plain = hookCommand(adapter.name);
+  const written = [plain, guardCommand(adapter.name)];
   for (const [event, [wanted = {}]] of Object.entries(wantedBy(adapter).hooks)) {
     const handler = objectIn(Array.isArray(wanted.hooks) ? wanted.hooks[0] : wanted);
     const commands = Object.entries(handler).filter(
@@ -61,7 +62,7 @@ function nextUpgrade(adapter: Adapter, settings: JsonText): Parameters<JsonText[
     );
     for (const entry of settings.items('hooks', event)) {
       const handlers = memberOf(entry, 'hooks')?.children ?? [entry];
-      const own = handlers.find((node) => textsIn(getNodeValue(node)).includes(plain));
+      const own = handlers.find((node) => textsIn(getNodeValue(node)).some((text) => written.includes(text)));
       if (own === undefined) continue;
       const matcher = adapter.formerMatchers?.[String(memberOf(entry, 'matcher')?.value)];
       // A matcher that other hooks share stays as it is for them.

@@ -64,7 +64,13 @@ export const adapter: Adapter = {
       };
     const moment = awaitsSubagent(payload) ? 'idle' : event.moment;
     const mode = payload.permission_mode;
-    return { ...event, projectFolder, moment, canAsk: ATTENDED.includes(mode), mayBeAttended: mode === 'bypassPermissions' };
+    return {
+      ...event,
+      projectFolder,
+      moment,
+      canAsk: ATTENDED.includes(mode),
+      mayBeAttended: mode === 'bypassPermissions',
+    };
   },
   reply: nestedReply,
 };

@@ -72,6 +72,7 @@ async function judgeInTurn(
 ): Promise<(ForeseenWrite & Pick<OpenCall, 'isStacked'>) | undefined> {
   const earlier = run.openCalls.filter(({ agentId, writes }) => writes && agentId === event.agentId);
   if (earlier.length === 0) return run.judgeWrite(write);
+  for (const open of earlier) open.isStacked = true;
   const stacked = await run.judgeWrite(write, earlier);
   if (stacked?.verdict.violations.length === 0) return { ...stacked, isStacked: true };
   const alone = await run.judgeWrite(write);

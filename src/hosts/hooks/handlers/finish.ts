@@ -30,7 +30,9 @@ export async function finish(context: HookContext): Promise<Answer> {
     const isLast = earlier + 1 === attempts;
     const news = takeUntold(context, violations);
     return {
-      objection: sendingBack(news, known, isLast, mayAskToApprove(context), (found) => run.mayBeTheUsers(found)),
+      objection: sendingBack(news, known, isLast, mayAskToApprove(context), (found) =>
+        run.mayBeTheUsers(found),
+      ),
     };
   }
   return agentId === '' ? tellPerson(context, verdict) : {};
