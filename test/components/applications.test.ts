@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PEERS } from '../support/peers.js';
+import { REPOSITORY } from '../support/project.js';
 import { type Files, mutationsBetween, typePart, write } from '../types/support.js';
 import { gateAt, projectWith, SVELTE, VUE } from './support.js';
 
@@ -106,4 +107,26 @@ test('a warm gate follows a component from step to step', async () => {
   ])
     statuses.push((await gate.apply(write(path, text))).path ?? 'written');
   expect(statuses).toEqual(['written', 'written', 'written', 'src/Page.svelte', 'written']);
+});
+
+test("neither a transform nor the project's compiler is loaded for a clean edit to a script", () => {
+  const { root } = projectWith([...VUE, 'svelte'], { 'tsconfig.json': '{}', 'src/a.ts': 'export {};\n' });
+  const input = `
+    import { createRequire } from 'node:module';
+    import { openGate } from 'prewrite';
+    const gate = await openGate({ root: ${JSON.stringify(root)} });
+    for (const [target, content] of [['a.ts', 'export const n = 1;'], ['a.ts', 'export const n: 1 = 2;'], ['A.svelte', '<p></p>']]) {
+      const { error = 'accepted' } = await gate.check({ operation: 'write_file', target: 'src/' + target, content });
+      const loaded = Object.keys(createRequire(import.meta.url).cache).join();
+      console.log(error.slice(0, 30), /peers.node_modules.typescript/.test(loaded), /svelte|@vue/.test(loaded));
+    }
+    await gate.close();`;
+  const { stdout } = spawnSync(process.execPath, ['--input-type=module'], {
+    cwd: REPOSITORY,
+    input,
+    encoding: 'utf8',
+  });
+  expect(stdout).toBe(
+    "accepted false false\nTS2322: Type '2' is not assign true false\naccepted true true\n",
+  );
 });

@@ -6,6 +6,7 @@ import { withMembersLinked } from '../../project/workspaces.js';
 import { gateCache } from '../../support/cache.js';
 import { groupBy } from '../../support/collections.js';
 import { remember } from '../../support/memo.js';
+import { digest } from '../../support/text.js';
 import type { ts } from '../../syntax/ts.js';
 import type { CompilerProject } from '../native/projects.js';
 import type { ProjectError } from '../native/side.js';
@@ -83,12 +84,7 @@ function programOf(
     fileName,
   );
   const options = { ...parsed.options, noEmit: true, allowArbitraryExtensions: true };
-  const host = hostFor(
-    compiler,
-    codebase,
-    options,
-    JSON.stringify([compiler.version, options]).replace(/"paths":\{.*?\}/, ''),
-  );
+  const host = hostFor(compiler, codebase, options, digest(compiler.version, JSON.stringify(options)));
   return compiler.createProgram(
     roots.map((path) => absolutePath(tree.root, path)),
     options,

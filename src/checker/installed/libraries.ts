@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { relativePath } from '../../files/paths.js';
+import { absolutePath, relativePath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
 import { executable } from '../native/process.js';
 import { type InstalledPackage, installedAt } from './package.js';
@@ -27,14 +27,17 @@ export function projectLibraries(tree: Tree, configs: readonly string[]): Map<st
   const compiler = olderCompilerAt(tree, topmost ?? 'tsconfig.json');
   if (!compiler) return new Map();
   const folder = dirname(executable()).replaceAll('\\', '/');
-  const read = (name: string): string | undefined => tree.read(`${compiler.folder}/lib/${name}`);
-  return new Map(
-    readdirSync(folder)
-      .filter((name) => name.endsWith('.d.ts'))
-      .map((name) => [
-        relativePath(tree.root, `${folder}/${name}`),
-        // What has since got a year, the older compiler knew as esnext, if at all.
-        read(name) ?? read(name.replace(/es\d{4}/, 'esnext')) ?? '',
-      ]),
-  );
+  const names = readdirSync(folder).filter((name) => name.endsWith('.d.ts'));
+  const theirs = (name: string): string => `${compiler.folder}/lib/${name}`;
+  const textOf = (name: string): string =>
+    // What has since got a year, the older compiler knew as esnext, if at all.
+    (tree.read(theirs(name)) ?? tree.read(theirs(name.replace(/es\d{4}/, 'esnext'))) ?? '').replace(
+      // The native compiler refuses the name of a library that has since been dropped.
+      /(?<=<reference )lib="(es\d{4}[^"]*)"/g,
+      (reference, library: string) =>
+        names.includes(`lib.${library}.d.ts`)
+          ? reference
+          : `path="${absolutePath(tree.root, theirs(`lib.${library}.d.ts`))}"`,
+    );
+  return new Map(names.map((name) => [relativePath(tree.root, `${folder}/${name}`), textOf(name)]));
 }

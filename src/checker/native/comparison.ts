@@ -76,11 +76,16 @@ export class ErrorComparison {
       files.filter((path) => after.view.holds(project, path)),
     );
     const held = new Set(holding);
+    // Where every file is due, an unrelated project beside the change is not.
+    const isConcerned = (path: string): boolean =>
+      held.has(path) || this.#edited.includes(path) || typeImpactOf(this.#change).files.has(path);
     return {
       before: errors.length > 0 ? await this.#oldErrors(errors, configured) : [],
       after: errors,
       outside: this.#edited.filter((path) => !held.has(path)),
-      unconfigured: paths.flatMap((path) => this.#unconfigured(path, held.has(path)) ?? []),
+      unconfigured: paths
+        .filter(isConcerned)
+        .flatMap((path) => this.#unconfigured(path, held.has(path)) ?? []),
       rootsOf: (project) => [...project.config.files(), ...after.view.generatedFiles(project)],
     };
   }

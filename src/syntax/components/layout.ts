@@ -1,9 +1,7 @@
 import type { ts } from '../ts.js';
-import { isWithin, type ScriptBlock } from './blocks.js';
 
 /** Where the parts of a component's syntax tree come from. */
 export interface ComponentLayout {
-  readonly scripts: readonly ScriptBlock[];
   /** Of the file as written. The code after it declares what the framework implies. */
   readonly length: number;
   /** Where the props are declared, which stands for any place in that code. */
@@ -16,16 +14,4 @@ export const componentLayouts: WeakMap<ts.SourceFileLike, ComponentLayout> = new
 /** Whether a node is not written in its component, but stands for what the framework does at any time. */
 export function isImplied(node: ts.Node): boolean {
   return node.end > (componentLayouts.get(node.getSourceFile())?.length ?? Infinity);
-}
-
-/** Whether a node is in code that runs when a component is used, and so not while its module loads. */
-export function runsPerInstance(node: ts.Node): boolean {
-  const layout = componentLayouts.get(node.getSourceFile());
-  return (
-    layout !== undefined &&
-    !isWithin(
-      layout.scripts.filter(({ isPerInstance }) => !isPerInstance),
-      node.getStart(),
-    )
-  );
 }

@@ -114,7 +114,7 @@ export function scriptOf(path: string, source: string): ComponentScript {
     ...scripts.map(({ start, end }): Piece => [start - 1, `;${source.slice(start, end)}`]),
     ...(isSvelte ? svelteRawHtml(markup) : vueRawHtml(markup)),
   ]);
-  const layout = { scripts, length: source.length, interfaceAt: 0 };
+  const layout = { length: source.length, interfaceAt: 0 };
   const file = parsed(code, extension);
   if (!file) return { ...layout, text: code, extension };
 
