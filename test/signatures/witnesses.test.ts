@@ -109,3 +109,17 @@ it('proves each of several breaks by an error of its own', () => {
     'load()': expect.stringContaining("Type 'Date' is not assignable to type 'string'."),
   });
 });
+
+it('proves a break whose path, member or value is spelled like a keyword', () => {
+  const path = 'src/infer/any.ts';
+  const source = (kinds: string) => ({
+    [path]: `export declare const is: { any(kind: ${kinds}): boolean };\n`,
+  });
+  const [before, after] = [source("'any' | 'all'"), source("'all'")];
+  const { violations } = checkTrees({
+    before,
+    after,
+    policy: { api: { entryPoints: [path], witnesses: true } },
+  });
+  expect(violations).toMatchObject([{ witness: expect.stringContaining("is.any('any');") }]);
+});

@@ -7,10 +7,14 @@ import { symbolNameOf } from '../../../api/surface/symbols.js';
 
 const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 
-/** Strings, members and the keys of objects. */
 const NOT_A_USE = /'(?:[^'\\]|\\.)*'|(?<!\.)\.\w+|(?<=[{,;(]\s+|\()\w+\??:/g;
 
 const EFFORT = 6000;
+
+/** Code less its strings, members and keys, in which any word may stand. */
+export function withoutNames(code: string): string {
+  return code.replace(NOT_A_USE, '');
+}
 
 export function isIdentifier(name: string): boolean {
   return IDENTIFIER.test(name);
@@ -107,8 +111,7 @@ export class WitnessDraft {
   /** A whole module around some statements. */
   finish(body: string): string {
     const mentions = (text: string, name: string): boolean =>
-      text
-        .replace(NOT_A_USE, '')
+      withoutNames(text)
         .split(/[^\p{ID_Continue}$]+/u)
         .includes(name);
     const declarations = [...this.#declarations.values()].filter(

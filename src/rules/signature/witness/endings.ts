@@ -87,7 +87,12 @@ export function relyingOn(
     ...[value, ...new Set(annotations)].map(
       (text) => text !== undefined && text !== 'unknown' && annotated(draft, expression, text),
     ),
-    marker && `const ${name}: { [${marker}]: number } = { [${marker}]: 1 };`,
+    marker &&
+      [
+        `const ${draft.local('other')} = Symbol();`,
+        `const ${draft.local('table')} = { [${marker}]: 42, [${draft.local('other')}]: 'text' };`,
+        `const ${name}: number = ${draft.local('table')}[${marker}];`,
+      ].join('\n'),
     `const ${name} = ${expression};`,
     type.isUnion() && exhaustiveSwitch(draft, expression, type),
     ...members.flatMap((member) => {

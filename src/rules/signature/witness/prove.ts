@@ -8,7 +8,7 @@ import type { RuleContext } from '../../context.js';
 import type { Break, Symptom } from '../breaks.js';
 import type { EntryPoint } from '../entries.js';
 import { isOwnError, membersAtFault } from './blame.js';
-import { quoted, specifierFor } from './draft.js';
+import { quoted, specifierFor, withoutNames } from './draft.js';
 import { draftsFor } from './drafts.js';
 import { interleaved } from './usage.js';
 
@@ -22,7 +22,7 @@ const MOST_LINES = 150;
 const MOST_WORK = 300_000;
 const ERROR_LENGTH = 400;
 /** What would make a witness a trick of the type system, and not code that someone might have written. */
-const UNNATURAL = /\b(any|typeof|keyof|infer)\b/;
+const UNNATURAL = /\bany\b|\b(typeof|keyof|infer) \w/;
 
 interface Candidate {
   /** The module for each side. They differ where the entry point's file has moved. */
@@ -42,7 +42,9 @@ function candidatesFor(
       const { before = '', after = '', name } = trail.root.entry;
       const steps = [...trail.uses.flatMap((use) => use.steps), ...mismatch.steps];
       const drafts = draftsFor(comparison.sides.before, trail, mismatch).filter(
-        (text) => !UNNATURAL.test(text) && text.split('\n').length <= MOST_LINES,
+        (text) =>
+          !UNNATURAL.test(withoutNames(text.replace(/^import .*/gm, ''))) &&
+          text.split('\n').length <= MOST_LINES,
       );
       for (const text of drafts) {
         const importing = (specifier: string): string =>
