@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { plainText } from '../support/text.js';
+import { digest, plainText } from '../support/text.js';
 
 export const APPROVALS_DIRECTORY = '.prewrite/approvals';
 
@@ -21,6 +21,11 @@ const recordSchema = z.object({
 });
 
 export type ApprovalRecord = z.output<typeof recordSchema>;
+
+/** What makes a record the same yes of a person, whatever is done to its other fields. */
+export function identityOf({ id, reason, head }: ApprovalRecord): string {
+  return digest(id, reason, ...(head === undefined ? [] : [head])).slice(0, 32);
+}
 
 export function approvalPath(id: string): string {
   return `${APPROVALS_DIRECTORY}/${id}.json`;

@@ -61,3 +61,11 @@ test('what was approved in a nested project holds in the one around it', () => {
   project.approve('--root', 'app');
   expect(project.check()).toMatchObject({ violations: [], approved: [{ path: 'app/notes.txt' }] });
 });
+
+test('a record does not keep a secret of the declaration that it holds', () => {
+  const token = `ghp_${'aB3dE5gH7jK9'.repeat(3)}`;
+  const holding = (parameters: string) => price(parameters).replace('1;', `'${token}'.length;`);
+  const project = branch({ 'index.ts': holding('net: number') });
+  const [record = ''] = project.saveApproved({ 'index.ts': holding('net: string') });
+  expect(JSON.parse(project.read(record)).declaration).toMatch(/net: string.*'\*{40}'/s);
+});

@@ -40,7 +40,7 @@ describe.each([
     project.save({ 'index.ts': price('net: number') });
     project.git('switch', '-c', 'work');
     project.write({ 'index.ts': price('net: string') });
-    project.approve();
+    expect(project.approve(), 'one violation, and so one record').toHaveLength(1);
     project.commit();
     expect(project.rejected('--base', 'main', '--approvals-reviewed')).toEqual([]);
   });
@@ -73,6 +73,8 @@ test('a pruned record that is put back stays spent, although this clone made it'
   project.save({ 'prewrite.yaml': STRICT, [record]: null });
   project.git('checkout', 'HEAD~1', '--', '.');
   expect(project.rejected()).toEqual(['protected-path']);
+  project.write({ [record]: JSON.stringify({ ...JSON.parse(project.read(record)), error: 'Other' }) });
+  expect(project.rejected(), 'with other words').toEqual(['protected-path']);
 });
 
 test('with no history, a record still holds only from the content that it was made for', () => {

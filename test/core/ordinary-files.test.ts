@@ -21,6 +21,7 @@ test("a file that only shares TypeScript's extension passes, unless a tsconfig s
   project.write({
     'i18n/de.ts': QT.replace('></', '><context/></'),
     'i18n/fr.ts': QT,
+    'video/2.ts': 'version https://git-lfs.github.com/spec/v1\noid sha256:4d7a21\nsize 12345\n',
     'video/0.ts': packets(3),
     'video/1.ts': packets(30_000),
   });

@@ -10,7 +10,7 @@ import { MESSAGES } from '../messages.js';
 import type { CheckRequest } from '../request.js';
 import type { ReportedFinding, Steps } from '../rule-run.js';
 import { carriedRecords } from './carried.js';
-import type { Replay } from './replay.js';
+import { canReplay, type Replay } from './replay.js';
 import { isSpent, isSpentOnFile } from './spent.js';
 import { timelineOf } from './timeline.js';
 import { type FiledRecord, isTrusted, trustedRecord } from './trust.js';
@@ -139,7 +139,7 @@ export class Approvals {
     const { rule, path } = found.violation;
     const symbol = 'symbol' in found.violation ? found.violation.symbol : undefined;
     // A protected file's id is the same against any base.
-    if (rule === PROTECTED_PATH_RULE.name) return undefined;
+    if (rule === PROTECTED_PATH_RULE.name || !canReplay(rule)) return undefined;
     const records = this.#allRecords().filter(
       (filed) =>
         filed.record.rule === rule &&

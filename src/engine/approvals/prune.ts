@@ -6,7 +6,7 @@ import { APPROVALS_DIRECTORY, approvalPath, parseApproval } from '../../policy/a
 import { PolicyError } from '../../support/errors.js';
 import type { Checkout } from '../checkout.js';
 import { usualBase } from './find.js';
-import { MOST_COMMITS } from './replay.js';
+import { canReplay, MOST_COMMITS } from './replay.js';
 import { type Timeline, timelineOf } from './timeline.js';
 import type { FiledRecord } from './trust.js';
 
@@ -44,6 +44,7 @@ async function wasTaken(filed: FiledRecord, { checkout, current, timeline, tip }
   const { id, rule, path } = filed.record;
   const commit = timeline.commitOf(filed, tip);
   if (commit === undefined) return false;
+  if (!canReplay(rule)) return timeline.commits([`${commit}^..${tip}`], [path]).length > 0;
   const treeAt = (at: string): Tree => withExternalFilesOf(current, timeline.treeAt(at));
   const earlier = timeline
     .commits(['--max-count=1', commit], [path])

@@ -3,7 +3,12 @@ import { dirname, join } from 'node:path';
 import { statOf } from '../../files/file-stats.js';
 import { findRepository, type Repository } from '../../files/git.js';
 import { locate } from '../../files/locate.js';
-import { approvalPath, type ApprovalRecord, parseApproval } from '../../policy/approval-record.js';
+import {
+  approvalPath,
+  type ApprovalRecord,
+  identityOf,
+  parseApproval,
+} from '../../policy/approval-record.js';
 import { ArgumentError } from '../../support/errors.js';
 import { digest } from '../../support/text.js';
 import { stateHome } from '../../support/user-state.js';
@@ -16,11 +21,11 @@ export interface ReceiptPlace {
 }
 
 /** An empty file, outside the tree, that shows that a record was made here and not merely written. */
-function receiptPath({ root, repository }: ReceiptPlace, { id, reason, head }: ApprovalRecord): string {
+function receiptPath({ root, repository }: ReceiptPlace, record: ApprovalRecord): string {
   const folder = repository
     ? join(repository.commonDirectory, 'prewrite/approved')
     : join(stateHome(), 'approved', digest(root).slice(0, 24));
-  return join(folder, digest(id, reason, ...(head === undefined ? [] : [head])).slice(0, 32));
+  return join(folder, identityOf(record));
 }
 
 /** Records a person's approval. Returns the paths of the records. `root` is a real path. */

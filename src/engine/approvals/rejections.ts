@@ -15,6 +15,8 @@ export type Approvable = Pick<ApprovalRecord, 'id' | 'rule' | 'path' | 'error'>;
 export type Step = Pick<ApprovalRecord, 'from' | 'symbol' | 'declaration'>;
 
 const MOST_BYTES = 512 * 1024;
+/** So that one verdict cannot fill the file. */
+const MOST_DECLARATIONS = 30;
 
 /** In the user's own state, since a rejection must leave the project, and git, untouched. */
 function fileOf(root: string): string {
@@ -24,17 +26,17 @@ function fileOf(root: string): string {
 /** Notes what was rejected, so that a person can approve it by its id although the change never reached disk. */
 export function noteRejections(root: string, base: Tree, { verdict, approvable, proposed }: Outcome): void {
   const rejected = new Set(verdict.violations.map(({ id }) => id));
-  const lines = approvable
-    .filter(({ id }) => rejected.has(id))
-    .map((violation) => {
+  const violations = approvable.filter(({ id }) => rejected.has(id));
+  if (violations.length === 0) return;
+  try {
+    const lines = violations.map((violation, index) => {
       const { id, rule, path, error } = violation;
       const from = rule === PROTECTED_PATH_RULE.name ? [contentDigest(base, path)] : undefined;
       const symbol = 'symbol' in violation ? violation.symbol : undefined;
-      const declaration = symbol && declarationOf(proposed, violation);
+      const declaration =
+        symbol && index < MOST_DECLARATIONS ? declarationOf(proposed, violation) : undefined;
       return `${JSON.stringify({ id, rule, path, from, symbol, declaration, error })}\n`;
     });
-  if (lines.length === 0) return;
-  try {
     const file = fileOf(root);
     const size = statOf(file)?.size;
     if (size === undefined) tidyHome();

@@ -1,5 +1,6 @@
 import { withExternalFilesOf } from '../../files/compare-trees.js';
 import type { Tree } from '../../files/tree.js';
+import { PROCESS_CHECKS } from '../../rules/index.js';
 import type { ReportedFinding, Steps } from '../rule-run.js';
 import type { Timeline } from './timeline.js';
 
@@ -17,6 +18,11 @@ export interface Replay {
   /** The files whose edits can bring the finding about. */
   readonly paths: readonly string[];
   readonly findings: (before: Tree, after: Tree) => Steps<ReportedFinding[]>;
+}
+
+/** A tool of the project judges what is on disk, and so no earlier commit. */
+export function canReplay(rule: string): boolean {
+  return !PROCESS_CHECKS.some(({ runsTool, rules }) => runsTool && rules.some(({ name }) => name === rule));
 }
 
 export function treeAt({ timeline, proposed }: Replay, commit: string): Tree {

@@ -1,6 +1,6 @@
 import type { Tree } from '../../files/tree.js';
 import type { ReportedFinding, Steps } from '../rule-run.js';
-import { MOST_COMMITS, type Replay, treeAt } from './replay.js';
+import { canReplay, MOST_COMMITS, type Replay, treeAt } from './replay.js';
 import { contentDigest } from './step.js';
 import type { FiledRecord } from './trust.js';
 
@@ -9,7 +9,7 @@ import type { FiledRecord } from './trust.js';
  * still stands is the approved one. Only taking it again, after it was undone, is a replay.
  */
 
-/** For a protected file: whether it has left the content that the approved step starts from. */
+/** By a file alone, as for a protected one: whether it has left the content that the approved step starts from. */
 export function isSpentOnFile(
   filed: FiledRecord,
   path: string,
@@ -29,6 +29,7 @@ export function isSpentOnFile(
 /** For any other finding: whether the step was taken after the record was committed, and was open again later. */
 export function* isSpent(filed: FiledRecord, { violation }: ReportedFinding, replay: Replay): Steps<boolean> {
   const { timeline, tip, paths, proposed } = replay;
+  if (!canReplay(violation.rule)) return paths.some((path) => isSpentOnFile(filed, path, replay));
   const commit = timeline?.commitOf(filed, tip);
   if (!timeline || commit === undefined) return false;
   const commits = timeline.since(commit, tip, paths);

@@ -1,6 +1,7 @@
 import { withEdits } from '../../files/overlay.js';
-import { isSourcePath } from '../../files/paths.js';
+import { isScriptPath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
+import { withoutSecrets } from '../../support/secrets/mask.js';
 import { digest, plainText } from '../../support/text.js';
 import { parse } from '../../syntax/parse.js';
 import { whyUnreadable } from '../../syntax/readable.js';
@@ -18,7 +19,7 @@ export function contentDigest(tree: Tree, path: string): string {
 /** The statement, or the member of a class, that a violation is in. */
 function declarationAt(tree: Tree, { path, line, column }: Violation): ts.Node | undefined {
   const text = plainText(tree.read(path) ?? '');
-  if (!isSourcePath(path) || whyUnreadable(path, text)) return undefined;
+  if (!isScriptPath(path) || whyUnreadable(path, text)) return undefined;
   const file = parse(path, text);
   const offset = (file.getLineStarts()[line - 1] ?? Infinity) + column - 1;
   const holds = (node: ts.Node): boolean => node.getStart(file) <= offset && offset < node.end;
@@ -29,7 +30,7 @@ function declarationAt(tree: Tree, { path, line, column }: Violation): ts.Node |
 /** What a record keeps of a changed declaration, so that later edits can be compared with the approved form. */
 export function declarationOf(tree: Tree, violation: Violation): string | undefined {
   const text = violation.after === undefined ? undefined : declarationAt(tree, violation)?.getText();
-  return text !== undefined && text.length <= LONGEST_DECLARATION ? text : undefined;
+  return text !== undefined && text.length <= LONGEST_DECLARATION ? withoutSecrets(text) : undefined;
 }
 
 /** The tree with another text for the declaration that a violation is in. */

@@ -2,7 +2,7 @@ import { whileUnchanged } from '../../files/file-stats.js';
 import type { History } from '../../files/history.js';
 import type { Tree } from '../../files/tree.js';
 import { headFiles } from '../../files/upstream.js';
-import { parseApproval } from '../../policy/approval-record.js';
+import { identityOf, parseApproval } from '../../policy/approval-record.js';
 import { perObject, remember } from '../../support/memo.js';
 import type { FiledRecord } from './trust.js';
 
@@ -46,10 +46,10 @@ export class Timeline {
 
   /** The commit that first held a record. Deleting the record and putting it back does not make it new. */
   commitOf({ path, record }: FiledRecord, tip: string): string | undefined {
-    const stated = JSON.stringify(record);
-    return this.commits([tip], [path]).find(
-      (commit) => JSON.stringify(parseApproval(path, this.treeAt(commit).read(path) ?? '')) === stated,
-    );
+    return this.commits([tip], [path]).find((commit) => {
+      const held = parseApproval(path, this.treeAt(commit).read(path) ?? '');
+      return held !== undefined && identityOf(held) === identityOf(record);
+    });
   }
 
   /** A commit, then those up to `tip` that touch one of the paths, then `tip`. */
