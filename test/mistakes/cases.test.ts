@@ -40,6 +40,9 @@ describe('code-elided', () => {
     '// ... el resto del código ...',
     '// 其余代码保持不变',
     '// ... (42 more lines)',
+    '// ... existing code for `run` ...',
+    '// code that was here before',
+    '// the body of this function is identical to what\n  // was there earlier',
     '/** Implementation not shown. */',
     '// TODO: keep the rest of the code as is',
     '// The rest of the function is the same, so I left it out',
@@ -50,6 +53,8 @@ describe('code-elided', () => {
   test.each([
     '// Indexing moved to the worker.',
     '// no longer needed',
+    '// Keep this function synchronous',
+    '// Preserve existing behavior',
     '// The owner is told by the queue.',
     '// Existing rows stay unchanged if the job fails.',
     '// ...rest,',

@@ -1,3 +1,4 @@
+import { isComponentPath } from '../../files/paths.js';
 import type { Codebase } from '../../project/codebase.js';
 import { meaningOfExport } from '../../project/export-meanings.js';
 import { syntaxWithinLimits } from '../../project/import-scan.js';
@@ -61,7 +62,7 @@ export function earlyReadsOf(codebase: Codebase, path: string): EarlyRead[] {
   const loads = possibleLoadsOf(codebase, path);
   const file = loads.length > 0 ? syntaxWithinLimits(codebase, path) : undefined;
   // A component's script runs when it is shown.
-  if (!file || /\.(vue|svelte)$/.test(path)) return [];
+  if (!file || isComponentPath(path)) return [];
   const { imports } = outlineOf(file);
   const mayRequire = loads.some(({ link: { site } }) => typeof site !== 'string' && site.kind === 'require');
   const uses = usesAtLoad(codebase, path, file)

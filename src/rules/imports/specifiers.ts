@@ -17,7 +17,7 @@ export function aliasedPaths({ resolver, tree }: Codebase, importer: string, spe
   const { paths = {}, baseUrl, pathsBasePath } = resolver.tsconfigs.governing(importer).options;
   const base = relativePath(tree.root, baseUrl ?? (pathsBasePath as string | undefined) ?? tree.root);
   return Object.entries(paths).flatMap(([pattern, targets]) => {
-    const star = pattern.includes('*') ? starIn(specifier, pattern) : undefined;
+    const star = starIn(specifier, pattern);
     if ((star === undefined && pattern !== specifier) || pattern === '*') return [];
     return targets.map((target) => {
       const path = target.replace('*', () => star ?? '');

@@ -7,7 +7,7 @@ import type { RuleContext } from '../context.js';
 import { editedText } from '../edited-lines.js';
 import type { Rule } from '../rule.js';
 import { MESSAGES } from './messages.js';
-import { CERTAINTIES, type Certainty, certaintyOf, PROSE } from './placeholder-comments.js';
+import { CERTAINTIES, type Certainty, certaintyOf, PROSE, speaksOfSource } from './placeholder-comments.js';
 
 interface Line {
   readonly number: number;
@@ -24,6 +24,9 @@ interface Gap {
 /** Files that record other text, and have its ellipses. */
 const RECORDING = /\.(snap|patch|diff|log)$/i;
 const COMMENT = /^(\/\/|\{?\/\*|\*|#(\s|$)|<!--|-- )/;
+
+/** In lines. */
+const LONGEST_SENTENCE = 4;
 
 const wordsIn = (text: string): string[] => text.match(/[\p{L}\d_]+/gu) ?? [];
 
@@ -79,22 +82,32 @@ function balanceOf(gap: Gap, path: string, moved: ReadonlySet<string>): { lost: 
   };
 }
 
-/** Whether a line is one of several that make up a comment, and so no statement by itself. */
-function isPartOfSentence(lines: readonly Line[], index: number): boolean {
-  const runsOn = (first?: Line, second?: Line): boolean =>
-    first !== undefined &&
-    second?.number === first.number + 1 &&
-    /^(\/\/|\/?\*+|#) .*[\w,]$/.test(first.text) &&
-    /^(\/\/|\*|#) [a-z]/.test(second.text);
-  return runsOn(lines[index - 1], lines[index]) || runsOn(lines[index], lines[index + 1]);
+/** A line of a comment, with the lines before and after it that are part of the same sentence. */
+function sentenceAt(lines: readonly Line[], index: number): string {
+  const runsOn = (at: number): boolean => {
+    const [first, second] = [lines[at], lines[at + 1]];
+    return (
+      Math.abs(at - index) < LONGEST_SENTENCE &&
+      first !== undefined &&
+      second?.number === first.number + 1 &&
+      /^(\/\/|\/?\*+|#) .*[\w,]$/.test(first.text) &&
+      /^(\/\/|\*|#) [a-z]/.test(second.text)
+    );
+  };
+  let [start, end] = [index, index];
+  while (runsOn(start - 1)) start--;
+  while (runsOn(end)) end++;
+  const [first, ...others] = lines.slice(start, end + 1).map(({ text }) => text);
+  return [first, ...others.map((text) => text.replace(/^\S+ /, ''))].join(' ');
 }
 
 /** The less sure the words are, the more plainly the comment has to stand in place of what is gone. */
-function severityOf(certainty: Certainty, lost: number, gained: number): 'reject' | 'warn' | undefined {
+function severityOf(comment: string, certainty: Certainty, lost: number, gained: number): 'reject' | 'warn' | undefined {
   if (lost === 0) return undefined;
-  if (certainty === 'sure') return 'reject';
-  if (certainty === 'likely' && (gained === 0 || lost > 2 * gained + 2)) return 'reject';
-  return lost > 2 * gained + 1 ? 'warn' : undefined;
+  if (certainty === 'sure' || (certainty === 'likely' && gained === 0)) return 'reject';
+  if (lost <= 2 * gained + 1) return undefined;
+  if (speaksOfSource(comment)) return 'reject';
+  return gained === 0 || certainty === 'likely' ? 'warn' : undefined;
 }
 
 /** Examples in documents leave things out on purpose. */
@@ -120,8 +133,9 @@ function* placeholdersIn(
   const candidates = new Map<Line, Certainty>();
   for (const [index, line] of after.entries()) {
     const certainty = certaintyOf(line.text, path);
-    if (certainty === 'sure' || (certainty && !fenced.has(line) && !isPartOfSentence(after, index)))
-      candidates.set(line, certainty);
+    const inContext = certainty && !fenced.has(line) ? certaintyOf(sentenceAt(after, index), path) : undefined;
+    if (certainty === 'sure') candidates.set(line, certainty);
+    else if (inContext) candidates.set(line, inContext);
   }
   const gapAround = gapFinder(before, after);
   let judgedUpTo = 0;
@@ -154,7 +168,7 @@ export const codeElided: Rule = {
         // One comment may stand for what is missing on both sides of the part that was written out.
         const isElsewhere = near.lost.length === 0 && certainty === 'sure' && !isFenced;
         const { lost, gained } = isElsewhere ? shrinkage() : near;
-        const severity = severityOf(certainty, lost.length, gained);
+        const severity = severityOf(line.text, certainty, lost.length, gained);
         if (!severity) continue;
         yield {
           path,

@@ -1,3 +1,5 @@
+import { EXPLANATION, FOR_BREVITY, KEPT, KEPT_ELSEWHERE, otherWordsIn, PART, PRESENT, REMOVAL, RUN_TIME, SOURCE, WHICH } from './vocabulary.js';
+
 /**
  * How surely a comment says that it stands for text that is left out. A `sure` one has no other reading. A `likely` one
  * might describe the code beside it. A `possible` one has only a hint of it.
@@ -8,102 +10,55 @@ export type Certainty = (typeof CERTAINTIES)[number];
 
 export const PROSE = /\.(mdx?|markdown|txt|rst|adoc)$/i;
 
-const words = (list: string): RegExp =>
-  new RegExp(
-    `\\b(?:${list
-      .trim()
-      .split(/\s*,\s*/)
-      .join('|')})\\b`,
-    'i',
-  );
-
-/** Picks out a part of what was there. */
-const WHICH =
-  words(`existing, rest, remaining, remainder, others?, previous, original, prior, old, earlier, current,
-  same, everything, all else, unchanged, resto, reste, restlichen?, existente`);
-/** Names a part of a file, and not something that a program handles. */
-const PART =
-  words(`code, codigo, file, implementations?, impl, logic, body, methods?, functions?, class(?:es)?,
-  components?, handlers?, routes?, endpoints?, imports?, exports?, tests?, cases, specs, contents?, sections?, document,
-  lines, styles?, css, jsx, html, markup, template, config(?:uration)?, settings, options, props, properties, fields,
-  members, types, interfaces?, definitions?, declarations?, helpers?, hooks, steps, jobs, services, rules, entries,
-  models?, tables, columns, scripts?, dependencies, module, stuff, setup, validation, everything, rest, remainder`);
-/** Says that it is as it was. */
-const KEPT =
-  words(`unchanged, unmodified, untouched, unaltered, unaffected, intact, as[- ]is, identical, verbatim,
-  (?:stays?|remains?|is|are|kept|exactly) the same, same as (?:before|above|previous\\w*|earlier|original|in the original),
-  (?:as|like) (?:before|previously|earlier), as (?:it|they) (?:was|were|is|are), as in the (?:original|previous \\w+),
-  no (?:\\w+ )?(?:changes?|modifications?|edits?), not (?:been )?(?:changed|modified|touched),
-  (?:did|does|do|has|have)n.?t changed?, nothing (?:\\w+ )?change[sd], sin cambios, inchanges?, unverandert`);
-/** Says that it is there, or should be thought of as there. */
-const PRESENT =
-  words(`here, keep\\w*, kept, retain\\w*, preserve[ds]?, remains?, stays?, continues?, continued, follows?,
-  omitted, elided, truncated, snip\\w*, skipped, hidden, collapsed, abbreviated, not shown, left (?:out|alone), etc, and so on, same`);
-const THE_OLD_CODE = words(
-  '(?:rest|remainder) of, (?:existing|original|previous|remaining) (?:code|implementation)',
-);
-const FOR_BREVITY =
-  /\b(for (the sake of )?(brevity|conciseness|length)|to save (space|tokens)|(omitted|elided|truncated|not shown) (for|due to) (clarity|readability|space|length))\b/i;
-/** Chinese, Japanese, Korean and Russian, in which `\b` finds no word. */
-const KEPT_ELSEWHERE =
-  /保持不[变變]|(其[余他餘]|[现原]有).{0,6}代[码碼]|省略|既存のコード|変更なし|기존 코드|생략|без изменений|остальной код/i;
-const FILLER =
-  words(`the, of, a, an, all, and, or, your, my, this, these, that, its?, is, are, be, to, in, for, from, go(?:es)?,
-  will, should, would, below, above, else, more, still, exactly, just, left, leave, as, insert, paste, add, needed, version, \\d+`);
-/** Tells of a removal, or gives a reason, as a comment on real code does. */
-const EXPLANATION =
-  words(`removed, deleted, dropped, moved, no longer, deprecated, instead, handled, now, because, since,
-  so(?! on), if, when, unless, until, while, but, then, otherwise, only, must, never, TODO, FIXME`);
-
-const ELLIPSIS = /\.{3}|…|\. \. \./;
+const ELLIPSIS = /\.{3}|[…⋮⋯]|\. \. \./;
 const OPENS_WITH_ELLIPSIS = /^\W{0,2}(\.{3}|…|\. \. \.)/;
 const ENDS_WITH_ELLIPSIS = /(\.{3}|…)\W{0,2}$/;
-const COMMENTED_OUT_CODE = /[;={}`]|^\.{3}[\w.]+(\(.*\))?,?$|^\.{3}[([]|:\/\//;
+const COMMENTED_OUT_CODE = /[{}]|;$|\w ?= ?\S|^\.{3}[\w.]+(\(.*\))?,?$|^\.{3}[([]\S*$|:\/\//;
+const MOST_WORDS = 24;
 
-const VOCABULARY = new RegExp(
-  [KEPT, WHICH, PART, PRESENT, FILLER].map(({ source }) => source).join('|'),
-  'gi',
-);
-const MOST_WORDS = 16;
-
-/** The words that say something other than "the rest is as it was". */
-function otherWordsIn(text: string): number {
-  return text.replace(VOCABULARY, ' ').match(/\p{L}{2,}/gu)?.length ?? 0;
+/** Whether a comment speaks of source text, and not of what a program does. */
+export function speaksOfSource(text: string): boolean {
+  return ELLIPSIS.test(text) || SOURCE.test(text) || (WHICH.test(text) && PART.test(text));
 }
 
 function certaintyWithEllipsis(text: string): Certainty | undefined {
   const opens = OPENS_WITH_ELLIPSIS.test(text);
   if (!/\p{L}/u.test(text)) return 'likely';
-  if (WHICH.test(text) && (opens || PART.test(text)) && otherWordsIn(text) <= 3) return 'sure';
+  if (KEPT.test(text) || (WHICH.test(text) && (opens || PART.test(text)) && otherWordsIn(text) <= 3)) return 'sure';
   if (opens && (ENDS_WITH_ELLIPSIS.test(text) || PRESENT.test(text) || PART.test(text))) return 'likely';
   return opens && !/^\W*(and|or)\b/i.test(text) ? 'likely' : undefined;
 }
 
+/** A comment that says something is there, or as it was. */
+function certaintyOfClaim(text: string, others: number): Certainty | undefined {
+  const isKept = KEPT.test(text);
+  if (others === 0) return WHICH.test(text) && PART.test(text) ? 'sure' : 'likely';
+  // "Keep this function pure" is advice.
+  if (!isKept && /^\W*keep\b/i.test(text) && !WHICH.test(text)) return undefined;
+  if (speaksOfSource(text)) return isKept || others <= 3 ? 'likely' : undefined;
+  if (RUN_TIME.test(text)) return isKept ? 'possible' : undefined;
+  if (isKept) return others <= (PART.test(text) ? 4 : 3) ? 'likely' : 'possible';
+  return others === 1 && (WHICH.test(text) || PART.test(text)) ? 'likely' : undefined;
+}
+
 function certaintyOfWords(text: string): Certainty | undefined {
-  const [which, part, kept, present] = [WHICH, PART, KEPT, PRESENT].map((kind) => kind.test(text));
   const others = otherWordsIn(text);
-  const namesOldPart = which && part;
-  if (others === 0 && namesOldPart && (kept || present)) return 'sure';
-  if (kept) return others <= (part ? 4 : 2) || THE_OLD_CODE.test(text) ? 'likely' : 'possible';
-  if (present) return others <= (namesOldPart ? 3 : Number(which || part)) ? 'likely' : undefined;
-  const isNounPhrase = others <= 1 && PART.test(/\w+\W*$/.exec(text)?.[0] ?? '');
-  return which && isNounPhrase ? 'likely' : undefined;
+  if (KEPT.test(text) || PRESENT.test(text)) return certaintyOfClaim(text, others);
+  const lastWord = /\w+(?=\W*$)/.exec(text)?.[0] ?? '';
+  const isNounPhrase = PART.test(lastWord) && others <= (SOURCE.test(lastWord) ? 3 : 1);
+  return WHICH.test(text) && isNounPhrase ? 'likely' : undefined;
 }
 
 /** It goes by the kinds of words and not by phrases, so that a new wording is still understood. */
 function certaintyOfAside(comment: string): Certainty | undefined {
-  const text = comment
-    .normalize('NFD')
-    .replace(/[\u0300-\u0305\u0307-\u036f]/g, '')
-    .normalize('NFC')
-    .trim();
+  const unaccented = comment.replace(/[À-ÿ]/g, (letter) => letter.normalize('NFD').charAt(0));
+  const text = unaccented.replace(/`[^`]*`/g, 'name').trim();
   if (COMMENTED_OUT_CODE.test(text) || text.split(/\s+/).length > MOST_WORDS) return undefined;
   if (FOR_BREVITY.test(text)) return 'sure';
   if (KEPT_ELSEWHERE.test(text)) return ELLIPSIS.test(text) ? 'sure' : 'likely';
-  if (EXPLANATION.test(text)) return THE_OLD_CODE.test(text) && KEPT.test(text) ? 'likely' : undefined;
-  if (ELLIPSIS.test(text))
-    return KEPT.test(text) ? 'sure' : (certaintyWithEllipsis(text) ?? certaintyOfWords(text));
-  return certaintyOfWords(text);
+  if (REMOVAL.test(text)) return undefined;
+  if (EXPLANATION.test(text)) return SOURCE.test(text) && KEPT.test(text) ? 'likely' : undefined;
+  return (ELLIPSIS.test(text) ? certaintyWithEllipsis(text) : undefined) ?? certaintyOfWords(text);
 }
 
 const WHOLE_LINE =

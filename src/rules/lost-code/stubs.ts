@@ -16,10 +16,10 @@ type Stub = { readonly does: 'nothing' | 'throw' } | { readonly does: 'return'; 
 const UNIMPLEMENTED = /not (yet )?implemented|unimplemented|implement (me|this)|\btodo\b|\bstub\b/i;
 /** Says that the real work is missing, whatever the body does. */
 const ADMISSION =
-  /(?:\/\/|\/?\*) *([^\n]*\b(?:in (?:a|the) real(?:[- ]world)? (?:app|application|implementation|system|project|scenario)|(?:real|actual|full|production) (?:implementation|version) would|in production,? (?:this|you|we) would)\b[^\n]*)/i;
+  /(?:\/\/|\/?\*) *([^\n]{0,200}\b(?:in (?:a|the) real(?:[- ]world)? (?:app|application|implementation|system|project|scenario)|(?:real|actual|full|production) (?:implementation|version) would|in production,? (?:this|you|we) would)\b[^\n]{0,200})/i;
 /** Says so of a body that does no work. */
 const EXCUSE =
-  /(?:\/\/|\/?\*) *([^\n]*\b(?:todo|fixme|for now|placeholder|stub(?:bed)?|simulat\w+|mock(?:ed)?|fake|dummy|hard-?coded|pretend\w*|not (?:yet )?implemented)\b[^\n]*)/i;
+  /(?:\/\/|\/?\*) *([^\n]{0,200}\b(?:todo|fixme|for now|placeholder|stub(?:bed)?|simulat\w+|mock(?:ed)?|fake|dummy|hard-?coded|pretend\w*|not (?:yet )?implemented)\b[^\n]{0,200})/i;
 const CHECKING_NAME =
   /^(verify|validate|authenticate|authori[sz]e|check|has(Permission|Access)|isValid|isAuth)/;
 const SUCCESS = /^(Promise\.resolve\()?(true|\{\s*(success|ok|valid|isValid): true\b)/;
