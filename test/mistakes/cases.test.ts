@@ -1,5 +1,6 @@
-import { checkTrees } from 'prewrite';
-import { describe, expect, test } from 'vitest';
+import { checkTrees, openGate } from 'prewrite';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { tempProject } from '../support/project.js';
 
 function effects(before: Record<string, string>, after: Record<string, string>) {
   const { violations, warnings } = checkTrees({ before, after });
@@ -83,6 +84,14 @@ describe('code-elided', () => {
     ['a.js', 'one();\ntwo();\nkept();\n', 'kept();\n// ... existing code ...\n'],
   ])('rejects in %s: %j', (path, before, after) => {
     expect(edited(path, before, after)).toEqual(['reject code-elided']);
+  });
+
+  test('guards what an earlier step wrote', async () => {
+    const gate = await openGate({ root: tempProject().root });
+    onTestFinished(() => gate.close());
+    const write = (middle: string) => gate.apply({ operation: 'write_file', target: 'a.js', content: around(middle) });
+    expect((await write(WORK)).status).toBe('ACCEPTED');
+    expect((await write('  // ... existing code ...')).gate).toBe('CODE_LOST');
   });
 
   test('passes a placeholder that deletes nothing', () => {

@@ -1,8 +1,10 @@
 import type { FileChange } from '../../files/change.js';
 import { firstIndexWhere } from '../../support/bisect.js';
-import { groupBy } from '../../support/collections.js';
+import { distinctBy, groupBy } from '../../support/collections.js';
 import { match } from '../../support/match.js';
 import { once } from '../../support/memo.js';
+import { plainText } from '../../support/text.js';
+import type { MessageFinding } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
 import { editedText } from '../edited-lines.js';
 import type { Rule } from '../rule.js';
@@ -117,7 +119,7 @@ function fencedLines(lines: readonly Line[]): Set<Line> {
 }
 
 function mayHavePlaceholder(file: FileChange): boolean {
-  if ((file.before === null && file.movedFrom === undefined) || RECORDING.test(file.path)) return false;
+  if (RECORDING.test(file.path)) return false;
   return editedText(file)
     .split('\n')
     .some((line) => certaintyOf(line.trim(), file.path));
@@ -151,33 +153,50 @@ function* placeholdersIn(
   }
 }
 
+function* elisionsIn(
+  path: string,
+  before: readonly Line[],
+  after: readonly Line[],
+  moved: () => ReadonlySet<string>,
+): Generator<MessageFinding> {
+  const shrinkage = once(() => {
+    const whole = balanceOf({ before, after }, path, moved());
+    return whole.lost.length > whole.gained ? whole : { lost: [], gained: 0 };
+  });
+  for (const { gap, line, certainty, isFenced } of placeholdersIn(path, before, after)) {
+    const near = balanceOf(gap, path, moved());
+    // One comment may stand for what is missing on both sides of the part that was written out.
+    const isElsewhere = near.lost.length === 0 && certainty === 'sure' && !isFenced;
+    const { lost, gained } = isElsewhere ? shrinkage() : near;
+    const severity = severityOf(line.text, certainty, lost.length, gained);
+    if (!severity) continue;
+    yield {
+      path,
+      line: line.number,
+      message: MESSAGES.elided({ comment: line.text, count: lost.length, first: lost[0]?.text ?? '' }),
+      form: [line, ...lost].map(({ text }) => text).join('\n'),
+      severity: isFenced ? 'warn' : severity,
+    };
+  }
+}
+
+/** A file's text at the base and before the latest step. What an earlier step wrote can be lost too. */
+function earlierTexts({ before, previous }: RuleContext, { path, movedFrom }: FileChange): string[] {
+  const texts = [before.text(movedFrom ?? path), plainText(previous?.read(path) ?? '')];
+  return [...new Set(texts.flatMap((text) => text || []))];
+}
+
 export const codeElided: Rule = {
   name: 'code-elided',
   gate: 'CODE_LOST',
   *check(context) {
     const moved = once(() => addedLines(context));
-    for (const { path, movedFrom, before, after } of context.authored.filter(mayHavePlaceholder)) {
-      const old = linesIn(movedFrom === undefined ? before : context.before.text(movedFrom));
-      const next = linesIn(after);
-      const shrinkage = once(() => {
-        const whole = balanceOf({ before: old, after: next }, path, moved());
-        return whole.lost.length > whole.gained ? whole : { lost: [], gained: 0 };
-      });
-      for (const { gap, line, certainty, isFenced } of placeholdersIn(path, old, next)) {
-        const near = balanceOf(gap, path, moved());
-        // One comment may stand for what is missing on both sides of the part that was written out.
-        const isElsewhere = near.lost.length === 0 && certainty === 'sure' && !isFenced;
-        const { lost, gained } = isElsewhere ? shrinkage() : near;
-        const severity = severityOf(line.text, certainty, lost.length, gained);
-        if (!severity) continue;
-        yield {
-          path,
-          line: line.number,
-          message: MESSAGES.elided({ comment: line.text, count: lost.length, first: lost[0]?.text ?? '' }),
-          form: [line, ...lost].map(({ text }) => text).join('\n'),
-          severity: isFenced ? 'warn' : severity,
-        };
-      }
+    for (const file of context.authored) {
+      const texts = earlierTexts(context, file);
+      if (texts.length === 0 || !mayHavePlaceholder(file)) continue;
+      const found = texts.flatMap((text) => [...elisionsIn(file.path, linesIn(text), linesIn(file.after), moved)]);
+      const rejectingFirst = found.toSorted((a, b) => Number(a.severity === 'warn') - Number(b.severity === 'warn'));
+      yield* distinctBy(rejectingFirst, ({ line }) => line);
     }
   },
 };
