@@ -89,7 +89,8 @@ describe('code-elided', () => {
   test('guards what an earlier step wrote', async () => {
     const gate = await openGate({ root: tempProject().root });
     onTestFinished(() => gate.close());
-    const write = (middle: string) => gate.apply({ operation: 'write_file', target: 'a.js', content: around(middle) });
+    const write = (middle: string) =>
+      gate.apply({ operation: 'write_file', target: 'a.js', content: around(middle) });
     expect((await write(WORK)).status).toBe('ACCEPTED');
     expect((await write('  // ... existing code ...')).gate).toBe('CODE_LOST');
   });

@@ -104,7 +104,12 @@ function sentenceAt(lines: readonly Line[], index: number): string {
 }
 
 /** The less sure the words are, the more plainly the comment has to stand in place of what is gone. */
-function severityOf(comment: string, certainty: Certainty, lost: number, gained: number): 'reject' | 'warn' | undefined {
+function severityOf(
+  comment: string,
+  certainty: Certainty,
+  lost: number,
+  gained: number,
+): 'reject' | 'warn' | undefined {
   if (lost === 0) return undefined;
   if (certainty === 'sure' || (certainty === 'likely' && gained === 0)) return 'reject';
   if (lost <= 2 * gained + 1) return undefined;
@@ -135,7 +140,8 @@ function* placeholdersIn(
   const candidates = new Map<Line, Certainty>();
   for (const [index, line] of after.entries()) {
     const certainty = certaintyOf(line.text, path);
-    const inContext = certainty && !fenced.has(line) ? certaintyOf(sentenceAt(after, index), path) : undefined;
+    const inContext =
+      certainty && !fenced.has(line) ? certaintyOf(sentenceAt(after, index), path) : undefined;
     if (certainty === 'sure') candidates.set(line, certainty);
     else if (inContext) candidates.set(line, inContext);
   }
@@ -194,8 +200,12 @@ export const codeElided: Rule = {
     for (const file of context.authored) {
       const texts = earlierTexts(context, file);
       if (texts.length === 0 || !mayHavePlaceholder(file)) continue;
-      const found = texts.flatMap((text) => [...elisionsIn(file.path, linesIn(text), linesIn(file.after), moved)]);
-      const rejectingFirst = found.toSorted((a, b) => Number(a.severity === 'warn') - Number(b.severity === 'warn'));
+      const found = texts.flatMap((text) => [
+        ...elisionsIn(file.path, linesIn(text), linesIn(file.after), moved),
+      ]);
+      const rejectingFirst = found.toSorted(
+        (a, b) => Number(a.severity === 'warn') - Number(b.severity === 'warn'),
+      );
       yield* distinctBy(rejectingFirst, ({ line }) => line);
     }
   },

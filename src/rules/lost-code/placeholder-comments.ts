@@ -1,4 +1,16 @@
-import { EXPLANATION, FOR_BREVITY, KEPT, KEPT_ELSEWHERE, otherWordsIn, PART, PRESENT, REMOVAL, RUN_TIME, SOURCE, WHICH } from './vocabulary.js';
+import {
+  EXPLANATION,
+  FOR_BREVITY,
+  KEPT,
+  KEPT_ELSEWHERE,
+  otherWordsIn,
+  PART,
+  PRESENT,
+  REMOVAL,
+  RUN_TIME,
+  SOURCE,
+  WHICH,
+} from './vocabulary.js';
 
 /**
  * How surely a comment says that it stands for text that is left out. A `sure` one has no other reading. A `likely` one
@@ -24,7 +36,8 @@ export function speaksOfSource(text: string): boolean {
 function certaintyWithEllipsis(text: string): Certainty | undefined {
   const opens = OPENS_WITH_ELLIPSIS.test(text);
   if (!/\p{L}/u.test(text)) return 'likely';
-  if (KEPT.test(text) || (WHICH.test(text) && (opens || PART.test(text)) && otherWordsIn(text) <= 3)) return 'sure';
+  if (KEPT.test(text) || (WHICH.test(text) && (opens || PART.test(text)) && otherWordsIn(text) <= 3))
+    return 'sure';
   if (opens && (ENDS_WITH_ELLIPSIS.test(text) || PRESENT.test(text) || PART.test(text))) return 'likely';
   return opens && !/^\W*(and|or)\b/i.test(text) ? 'likely' : undefined;
 }
