@@ -9,7 +9,9 @@ const loadPicomatch = lazyLibrary<typeof picomatch>('picomatch');
 const matchers = gateCache<Matcher>(() => 2000);
 
 function matchesGlob(path: string, glob: string): boolean {
-  return path === glob || remember(matchers(), glob, () => loadPicomatch()(glob, { dot: true }))(path);
+  if (path === glob) return true;
+  // A disk may spell "é" as one character or as two.
+  return remember(matchers(), glob, () => loadPicomatch()(glob.normalize(), { dot: true }))(path.normalize());
 }
 
 /** Whether a path matches one of the globs and none of those that start with `!`. */

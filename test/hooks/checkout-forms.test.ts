@@ -90,6 +90,12 @@ describe.each([
   });
 });
 
+test('a glob covers a name in either Unicode form', async () => {
+  const project = tempProject({ 'prewrite.yaml': "protect: ['café/**']\n" }, { git: true });
+  project.write({ 'cafe\u0301/menu': 'tea\n' });
+  expect(await violationsIn(project.root)).toEqual(['PROTECTED_PATH cafe\u0301/menu']);
+});
+
 test('a filter below the top of the worktree', async () => {
   const project = tempProject({ '.gitattributes': 'app/*.ts filter=x\n' }, { git: true });
   for (const way of ['clean', 'smudge']) project.git('config', `filter.x.${way}`, ROT13);

@@ -249,6 +249,13 @@ test("an agent is not told to undo what may be the user's", async () => {
   expect([findingsIn(own), MAY_BE_THE_USERS.test(own)]).toEqual([FAULT, false]);
 });
 
+test("the user's fault in place of the agent's is not the agent's", async () => {
+  const { project, agent, breakNotes } = start();
+  await breakNotes();
+  project.write({ 'notes.ts': NET + NOTES });
+  expect(await agent.blamed()).toEqual([]);
+});
+
 describe('the state folder', () => {
   test('holds no copy of a log, and what a command appends to it is still judged', async () => {
     const { project, agent, stateFiles, restart } = start();

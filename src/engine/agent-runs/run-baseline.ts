@@ -10,7 +10,9 @@ import type { ChangeSet, TextId } from './state.js';
 
 /** What a violation is about, whatever its exact form. */
 export function subjectOf(violation: Violation): string {
-  return [violation.rule, violation.path, 'symbol' in violation ? violation.symbol : ''].join('\0');
+  const symbol = 'symbol' in violation ? violation.symbol : '';
+  const specifier = 'specifier' in violation ? violation.specifier : '';
+  return [violation.rule, violation.path, symbol, specifier].join('\0');
 }
 
 type Evaluate = Parameters<NonNullable<Baseline['attribute']>>[0];
