@@ -38,6 +38,8 @@ export class Scan {
   visit(paths: Iterable<string>, tracking: Tracking): void {
     this.#time = Date.now();
     for (const touched of paths) {
+      // Folders above the root are watched for the packages in them.
+      if (touched.startsWith('../')) continue;
       const decidesForFolder = /(^|\/)\.git(ignore)?$/.test(touched);
       const path = decidesForFolder ? directoryOf(touched) : touched;
       const parent = this.#folders.get(directoryOf(path));
