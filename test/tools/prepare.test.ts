@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isAlive } from '../hooks/scripted-host.js';
+import { hookedProject, isAlive } from '../hooks/scripted-host.js';
 import { BIN } from '../support/project.js';
 import { findingsOf, toolProject } from './support.js';
 
@@ -103,6 +103,17 @@ test('no process outlives a check that is killed', async () => {
   await expect.poll(() => project.runs().map(Number).map(isAlive), SOON).toEqual([true]);
   check.kill('SIGKILL');
   await expect.poll(() => project.runs().map(Number).map(isAlive), SOON).toEqual([false]);
+});
+
+test("a tool that outlasts a hook's deadline runs once, and the retry gets its verdict", async () => {
+  const prepare = 'echo run >>gen/log; until [ -e gen/go ]; do sleep 0.05; done; echo No schema; exit 1';
+  const project = hookedProject({ '.gitignore': 'gen', 'gen/log': '', 'prewrite.yaml': JSON.stringify({ run: { prepare } }) });
+  const agent = project.agent();
+  await agent.write('a.txt', 'a');
+  const hurried = project.agent('claude', { session: agent.session, env: { PREWRITE_DEADLINE_SECONDS: '2' } });
+  expect([await hurried.finish(), await hurried.finish()]).toMatchObject([{ decision: 'block' }, { decision: 'block' }]);
+  project.write({ 'gen/go': '' });
+  expect([(await agent.finish()).toModel, project.read('gen/log')]).toEqual([expect.stringContaining('No schema'), 'run\n']);
 });
 
 test('init proposes the tools that a project has', () => {

@@ -1,4 +1,5 @@
 import type { HeadMark } from '../../files/upstream.js';
+import type { Verdict } from '../../verdict/verdict.js';
 import type { Violation } from '../../verdict/violation.js';
 import type { Approvable } from '../approvals/rejections.js';
 
@@ -63,6 +64,8 @@ export interface RunState extends ChangeSet {
   readonly toldPerson: Set<string>;
   /** How often in a row each agent has been sent back, by its id. */
   readonly sentBack: Map<string, number>;
+  /** For each agent, a finish's verdict that came after the hook's deadline, and the changes that it is about. */
+  unheard?: Map<string, { readonly changes: string; readonly verdict: Verdict }>;
   /** Tells its own commits from others'. It holds for as long as nobody else moves HEAD from `head`. */
   commits?: { readonly mark: HeadMark; readonly head: HeadMark };
   /** What its commands have done to the hooks in git-ignored settings, as digests. */

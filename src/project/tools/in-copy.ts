@@ -56,11 +56,7 @@ export async function inCopyOf<Result>(
     }
     return results;
   } catch (error) {
-    throw new ToolError(
-      copy.withProjectPaths(messageOf(error)),
-      '',
-      error instanceof ToolError && error.timedOut,
-    );
+    throw new ToolError(copy.withProjectPaths(messageOf(error)));
   } finally {
     copy.remove();
   }

@@ -44,11 +44,7 @@ export async function prepare(policy: Policy, snapshot: () => Promise<Tree>): Pr
   const results = new ToolResults(before.root);
   const state = stateOf(before);
   if (results.kept(LAST_RUN) === state) return before;
-  await results.reuse(
-    [state, timeLimitOf(policy)],
-    () => runAll(before.root, policy),
-    () => false,
-  );
+  await runAll(before.root, policy);
   const after = await snapshot();
   results.keep(LAST_RUN, stateOf(after));
   return after;

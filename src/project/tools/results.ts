@@ -7,14 +7,9 @@ import { VERSION } from '../../support/installation.js';
 import { perObject } from '../../support/memo.js';
 import { digest } from '../../support/text.js';
 import { checkoutFolder } from '../../support/user-state.js';
-import { ToolError } from './runner.js';
 import { unlistedIn } from './unlisted.js';
 
-type Stored<Value> = { readonly value: Value } | { readonly timeout: string; readonly until: number };
-
 const MOST_RESULTS = 100;
-/** Long enough for a hook's retry to be told of a timeout, which would otherwise start the tool again for ever. */
-const TIMEOUT_KEPT_FOR = 2 * 60 * 1000;
 
 export function digestOfFiles(tree: Tree, paths: readonly string[]): string {
   const hash = createHash('sha256');
@@ -46,42 +41,22 @@ export class ToolResults {
     run: () => Promise<Value>,
     isLasting: (value: Value) => boolean = () => true,
   ): Promise<Value> {
-    const known = this.#read<Value>(key);
-    if (known && 'value' in known) return known.value;
-    if (known && Date.now() < known.until) throw new ToolError(known.timeout);
-    try {
-      const value = await run();
-      if (isLasting(value)) this.keep(key, value);
-      return value;
-    } catch (error) {
-      if (error instanceof ToolError && error.timedOut)
-        this.#write(key, { timeout: error.message, until: Date.now() + TIMEOUT_KEPT_FOR });
-      throw error;
-    }
+    const known = this.kept<Value>(key);
+    if (known !== undefined) return known;
+    const value = await run();
+    if (isLasting(value)) this.keep(key, value);
+    return value;
   }
 
   kept<Value>(key: unknown): Value | undefined {
-    const known = this.#read<Value>(key);
-    return known && 'value' in known ? known.value : undefined;
-  }
-
-  keep(key: unknown, value: unknown): void {
-    this.#write(key, { value });
-  }
-
-  #pathOf(key: unknown): string {
-    return join(this.#folder, digest(VERSION, JSON.stringify(key)));
-  }
-
-  #read<Value>(key: unknown): Stored<Value> | undefined {
     try {
-      return JSON.parse(readFileSync(this.#pathOf(key), 'utf8')) as Stored<Value>;
+      return JSON.parse(readFileSync(this.#pathOf(key), 'utf8')) as Value;
     } catch {
       return undefined;
     }
   }
 
-  #write(key: unknown, stored: Stored<unknown>): void {
+  keep(key: unknown, value: unknown): void {
     mkdirSync(this.#folder, { recursive: true });
     const newestFirst = readdirSync(this.#folder)
       .map((name) => join(this.#folder, name))
@@ -89,7 +64,11 @@ export class ToolResults {
       .sort((a, b) => b.time - a.time);
     for (const { path } of newestFirst.slice(MOST_RESULTS)) rmSync(path, { force: true });
     const path = this.#pathOf(key);
-    writeFileSync(`${path}.${process.pid}`, JSON.stringify(stored));
+    writeFileSync(`${path}.${process.pid}`, JSON.stringify(value));
     renameSync(`${path}.${process.pid}`, path);
+  }
+
+  #pathOf(key: unknown): string {
+    return join(this.#folder, digest(VERSION, JSON.stringify(key)));
   }
 }

@@ -2,6 +2,7 @@ import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { lookupFolders } from '../../files/paths.js';
 import type { Policy } from '../../policy/schema.js';
+import { withoutSecrets } from '../../support/secrets/mask.js';
 
 export interface ToolCommand {
   /** What messages call it. */
@@ -22,6 +23,7 @@ export interface ToolResult {
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
+const OUTPUT_READ = 100_000;
 const OUTPUT_SHOWN = 1500;
 /** These would lead a tool back to the caller's repository, or make it think that it is part of a test run. */
 const NOT_INHERITED =
@@ -32,13 +34,10 @@ const REAPER = 'read _; told=$?; kill -s KILL -- "-$0"; [ $told = 0 ] || [ -z "$
 
 /** A tool gave no usable result. The message ends with what it printed. */
 export class ToolError extends Error {
-  readonly timedOut: boolean;
-
-  constructor(summary: string, output: string = '', timedOut: boolean = false) {
-    const text = output.replace(/^\s+at .*\n?/gm, '').trim();
+  constructor(summary: string, output: string = '') {
+    const text = withoutSecrets(output.slice(-OUTPUT_READ).replace(/^[ \t]+at .*\n?/gm, '').trim());
     const shown = text.length > OUTPUT_SHOWN ? `…${text.slice(-OUTPUT_SHOWN)}` : text;
     super(shown === '' ? summary : `${summary} Its output:\n${shown}`);
-    this.timedOut = timedOut;
   }
 }
 
@@ -104,9 +103,7 @@ export async function runTool(tool: ToolCommand, seconds: number): Promise<ToolR
   if (timedOut)
     throw new ToolError(
       `\`${name}\` was ended after ${seconds} seconds, the limit of run.timeoutSeconds.`,
-      output,
-      true,
-    );
+      output);
   if (result.exitCode === undefined)
     throw new ToolError(`\`${name}\` did not run to its end (${result.signal ?? result.code}).`, output);
   return { exitCode: result.exitCode, stdout: result.stdout, output };

@@ -5,6 +5,7 @@ import type { Policy } from '../../policy/schema.js';
 import type { Workplace } from '../../project/tools/in-copy.js';
 import type { ToolResult } from '../../project/tools/runner.js';
 import type { ToolUse } from '../../project/tools/scripts.js';
+import { withoutSecrets } from '../../support/secrets/mask.js';
 
 export interface LintError {
   /** Relative to the linter's folder, or absolute. */
@@ -157,6 +158,6 @@ export function inProject({ copy, folder }: Workplace, error: LintError): LintEr
   return {
     ...error,
     path: shown === error.path ? joinPath(folder, path) : posix.normalize(path),
-    text: copy.withProjectPaths(error.text),
+    text: withoutSecrets(copy.withProjectPaths(error.text)),
   };
 }

@@ -8,6 +8,7 @@ import type { Workplace } from '../../project/tools/in-copy.js';
 import { ToolError } from '../../project/tools/runner.js';
 import { installedProgram, type Invocation, type ToolUse } from '../../project/tools/scripts.js';
 import { distFile } from '../../support/installation.js';
+import { withoutSecrets } from '../../support/secrets/mask.js';
 import { excerpt } from '../../support/text.js';
 
 export interface TestResult {
@@ -105,7 +106,7 @@ type FileReport = z.output<typeof reportSchema>['testResults'][number];
 
 /** A failure less its stack and code frame, which hold the machine's paths. */
 function gistOf(failure: string): string {
-  const [head = ''] = stripVTControlCharacters(failure).split(/\n\s+(?:at |>?\s*\d+ \|)/, 1);
+  const [head = ''] = withoutSecrets(stripVTControlCharacters(failure)).split(/\n\s+(?:at |>?\s*\d+ \|)/, 1);
   // An import is named as the source names it, and not as Vite or Babel compile it.
   const named = head.replace(/\(0 ?, (?:[\w$]+\.)?([\w$]+)\)/g, '$1');
   return excerpt(named.replace(/^\s*● Test suite failed to run/, ''), 400);

@@ -8,14 +8,26 @@ import { finalNotice, relay, sendingBack } from '../wording.js';
 
 const DEFAULT_ATTEMPTS = 3;
 
+/** A verdict that comes too late to be heard uses up no attempt. It waits for the retry, which then need not be slow. */
+async function verdictInTime(context: HookContext): Promise<Verdict | undefined> {
+  const { state } = context.run;
+  const { agentId = '', expiresAt = Infinity } = context.event;
+  const changes = JSON.stringify([...state.files].map(([path, { original, latest }]) => [path, original, latest]));
+  const waiting = state.unheard?.get(agentId);
+  const verdict = waiting?.changes === changes ? waiting.verdict : await judgeWork(context, false);
+  state.unheard?.delete(agentId);
+  if (Date.now() <= expiresAt) return verdict;
+  (state.unheard ??= new Map()).set(agentId, { changes, verdict });
+  return undefined;
+}
+
 export async function finish(context: HookContext): Promise<Answer> {
   const { run, event, log } = context;
   const { state, policy, isObserved } = run;
   const { agentId = '' } = event;
   const earlier = event.sentBack === false ? 0 : (state.sentBack.get(agentId) ?? 0);
-  const verdict = await judgeWork(context, false);
-  // An answer that comes too late to be heard must not use up an attempt, or count as told.
-  if (Date.now() > (event.expiresAt ?? Infinity)) return { objection: STILL_CHECKING };
+  const verdict = await verdictInTime(context);
+  if (!verdict) return { objection: STILL_CHECKING };
   const { violations, warnings } = verdict;
   state.sentBack.set(agentId, violations.length > 0 ? earlier + 1 : 0);
 
