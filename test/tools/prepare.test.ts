@@ -56,6 +56,24 @@ test.each([true, false])(
   },
 );
 
+test('a client that is generated among the installed packages is compared too, and ends as the change has it', async () => {
+  const client = 'node_modules/.prisma/client/index.d.ts';
+  const project = toolProject({
+    'prewrite.yaml': `run: { prepare: cp schema.prisma ${client} }`,
+    'tsconfig.json': APP['tsconfig.json'],
+    'schema.prisma': 'export interface User { name: string }\n',
+    [client]: '',
+    'node_modules/@prisma/client/index.d.ts': "export * from '../../.prisma/client/index';\n",
+    'src/name.ts':
+      "import type { User } from '@prisma/client';\nexport const name = (user: User) => user.name;\n",
+  });
+  const verdict = await project.finish({ 'schema.prisma': 'export interface User { title: string }\n' });
+  expect([findingsOf(verdict), project.read(client)]).toEqual([
+    ['reject type-check src/name.ts:2'],
+    project.read('schema.prisma'),
+  ]);
+});
+
 test('generated types that are missing are made', async () => {
   const project = toolProject(APP);
   rmSync(join(project.root, 'gen'), { recursive: true });
@@ -107,13 +125,26 @@ test('no process outlives a check that is killed', async () => {
 
 test("a tool that outlasts a hook's deadline runs once, and the retry gets its verdict", async () => {
   const prepare = 'echo run >>gen/log; until [ -e gen/go ]; do sleep 0.05; done; echo No schema; exit 1';
-  const project = hookedProject({ '.gitignore': 'gen', 'gen/log': '', 'prewrite.yaml': JSON.stringify({ run: { prepare } }) });
+  const project = hookedProject({
+    '.gitignore': 'gen',
+    'gen/log': '',
+    'prewrite.yaml': JSON.stringify({ run: { prepare } }),
+  });
   const agent = project.agent();
   await agent.write('a.txt', 'a');
-  const hurried = project.agent('claude', { session: agent.session, env: { PREWRITE_DEADLINE_SECONDS: '2' } });
-  expect([await hurried.finish(), await hurried.finish()]).toMatchObject([{ decision: 'block' }, { decision: 'block' }]);
+  const hurried = project.agent('claude', {
+    session: agent.session,
+    env: { PREWRITE_DEADLINE_SECONDS: '2' },
+  });
+  expect([await hurried.finish(), await hurried.finish()]).toMatchObject([
+    { decision: 'block' },
+    { decision: 'block' },
+  ]);
   project.write({ 'gen/go': '' });
-  expect([(await agent.finish()).toModel, project.read('gen/log')]).toEqual([expect.stringContaining('No schema'), 'run\n']);
+  expect([(await agent.finish()).toModel, project.read('gen/log')]).toEqual([
+    expect.stringContaining('No schema'),
+    'run\n',
+  ]);
 });
 
 test('init proposes the tools that a project has', () => {

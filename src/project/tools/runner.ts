@@ -35,7 +35,12 @@ const REAPER = 'read _; told=$?; kill -s KILL -- "-$0"; [ $told = 0 ] || [ -z "$
 /** A tool gave no usable result. The message ends with what it printed. */
 export class ToolError extends Error {
   constructor(summary: string, output: string = '') {
-    const text = withoutSecrets(output.slice(-OUTPUT_READ).replace(/^[ \t]+at .*\n?/gm, '').trim());
+    const text = withoutSecrets(
+      output
+        .slice(-OUTPUT_READ)
+        .replace(/^[ \t]+at .*\n?/gm, '')
+        .trim(),
+    );
     const shown = text.length > OUTPUT_SHOWN ? `…${text.slice(-OUTPUT_SHOWN)}` : text;
     super(shown === '' ? summary : `${summary} Its output:\n${shown}`);
   }
@@ -103,7 +108,8 @@ export async function runTool(tool: ToolCommand, seconds: number): Promise<ToolR
   if (timedOut)
     throw new ToolError(
       `\`${name}\` was ended after ${seconds} seconds, the limit of run.timeoutSeconds.`,
-      output);
+      output,
+    );
   if (result.exitCode === undefined)
     throw new ToolError(`\`${name}\` did not run to its end (${result.signal ?? result.code}).`, output);
   return { exitCode: result.exitCode, stdout: result.stdout, output };

@@ -12,7 +12,9 @@ const DEFAULT_ATTEMPTS = 3;
 async function verdictInTime(context: HookContext): Promise<Verdict | undefined> {
   const { state } = context.run;
   const { agentId = '', expiresAt = Infinity } = context.event;
-  const changes = JSON.stringify([...state.files].map(([path, { original, latest }]) => [path, original, latest]));
+  const changes = JSON.stringify(
+    [...state.files].map(([path, { original, latest }]) => [path, original, latest]),
+  );
   const waiting = state.unheard?.get(agentId);
   const verdict = waiting?.changes === changes ? waiting.verdict : await judgeWork(context, false);
   state.unheard?.delete(agentId);
