@@ -59,7 +59,7 @@ function isJoined(node: ts.Node): boolean {
   return ts.isCallExpression(node) && /^(stringify|join)$/.test(lastName(node.expression) ?? '');
 }
 
-/** The values that a condition singles out. */
+/** The values that a condition singles out. One that has a name is part of a feature. */
 function singledOut(condition: ts.Node): string[] {
   const picks = (node: ts.Node): node is ts.BinaryExpression | ts.CallExpression =>
     ts.isBinaryExpression(node)
@@ -72,7 +72,7 @@ function singledOut(condition: ts.Node): string[] {
     .filter((node) => !ts.isBinaryExpression(node) || !isJoined(node.left))
     .flatMap((node) => (ts.isBinaryExpression(node) ? [node.left, node.right] : [...node.arguments]))
     .flatMap((side) =>
-      ts.isLiteralExpression(valueOf(side)) || ts.isPrefixUnaryExpression(side) ? writtenOut(side) : [],
+      ts.isLiteralExpression(side) || ts.isPrefixUnaryExpression(side) ? writtenOut(side) : [],
     );
 }
 
