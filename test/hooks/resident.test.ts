@@ -23,6 +23,7 @@ test('a kill mid-request and the stale socket that it leaves lose no verdict and
   const agent = project.agent();
   await agent.shell(prepend(VM, 'src/notes.ts'));
   const first = project.resident();
+  const stale = project.stateFiles('.sock');
 
   // Stopped, it takes the request and cannot answer before the kill.
   process.kill(first, 'SIGSTOP');
@@ -30,7 +31,6 @@ test('a kill mid-request and the stale socket that it leaves lose no verdict and
   setTimeout(() => process.kill(first, 'SIGKILL'), 700);
   expect(await pending).toEqual(REFUSED);
 
-  const stale = project.stateFiles('.sock');
   expect(findingsIn((await agent.finish()).toModel)).toEqual(['src/notes.ts:forbidden-import']);
   expect(project.residents()).toHaveLength(1);
   expect(project.stateFiles('.sock')).not.toEqual(stale);

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { adapterFor } from '../../src/hosts/hooks/adapters/index.js';
 import { codexTrust } from '../hosts/programs.js';
 import { BIN, REPOSITORY, tempProject } from '../support/project.js';
 import { commandIn, EVERY_HOST, linkPrewrite, SETTINGS, stateOf } from './support.js';
@@ -132,22 +133,12 @@ test('it says when `init` is due, which upgrades the wiring of 0.1.0 and keeps t
   expect(project.prewrite(['init']).stdout).toMatch(/^Everything is in place/);
 });
 
-test.each(['claude', 'codex', 'copilot'] as const)(
-  'with no node on the PATH, the hook of %s denies',
-  (host) => {
-    const project = installed('--host', host);
-    const options = {
-      cwd: project.root,
-      env: { PATH: project.home.root },
-      input: '',
-      encoding: 'utf8',
-    } as const;
-    expect(spawnSync('/bin/sh', ['-c', commandIn(project.read(SETTINGS[host]))], options)).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('no node on the PATH'),
-    });
-  },
-);
+test.each(['claude', 'codex', 'copilot'] as const)('with no node on the PATH, %s denies', async (host) => {
+  const project = installed('--host', host);
+  const options = { cwd: project.root, env: { PATH: project.home.root }, encoding: 'utf8' } as const;
+  const result = spawnSync('/bin/sh', ['-c', commandIn(project.read(SETTINGS[host]))], options);
+  expect((await adapterFor(host)).denialIn(result)).toContain('no node on the PATH');
+});
 
 test('it fails where nothing runs prewrite', () => {
   const { status, stdout } = tempProject({ 'package.json': '{}' }).prewrite(['doctor']);

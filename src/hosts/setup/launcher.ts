@@ -29,7 +29,11 @@ export function hookCommand(host: HostName): string {
 /** A shell exits with 127 where there is no `node`, and hosts let the call through. Only `||` is common to all shells. */
 export function guardCommand(host: HostName): string {
   const cause = 'prewrite refused this call, because its hook finds no node on the PATH. Tell the user.';
-  return `${hookCommand(host)} || /bin/sh -c 'command -v node >/dev/null && exit 1; echo ${cause} >&2; exit 2'`;
+  const hasNode = 'command -v node >/dev/null && exit 1';
+  if (host !== 'copilot') return `${hookCommand(host)} || /bin/sh -c '${hasNode}; echo ${cause} >&2; exit 2'`;
+  // Copilot always uses bash, and passes on nothing from standard error.
+  const denial = JSON.stringify({ permissionDecision: 'deny', permissionDecisionReason: cause });
+  return `${hookCommand(host)} || { ${hasNode}; echo '${denial}'; }`;
 }
 
 export function runsPrewriteHook(command: string): boolean {
