@@ -37,7 +37,7 @@ test('bad input is refused as a write, unless it plainly is none', async () => {
   }
 });
 
-test("each host's sample write is denied as its adapter expects, and its settings send writes to the guard", async () => {
+test("each host's sample write is denied as its adapter expects, and its settings send each event to the hook once", async () => {
   const project = hookedProject(SHOP);
   for (const host of HOSTS) {
     const adapter = await adapterFor(host);
@@ -55,17 +55,17 @@ test("each host's sample write is denied as its adapter expects, and its setting
       undefined,
     ]);
 
-    const { hooks } = adapter.settings({ guard: 'GUARD', watch: 'WATCH' });
+    const { hooks = {} } = adapter.settings?.({ guard: 'HOOK', command: 'HOOK' }) ?? {};
     const { events, write, edit, shell } = DIALECTS[host];
     const commandsFor = (event: string, [tool]: readonly [string, unknown] = ['', '']) =>
       hooks[event]
         ?.filter(({ matcher = '.*' }: any) => new RegExp(`^(?:${matcher})$`).test(tool))
-        .map((entry) => /GUARD|WATCH/.exec(JSON.stringify(entry))?.[0]);
+        .map((entry) => /HOOK/.exec(JSON.stringify(entry))?.[0]);
     const tools = [write('a', 'a', undefined), edit('a', 'a', 'b', 'a'), shell('ls')];
-    expect(tools.map((tool) => commandsFor(events.before, tool))).toEqual([['GUARD'], ['GUARD'], ['WATCH']]);
-    expect(tools.map((tool) => commandsFor(events.after, tool))).toEqual([['WATCH'], ['WATCH'], ['WATCH']]);
+    expect(tools.map((tool) => commandsFor(events.before, tool))).toEqual([['HOOK'], ['HOOK'], ['HOOK']]);
+    expect(tools.map((tool) => commandsFor(events.after, tool))).toEqual([['HOOK'], ['HOOK'], ['HOOK']]);
     for (const event of [events.start, events.prompt, events.finish])
-      expect(commandsFor(event)).toEqual(['WATCH']);
+      expect(commandsFor(event)).toEqual(['HOOK']);
   }
 });
 
@@ -127,7 +127,7 @@ test('the log stays within its bounds', async () => {
 
   writeFileSync(log, oversized);
   expect(await agent.edit('src/tax.ts', '0.3', '0.4')).toEqual(SILENT);
-  expect(project.stateFiles('.jsonl').map((path) => statSync(path).size)).toEqual([
+  expect(['log.1.jsonl', 'log.jsonl'].map((name) => statSync(project.stateFile(name)).size)).toEqual([
     oversized.length,
     oversized.length / 3000,
   ]);
