@@ -25,7 +25,8 @@ const OUTPUT_FOLDER =
   /^[._]?(dist|build|out|output|distribution|lib|types|typings|dts|declarations|f?esm?(\d+|next)?|[cm]js|commonjs|umd|module|modern|legacy|bundles?|node|browser|development|production|dev|prod|src)([-_.](types|esm?|cjs))?$/;
 /** Folders that nobody writes by hand. `lib` and `types` often are. */
 const BUILT_FOLDER = /^(dist|build|out|output|distribution)([-_.]\w+)?\//;
-const SOURCE_FOLDERS = ['src', 'source', 'lib', ''];
+/** svelte-package builds from src/lib. */
+const SOURCE_FOLDERS = ['src', 'source', 'lib', 'src/lib', ''];
 
 /** Whether a package.json target is code, as opposed to JSON, a style sheet or a binary. */
 export function isCodeTarget(target: string): boolean {

@@ -88,6 +88,28 @@ export function GET({ url }) {
   expect(ours).toEqual(placesIn(output, /ERROR "(.+?)" (\d+):(\d+)/g));
 });
 
+test('a Next.js application gets the errors of its own tsc', async () => {
+  const page = (title: string) => `import type { Metadata } from 'next';
+import { Card } from '@/ui/card';
+export const metadata: Metadata = { title: ${title} };
+export default function Page() {
+  return <Card href="/pets" />;
+}
+`;
+  const card = (type: string) => `import Link from 'next/link';
+export const Card = ({ href }: { href: ${type} }) => <Link href={href}>More</Link>;
+`;
+  const project = projectWith(['next', 'react', '@types/react', 'typescript'], {
+    'tsconfig.json': JSON.stringify({ compilerOptions: { ...BUNDLED, paths: { '@/*': ['./*'] } } }),
+    'next-env.d.ts': '/// <reference types="next" />\n',
+    'app/page.tsx': page("'Pets'"),
+    'ui/card.tsx': card('string'),
+  });
+  const ours = await errorsOf(project, { 'app/page.tsx': page('1'), 'ui/card.tsx': card('number') });
+  expect(ours).toHaveLength(3);
+  expect(ours).toEqual(placesIn(run(project.root, 'typescript/bin/tsc'), TSC_ERROR));
+});
+
 test('a warm gate follows a component from step to step', async () => {
   const badge = (type: string) =>
     `<script lang="ts">\n  let { n }: { n: ${type} } = $props();\n</script>\n{n}\n`;
