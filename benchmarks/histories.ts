@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, realpathSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import { applyPatch } from 'diff';
 import { type Project, projectAt, realProject } from './projects.js';
 import { sourceOf } from './releases.js';
 
@@ -53,27 +54,21 @@ export function repositoryHistory(folder: string, count: number): History {
   // Nothing writes to installed files, so hard links will do.
   for (const path of ignored) execFileSync('cp', ['-aln', '--parents', path, root], { cwd: folder });
 
+  const texts = new Map<string, string | undefined>();
+  const textOf = (path: string): string | undefined =>
+    texts.has(path) || !existsSync(join(root, path)) ? texts.get(path) : readFileSync(join(root, path), 'utf8');
   const runs: Step[][] = [];
-  for (const commit of git('rev-list', '--first-parent', '--min-parents=1', 'HEAD').trim().split('\n')) {
+  for (const commit of git('rev-list', '--no-merges', '--min-parents=1', 'HEAD').trim().split('\n')) {
     if (runs.flat().length >= count) break;
-    const changed = (...options: string[]): string[] =>
-      listed(
-        'diff',
-        '--name-only',
-        '--no-renames',
-        '-z',
-        ...options,
-        `${commit}^`,
-        commit,
-        '--',
-        '*.ts',
-        '*.tsx',
-      );
-    const [paths, added] = [changed(), changed('--diff-filter=A')];
+    const undo = ['diff', '--no-renames', commit, `${commit}^`];
+    const paths = listed(...undo, '--name-only', '-z', '--', '*.ts', '*.tsx');
     if (paths.length === 0 || paths.length > MOST_FILES_OF_A_COMMIT) continue;
-    runs.push(
-      paths.map((path) => [path, added.includes(path) ? undefined : git('show', `${commit}^:${path}`)]),
-    );
+    const undone = paths.map((path) => applyPatch(textOf(path) ?? '', git(...undo, '--', `:(literal)${path}`)));
+    // Later work may have rewritten the lines.
+    if (undone.includes(false)) continue;
+    const steps = paths.map((path, index): Step => [path, undone[index] || undefined]);
+    for (const [path, text] of steps) texts.set(path, text);
+    runs.push(steps);
   }
   return { project: projectAt(basename(folder), root, {}), runs };
 }
