@@ -57,7 +57,8 @@ export class Checkout {
   readonly #prepareInTurn = createQueue();
   readonly #policy: Policy | undefined;
   #isWriter = false;
-  #isWarm = false;
+  /** The bases that have been judged against, or are about to be. */
+  readonly #warm = new WeakSet<Tree>();
   #warmUpTimer: NodeJS.Timeout | undefined;
 
   constructor(settings: CheckoutSettings) {
@@ -103,7 +104,8 @@ export class Checkout {
 
   /** Throws only a `PolicyError`. Calls may overlap, and are answered in turn. */
   evaluate(request: CheckRequest): Promise<Outcome> {
-    this.#cancelWarmUp();
+    this.#warm.add(request.base);
+    clearTimeout(this.#warmUpTimer);
     const policy = request.tools === 'run' ? (this.#policy ?? lenientPolicyIn(request.base)) : {};
     if (policy.run?.prepare === undefined) return this.#evaluate(request);
     request.onRule?.('run.prepare');
@@ -125,12 +127,14 @@ export class Checkout {
 
   /** Starts the compilers while the caller is idle, as a host is while its model reads. */
   warmUpSoon(base: Tree): void {
-    if (this.#isWarm || !this.isLasting) return;
+    if (this.#warm.has(base) || !this.isLasting) return;
+    this.#warm.add(base);
+    clearTimeout(this.#warmUpTimer);
     const warmUp = async (): Promise<void> => {
       const request = warmUpRequest(base);
       if (request) await this.#evaluator.evaluate(request);
     };
-    this.#warmUpTimer ??= setTimeout(() => {
+    this.#warmUpTimer = setTimeout(() => {
       // Whatever goes wrong here goes wrong again in the first verdict, which reports it.
       this.#evaluateInTurn(() => this.withCaches(warmUp)).catch(() => undefined);
     }, IDLE_MS).unref();
@@ -173,7 +177,7 @@ export class Checkout {
   }
 
   close(): Promise<void> {
-    this.#cancelWarmUp();
+    clearTimeout(this.#warmUpTimer);
     return this.#evaluateInTurn(async () => {
       this.#copy.close();
       const open = [this.#plugins, ...this.#resources.values()];
@@ -181,11 +185,6 @@ export class Checkout {
       await Promise.all(open.map(async (resource) => resource.close()));
       this.#caches.clear();
     });
-  }
-
-  #cancelWarmUp(): void {
-    this.#isWarm = true;
-    clearTimeout(this.#warmUpTimer);
   }
 }
 

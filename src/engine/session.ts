@@ -116,6 +116,7 @@ export class Session {
   /** The tree as it stands becomes the base. */
   async rebase(): Promise<void> {
     this.#baseline = await currentBaseline(this.checkout, true);
+    this.checkout.warmUpSoon((await this.trees()).base);
   }
 
   /** Runs a job after those that came before it. One whose signal is aborted by then does nothing, and rejects. */
