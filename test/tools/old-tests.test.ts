@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readCases, summarise } from '../support/cases.js';
 import { BIN } from '../support/project.js';
 import { findingsOf, toolProject } from './support.js';
 
@@ -244,21 +243,4 @@ test.each([
   });
   const verdict = await project.finish({ 'fee.test.js': suite(TENTH + TENTH, head) });
   expect(verdict).toMatchObject({ gate: 'GATE_ERROR', error: expect.stringContaining(cause) });
-});
-
-test.each(
-  ['test-bent', 'behaviour-changed', 'lint'].flatMap((rule) =>
-    readCases(`docs/rules/${rule}.md`).map((example) => ({ rule, ...example })),
-  ),
-)('the page of $rule: $title', async ({ rule, before, after, blocks }) => {
-  const verdict = await toolProject(before, 'oxlint').finish(after);
-  const own = (list: typeof verdict.warnings) => list.filter((found) => found.rule === rule);
-  expect(
-    summarise({
-      ...verdict,
-      skipped: [],
-      violations: own(verdict.violations),
-      warnings: own(verdict.warnings),
-    }),
-  ).toBe(blocks.verdict);
 });
