@@ -54,6 +54,7 @@ describe('code-elided', () => {
   test.each([
     '// Indexing moved to the worker.',
     '// no longer needed',
+    '// Raw arrays are merged verbatim, which gives authors a way\n  // to write rules that other tools cannot express.',
     '// Keep this function synchronous',
     '// Preserve existing behavior',
     '// The owner is told by the queue.',

@@ -2,7 +2,7 @@ import { isIgnored } from '../../files/ignored.js';
 import { isOwn } from '../../files/paths.js';
 import { isGenerated } from '../../policy/generated.js';
 import type { Codebase } from '../../project/codebase.js';
-import { withoutExtension } from '../../project/extensions.js';
+import { isTypeScriptSource, withoutExtension } from '../../project/extensions.js';
 import { type Link, writtenPathOf } from '../../project/links.js';
 import { firstIndexWhere } from '../../support/bisect.js';
 import { compareText } from '../../support/order.js';
@@ -49,6 +49,14 @@ function mayExist({ tree }: Codebase, path: string): boolean {
   );
 }
 
+/** Compiled code runs from its output folder, where a build may put scripts that have no source of that name. */
+function requiresOutput({ resolver }: Codebase, { importer, specifier, site }: Link): boolean {
+  const isRequire = typeof site !== 'string' && site.kind === 'require';
+  const isCompiled =
+    isTypeScriptSource(importer) && resolver.tsconfigs.governing(importer).options.outDir !== undefined;
+  return isRequire && isCompiled && /\.([cm]?js|json|node)$/.test(specifier);
+}
+
 function missingFileOf(context: RuleContext, codebase: Codebase, link: Link): BadImport | undefined {
   const { importer, resolved } = link;
   if (resolved !== undefined) return undefined;
@@ -56,7 +64,8 @@ function missingFileOf(context: RuleContext, codebase: Codebase, link: Link): Ba
   const written = writtenPathOf({ ...link, specifier });
   const paths = written === undefined ? aliasedPaths(codebase, importer, specifier) : [written];
   const [target] = paths;
-  if (target === undefined || !mustResolve(codebase, link)) return undefined;
+  if (target === undefined || !mustResolve(codebase, link) || requiresOutput(codebase, link))
+    return undefined;
   if (!ASSET.test(specifier) && isTypeChecked(codebase, link)) return undefined;
   const isMadeLater = (path: string): boolean =>
     !isOwn(path) ||

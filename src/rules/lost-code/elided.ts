@@ -113,8 +113,8 @@ function severityOf(
   if (lost === 0) return undefined;
   if (certainty === 'sure' || (certainty === 'likely' && gained === 0)) return 'reject';
   if (lost <= 2 * gained + 1) return undefined;
-  if (speaksOfSource(comment)) return 'reject';
-  return gained === 0 || certainty === 'likely' ? 'warn' : undefined;
+  if (certainty === 'possible') return gained === 0 ? 'warn' : undefined;
+  return speaksOfSource(comment) ? 'reject' : 'warn';
 }
 
 /** Examples in documents leave things out on purpose. */

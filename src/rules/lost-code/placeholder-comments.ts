@@ -27,6 +27,8 @@ const OPENS_WITH_ELLIPSIS = /^\W{0,2}(\.{3}|…|\. \. \.)/;
 const ENDS_WITH_ELLIPSIS = /(\.{3}|…)\W{0,2}$/;
 const COMMENTED_OUT_CODE = /[{}]|;$|\w ?= ?\S|^\.{3}[\w.]+(\(.*\))?,?$|^\.{3}[([]\S*$|:\/\//;
 const MOST_WORDS = 24;
+/** In real history, a comment with more to say than this described the code beside it. */
+const MOST_OTHER_WORDS = 5;
 
 /** Whether a comment speaks of source text, and not of what a program does. */
 export function speaksOfSource(text: string): boolean {
@@ -56,6 +58,7 @@ function certaintyOfClaim(text: string, others: number): Certainty | undefined {
 
 function certaintyOfWords(text: string): Certainty | undefined {
   const others = otherWordsIn(text);
+  if (others > MOST_OTHER_WORDS) return undefined;
   if (KEPT.test(text) || PRESENT.test(text)) return certaintyOfClaim(text, others);
   const lastWord = /\w+(?=\W*$)/.exec(text)?.[0] ?? '';
   const isNounPhrase = PART.test(lastWord) && others <= (SOURCE.test(lastWord) ? 3 : 1);
@@ -70,7 +73,10 @@ function certaintyOfAside(comment: string): Certainty | undefined {
   if (FOR_BREVITY.test(text)) return 'sure';
   if (KEPT_ELSEWHERE.test(text)) return ELLIPSIS.test(text) ? 'sure' : 'likely';
   if (REMOVAL.test(text)) return undefined;
-  if (EXPLANATION.test(text)) return SOURCE.test(text) && KEPT.test(text) ? 'likely' : undefined;
+  if (EXPLANATION.test(text))
+    return SOURCE.test(text) && KEPT.test(text) && otherWordsIn(text) <= MOST_OTHER_WORDS
+      ? 'likely'
+      : undefined;
   return (ELLIPSIS.test(text) ? certaintyWithEllipsis(text) : undefined) ?? certaintyOfWords(text);
 }
 
