@@ -23,6 +23,14 @@ export function holdsData(contract: Contract, path: string): boolean {
   );
 }
 
+/** Whether a file is a contract's spec, or in the language of one and so may be a part of it. */
+export function isPartOfSpec(path: string, { contracts = [] }: Policy): boolean {
+  const language = /\.(cue|aon|aontu)$/.exec(path)?.[0];
+  return contracts
+    .map(({ schema }) => splitSpec(schema).path)
+    .some((spec) => spec === path || (language !== undefined && spec.endsWith(language)));
+}
+
 /** Whether a contract, and not the rule for other files, says if this one parses. */
 export function isGoverned(path: string, { contracts = [] }: Policy): boolean {
   return contracts.some(

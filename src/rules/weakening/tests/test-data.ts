@@ -4,6 +4,7 @@ import { formatOf, readData } from '../../../data/read.js';
 import type { FileChange } from '../../../files/change.js';
 import { opacityOf } from '../../../files/content.js';
 import { directoryOf, isSourcePath } from '../../../files/paths.js';
+import { isPartOfSpec } from '../../../policy/contracts.js';
 import { hasTestName } from '../../../policy/test-paths.js';
 import { introduced } from '../../../support/match.js';
 import { perObject } from '../../../support/memo.js';
@@ -106,5 +107,6 @@ export function reportsOnData(context: RuleContext): TestFinding[] {
         ? !/(^|\/)(\.|README|package|[jt]sconfig)[^/]*$|\.(vue|svelte|astro)$/.test(path)
         : !isSettingsOrProse(path) && /\.(jsonl?|ya?ml|toml|[ct]sv|txt)$/.test(path),
     )
+    .filter(({ path }) => !isPartOfSpec(path, context.policy))
     .flatMap((file) => reportOn(context, file));
 }
