@@ -66,7 +66,8 @@ test.each(EVERY)('%s: the calls of one turn may depend on each other', async (na
     run.write('src/total.ts', whole),
     run.edit('src/index.ts', whole.trim(), "export { total } from './total.js';"),
   );
-  expect(moved).not.toMatch(QUIET);
+  // These two run a turn's calls at once, so the second may be done, and warned of, before the first is checked.
+  expect(moved).not.toMatch(/^(codex|opencode)/.test(name) ? 'prewrite refused' : QUIET);
   expect(project.read('src/index.ts')).toContain('./total.js');
 
   const mixed = await main.call(run.write('src/a.ts', 'export const a = 1;\n'), run.write('src/b.ts', VM));
