@@ -18,6 +18,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { holdsText, opacityOf } from '../files/content.js';
 import { statOf } from '../files/file-stats.js';
 import { findRepository } from '../files/git.js';
+import { filesOfIndex } from '../files/git-objects.js';
 import { ListedTree } from '../files/listed-tree.js';
 import { layersOf } from '../files/overlay.js';
 import {
@@ -80,7 +81,11 @@ export class RunnableCopy {
     const { bottom, edits } = layersOf(tree);
     const listing = bottom instanceof ListedTree ? bottom.listing : undefined;
     const links = new Set(listing?.shape.links().filter((path) => !edits.has(path)));
-    for (const path of tree.paths()) if (!links.has(path)) this.#copyBytes(path, tree.read(path) ?? '');
+    const repository = this.#repository();
+    const index = repository && filesOfIndex(repository);
+    // What a sparse checkout keeps off the disk, its tools do without.
+    const isSparse = (path: string): boolean => index?.get(path)?.tag === 'S' && !edits.has(path) && !statOf(join(this.#root, path));
+    for (const path of tree.paths()) if (!links.has(path) && !isSparse(path)) this.#copyBytes(path, tree.read(path) ?? '');
     for (const path of links) this.#copyLink(path, listing?.entries.get(path)?.read() ?? '');
     for (const path of ignored.filter((file) => !edits.has(file) && !statOf(join(this.folder, file)))) {
       const source = join(this.#root, path);

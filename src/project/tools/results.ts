@@ -1,7 +1,9 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { blobId } from '../../files/content.js';
 import { statOf } from '../../files/file-stats.js';
+import { ListedTree } from '../../files/listed-tree.js';
+import { layersOf } from '../../files/overlay.js';
 import type { Tree } from '../../files/tree.js';
 import { VERSION } from '../../support/installation.js';
 import { perObject } from '../../support/memo.js';
@@ -11,13 +13,13 @@ import { unlistedIn } from './unlisted.js';
 
 const MOST_RESULTS = 100;
 
+/** It reads only the files whose id is not known. */
 export function digestOfFiles(tree: Tree, paths: readonly string[]): string {
-  const hash = createHash('sha256');
-  for (const path of paths) {
-    const text = tree.read(path) ?? '';
-    hash.update(`${path}\0${text.length}\0`).update(text);
-  }
-  return hash.digest('hex');
+  const { bottom, edits } = layersOf(tree);
+  const idOf = (path: string): string =>
+    (bottom instanceof ListedTree && !edits.has(path) ? bottom.listing.entries.get(path)?.id : undefined) ??
+    blobId(Buffer.from(tree.read(path) ?? ''));
+  return digest(paths.map((path) => `${path}\0${idOf(path)}`).join('\0'));
 }
 
 const contentDigest = perObject((tree: Tree) => digestOfFiles(tree, tree.paths()));
