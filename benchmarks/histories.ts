@@ -56,14 +56,18 @@ export function repositoryHistory(folder: string, count: number): History {
 
   const texts = new Map<string, string | undefined>();
   const textOf = (path: string): string | undefined =>
-    texts.has(path) || !existsSync(join(root, path)) ? texts.get(path) : readFileSync(join(root, path), 'utf8');
+    texts.has(path) || !existsSync(join(root, path))
+      ? texts.get(path)
+      : readFileSync(join(root, path), 'utf8');
   const runs: Step[][] = [];
   for (const commit of git('rev-list', '--no-merges', '--min-parents=1', 'HEAD').trim().split('\n')) {
     if (runs.flat().length >= count) break;
     const undo = ['diff', '--no-renames', commit, `${commit}^`];
     const paths = listed(...undo, '--name-only', '-z', '--', '*.ts', '*.tsx');
     if (paths.length === 0 || paths.length > MOST_FILES_OF_A_COMMIT) continue;
-    const undone = paths.map((path) => applyPatch(textOf(path) ?? '', git(...undo, '--', `:(literal)${path}`)));
+    const undone = paths.map((path) =>
+      applyPatch(textOf(path) ?? '', git(...undo, '--', `:(literal)${path}`)),
+    );
     // Later work may have rewritten the lines.
     if (undone.includes(false)) continue;
     const steps = paths.map((path, index): Step => [path, undone[index] || undefined]);

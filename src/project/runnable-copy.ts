@@ -84,8 +84,10 @@ export class RunnableCopy {
     const repository = this.#repository();
     const index = repository && filesOfIndex(repository);
     // What a sparse checkout keeps off the disk, its tools do without.
-    const isSparse = (path: string): boolean => index?.get(path)?.tag === 'S' && !edits.has(path) && !statOf(join(this.#root, path));
-    for (const path of tree.paths()) if (!links.has(path) && !isSparse(path)) this.#copyBytes(path, tree.read(path) ?? '');
+    const isSparse = (path: string): boolean =>
+      index?.get(path)?.tag === 'S' && !edits.has(path) && !statOf(join(this.#root, path));
+    for (const path of tree.paths())
+      if (!links.has(path) && !isSparse(path)) this.#copyBytes(path, tree.read(path) ?? '');
     for (const path of links) this.#copyLink(path, listing?.entries.get(path)?.read() ?? '');
     for (const path of ignored.filter((file) => !edits.has(file) && !statOf(join(this.folder, file)))) {
       const source = join(this.#root, path);

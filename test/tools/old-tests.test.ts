@@ -135,6 +135,11 @@ test('a check that is killed leaves no copy behind', async () => {
   await expect.poll(() => existsSync(project.runs()[0] ?? '.'), { timeout: 60_000 }).toBe(false);
 });
 
+test('a test that still waits for its module can be edited', async () => {
+  const project = nodeProject({ 'fee.test.js': suite(TENTH) });
+  expect(findingsOf(await project.finish({ 'fee.test.js': suite(TENTH + TENTH) }))).toEqual([]);
+});
+
 test('a flaky test does not reject', async () => {
   const flaky =
     "assert.ok(require('node:fs').readFileSync(process.env.RUN_LOG, 'utf8').split('\\n').length > 2);";
@@ -235,6 +240,7 @@ test("the runner's settings are put back too", async () => {
 test.each([
   ['vitest', '', '`vitest` is not installed'],
   ['node', "require('absent');", "Cannot find module 'absent'"],
+  ['node', "throw new Error('Broken set-up');", 'Broken set-up'],
 ])('a runner that cannot start is a GATE_ERROR: %s', async (runner, head, cause) => {
   const project = toolProject({
     'prewrite.yaml': `run: { tests: ${runner} }`,

@@ -14,8 +14,9 @@ import { nameOf, type OldFailure, OldTests, type Trial } from './trial.js';
 
 const BENT = 'test-bent';
 const CHANGED = 'behaviour-changed';
-/** No test can run like this, whatever the change does. */
-const CANNOT_START = /Unknown file extension|(Cannot find (package|module)|Failed to load url) '?[@a-z]/;
+/** A test that is written before its code does not load either, and nor does a file with no test. The runner works. */
+const AWAITS_CODE =
+  /(Cannot find module|Failed to load url|Failed to resolve import) ['"]?(\.|[^@'"\s]+\.[cm]?[jt]sx?\b)|does not provide an export|at least one test|No test suite found/;
 /** One renamed export fails every old file. Past this many warnings, the last one counts the rest. */
 const MOST_WARNINGS = 3;
 
@@ -159,7 +160,7 @@ const oldTests: ProcessCheck = {
     const { results, failures } = trial;
     const unable = failures.filter(
       ({ fate, titles, failure = '' }) =>
-        fate === 'unsettled' && titles.length === 0 && CANNOT_START.test(failure),
+        fate === 'unsettled' && titles.length === 0 && !AWAITS_CODE.test(failure),
     );
     if (unable.length > 0 && unable.length === results.length)
       throw new ToolError(
