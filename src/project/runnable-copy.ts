@@ -125,6 +125,14 @@ export class RunnableCopy {
     writeFileSync(this.#place(path), text);
   }
 
+  /** Reads and removes a file that a program has left in the copy. */
+  take(path: string): string | undefined {
+    const file = join(this.folder, path);
+    const text = existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+    rmSync(file, { force: true });
+    return text;
+  }
+
   /** A message about the copy, as if it were about the project. */
   withProjectPaths(message: string): string {
     const folders = [pathToFileURL(this.folder).href, this.folder];

@@ -1,4 +1,3 @@
-import { readFileSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
@@ -84,6 +83,8 @@ export const RUNNERS: Record<NonNullable<NonNullable<Policy['run']>['tests']>, T
   },
 };
 
+const REPORT = '.prewrite-report';
+
 const reportSchema = z.object({
   testResults: z.array(
     z.object({
@@ -130,13 +131,11 @@ function resultsOf(path: string, file: FileReport, { copy }: Workplace): TestRes
   return failsAsWhole ? [...tests, failed([], file.message)] : tests;
 }
 
-function readReport(path: string): FileReport[] | undefined {
+function parseReport(text: string = ''): FileReport[] | undefined {
   try {
-    return reportSchema.parse(JSON.parse(readFileSync(path, 'utf8'))).testResults;
+    return reportSchema.parse(JSON.parse(text)).testResults;
   } catch {
     return undefined;
-  } finally {
-    rmSync(path, { force: true });
   }
 }
 
@@ -150,7 +149,7 @@ export async function runTests(
 ): Promise<TestResult[]> {
   const name = runner.program;
   const program = name === 'node' ? process.execPath : installedProgram(root, place.folder, name);
-  const report = join(place.copy.folder, '.prewrite-report');
+  const report = join(place.copy.folder, REPORT);
   let results: TestResult[] = [];
   for (const batch of runner.takesAnyFile ? files.map((file) => [file]) : [files]) {
     const { exitCode, output } = await place.run({
@@ -158,7 +157,7 @@ export async function runTests(
       env,
       command: [program, ...options, ...runner.args(report), ...batch.map(place.argumentFor)],
     });
-    const reports = readReport(report);
+    const reports = parseReport(place.copy.take(REPORT));
     if (!reports || (exitCode !== 0 && reports.length === 0))
       throw new ToolError(`\`${name}\` exited with ${exitCode}, and ran no test.`, output);
     for (const file of reports) {
