@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { BIN, tempProject } from '../support/project.js';
+import { SECRETS } from '../support/secrets.js';
 import { idsIn, residentIn } from './in-process.js';
 import { findingsIn, NET, SHOP, VM } from './shop.js';
 
@@ -283,6 +284,16 @@ describe('the state folder', () => {
       expect(isKept()).toBe(false);
     },
   );
+
+  test('holds no secret from a write that was refused', async () => {
+    const { project, agent, stateFiles } = start();
+    const write = {
+      file_path: join(project.root, 'token.ts'),
+      content: `export const token = '${SECRETS.token}';\n`,
+    };
+    expect((await agent.begin('Write', write)).denial).toContain('secret');
+    expect(stateFiles().filter((file) => readFileSync(file, 'utf8').includes(SECRETS.token))).toEqual([]);
+  });
 
   test('spoils no edit that is foreseen on top of another, in a file that it does not copy', async () => {
     const { project, agent } = start();

@@ -68,6 +68,8 @@ export class AgentRuns {
     const ended = catchUp(attribution, event, sources.locate);
     const base = this.#sameAsBefore(event.session, attribution.baseOf(attribution.run(event.session)));
     if (event.moment === 'start' || event.moment === 'prompt') checkout.warmUpSoon(base);
+    const open = [...attribution.calls];
+
     try {
       const run = new AgentRun({ checkout, attribution, event, base, ended, ...sources });
       if (event.moment === 'prompt' && !event.isAutomatic) run.beginTurn();
@@ -77,7 +79,12 @@ export class AgentRuns {
       return result;
     } finally {
       attribution.save();
-      this.#snapshots.sweep(event.call === undefined && event.moment !== 'idle');
+      // A write that was refused may hold a secret.
+      const isRefused =
+        event.moment === 'before' &&
+        event.call?.action.kind === 'write' &&
+        attribution.calls.every((call) => open.includes(call));
+      this.#snapshots.sweep(isRefused || (event.call === undefined && event.moment !== 'idle'));
     }
   }
 
