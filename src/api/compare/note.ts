@@ -144,6 +144,10 @@ export function lastNameIn(steps: readonly TypeStep[]): string | undefined {
   return steps.findLast((step) => step.kind === 'property' || step.kind === 'member')?.name;
 }
 
+export function isWrite({ steps }: Mismatch): boolean {
+  return steps.some((step) => step.kind === 'property' && step.written);
+}
+
 export function fits(notes: Notes): boolean {
   return notes.every((note) => note.is !== 'mismatch');
 }

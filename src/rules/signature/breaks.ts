@@ -2,7 +2,7 @@ import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
 import type { Export } from '../../api/surface/surface.js';
 import { type Cause, causeOf, declaredNameOf } from './causes.js';
-import { type Aspect, type Audience, BOTH_WAYS, type Mismatch } from '../../api/compare/note.js';
+import { type Aspect, type Audience, BOTH_WAYS, isWrite, type Mismatch } from '../../api/compare/note.js';
 import type { Comparison } from '../../api/compare/position.js';
 import type { EntryPoint } from './entries.js';
 import { type Trail, trailsTo, type Vertex } from './graph.js';
@@ -79,10 +79,6 @@ function symptomsAt(comparison: Comparison, reaches: Reaches<Root>, vertex: Vert
 
 function lastMemberOf({ steps }: Mismatch): string | undefined {
   return steps.findLast((step) => step.kind === 'member')?.name;
-}
-
-function isWrite({ steps }: Mismatch): boolean {
-  return steps.some((step) => step.kind === 'property' && step.written);
 }
 
 function rankOf({ audience, cause, subject, mismatch }: Symptom): number {

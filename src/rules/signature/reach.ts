@@ -1,5 +1,5 @@
 import { isOptional, isClassMember, setterOf } from '../../api/compare/member-traits.js';
-import type { Mismatch, Use } from '../../api/compare/note.js';
+import { BOTH_WAYS, isWrite, type Mismatch, type Note, type Use } from '../../api/compare/note.js';
 import type { Comparison } from '../../api/compare/position.js';
 import { publicNamesIn } from '../../api/surface/surface.js';
 import { isLibrarySymbol } from '../../api/surface/symbols.js';
@@ -67,6 +67,10 @@ function overwritesResult<Root>({ steps }: Mismatch, { uses }: Trail<Root>): boo
   return isPlainWrite && [...uses.flatMap((use) => use.steps), ...steps].some((step) => 'call' in step);
 }
 
+function isFeltByAll(note: Note): boolean {
+  return note.is === 'mismatch' && note.audience === 'everyone' && !isWrite(note);
+}
+
 /** Tells which way the package itself passes each type, and so what consumers do with it. */
 export class Reaches<Root> {
   readonly #comparison: Comparison;
@@ -106,11 +110,14 @@ export class Reaches<Root> {
   );
 
   #servesValues({ subject }: Vertex<Root>, { before, after }: Cause): boolean {
-    const home = before ?? after;
-    return (
-      (this.#bySymbol.get(subject?.symbols.before) ?? []).some(this.#comesFromValue) ||
-      (home !== undefined && this.#namedByValues().has(keyOfOwner(home)))
+    const aspects = this.#bySymbol.get(subject?.symbols.before) ?? [];
+    if (aspects.some(this.#comesFromValue)) return true;
+    // A value names the type, but which way it passes it is not known. That does not matter if both ways break.
+    const breaksBothWays = BOTH_WAYS.every((flow) =>
+      aspects.some((vertex) => vertex.subject?.aspect === flow && vertex.notes.some(isFeltByAll)),
     );
+    const home = before ?? after;
+    return !breaksBothWays && home !== undefined && this.#namedByValues().has(keyOfOwner(home));
   }
 
   /** Whether the package takes back a large object that it has handed out, such as a client or a request. */

@@ -18,6 +18,9 @@ const NAMING: ReadonlySet<MismatchKind> = new Set<MismatchKind>([
   'made-readonly',
 ]);
 
+/** Except where many are missing, or a function lacks them. */
+const UNNAMED = /, and \d+ more\.|^(Type|Argument of type) '\([^']*=>[^']*' is not assignable to [a-z ]*'[^']*'\.$/;
+
 const WRONG_ARGUMENT_COUNT: ReadonlySet<number> = new Set([2554, 2555, 2575]);
 const MISSING_EXPORT: ReadonlySet<number> = new Set([1192, 2305, 2307, 2459, 2460, 2614, 2724]);
 
@@ -91,7 +94,7 @@ export function isOwnError(
   const name = lastNameIn(steps);
   const blamed = blamedBy(error);
   if (NAMING.has(kind) && last?.kind === 'property')
-    return blamed.includes(last.name) || (kind !== 'removed' && /, and \d+ more\./.test(message));
+    return blamed.includes(last.name) || (kind !== 'removed' && UNNAMED.test(message));
   if (WRONG_ARGUMENT_COUNT.has(code) && (last?.kind === 'result' || isInFiller(node, steps))) return false;
   const culprit = isHeldToName(node) ? undefined : blamed.findLast((candidate) => suspects.has(candidate));
   return (culprit === undefined || culprit === name) && !isInFiller(node, steps);
