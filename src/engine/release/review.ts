@@ -122,9 +122,9 @@ function assertCompared({ violations, skipped }: Verdict, { files }: Change): vo
 
 function bumpFor({ violations, warnings, diff: { exports } }: Verdict, isTouched: boolean): Bump {
   if (violations.length > 0) return 'major';
-  // What is unproved is not known to be an addition either.
-  const isExtended =
-    exports.some(({ breaking }) => !breaking) || warnings.some((found) => !('unproved' in found));
+  // A warning tells of an addition if what it names had no form before. A narrower result is none.
+  const isAddition = (found: Violation): boolean => found.before === undefined && !('unproved' in found);
+  const isExtended = exports.some(({ breaking }) => !breaking) || warnings.some(isAddition);
   return isExtended ? 'minor' : bumpOf([], isTouched || exports.length > 0);
 }
 
