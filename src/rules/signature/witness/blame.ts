@@ -19,7 +19,8 @@ const NAMING: ReadonlySet<MismatchKind> = new Set<MismatchKind>([
 ]);
 
 /** Except where many are missing, or a function lacks them. */
-const UNNAMED = /, and \d+ more\.|^(Type|Argument of type) '\([^']*=>[^']*' is not assignable to [a-z ]*'[^']*'\.$/;
+const UNNAMED =
+  /, and \d+ more\.|^(Type|Argument of type) '\([^']*=>[^']*' is not assignable to [a-z ]*'[^']*'\.$/;
 
 const WRONG_ARGUMENT_COUNT: ReadonlySet<number> = new Set([2554, 2555, 2575]);
 const MISSING_EXPORT: ReadonlySet<number> = new Set([1192, 2305, 2307, 2459, 2460, 2614, 2724]);
