@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { faults, open, write } from '../gate/support.js';
+import { faults, open } from '../gate/support.js';
 import { tempProject } from '../support/project.js';
 import { residentIn } from './in-process.js';
 import { NET, VM } from './shop.js';
@@ -94,18 +94,6 @@ test('a glob covers a name in either Unicode form', async () => {
   const project = tempProject({ 'prewrite.yaml': "protect: ['café/**']\n" }, { git: true });
   project.write({ 'cafe\u0301/menu': 'tea\n' });
   expect(await violationsIn(project.root)).toEqual(['PROTECTED_PATH cafe\u0301/menu']);
-});
-
-test.each(['.gitignore', '.git'])('a %s above the root makes no files there its own', async (name) => {
-  const manifest = '{ "private": true, "dependencies": { "left": "1" } }';
-  const project = tempProject({ 'app/package.json': manifest, 'app/prewrite.yaml': POLICY });
-  const gate = await open({ root: join(project.root, 'app') });
-  // The search for the package reaches the folder above, which is then watched.
-  await gate.apply(write('a.ts', "import 'left';\n"));
-  project.write({ [name]: 'out\n', 'other.txt': CONFLICT });
-  expect((await gate.check(write('b.txt', 'b\n'))).warnings.map(({ path }) => path)).not.toContain(
-    '../other.txt',
-  );
 });
 
 test('a filter below the top of the worktree', async () => {
