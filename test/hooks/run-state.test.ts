@@ -172,6 +172,24 @@ describe("a run's fault is remembered", () => {
     expect(await agent.blamed()).toEqual(FAULT);
   });
 
+  test('when it was committed, and the user discards its repair', async () => {
+    const { agent, sh, breakNotes } = start();
+    await breakNotes();
+    await agent.shell('git commit -am Work');
+    await agent.write('notes.ts', NOTES);
+    sh('git checkout notes.ts');
+    expect(await agent.blamed()).toEqual(FAULT);
+  });
+
+  test("and a pop that fails halfway gives it none of the user's", async () => {
+    const { project, agent, sh, breakNotes } = start();
+    project.write({ 'mine.ts': NET, 'notes.ts': NOTES + NET });
+    sh('git stash -u');
+    await breakNotes();
+    await agent.shell('git stash pop || test -f mine.ts');
+    expect(await agent.blamed()).toEqual(FAULT);
+  });
+
   test.each([
     ['its record is empty', /run-/, ''],
     ['its record is of another shape', /run-/, '{}'],

@@ -64,6 +64,10 @@ export class ChangeAttribution implements RunStorage {
     return this.#store.text(id);
   }
 
+  committedText(path: string): string | null {
+    return this.#snapshots.committed(this.#view.head)?.read(path) ?? null;
+  }
+
   run(session: string): RunState {
     return remember(this.#runs, session, () => loadRun(this.#store, session));
   }
@@ -228,7 +232,8 @@ export class ChangeAttribution implements RunStorage {
     const command = ending && !ending.paths ? ending.call : this.calls.findLast(({ writes }) => !writes);
     if (!command && this.background.leftovers.length === 0) return last.tree;
     const run = command && this.run(command.session);
-    const appliesStash = !command || /\bstash\s+apply\b/.test(ending?.command ?? '');
+    // A pop that fails halfway keeps its entry too.
+    const appliesStash = !command || /\bstash\s+(apply|pop)\b/.test(ending?.command ?? '');
     const { unseen, steps } = gitMoves(this.#history, last, this.#view, run, appliesStash);
 
     const stashed = withEdits(last.tree, unseen);

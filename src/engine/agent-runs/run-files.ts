@@ -11,6 +11,8 @@ export interface RunStorage {
   readonly repository: Repository | undefined;
   keep(path: string, text: string | null | undefined): TextId;
   text(id: TextId): string | null;
+  /** What a file holds in HEAD. */
+  committedText(path: string): string | null;
 }
 
 /** How a change came to be counted. */
@@ -57,6 +59,12 @@ export function addChange(
   if (changes.files.get(path)?.latest === to) return;
   mergeIntoBase(storage, changes, path, from);
   const file = changes.files.get(path) ?? { original: from, latest: from, overlaps: [], writers: [] };
+  // What the run has committed and now takes out comes back if somebody stashes or discards that repair.
+  if (file.original !== file.latest) {
+    const toHead = { from: storage.text(to), to: storage.committedText(path) };
+    const own = { from: storage.text(file.original), to: storage.text(file.latest) };
+    if (toHead.to !== own.from && toHead.to !== null && makesPartOf(toHead, own)) withdraw(changes, path, file);
+  }
   const { session = '', agentId, agentName } = by ?? {};
   const writer = { session, agentId, agentName };
   if ((agentId ?? agentName) !== undefined && !file.writers.some((mark) => isSameWriter(mark.writer, writer)))
@@ -99,10 +107,8 @@ export function mergeIntoBase(storage: RunStorage, changes: ChangeSet, path: str
 
 function absorb(storage: RunStorage, changes: ChangeSet, path: string, to: TextId): void {
   const file = changes.files.get(path) ?? { original: to, latest: to, overlaps: [], writers: [] };
-  if (makes(storage, { from: file.latest, to }, { from: file.latest, to: file.original })) {
-    const versions = [...(changes.withdrawn?.get(path)?.versions ?? []), structuredClone(file)];
-    (changes.withdrawn ??= new Map()).set(path, { latest: to, versions: versions.slice(-MOST_WITHDRAWN) });
-  }
+  if (makes(storage, { from: file.latest, to }, { from: file.latest, to: file.original }))
+    withdraw(changes, path, file);
   // Whoever deletes a file, or brings back one that the run deleted, takes it over.
   if (file.latest === null || to === null) file.original = to;
   else if (to !== file.original && to !== file.latest) {
@@ -111,6 +117,11 @@ function absorb(storage: RunStorage, changes: ChangeSet, path: string, to: TextI
     else noteOverlap(file, to);
   }
   settle(changes, path, file, to);
+}
+
+function withdraw(changes: ChangeSet, path: string, file: RunFile): void {
+  const versions = [...(changes.withdrawn?.get(path)?.versions ?? []), structuredClone(file)];
+  (changes.withdrawn ??= new Map()).set(path, { latest: file.latest, versions: versions.slice(-MOST_WITHDRAWN) });
 }
 
 function makes(storage: RunStorage, edit: TextChange, change: TextChange): boolean {
