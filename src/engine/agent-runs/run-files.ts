@@ -63,7 +63,8 @@ export function addChange(
   if (file.original !== file.latest) {
     const toHead = { from: storage.text(to), to: storage.committedText(path) };
     const own = { from: storage.text(file.original), to: storage.text(file.latest) };
-    if (toHead.to !== own.from && toHead.to !== null && makesPartOf(toHead, own)) withdraw(changes, path, file);
+    if (toHead.to !== own.from && toHead.to !== null && makesPartOf(toHead, own))
+      withdraw(changes, path, file);
   }
   const { session = '', agentId, agentName } = by ?? {};
   const writer = { session, agentId, agentName };
@@ -121,7 +122,10 @@ function absorb(storage: RunStorage, changes: ChangeSet, path: string, to: TextI
 
 function withdraw(changes: ChangeSet, path: string, file: RunFile): void {
   const versions = [...(changes.withdrawn?.get(path)?.versions ?? []), structuredClone(file)];
-  (changes.withdrawn ??= new Map()).set(path, { latest: file.latest, versions: versions.slice(-MOST_WITHDRAWN) });
+  (changes.withdrawn ??= new Map()).set(path, {
+    latest: file.latest,
+    versions: versions.slice(-MOST_WITHDRAWN),
+  });
 }
 
 function makes(storage: RunStorage, edit: TextChange, change: TextChange): boolean {
