@@ -23,9 +23,10 @@ test('each rule has a page, and each page a rule', () => {
 describe.each(RULES)('the page of $name', ({ name, gate }) => {
   const path = `docs/rules/${name}.md`;
 
-  test('has its parts', () => {
+  test('has its parts, and the policy page links to it', () => {
     expect(read(path)).toMatch(new RegExp(`^# ${name}\\n\\n\`${gate}\`[^]+\\n## When to turn it off\\n\\n.`));
 
+    expect(read('docs/policy.md')).toContain(`(rules/${name}.md)`);
     const verdicts = Object.fromEntries(readCases(path).map(({ title, blocks }) => [title, blocks.verdict]));
     expect(verdicts.Wrong).toMatch(new RegExp(`^(reject|warn) ${name} `, 'm'));
     expect(verdicts.Right).toBe('accepted\n');
