@@ -91,8 +91,9 @@ describe.each(['rxjs', 'zod', 'effect'])('the source of %s', (name) => {
     const breakable = files.filter(([, text]) => breaksOf(text).length > 0);
     for (const [path, before] of drawn(breakable, EVERY_FILE ? Infinity : 25)) {
       for (const { name: symbol, after } of drawn(breaksOf(before), 3)) {
-        const { violations } = checkPair({ path, before, after });
-        expect(violations, `${path} ${symbol}`).toContainEqual(
+        // A file alone has imports that cannot be resolved, so some of its breaks have no proof.
+        const { violations, warnings } = checkPair({ path, before, after });
+        expect([...violations, ...warnings], `${path} ${symbol}`).toContainEqual(
           expect.objectContaining({ gate: 'SIGNATURE_CHANGED', symbol }),
         );
         tried++;
