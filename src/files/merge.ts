@@ -82,3 +82,11 @@ export function makesPartOf(edit: TextEdit, change: TextEdit): boolean {
   const telling = lines.filter(([line]) => /\w/.test(line));
   return (telling.length > 0 ? telling : lines).some(([line, more]) => more * (made.get(line) ?? 0) > 0);
 }
+
+/** Whether a text has all lines of `whole`, and beyond them only lines of `other`. */
+export function isBlendOf(text: string, whole: string, other: string): boolean {
+  const spare = new Map(lineBalance({ from: whole, to: other }));
+  return lineBalance({ from: whole, to: text }).every(
+    ([line, more]) => more > 0 && more <= (spare.get(line) ?? 0),
+  );
+}

@@ -9,6 +9,8 @@ import { residentIn } from './in-process.js';
 const FIRST_SEED = Number(process.env.PREWRITE_TEST_SEED ?? 1);
 const SEEDS = Number(process.env.PREWRITE_TEST_SEEDS ?? 4);
 const STEPS = 30;
+/** Seeds in which a stash or a pull meets edits by both writers to the same lines. */
+const OVERLAPPING = [300, 317, 327];
 
 const TRACKED = ['a.ts', 'b.ts'];
 const PATHS = [...TRACKED, 'new.ts'];
@@ -130,7 +132,7 @@ function world() {
   return { take: (given: Step) => actions[given.action](given), finish };
 }
 
-test.each(Array.from({ length: SEEDS }, (_, index) => FIRST_SEED + index))(
+test.each([...Array.from({ length: SEEDS }, (_, index) => FIRST_SEED + index), ...OVERLAPPING])(
   "a finish reports exactly the agent's unapproved faults, with seed %i",
   async (seed) => {
     const { take, finish } = world();

@@ -1,5 +1,5 @@
 import type { History } from '../../files/history.js';
-import { isSameText, makesPartOf, mergeText } from '../../files/merge.js';
+import { isBlendOf, isSameText, makesPartOf, mergeText } from '../../files/merge.js';
 import { type Edits, withEdits } from '../../files/overlay.js';
 import { stashedEdits } from '../../files/stash.js';
 import type { Tree } from '../../files/tree.js';
@@ -54,7 +54,23 @@ function pulled(
   const mark = run?.commits && isSameHead(run.commits.head, last.head) ? run.commits.mark : last.head;
   const move = upstreamMove(history, mark);
   if (run) run.commits = { mark: move?.mark ?? mark, head };
-  return move ? broughtBy(history, move, last.tree, tree) : new Map();
+  if (!move) return new Map();
+  return new Map(
+    [...broughtBy(history, move, last.tree, tree)].map(([path, text]) => [
+      path,
+      asResolved(text, last.tree.read(path), tree.read(path)),
+    ]),
+  );
+}
+
+/** A merge driver may settle a conflict by keeping both sides, where the foreseen text has only the incoming one. */
+function asResolved(
+  foreseen: string | null,
+  earlier: string | undefined,
+  now: string | undefined,
+): string | null {
+  if (foreseen === null || earlier === undefined || now === undefined) return foreseen;
+  return isBlendOf(now, foreseen, earlier) ? now : foreseen;
 }
 
 /** An entry that was only dropped has brought nothing. */

@@ -108,8 +108,9 @@ export function mergeIntoBase(storage: RunStorage, changes: ChangeSet, path: str
 
 function absorb(storage: RunStorage, changes: ChangeSet, path: string, to: TextId): void {
   const file = changes.files.get(path) ?? { original: to, latest: to, overlaps: [], writers: [] };
-  if (makes(storage, { from: file.latest, to }, { from: file.latest, to: file.original }))
-    withdraw(changes, path, file);
+  // Of a file that the run made, any line that goes is the run's.
+  const undoing = { from: file.latest, to: file.original ?? (to === null ? null : storage.keep(path, '')) };
+  if (makes(storage, { from: file.latest, to }, undoing)) withdraw(changes, path, file);
   // Whoever deletes a file, or brings back one that the run deleted, takes it over.
   if (file.latest === null || to === null) file.original = to;
   else if (to !== file.original && to !== file.latest) {
