@@ -33,7 +33,7 @@ const settings = { seed: Number(values.seed), rounds: Number(values.rounds ?? (v
 const packages = (values.packages ?? (values.short ? 'rxjs' : 'rxjs,zod,effect')).split(',');
 const suites = (
   values.only ??
-  `real,pure,gate,run,hook,cold,servers,guard${values.short ? '' : ',rules,scale,memory,components'}`
+  `pure,gate,run,hook,cold,servers,guard${values.short ? '' : ',real,rules,scale,memory,components'}`
 ).split(',');
 const results = new Results();
 
