@@ -1,6 +1,6 @@
 import { checkTrees } from 'prewrite';
 import { describe, expect, test } from 'vitest';
-import { casesIn, summarise } from '../support/cases.js';
+import { casesIn, readCases, summarise } from '../support/cases.js';
 
 const asWindowsSaves = (files: Record<string, string>) =>
   Object.fromEntries(

@@ -53,6 +53,7 @@ test('it tries the hook of every host, and leaves the project as it was', () => 
     'Commit hook: absent',
     'CI: found',
     'Code owners: found',
+    'Rules: absent',
   ]);
   expect([status, stateOf(project.root)]).toEqual([0, state]);
 });
