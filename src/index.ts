@@ -13,12 +13,7 @@ export { ArgumentError, PolicyError, PrewriteError } from './support/errors.js';
 export { introduced, match, type Matching, type MatchKey, type Similarity } from './support/match.js';
 export { positionOf, walk } from './syntax/nodes.js';
 export { ts } from './syntax/ts.js';
-export type * from './verdict/details/boundary.js';
-export type * from './verdict/details/complexity.js';
-export type * from './verdict/details/contracts.js';
-export type * from './verdict/details/decisions.js';
-export type * from './verdict/details/signature.js';
-export type * from './verdict/details/types.js';
+export type * from './verdict/details.js';
 export type { AnyFinding, Finding, FindingFacts, MessageFinding, Severity } from './verdict/finding.js';
 export { defineMessages, type Message, type Messages, type Wording } from './verdict/message.js';
 export type {

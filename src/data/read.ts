@@ -1,5 +1,5 @@
-import { firstIndexWhere } from '../support/bisect.js';
 import { gateCache } from '../support/cache.js';
+import { firstIndexWhere } from '../support/collections.js';
 import { once, remember } from '../support/memo.js';
 import type { Position } from '../verdict/violation.js';
 import { parseTable } from './csv.js';
@@ -20,7 +20,7 @@ const PARSERS = {
   tsv: (text, duplicates) => parseTable(text, duplicates, '\t'),
 } satisfies Record<string, Parser>;
 
-export type Format = keyof typeof PARSERS;
+type Format = keyof typeof PARSERS;
 
 export const MAX_DATA_CHARACTERS = 8_000_000;
 const MAX_DEPTH = 200;

@@ -1,29 +1,24 @@
 import { z } from 'zod';
 import type { Block } from '../data/markdown.js';
 import { yamlValue } from '../data/yaml.js';
-import { apiSection } from '../policy/sections/api.js';
-import { globs } from '../policy/sections/common.js';
-import { complexitySection } from '../policy/sections/complexity.js';
-import { importsSection } from '../policy/sections/imports.js';
-import { patternsSection } from '../policy/sections/patterns.js';
-import { protectionSection } from '../policy/sections/protection.js';
+import { globs } from '../policy/glob-schema.js';
+import { policySchema } from '../policy/schema.js';
 import { messageOf } from '../support/errors.js';
 import { validate } from '../support/validate.js';
 
-const api = apiSection.api.unwrap();
-const complexity = complexitySection.complexity.unwrap();
+const { api, complexity, imports, layers, patterns, protect } = policySchema.shape;
 
 /** The keys of the policy that forbid something. A check with nothing in it would pass for an enforced statement. */
 const checkSchema = z
   .strictObject({
     /** Where it holds, in place of the record's scope. */
     files: globs.min(1).optional(),
-    imports: importsSection.imports.unwrap().pick({ forbidden: true }).optional(),
-    layers: importsSection.layers,
-    complexity: complexity.required({ max: true }).optional(),
-    api: api.pick({ entryPoints: true }).optional(),
-    patterns: patternsSection.patterns.unwrap().pick({ restricted: true, forbidden: true }).optional(),
-    protect: protectionSection.protect,
+    imports: imports.unwrap().pick({ forbidden: true }).optional(),
+    layers,
+    complexity: complexity.unwrap().required({ max: true }).optional(),
+    api: api.unwrap().pick({ entryPoints: true }).optional(),
+    patterns: patterns.unwrap().pick({ restricted: true, forbidden: true }).optional(),
+    protect,
   })
   .refine(({ files: _files, ...keys }) => hasContent(keys), {
     error: 'it forbids nothing',

@@ -1,4 +1,4 @@
-import { firstIndexWhere } from '../support/bisect.js';
+import { firstIndexWhere } from '../support/collections.js';
 import type { Tree } from './tree.js';
 
 /** The files below a folder, found without a walk over the others. */

@@ -3,6 +3,7 @@ import type { Tree } from '../files/tree.js';
 import { messageOf, PolicyError } from '../support/errors.js';
 import { POLICY_PATHS } from '../support/find-root.js';
 import { perObject } from '../support/memo.js';
+import { isRecord } from '../support/record.js';
 import { validate } from '../support/validate.js';
 import { type Policy, policySchema } from './schema.js';
 
@@ -23,7 +24,7 @@ export function parsePolicyText(text: string, path: string): Policy {
 
 /** YAML reads a section whose lines are all commented out as null. */
 function withoutEmptySections(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  if (!isRecord(value)) return value;
   return Object.fromEntries(
     Object.entries(value).filter(([key, section]) => section !== null || !(key in policySchema.shape)),
   );

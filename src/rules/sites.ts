@@ -1,4 +1,4 @@
-import { firstIndexWhere } from '../support/bisect.js';
+import { firstIndexWhere } from '../support/collections.js';
 import { introduced } from '../support/match.js';
 import { perObject } from '../support/memo.js';
 import { restOfLine } from '../support/text.js';

@@ -1,9 +1,11 @@
-import type { BoundaryDetails } from './details/boundary.js';
-import type { ComplexityDetails } from './details/complexity.js';
-import type { ContractDetails } from './details/contracts.js';
-import type { DecisionDetails } from './details/decisions.js';
-import type { SignatureDetails } from './details/signature.js';
-import type { TypeErrorDetails } from './details/types.js';
+import type {
+  BoundaryDetails,
+  ComplexityDetails,
+  ContractDetails,
+  DecisionDetails,
+  SignatureDetails,
+  TypeErrorDetails,
+} from './details.js';
 
 /** In the order that a verdict lists them: what makes the rest moot comes first. */
 export const GATE_NAMES = [

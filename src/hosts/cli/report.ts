@@ -1,4 +1,5 @@
-import { type Command, Option } from 'commander';
+import type { Upkeep } from '../../engine/project-state.js';
+import { printable } from '../../support/terminal.js';
 import type { Verdict } from '../../verdict/verdict.js';
 
 export interface ReportOptions {
@@ -12,7 +13,7 @@ export interface ReportOptions {
 type Read = (path: string) => string | undefined;
 type Format = (verdict: Verdict, options: ReportOptions, read: Read) => Promise<string>;
 
-const FORMATS: Readonly<Record<string, Format>> = {
+export const FORMATS: Readonly<Record<string, Format>> = {
   text: async (verdict, _options, read) =>
     (await import('../../verdict/output/text.js')).formatText(verdict, { colour: wantsColour(), read }),
   json: (verdict) => Promise.resolve(`${JSON.stringify(verdict, null, 2)}\n`),
@@ -28,17 +29,6 @@ function wantsColour(): boolean {
   return stdout.isTTY ? stdout.hasColors() : !['', '0', 'false'].includes(env.FORCE_COLOR ?? '');
 }
 
-/** Adds the options that every judging command takes. */
-export function withReportOptions(command: Command): Command {
-  return command
-    .addOption(
-      new Option('--format <format>', 'how to print the verdict')
-        .choices(Object.keys(FORMATS))
-        .default('text'),
-    )
-    .option('--explain', 'prove each break with a consumer that stops compiling');
-}
-
 /** Prints a verdict and sets the exit status. `read` gives the judged text of a file, for code frames. */
 export async function report(verdict: Verdict, options: ReportOptions, read: Read): Promise<void> {
   const output = await (FORMATS[options.format] as Format)(verdict, options, read);
@@ -50,4 +40,10 @@ export async function report(verdict: Verdict, options: ReportOptions, read: Rea
     );
     process.stdout.write(output, (error) => error ?? resolve());
   });
+}
+
+/** What a command that keeps the project's own files in order has done. */
+export function printUpkeep({ written, notes }: Upkeep): void {
+  for (const path of written) process.stdout.write(`${printable(path)}\n`);
+  for (const note of notes) process.stderr.write(`${printable(note)}\n`);
 }

@@ -4,7 +4,7 @@ import { ArgumentError } from '../../support/errors.js';
 import { POLICY_PATHS } from '../../support/find-root.js';
 import { printable } from '../../support/terminal.js';
 import { plainText } from '../../support/text.js';
-import { printUpkeep } from '../cli/audit.js';
+import { printUpkeep } from '../cli/report.js';
 import type { Adapter } from '../hooks/adapters/adapter.js';
 import { adapterFor, HOST_NAMES } from '../hooks/adapters/index.js';
 import type { HostName } from '../hooks/event.js';

@@ -1,5 +1,5 @@
 import type * as Diff from 'diff';
-import { firstIndexWhere } from '../../support/bisect.js';
+import { firstIndexWhere } from '../../support/collections.js';
 import { plainText } from '../../support/text.js';
 import type { Draft } from '../draft.js';
 import { nearestPassages } from '../near.js';

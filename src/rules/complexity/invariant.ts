@@ -3,7 +3,7 @@ import type { Invariants } from '../../mutation/intent.js';
 import { functionsOf, headOf, type Measured } from '../../syntax/complexity/functions.js';
 import { whyUnreadable } from '../../syntax/readable.js';
 import { findSymbol } from '../../syntax/symbols.js';
-import type { ComplexityDetails } from '../../verdict/details/complexity.js';
+import type { ComplexityDetails } from '../../verdict/details.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { MESSAGES } from './messages.js';

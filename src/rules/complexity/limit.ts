@@ -4,7 +4,7 @@ import { match } from '../../support/match.js';
 import { plainText } from '../../support/text.js';
 import { DEFAULT_LIMIT, functionsOf, headOf, type Measured } from '../../syntax/complexity/functions.js';
 import { whyUnreadable } from '../../syntax/readable.js';
-import type { ComplexityDetails } from '../../verdict/details/complexity.js';
+import type { ComplexityDetails } from '../../verdict/details.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { ALIKE, functionShapeOf, functionTextOf, samePhrases } from './likeness.js';

@@ -1,4 +1,4 @@
-import { firstIndexWhere } from '../../support/bisect.js';
+import { firstIndexWhere } from '../../support/collections.js';
 import { remember } from '../../support/memo.js';
 import type { Branch, Measured } from '../../syntax/complexity/functions.js';
 import { positionAt, positionOf, walk } from '../../syntax/nodes.js';

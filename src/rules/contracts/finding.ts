@@ -1,4 +1,4 @@
-import type { DataDetails, WeakeningDetails } from '../../verdict/details/contracts.js';
+import type { DataDetails, WeakeningDetails } from '../../verdict/details.js';
 import type { MessageFinding } from '../../verdict/finding.js';
 
 /** A finding of one of the rules that the review of a contract serves. */

@@ -5,7 +5,7 @@ import { newDependencies, type NewDependency } from '../../project/dependencies/
 import { identityOf } from '../../project/dependencies/origin.js';
 import { typedPackageOf } from '../../project/workspaces.js';
 import { matchesGlobs } from '../../support/globs.js';
-import type { DependencyDetails } from '../../verdict/details/contracts.js';
+import type { DependencyDetails } from '../../verdict/details.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { MESSAGES } from './messages.js';
 

@@ -4,7 +4,7 @@ import { decisionsIn } from '../../decisions/store.js';
 import type { FileChange } from '../../files/change.js';
 import type { Intent } from '../../mutation/intent.js';
 import { digest } from '../../support/text.js';
-import type { RecordDetails } from '../../verdict/details/decisions.js';
+import type { RecordDetails } from '../../verdict/details.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { namedRecord, recordsInForce, referenceTo } from './in-force.js';
 import { MESSAGES } from './messages.js';

@@ -3,13 +3,13 @@ import { layerOf } from '../../policy/layers.js';
 import { crossingOf } from '../../project/layer-crossings.js';
 import { linksOf } from '../../project/links.js';
 import { remember } from '../../support/memo.js';
-import type { LayerDetails } from '../../verdict/details/boundary.js';
+import type { LayerDetails } from '../../verdict/details.js';
 import type { Position } from '../../verdict/violation.js';
 import type { RuleContext } from '../context.js';
 import type { Check, FindingOf } from '../rule.js';
 import { ruleNamed } from './enforcers.js';
 
-export interface FirstCrossing extends Partial<Position> {
+interface FirstCrossing extends Partial<Position> {
   readonly path: string;
   readonly from: string;
   readonly to: string;

@@ -1,7 +1,7 @@
 import { type DecisionRecord, mayBeAccepted, recordNameOf } from '../../decisions/record.js';
 import { decisionsIn } from '../../decisions/store.js';
 import { perObject } from '../../support/memo.js';
-import type { RecordReference } from '../../verdict/details/decisions.js';
+import type { RecordReference } from '../../verdict/details.js';
 import type { RuleContext } from '../context.js';
 import type { NamedRecord } from './messages.js';
 

@@ -2,7 +2,7 @@ import { governs, hides, recordNameOf } from '../../decisions/record.js';
 import { decisionsIn } from '../../decisions/store.js';
 import { introduced } from '../../support/match.js';
 import { digest } from '../../support/text.js';
-import type { RecordlessDetails } from '../../verdict/details/decisions.js';
+import type { RecordlessDetails } from '../../verdict/details.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { recordsInForce } from './in-force.js';
 import { MESSAGES } from './messages.js';

@@ -1,6 +1,6 @@
 import type { Word } from '../../data/located-yaml.js';
 import { excerpt } from '../../support/text.js';
-import type { RecordReference } from '../../verdict/details/decisions.js';
+import type { RecordReference } from '../../verdict/details.js';
 import { defineMessages, type Message, type Wording } from '../../verdict/message.js';
 
 /** What the messages say of a record. */

@@ -9,7 +9,7 @@ import { decisionsIn, type DecisionStore, POINTER_PATH } from '../../decisions/s
 import type { Change } from '../../files/change.js';
 import { hasPolicy } from '../../policy/load.js';
 import { digest } from '../../support/text.js';
-import type { RecordDetails } from '../../verdict/details/decisions.js';
+import type { RecordDetails } from '../../verdict/details.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { referenceTo } from './in-force.js';
 import { type Act, MESSAGES } from './messages.js';

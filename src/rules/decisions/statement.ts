@@ -4,7 +4,7 @@ import type { Statement } from '../../decisions/statements.js';
 import type { FileChange } from '../../files/change.js';
 import type { Policy } from '../../policy/schema.js';
 import { matchesScope } from '../../support/globs.js';
-import type { StatementDetails } from '../../verdict/details/decisions.js';
+import type { StatementDetails } from '../../verdict/details.js';
 import { type AnyFinding, faultFormOf, legacyFormOf, wordingOf } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
 import type { Check, FindingOf, Rule, RuleInfo } from '../rule.js';

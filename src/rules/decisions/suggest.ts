@@ -3,7 +3,7 @@ import { isAccepted } from '../../decisions/record.js';
 import { decisionsIn } from '../../decisions/store.js';
 import { directoryOf, isInstalledPath } from '../../files/paths.js';
 import { newDependencies } from '../../project/dependencies/new-dependencies.js';
-import type { RecordlessDetails } from '../../verdict/details/decisions.js';
+import type { RecordlessDetails } from '../../verdict/details.js';
 import type { Message } from '../../verdict/message.js';
 import type { Position } from '../../verdict/violation.js';
 import type { RuleContext } from '../context.js';

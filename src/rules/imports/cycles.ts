@@ -12,7 +12,7 @@ import { WHOLE_MODULE } from '../../syntax/elision.js';
 import { positionOf } from '../../syntax/nodes.js';
 import { quote } from '../../syntax/tokens.js';
 import { ts } from '../../syntax/ts.js';
-import type { CycleDetails } from '../../verdict/details/boundary.js';
+import type { CycleDetails } from '../../verdict/details.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { type AffectedFile, affectedFilesOf, isAuthoredIn, pathsOf } from './affected-files.js';

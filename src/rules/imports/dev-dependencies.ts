@@ -7,7 +7,7 @@ import { distinctBy } from '../../support/collections.js';
 import { remember } from '../../support/memo.js';
 import { objectIn, textIn, textsIn } from '../../support/record.js';
 import { runsAtLoad } from '../../syntax/elision.js';
-import type { ChainDetails } from '../../verdict/details/boundary.js';
+import type { ChainDetails } from '../../verdict/details.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { newChains, type Restriction, stepsOf } from './chains.js';
 import { MESSAGES } from './messages.js';

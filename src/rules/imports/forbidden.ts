@@ -7,7 +7,7 @@ import { matchesGlobs, scopeGlobs } from '../../support/globs.js';
 import { introduced } from '../../support/match.js';
 import { isReference, walk } from '../../syntax/nodes.js';
 import { aliasesImportedBy } from '../../syntax/outline.js';
-import type { ForbiddenImportDetails } from '../../verdict/details/boundary.js';
+import type { ForbiddenImportDetails } from '../../verdict/details.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { affectedFilesOf, type BadImport, newBadImports, pathsOf } from './affected-files.js';
 import { skipComputedImports } from './computed.js';

@@ -3,7 +3,7 @@ import { positionOf } from '../../syntax/nodes.js';
 import { outlineOf } from '../../syntax/outline.js';
 import { ts } from '../../syntax/ts.js';
 import { rootOf } from '../../syntax/value-uses.js';
-import type { ImportDetails } from '../../verdict/details/boundary.js';
+import type { ImportDetails } from '../../verdict/details.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { newSites } from '../sites.js';
 import { MESSAGES, type MetadataUse } from './messages.js';

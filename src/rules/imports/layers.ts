@@ -1,6 +1,6 @@
 import { layerOf } from '../../policy/layers.js';
 import { crossingOf } from '../../project/layer-crossings.js';
-import type { LayerDetails } from '../../verdict/details/boundary.js';
+import type { LayerDetails } from '../../verdict/details.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { affectedFilesOf, newBadImports } from './affected-files.js';
 import { skipComputedImports } from './computed.js';

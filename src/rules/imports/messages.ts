@@ -1,5 +1,5 @@
 import { excerpt } from '../../support/text.js';
-import type { LayerDetails } from '../../verdict/details/boundary.js';
+import type { LayerDetails } from '../../verdict/details.js';
 import { defineMessages } from '../../verdict/message.js';
 import type { Authority } from '../context.js';
 

@@ -4,7 +4,7 @@ import { syntaxWithinLimits } from '../../project/import-scan.js';
 import { dependenciesOf } from '../../project/workspaces.js';
 import { distinctBy } from '../../support/collections.js';
 import { ts } from '../../syntax/ts.js';
-import type { ChainDetails } from '../../verdict/details/boundary.js';
+import type { ChainDetails } from '../../verdict/details.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { newChains, type Restriction, stepsOf } from './chains.js';
 import { MESSAGES } from './messages.js';

@@ -7,7 +7,7 @@ import { distinctBy } from '../../support/collections.js';
 import { perObject } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
 import { isRecord } from '../../support/record.js';
-import type { ImportDetails } from '../../verdict/details/boundary.js';
+import type { ImportDetails } from '../../verdict/details.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf, Rule } from '../rule.js';
 import {

@@ -1,6 +1,5 @@
 import type { FileChange } from '../../files/change.js';
-import { firstIndexWhere } from '../../support/bisect.js';
-import { distinctBy, groupBy } from '../../support/collections.js';
+import { distinctBy, firstIndexWhere, groupBy } from '../../support/collections.js';
 import { match } from '../../support/match.js';
 import { once } from '../../support/memo.js';
 import { plainText } from '../../support/text.js';

@@ -1,5 +1,5 @@
 import type { SgNode } from '@ast-grep/napi';
-import { astGrep, type ForbiddenPattern } from '../../policy/sections/patterns.js';
+import { astGrep, type ForbiddenPattern } from '../../policy/pattern-schema.js';
 import { matchesScope } from '../../support/globs.js';
 import { perObject } from '../../support/memo.js';
 import { positionAt } from '../../syntax/nodes.js';

@@ -1,4 +1,4 @@
-import type { RestrictedUse } from '../../policy/sections/patterns.js';
+import type { RestrictedUse } from '../../policy/pattern-schema.js';
 import { matchesGlobs, matchesScope } from '../../support/globs.js';
 import { importedNameOf, isNamed } from '../../syntax/dotted-names.js';
 import { callOf, isAccess, lastName, nameText, ownersOf } from '../../syntax/expressions.js';

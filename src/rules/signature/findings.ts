@@ -9,7 +9,7 @@ import { excerpt } from '../../support/text.js';
 import { positionOf } from '../../syntax/nodes.js';
 import { pathOf } from '../../syntax/parse.js';
 import { ts } from '../../syntax/ts.js';
-import type { SignatureDetails } from '../../verdict/details/signature.js';
+import type { SignatureDetails } from '../../verdict/details.js';
 import { legacyFormOf } from '../../verdict/finding.js';
 import { messageKey } from '../../verdict/message.js';
 import type { Position } from '../../verdict/violation.js';

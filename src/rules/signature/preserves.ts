@@ -14,7 +14,7 @@ import { impactOf } from '../../project/impact.js';
 import { outlineOf } from '../../syntax/outline.js';
 import { findSymbol } from '../../syntax/symbols.js';
 import { ts } from '../../syntax/ts.js';
-import type { SignatureDetails } from '../../verdict/details/signature.js';
+import type { SignatureDetails } from '../../verdict/details.js';
 import type { RuleContext } from '../context.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { declarationPlaceOf, type SignatureFinding } from './findings.js';

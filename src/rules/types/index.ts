@@ -13,7 +13,7 @@ import { introduced } from '../../support/match.js';
 import { sorted } from '../../support/order.js';
 import { abridgedList } from '../../support/words.js';
 import { whyUnreadable } from '../../syntax/readable.js';
-import type { TypeErrorDetails } from '../../verdict/details/types.js';
+import type { TypeErrorDetails } from '../../verdict/details.js';
 import type { RuleContext } from '../context.js';
 import type { CheckFinding, FindingOf, ProcessCheck, Rule, RuleFamily, RuleResources } from '../rule.js';
 import { BlindSpots } from './blind-spots.js';

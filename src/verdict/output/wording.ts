@@ -51,10 +51,11 @@ export function hanging(text: string, indent: string): string {
   return text.replaceAll('\n', `\n${indent}`);
 }
 
+export function attachmentLines(violation: Violation): string[] {
+  return [...formsOf(violation), ...proofOf(violation)].map(({ label, text }) => `${label}: ${text}`);
+}
+
 /** All that a violation says, for a format that has one field for it. */
 export function explain(violation: Violation): string {
-  const attachments = [...formsOf(violation), ...proofOf(violation)];
-  return [violation.error, ...attachments.map(({ label, text }) => `${label}: ${text}`), violation.hint].join(
-    '\n',
-  );
+  return [violation.error, ...attachmentLines(violation), violation.hint].join('\n');
 }

@@ -3,7 +3,7 @@ import type { Policy } from '../../../policy/schema.js';
 import { matchesGlobs, matchesScope } from '../../../support/globs.js';
 import { positionOf } from '../../../syntax/nodes.js';
 import type { ts } from '../../../syntax/ts.js';
-import type { SignatureDetails } from '../../../verdict/details/signature.js';
+import type { SignatureDetails } from '../../../verdict/details.js';
 import type { RuleContext } from '../../context.js';
 import type { FindingOf, Rule } from '../../rule.js';
 import { MESSAGES } from '../messages.js';

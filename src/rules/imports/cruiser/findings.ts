@@ -1,4 +1,4 @@
-import type { CruiserDetails } from '../../../verdict/details/boundary.js';
+import type { CruiserDetails } from '../../../verdict/details.js';
 import type { FindingOf } from '../../rule.js';
 import { MESSAGES } from '../messages.js';
 import type { Breach } from './breaches.js';

@@ -3,7 +3,7 @@ import { compileConsumers, type ConsumerError, type Consumers } from '../../../c
 import { groupBy } from '../../../support/collections.js';
 import { once, remember } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
-import type { SignatureDetails } from '../../../verdict/details/signature.js';
+import type { SignatureDetails } from '../../../verdict/details.js';
 import type { RuleContext } from '../../context.js';
 import type { Break, Symptom } from '../breaks.js';
 import type { EntryPoint } from '../entries.js';

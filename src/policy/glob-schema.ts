@@ -7,7 +7,3 @@ export const glob = z
   .overwrite((text) => text.replace(/^(!?)\.\//, '$1'));
 
 export const globs = z.array(glob);
-
-export const severities = z
-  .record(z.string(), z.enum(['reject', 'warn', 'off']))
-  .describe('For each rule name, whether its findings reject, warn or are dropped.');

@@ -1,11 +1,28 @@
 import type { Command } from 'commander';
+import { closest } from 'fastest-levenshtein';
+import { ArgumentError } from '../../../support/errors.js';
+import { documentedRules, rulePage } from '../../../support/rule-pages.js';
 import type { ApplyOptions, ApproveOptions, CheckOptions, PruneCommandOptions } from '../gate.js';
-import { withReportOptions } from '../report.js';
+import type { PairOptions } from '../pair.js';
+import type { ReleaseOptions } from '../release.js';
+import { collect, EXPLAIN, ROOT, textOrJson, withReportOptions } from './options.js';
 
-const ROOT = ['--root <folder>', 'the project (default: the one around the current folder)'] as const;
 const AGENT = ['--agent <name>', 'who wrote the change'] as const;
 
-export function register(program: Command): void {
+/** The commands that give a verdict, and those about approvals. */
+export function addJudgingCommands(program: Command): void {
+  const pair = program
+    .command('pair')
+    .description('judge two versions of a file, or of a folder')
+    .argument('<before>', 'the old file or folder; /dev/null for none')
+    .argument('<after>', 'the new file or folder; /dev/null for none')
+    .option('--policy <file>', "the policy (default: the old folder's own)")
+    .option('--entry <glob>', 'files whose exports are public; may be repeated', collect)
+    .option('--path <path>', 'the name to judge two files under');
+  withReportOptions(pair).action(async (before: string, after: string, options: PairOptions) =>
+    (await import('../pair.js')).runPair(before, after, options),
+  );
+
   const check = program
     .command('check')
     .description('judge the working tree, or the index, against HEAD or another revision')
@@ -49,4 +66,29 @@ export function register(program: Command): void {
     .option('--dry-run', 'delete nothing')
     .option(...ROOT)
     .action(async (options: PruneCommandOptions) => (await import('../gate.js')).runPrune(options));
+
+  program
+    .command('explain')
+    .description("print a rule's page, or list the rules")
+    .argument('[rule]', 'the name that a violation gives')
+    .action(explainRule);
+
+  program
+    .command('release')
+    .description("hold each package's API change against its new version or pending changeset")
+    .requiredOption('--since <ref>', 'the revision of the last release')
+    .addOption(textOrJson())
+    .option(...EXPLAIN)
+    .option(...ROOT)
+    .action(async (options: ReleaseOptions) => (await import('../release.js')).runRelease(options));
+}
+
+function explainRule(rule: string | undefined): void {
+  const text = rule === undefined ? `${documentedRules().join('\n')}\n` : rulePage(rule);
+  if (text !== undefined) return void process.stdout.write(text);
+
+  const nearest = closest(rule ?? '', documentedRules());
+  throw new ArgumentError(
+    `No built-in rule is named '${rule}'. Did you mean '${nearest}'? \`prewrite explain\` lists them.`,
+  );
 }

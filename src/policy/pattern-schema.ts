@@ -1,7 +1,7 @@
 import type * as AstGrep from '@ast-grep/napi';
 import { z } from 'zod';
-import { lazyLibrary } from '../../support/lazy.js';
-import { globs } from './common.js';
+import { lazyLibrary } from '../support/lazy.js';
+import { globs } from './glob-schema.js';
 
 export const astGrep: () => typeof AstGrep = lazyLibrary<typeof AstGrep>('@ast-grep/napi');
 
@@ -52,23 +52,20 @@ const forbiddenPattern = z.strictObject({
 export type RestrictedUse = z.output<typeof restrictedUse>;
 export type ForbiddenPattern = z.output<typeof forbiddenPattern>;
 
-export const patternsSection = {
-  patterns: z
-    .strictObject({
-      escapers: z
-        .array(dottedName)
-        .optional()
-        .describe('Functions and template tags whose result is safe as HTML, beside the known ones.'),
-      pathGuards: z
-        .array(dottedName)
-        .optional()
-        .describe('Functions that keep a path inside its folder, or test that it is, beside the known ones.'),
-      restricted: z
-        .array(restrictedUse)
-        .optional()
-        .describe('Calls and properties that only certain functions may use.'),
-      forbidden: z.array(forbiddenPattern).optional().describe("The team's own structural patterns."),
-    })
-    .optional(),
-  tests: globs.optional().describe('Test files, beside those with the usual names and in the usual folders.'),
-};
+export const patternsSchema = z
+  .strictObject({
+    escapers: z
+      .array(dottedName)
+      .optional()
+      .describe('Functions and template tags whose result is safe as HTML, beside the known ones.'),
+    pathGuards: z
+      .array(dottedName)
+      .optional()
+      .describe('Functions that keep a path inside its folder, or test that it is, beside the known ones.'),
+    restricted: z
+      .array(restrictedUse)
+      .optional()
+      .describe('Calls and properties that only certain functions may use.'),
+    forbidden: z.array(forbiddenPattern).optional().describe("The team's own structural patterns."),
+  })
+  .optional();
