@@ -42,7 +42,9 @@ export async function typeErrorsOf(
     ),
     refuted(errors) {
       const fresh = errors.flatMap((error) => compiled.get(error) ?? []);
-      const refuted = new Set(refutedAmong(codebasesOf(change).after, fresh, found.after, found.rootsOf));
+      const refuted = new Set(
+        refutedAmong(codebasesOf(change).after, fresh, found.after, found.rootsOf, patienceSeconds),
+      );
       return new Set(errors.filter((error) => refuted.has(compiled.get(error) ?? error)));
     },
   };

@@ -9,6 +9,7 @@ import {
   type RuleContext,
 } from '../rules/context.js';
 import type { Check, CheckFinding, ProcessCheck, RuleInfo, RuleResources } from '../rules/rule.js';
+import { groupBy } from '../support/collections.js';
 import { messageOf } from '../support/errors.js';
 import { once } from '../support/memo.js';
 import {
@@ -36,6 +37,7 @@ export interface ReportedFinding {
   /** Whether a later step of a refactor can mend it. */
   readonly unfinished: boolean;
   readonly ifOldTestsPass?: Severity;
+  readonly isFallback?: boolean;
   readonly proof?: () => object;
 }
 
@@ -60,6 +62,20 @@ function counter(): (...key: readonly string[]) => number {
   };
 }
 
+/** Leaves out the fallbacks for which another finding of the same gravity stands at the same place. */
+function withoutRepeats(findings: ReportedFinding[]): ReportedFinding[] {
+  const placeOf = ({ violation }: ReportedFinding): string =>
+    `${violation.path}:${violation.line}:${violation.column}`;
+  const others = groupBy(
+    findings.filter(({ isFallback }) => !isFallback),
+    placeOf,
+  );
+  return findings.filter(
+    (found) =>
+      !found.isFallback || !others.get(placeOf(found))?.some(({ rejects }) => rejects || !found.rejects),
+  );
+}
+
 /** Runs checks over one change under one policy, and collects what they find. No check's failure escapes it. */
 export class RuleRun {
   readonly skipped: Skipped[] = [];
@@ -75,7 +91,7 @@ export class RuleRun {
   }
 
   get findings(): ReportedFinding[] {
-    return [...this.#findings.values()].flatMap((found) => this.#settled(found) ?? []);
+    return withoutRepeats([...this.#findings.values()].flatMap((found) => this.#settled(found) ?? []));
   }
 
   run(checks: readonly Check[]): void {
@@ -227,6 +243,7 @@ export class RuleRun {
         rejects: severity === 'reject',
         unfinished,
         ifOldTestsPass: finding.ifOldTestsPass ?? rule.ifOldTestsPass,
+        isFallback: finding.isFallback,
         proof,
       });
     }

@@ -23,6 +23,12 @@ export interface FindingFacts extends Partial<Position> {
    */
   readonly ifOldTestsPass?: Severity;
   /**
+   * Whether it gives way to another rule's finding at the same place, if that is at least as severe.
+   *
+   * @internal
+   */
+  readonly isFallback?: boolean;
+  /**
    * The form that version 0.1.0 made the id from, where that held wording. Its approval records are matched by it.
    *
    * @internal
@@ -67,7 +73,7 @@ export function violationId(rule: string, path: string, form: string, occurrence
 }
 
 const NOT_DETAILS =
-  /^(message|form|legacyForm|legacyError|proof|severity|unfinished|ifOldTestsPass|rule|gate|id)$/;
+  /^(message|form|legacyForm|legacyError|proof|severity|unfinished|ifOldTestsPass|isFallback|rule|gate|id)$/;
 
 export function toViolation(
   rule: { readonly gate: GateName; readonly name: string },

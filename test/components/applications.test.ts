@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PEERS } from '../support/peers.js';
@@ -151,4 +152,52 @@ test("neither a transform nor the project's compiler is loaded for a clean edit 
   expect(stdout).toBe(
     "accepted false false\nTS2322: Type '2' is not assign true false\naccepted true true\n",
   );
+});
+
+test.each([
+  { extension: 'svelte', packages: SVELTE, shim: '', rule: 'type-check' },
+  { extension: 'vue', packages: VUE, shim: "declare module '*.vue';\n", rule: 'missing-file' },
+])('what a $extension file imports in vain is reported once', async ({ extension, packages, shim, rule }) => {
+  const { root } = projectWith(packages, {
+    'package.json': '{ "private": true }',
+    'tsconfig.json': JSON.stringify({ compilerOptions: BUNDLED }),
+    'src/shim.d.ts': shim,
+  });
+  const page = `<script lang="ts">
+import Icon from './Icon.${extension}';
+import { price } from './price';
+import { pad } from 'pad-it';
+</script>
+`;
+  const { violations, warnings } = await (await gateAt(root)).check(write(`src/Page.${extension}`, page));
+  expect([...violations, ...warnings].map((found) => `${found.line} ${found.rule}`).sort()).toEqual([
+    `2 ${rule}`,
+    '3 type-check',
+    '4 type-check',
+  ]);
+});
+
+test("the project's compiler is held to the time limit, and the next call works", async () => {
+  const project = projectWith([], { 'tsconfig.json': '{}', 'src/a.ts': 'export {};\n' });
+  const real = JSON.stringify(join(PEERS, 'node_modules/typescript'));
+  cpSync(join(PEERS, 'node_modules/typescript'), join(project.root, 'node_modules/typescript'), {
+    recursive: true,
+    filter: (path) => !path.endsWith('.js'),
+  });
+  project.write({
+    'node_modules/typescript/lib/typescript.js': `const ts = require(${real});
+      module.exports = { ...ts, createProgram(...args) {
+        const program = ts.createProgram(...args);
+        return { ...program, getSemanticDiagnostics(file) {
+          while (file.text.includes('endless'));
+          return program.getSemanticDiagnostics(file);
+        } };
+      } };`,
+  });
+  const gate = await gateAt(project.root, { types: { timeoutSeconds: 5 } });
+  expect(await gate.check(write('src/a.ts', 'export const endless: 1 = 2;\n'))).toMatchObject({
+    gate: 'GATE_ERROR',
+    error: expect.stringContaining('no answer on src/a.ts within 5 seconds'),
+  });
+  expect((await gate.check(write('src/a.ts', 'export const n: 1 = 2;\n'))).gate).toBe('TYPE_CHECK_FAILED');
 });

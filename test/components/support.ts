@@ -20,8 +20,8 @@ export function projectWith(packages: readonly string[], files: Files) {
   return project;
 }
 
-export async function gateAt(root: string) {
-  const gate = await openGate({ root, policy: {} });
+export async function gateAt(root: string, policy = {}) {
+  const gate = await openGate({ root, policy });
   onTestFinished(() => gate.close());
   return gate;
 }

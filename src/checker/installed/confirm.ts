@@ -7,6 +7,7 @@ import { gateCache } from '../../support/cache.js';
 import { groupBy } from '../../support/collections.js';
 import { remember } from '../../support/memo.js';
 import { digest } from '../../support/text.js';
+import { attemptWithin } from '../../support/time-limit.js';
 import type { ts } from '../../syntax/ts.js';
 import type { CompilerProject } from '../native/projects.js';
 import type { ProjectError } from '../native/side.js';
@@ -92,16 +93,21 @@ function programOf(
   );
 }
 
-function errorsIn(program: ts.Program, fileName: string): readonly ts.Diagnostic[] | undefined {
-  const file = program.getSourceFile(fileName);
+/** Undefined for a file that the program lacks. Throws if the compiler gives no answer in time. */
+function errorsIn(program: ts.Program, path: string, seconds: number): ts.Diagnostic[] | undefined {
+  const file = program.getSourceFile(absolutePath(program.getCurrentDirectory(), path));
+  if (!file) return undefined;
   const { declaration, composite } = program.getCompilerOptions();
-  return (
-    file && [
-      ...program.getSyntacticDiagnostics(file),
-      ...program.getSemanticDiagnostics(file),
-      ...((declaration ?? composite) ? program.getDeclarationDiagnostics(file) : []),
-    ]
-  );
+  // This binds the syntax trees, which outlive the program and so must not be left half done.
+  program.getTypeChecker();
+  const answer = attemptWithin(seconds * 1000, () => [
+    ...program.getSyntacticDiagnostics(file),
+    ...program.getSemanticDiagnostics(file),
+    ...((declaration ?? composite) ? program.getDeclarationDiagnostics(file) : []),
+  ]);
+  if (!answer)
+    throw new Error(`the project's TypeScript gave no answer on ${path} within ${seconds} seconds.`);
+  return answer.result;
 }
 
 /** Versions differ in which part of an expression they underline, and in the code that they pick. */
@@ -125,6 +131,7 @@ export function refutedAmong(
   fresh: readonly ProjectError[],
   all: readonly ProjectError[],
   rootsOf: (project: CompilerProject) => readonly string[],
+  patienceSeconds: number,
 ): ProjectError[] {
   const { tree } = codebase;
   const doubtful = fresh.filter(({ code, path }) => isSourcePath(path) && !SAME_IN_EVERY_VERSION.has(code));
@@ -141,9 +148,7 @@ export function refutedAmong(
     );
     const theirsByPath = new Map<string, readonly ts.Diagnostic[] | undefined>();
     return errors.filter((error) => {
-      const theirs = remember(theirsByPath, error.path, () =>
-        errorsIn(program, absolutePath(tree.root, error.path)),
-      );
+      const theirs = remember(theirsByPath, error.path, () => errorsIn(program, error.path, patienceSeconds));
       return theirs !== undefined && !isConfirmed(error, theirs, oursByPath.get(error.path) ?? []);
     });
   });

@@ -91,6 +91,8 @@ export const missingFileRule: Rule<FindingOf<ImportDetails>> = {
           ...link.position(),
           message: MESSAGES.missingFile({ specifier, target, isEdited: affected.isEdited }),
           form: target,
+          // Whether the compiler misses a component depends on the framework and on the project's shims.
+          isFallback: true,
           specifier,
         };
       }

@@ -136,6 +136,7 @@ export const undeclaredImportRule: Rule<FindingOf<ImportDetails>> = {
         message: MESSAGES.undeclared({ name, manifest, cause }),
         form: `${cause} ${name}`,
         severity: cause === 'removed' || cause === 'unlinked' ? 'reject' : 'warn',
+        isFallback: cause === 'unknown',
         specifier: link.specifier,
       }),
     );

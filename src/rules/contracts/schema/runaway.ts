@@ -1,8 +1,7 @@
-import { createContext, Script } from 'node:vm';
-
 import { gateCache } from '../../../support/cache.js';
-import { once, remember } from '../../../support/memo.js';
+import { remember } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
+import { attemptWithin } from '../../../support/time-limit.js';
 import { CannotJudge } from '../spec.js';
 import { linearMatcher } from './automata.js';
 import { compilePattern } from './compile-pattern.js';
@@ -43,33 +42,17 @@ export function patternOf(source: string): Pattern {
   return remember(patterns(), source, () => new Pattern(source));
 }
 
-/** Only a script's timeout can interrupt a regular expression. */
-const runner = once(() => ({ script: new Script('action()'), scope: createContext({}) }));
-
-function attempt<Result>(action: () => Result, timeout: number): { result: Result } | { stuck?: Pattern } {
-  const { script, scope } = runner();
-  running = undefined;
-  scope.action = action;
-  try {
-    return { result: script.runInContext(scope, { timeout }) as Result };
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    return { stuck: running === undefined ? undefined : patternOf(running) };
-  } finally {
-    scope.action = undefined;
-  }
-}
-
 /**
  * Runs an action that a schema could keep busy for ever. A pattern that backtracks is replaced by its automaton, and
  * the action is started again. An interrupted action runs no `finally`, so `discard` drops what it half built.
  */
 export function withinTime<Result>(action: () => Result, discard?: () => void): Result {
   for (let timeout = FIRST_TRY_MILLISECONDS; ;) {
-    const outcome = attempt(action, timeout);
-    if ('result' in outcome) return outcome.result;
+    running = undefined;
+    const outcome = attemptWithin(timeout, action);
+    if (outcome) return outcome.result;
+    const stuck = running === undefined ? undefined : patternOf(running);
     discard?.();
-    const { stuck } = outcome;
     if (stuck && !stuck.linear) stuck.linear = linearMatcher(stuck.source);
     else if (timeout === FIRST_TRY_MILLISECONDS) timeout = DEADLINE_SECONDS * 1000;
     else throw whyStopped(stuck);
