@@ -3,11 +3,9 @@ import { describe, expect, test, vi, onTestFinished } from 'vitest';
 import { readCases, summarise } from '../support/cases.js';
 import { gateOn, SKIP_CUE } from './support.js';
 
-const cases = [
-  'docs/aontu-and-cue.md',
-  'fixtures/contracts/tools/aontu.md',
-  'fixtures/contracts/tools/cue.md',
-].flatMap((path) => readCases(path));
+const cases = ['fixtures/contracts/tools/aontu.md', 'fixtures/contracts/tools/cue.md'].flatMap((path) =>
+  readCases(path),
+);
 
 for (const { title, before, after, policy, blocks } of cases) {
   const schema = policy?.contracts?.[0]?.schema ?? '';

@@ -1,18 +1,29 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { checkTrees, PolicyError } from 'prewrite';
 import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
 import { readCases, summarise } from '../support/cases.js';
-import { REPOSITORY } from '../support/project.js';
+import { REPOSITORY, tempProject } from '../support/project.js';
 
 const read = (path: string) => readFileSync(join(REPOSITORY, path), 'utf8');
 const pages = [
   'README.md',
+  'CHANGELOG.md',
   ...readdirSync(join(REPOSITORY, 'docs'), { recursive: true, encoding: 'utf8' }).map(
     (name) => `docs/${name}`,
   ),
 ].filter((path) => path.endsWith('.md'));
+
+const prose = (page: string) => read(page).replace(/^(`{3,})[^]*?^\1$/gm, '');
+const anchorsOf = (page: string) =>
+  [...prose(page).matchAll(/^#+ (.+)$/gm)].map(([, title = '']) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
 
 describe('the examples', () => {
   const scripts = pages.flatMap((page) =>
@@ -20,20 +31,30 @@ describe('the examples', () => {
   );
 
   it.each(scripts)('runs one of $page', ({ input }) => {
+    const { root } = tempProject();
+    mkdirSync(join(root, 'node_modules'));
+    symlinkSync(REPOSITORY, join(root, 'node_modules/prewrite'));
     const { status, stderr } = spawnSync(process.execPath, ['--input-type=module'], {
-      cwd: REPOSITORY,
+      cwd: root,
       input,
       encoding: 'utf8',
     });
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   });
 
-  it.each(['docs/policy.md', 'docs/guides/architecture.md'].flatMap((page) => readCases(page)))(
-    'gives the verdict of "$title"',
-    ({ before, after, policy, blocks }) => {
-      expect(summarise(checkTrees({ before, after, policy }))).toBe(blocks.verdict);
-    },
+  it.each(
+    ['docs/policy.md', 'docs/commands.md', 'docs/guides/architecture.md'].flatMap((page) => readCases(page)),
+  )('gives the verdict of "$title"', ({ before, after, policy, blocks }) => {
+    expect(summarise(checkTrees({ before, after, policy }))).toBe(blocks.verdict);
+  });
+
+  const policies = pages.flatMap((page) =>
+    [...read(page).matchAll(/^ *```yaml policy\n([^]*?)^ *```$/gm)].map(([, text = '']) => ({ page, text })),
   );
+
+  it.each(policies)('takes a policy of $page', ({ text }) => {
+    expect(checkTrees({ before: {}, after: {}, policy: parse(text) }).status).toBe('ACCEPTED');
+  });
 
   it('prints the rejection that the README shows', () => {
     const [, command = '', shown] =
@@ -47,21 +68,22 @@ describe('the examples', () => {
 });
 
 describe('the pages', () => {
-  it.each(pages)('%s links only to files that exist', (page) => {
+  it.each(pages)('%s links only to files and headings that exist', (page) => {
     const links = [
-      ...read(page)
-        .replace(/^(`{3,})[^]*?^\1$|`[^`\n]*`/gm, '')
-        .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
-    ].map(([, target = '']) => target);
-    expect(links.filter((target) => !existsSync(join(REPOSITORY, dirname(page), target)))).toEqual([]);
+      ...prose(page)
+        .replace(/`[^`\n]*`/g, '')
+        .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g),
+    ];
+    const broken = links.filter(([, file, anchor]) => {
+      const target = file ? join(dirname(page), file) : page;
+      return !existsSync(join(REPOSITORY, target)) || (anchor && !anchorsOf(target).includes(anchor));
+    });
+    expect(broken.map(([link]) => link)).toEqual([]);
   });
 
   it('are all in the README', () => {
-    const missing = pages.filter(
-      (page) =>
-        /^docs\/[^/]+$/.test(page) && !page.endsWith('.api.md') && !read('README.md').includes(`(${page})`),
-    );
-    expect(missing).toEqual([]);
+    const manual = pages.filter((page) => /^docs\/(guides\/)?[^/]+$/.test(page));
+    expect(manual.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
   });
 
   it.each([

@@ -1,9 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { ArgumentError, type Mutation, openGate, PolicyError } from 'prewrite';
+import { ArgumentError, type Mutation, PolicyError } from 'prewrite';
 import { expect, test } from 'vitest';
-import { readCases, summarise } from '../support/cases.js';
 import { REPOSITORY, tempProject } from '../support/project.js';
 import { BREAK, faults, fingerprint, LIBRARY, open, write } from './support.js';
 
@@ -190,14 +189,3 @@ test('the example runner is rejected, repairs its patch and lands it', () => {
   expect(output).toMatch(/^REJECTED SIGNATURE_CHANGED.*\nACCEPTED/s);
   expect(project.read('src/index.ts')).toContain("currency = 'EUR'");
 });
-
-test.each([...readCases('docs/git.md'), ...readCases('docs/approvals.md')])(
-  'docs: $title',
-  async ({ before, after, policy, blocks }) => {
-    const project = tempProject(before);
-    const gate = await openGate({ root: project.root, policy });
-    project.write({ ...Object.fromEntries(Object.keys(before).map((path) => [path, null])), ...after });
-    expect(summarise(await gate.finish())).toBe(blocks.verdict);
-    await gate.close();
-  },
-);

@@ -1,12 +1,8 @@
 import { checkTrees } from 'prewrite';
 import { describe, expect, test } from 'vitest';
-import { casesIn, readCases, summarise } from '../support/cases.js';
+import { casesIn, summarise } from '../support/cases.js';
 
-const cases = [
-  ...casesIn('fixtures/imports'),
-  ...readCases('docs/imports.md'),
-  ...readCases('docs/projects.md'),
-];
+const cases = casesIn('fixtures/imports');
 
 const asSavedOnWindows = (files: Record<string, string>) =>
   Object.fromEntries(

@@ -12,16 +12,16 @@ function blockIn(page: string, language: string) {
   );
 }
 
-test('the listing in docs/mcp.md is what `symbols` says', async () => {
+test('the listing in docs/servers.md is what `symbols` says', async () => {
   const { tools, close } = await openTools({ root: tempProject(SHOP).root });
   onTestFinished(close);
   expect((await tools.symbols.handler({ path: 'src/domain/price.ts' })).text).toBe(
-    blockIn('docs/mcp.md', 'text'),
+    blockIn('docs/servers.md', 'text'),
   );
 });
 
-test('the program in docs/runners.md writes its file', () => {
-  const project = tempProject({ ...SHOP, 'run.js': blockIn('docs/runners.md', 'js') });
+test('the program in docs/guides/embedding.md writes its file', () => {
+  const project = tempProject({ ...SHOP, 'run.js': blockIn('docs/guides/embedding.md', 'js') });
   mkdirSync(join(project.root, 'node_modules'));
   symlinkSync(REPOSITORY, join(project.root, 'node_modules/prewrite'));
   const { stdout } = spawnSync(process.execPath, ['run.js'], { cwd: project.root, encoding: 'utf8' });

@@ -11,7 +11,7 @@ const GOOD = 'export const é = 1;\n';
 const BROKEN = 'export const é = ;\n';
 
 test("prints the manual's example", () => {
-  const [{ before, after, blocks }] = readCases('docs/output.md');
+  const [{ before, after, blocks }] = readCases('docs/commands.md');
   const project = tempProject({ 'old.ts': before['src/index.ts'], 'src/index.ts': after['src/index.ts'] });
   const { status, stdout } = project.prewrite(['pair', 'old.ts', 'src/index.ts']);
   expect(stdout.replace(/\b[\da-f]{12}\b/, 'ID')).toContain(blocks.output);

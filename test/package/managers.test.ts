@@ -68,12 +68,12 @@ const PROGRAMS: [string, () => string][] = [
 ];
 
 test.each(PROGRAMS)(
-  "what docs/setup.md says for %s works in CI's fresh clone (%#)",
+  "what docs/guides/setup.md says for %s works in CI's fresh clone (%#)",
   { timeout: 600_000 },
   (name, locate) => {
     const read = (path: string) => readFileSync(join(REPOSITORY, path), 'utf8');
     const [, add = '', install = ''] =
-      new RegExp(`^\\| ${name} \\| \`(.+)\` \\| \`(.+)\` \\|$`, 'm').exec(read('docs/setup.md')) ?? [];
+      new RegExp(`^\\| ${name} \\| \`(.+)\` \\| \`(.+)\` \\|$`, 'm').exec(read('docs/guides/setup.md')) ?? [];
     expect(read('examples/github-actions/prewrite.yml')).toContain(install);
     const [program, packed] = [locate(), packedFile()];
     const project = tempProject({

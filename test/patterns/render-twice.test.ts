@@ -58,7 +58,7 @@ describe('renderTwice', () => {
   );
 
   test('the example of its page fails as shown, and loads no compiler', () => {
-    const page = readFileSync(join(REPOSITORY, 'docs/render-twice.md'), 'utf8');
+    const page = readFileSync(join(REPOSITORY, 'docs/guides/tests.md'), 'utf8');
     const [, code = '', shown = ''] = /```js\n([^]*?)```\s+```text\n([^]*?)```/.exec(page) ?? [];
     const loaded = `import { createRequire } from 'node:module'; process.on('exit', () => console.log(Object.keys(createRequire(process.cwd() + '/').cache)));`;
     const { stdout, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', loaded + code], {

@@ -195,7 +195,7 @@ test('the text is that of the manual', () => {
       '.changeset/rate.md': '---\ntax: patch\n---\n',
     },
   );
-  const manual = readFileSync(join(REPOSITORY, 'docs/release.md'), 'utf8');
+  const manual = readFileSync(join(REPOSITORY, 'docs/guides/release.md'), 'utf8');
   expect(run()).toMatchObject({ status: 1, stdout: /```text\n([^]*?)```/.exec(manual)?.[1] });
 });
 

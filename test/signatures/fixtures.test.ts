@@ -1,6 +1,6 @@
-import { checkPair, checkTrees } from 'prewrite';
+import { checkTrees } from 'prewrite';
 import { describe, expect, it } from 'vitest';
-import { casesIn, readCases, summarise } from '../support/cases.js';
+import { casesIn, summarise } from '../support/cases.js';
 import { consumerErrors } from '../support/consumer.js';
 
 const mapTexts = (tree: Record<string, string>, map: (text: string) => string) =>
@@ -48,11 +48,4 @@ describe.each(casesIn('fixtures/signatures'))('$title', ({ title, before, after,
       expect(consumerErrors(after, blocks.consumer ?? '').flat().length > 0).toBe(isBreaking);
     });
   }
-});
-
-it.each(readCases('docs/signatures.md'))('docs: $title', ({ before, after, blocks }) => {
-  const path = 'src/index.ts';
-  expect(summarise(checkPair({ path, before: before[path] ?? null, after: after[path] ?? null }))).toBe(
-    blocks.verdict,
-  );
 });

@@ -90,7 +90,7 @@ it('keeps a break that no consumer can show', () => {
   expect(violations[0]).not.toHaveProperty('witness');
 });
 
-it.each(readCases('docs/witnesses.md'))('docs: $title', ({ before, after, blocks }) => {
+it.each(readCases('docs/compatibility.md'))('docs: $title', ({ before, after, blocks }) => {
   const verdict = checkTrees({ before, after, policy });
   expect(summarise(verdict)).toBe(blocks.verdict);
   expect(breaksIn(verdict)).toMatchObject([{ witness: blocks.witness, witnessError: blocks.error?.trim() }]);
