@@ -1,15 +1,7 @@
 import { AgentGuard } from 'prewrite/agents';
 import { expect, test } from 'vitest';
-import { readCases, summarise } from '../support/cases.js';
 import { tempProject } from '../support/project.js';
 import { ACL, BUILDER, REGISTRY } from './registry.js';
-
-test.each(readCases('fixtures/agents/drift.md'))('$title', ({ after, blocks }) => {
-  const flags = blocks.flags ? [blocks.flags.trim()] : [];
-  const { stdout, status } = tempProject(after).prewrite(['agents', 'check', '--format=json', ...flags]);
-  expect(summarise(JSON.parse(stdout))).toBe(blocks.verdict);
-  expect(status).toBe(blocks.verdict!.includes('reject ') ? 1 : 0);
-});
 
 test('text output names the file and the line', () => {
   const project = tempProject({

@@ -1,34 +1,12 @@
-import { checkPair, checkTrees, type Policy } from 'prewrite';
+import { checkPair, type Policy } from 'prewrite';
 import { describe, expect, test } from 'vitest';
-import { casesIn, summarise } from '../support/cases.js';
+import { summarise } from '../support/cases.js';
 
 const judge = (before: string | null, after: string | null, policy: Policy = {}) =>
   checkPair({ path: 'a.tsx', before, after, policy: { api: { entryPoints: [] }, ...policy } });
 const namesIn = (source: string) => judge(null, source).diff.functions.map(({ name }) => name);
 const withComplexity = (complexity: number) =>
   `function f(a) { return a${' || a'.repeat(complexity - 1)}; }\n`;
-
-describe.each(casesIn('fixtures/complexity'))('$title', (found) => {
-  const { before, after, policy, blocks } = found;
-
-  test('gets its verdict', () => {
-    const verdict = checkTrees({ before, after, policy });
-    expect(summarise(verdict)).toBe(blocks.verdict);
-    if (blocks.complexity) {
-      expect(verdict.diff.functions[0]).toMatchObject({ name: 'f', after: Number(blocks.complexity) });
-    }
-  });
-
-  test('is silent when only a comment, the line endings and the mark change', () => {
-    const saved = Object.entries(after).map(([path, text]) => [
-      path,
-      `\uFEFF// Note\n${text}`.replaceAll('\n', '\r\n'),
-    ]);
-    const verdict = checkTrees({ before: after, after: Object.fromEntries(saved), policy });
-    expect(summarise(verdict)).toBe('accepted\n');
-    expect(verdict.diff.functions).toEqual([]);
-  });
-});
 
 describe('the limit', () => {
   test('is 20 and only warns until one is set', () => {

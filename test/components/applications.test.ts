@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PEERS } from '../support/peers.js';
 import { REPOSITORY } from '../support/project.js';
-import { type Files, mutationsBetween, typePart, write } from '../types/support.js';
+import { mutationsBetween } from '../support/verdicts.js';
+import { type Files, typePart, write } from '../types/support.js';
 import { gateAt, projectWith, SVELTE, VUE } from './support.js';
 
 const OPTIONS = { strict: true, skipLibCheck: true, noEmit: true, moduleResolution: 'bundler' };

@@ -1,8 +1,6 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { openGate } from 'prewrite';
 import { onTestFinished } from 'vitest';
-import { PEERS } from '../support/peers.js';
+import { linkPackages } from '../support/peers.js';
 import { tempProject } from '../support/project.js';
 import type { Files } from '../types/support.js';
 
@@ -12,11 +10,7 @@ export const SVELTE = ['svelte', 'typescript'];
 /** A repository with pinned packages linked in. `name@version` installs that version as `name`. */
 export function projectWith(packages: readonly string[], files: Files) {
   const project = tempProject({ '.gitignore': 'node_modules\n', ...files }, { git: true });
-  for (const name of packages) {
-    const link = join(project.root, 'node_modules', name.replace(/(?<=.)@.*/, ''));
-    mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(join(PEERS, 'node_modules', name.replace(/(?<=.)@/, '-')), link, 'junction');
-  }
+  linkPackages(project.root, packages);
   return project;
 }
 

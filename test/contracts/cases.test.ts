@@ -1,33 +1,9 @@
 import { checkPair, checkTrees } from 'prewrite';
-import { describe, expect, test } from 'vitest';
-import { casesIn, readCases, summarise } from '../support/cases.js';
-
-const cases = casesIn('fixtures/contracts');
-
-const asSavedOnWindows = (files: Record<string, string>) =>
-  Object.fromEntries(
-    Object.entries(files).map(([path, text]) => [path, `\uFEFF${text.replaceAll('\n', '\r\n')}`]),
-  );
-
-describe.each(cases)('$title', ({ before, after, policy, blocks }) => {
-  test('gives its verdict', () => {
-    expect(summarise(checkTrees({ before, after, policy }))).toBe(blocks.verdict);
-  });
-
-  test('gives the same with CRLF and a byte-order mark', () => {
-    const verdict = checkTrees({ before: asSavedOnWindows(before), after: asSavedOnWindows(after), policy });
-    expect(summarise(verdict)).toBe(blocks.verdict);
-  });
-
-  test('is silent on an unrelated edit', () => {
-    expect(summarise(checkTrees({ before: after, after: { ...after, 'notes.txt': 'a' }, policy }))).toBe(
-      'accepted\n',
-    );
-  });
-});
+import { expect, test } from 'vitest';
+import { readCases } from '../support/cases.js';
 
 test('a refusal names the gate, the file and what is allowed', () => {
-  const [{ before, after, policy }] = readCases('docs/rules/schema.md') as [(typeof cases)[0]];
+  const { before, after, policy } = readCases('docs/rules/schema.md')[0]!;
   expect(checkTrees({ before, after, policy })).toMatchObject({
     status: 'REJECTED',
     gate: 'SCHEMA_VALIDATION_FAILED',

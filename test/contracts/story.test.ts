@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { gateOn, SKIP_CUE } from './support.js';
+import { lacks } from '../setup/programs.js';
+import { gateOn } from './support.js';
 
 interface Bounds {
   min?: number;
@@ -40,7 +41,7 @@ const write = (target: string, content: string) => ({ operation: 'write_file', t
 const COUNTEREXAMPLE = 'must-refuse/low-port.yaml';
 
 for (const { name, path, spec } of LANGUAGES) {
-  describe.skipIf(name === 'CUE' && SKIP_CUE)(`a minimum port in ${name}`, () => {
+  describe.skipIf(name === 'CUE' && lacks('cue'))(`a minimum port in ${name}`, () => {
     const open = (port: number) =>
       gateOn({
         'prewrite.yaml': `contracts: [{ files: [services.yaml], schema: ${path}, mustRefuse: must-refuse }]`,

@@ -1,13 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkTrees, openGate, type Policy, type Verdict } from 'prewrite';
 import { onTestFinished } from 'vitest';
 import { PEERS } from '../support/peers.js';
 import { tempProject } from '../support/project.js';
-
-/** Without `cue` its tests are skipped, except in CI, where they must run. */
-export const SKIP_CUE = process.env.CI !== 'true' && spawnSync('cue', ['version']).status !== 0;
 
 export const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 

@@ -1,21 +1,6 @@
 import { checkTrees } from 'prewrite';
 import { describe, expect, test, vi, onTestFinished } from 'vitest';
-import { readCases, summarise } from '../support/cases.js';
-import { gateOn, SKIP_CUE } from './support.js';
-
-const cases = ['fixtures/contracts/tools/aontu.md', 'fixtures/contracts/tools/cue.md'].flatMap((path) =>
-  readCases(path),
-);
-
-for (const { title, before, after, policy, blocks } of cases) {
-  const schema = policy?.contracts?.[0]?.schema ?? '';
-  test.skipIf(schema.includes('.cue') && SKIP_CUE)(`${schema}: ${title}`, async () => {
-    const { gate, project } = await gateOn(before, { policy });
-    const deleted = Object.keys(before).filter((path) => !(path in after));
-    project.write({ ...after, ...Object.fromEntries(deleted.map((path) => [path, null])) });
-    expect(summarise(await gate.finish())).toBe(blocks.verdict);
-  });
-}
+import { gateOn } from './support.js';
 
 describe.each([
   ['spec.aon', 'npm install --save-dev aontu@0.72.0'],

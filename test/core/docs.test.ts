@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { checkTrees, PolicyError } from 'prewrite';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { readCases, summarise } from '../support/cases.js';
 import { REPOSITORY, tempProject } from '../support/project.js';
 
 const read = (path: string) => readFileSync(join(REPOSITORY, path), 'utf8');
@@ -40,12 +39,6 @@ describe('the examples', () => {
       encoding: 'utf8',
     });
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  });
-
-  it.each(
-    ['docs/policy.md', 'docs/commands.md', 'docs/guides/architecture.md'].flatMap((page) => readCases(page)),
-  )('gives the verdict of "$title"', ({ before, after, policy, blocks }) => {
-    expect(summarise(checkTrees({ before, after, policy }))).toBe(blocks.verdict);
   });
 
   const policies = pages.flatMap((page) =>

@@ -1,12 +1,6 @@
-import { checkTrees } from 'prewrite';
 import { expect, test } from 'vitest';
 import { faults, LIBRARY, open } from '../gate/support.js';
-import { readCases, summarise } from '../support/cases.js';
 import { tempProject } from '../support/project.js';
-
-test.each(readCases('fixtures/protection.md'))('$title', ({ before, after, policy, blocks }) => {
-  expect(summarise(checkTrees({ before, after, policy }))).toBe(blocks.verdict);
-});
 
 const SOURCES = {
   ...LIBRARY,

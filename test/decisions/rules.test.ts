@@ -1,26 +1,6 @@
 import { checkTrees } from 'prewrite';
-import { describe, expect, test } from 'vitest';
-import { casesIn, readCases, summarise } from '../support/cases.js';
-
-const asWindowsSaves = (files: Record<string, string>) =>
-  Object.fromEntries(
-    Object.entries(files).map(([path, text]) => [path, `\uFEFF${text.replaceAll('\n', '\r\n')}`]),
-  );
-
-describe.each(casesIn('fixtures/decisions'))('$title', ({ before, after, policy, blocks }) => {
-  test('gets its verdict', () => {
-    expect(summarise(checkTrees({ before, after, policy }))).toBe(blocks.verdict);
-  });
-
-  test('gets it with CRLF and byte-order marks too', () => {
-    const verdict = checkTrees({ before: asWindowsSaves(before), after: asWindowsSaves(after), policy });
-    expect(summarise(verdict)).toBe(blocks.verdict);
-  });
-
-  test('is silent against itself', () => {
-    expect(summarise(checkTrees({ before: after, after, policy }))).toBe('accepted\n');
-  });
-});
+import { expect, test } from 'vitest';
+import { readCases, summarise } from '../support/cases.js';
 
 function binds(record: string) {
   const before = { 'docs/adr/0001-a.md': record };

@@ -2,17 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_CHECKS, INVARIANT_CHECKS, PROCESS_CHECKS } from '../../src/rules/index.js';
-import { readCases, summarise } from '../support/cases.js';
+import { readCases } from '../support/cases.js';
 import { REPOSITORY, tempProject } from '../support/project.js';
-import { verdictOn } from '../support/verdicts.js';
 
 const read = (path: string) => readFileSync(join(REPOSITORY, path), 'utf8');
 const rulesOf = (checks: readonly { rules: readonly any[] }[]) => checks.flatMap(({ rules }) => rules);
 const ALL = rulesOf([...INVARIANT_CHECKS, ...PROCESS_CHECKS, ...BUILT_IN_CHECKS]);
 const RULES = [...new Map(ALL.map((rule) => [rule.name, rule])).values()];
-const IN_MEMORY = new Set(
-  rulesOf(BUILT_IN_CHECKS).flatMap(({ name, onDiskOnly }) => (onDiskOnly ? [] : name)),
-);
 
 test('each rule has a page, and each page a rule', () => {
   expect(readdirSync(join(REPOSITORY, 'docs/rules')).sort()).toEqual(
@@ -30,13 +26,6 @@ describe.each(RULES)('the page of $name', ({ name, gate }) => {
     const verdicts = Object.fromEntries(readCases(path).map(({ title, blocks }) => [title, blocks.verdict]));
     expect(verdicts.Wrong).toMatch(new RegExp(`^(reject|warn) ${name} `, 'm'));
     expect(verdicts.Right).toBe('accepted\n');
-  });
-
-  test('has examples that hold', async () => {
-    for (const example of readCases(path))
-      expect(summarise(await verdictOn(example, !IN_MEMORY.has(name))), example.title).toBe(
-        example.blocks.verdict,
-      );
   });
 });
 

@@ -1,6 +1,6 @@
 import { checkTrees, type Verdict } from 'prewrite';
 import { describe, expect, it } from 'vitest';
-import { casesIn, readCases, summarise } from '../support/cases.js';
+import { casesIn, summarise } from '../support/cases.js';
 import { faultsOf } from '../support/consumer.js';
 import { tempProject } from '../support/project.js';
 
@@ -88,12 +88,6 @@ it('keeps a break that no consumer can show', () => {
   const { violations } = checkTrees({ before, after, policy });
   expect(violations).toMatchObject([{ symbol: 'reset' }]);
   expect(violations[0]).not.toHaveProperty('witness');
-});
-
-it.each(readCases('docs/compatibility.md'))('docs: $title', ({ before, after, blocks }) => {
-  const verdict = checkTrees({ before, after, policy });
-  expect(summarise(verdict)).toBe(blocks.verdict);
-  expect(breaksIn(verdict)).toMatchObject([{ witness: blocks.witness, witnessError: blocks.error?.trim() }]);
 });
 
 it('proves each of several breaks by an error of its own', () => {

@@ -8,6 +8,8 @@ import { withSecrets } from './secrets.js';
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 export interface Case {
+  /** The Markdown file that holds it. */
+  source: string;
   title: string;
   before: Record<string, string>;
   after: Record<string, string>;
@@ -20,11 +22,11 @@ export interface Case {
  * Reads the cases of a Markdown file; fixtures/README.md gives the format.
  * Blocks above the first `##` heading belong to every case of the file.
  */
-export function readCases(path: string, defaultFile = 'src/index.ts'): Case[] {
-  const shared: Case = { title: '', before: {}, after: {}, policy: undefined, blocks: {} };
+export function readCases(path: string): Case[] {
+  const shared: Case = { source: path, title: '', before: {}, after: {}, policy: undefined, blocks: {} };
   const cases: Case[] = [];
   const parts = /^#{2,} (.+)$|^(`{3,})\S*(?: (\w+)(?: (.+))?)?\n([^]*?)^\2$/gm;
-  for (const [, title, , role, file = defaultFile, text = ''] of readFileSync(
+  for (const [, title, , role, file = 'src/index.ts', text = ''] of readFileSync(
     join(ROOT, path),
     'utf8',
   ).matchAll(parts)) {
@@ -38,15 +40,13 @@ export function readCases(path: string, defaultFile = 'src/index.ts'): Case[] {
   return cases.filter(({ blocks }) => 'verdict' in blocks);
 }
 
-/** The cases of every file in a folder, titled with the file's name. */
-export function casesIn(folder: string, defaultFile?: string): Case[] {
-  return readdirSync(join(ROOT, folder))
-    .filter((name) => name.endsWith('.md') && name !== 'README.md')
+/** The cases of every file under a folder. Each title starts with its file's path in that folder. */
+export function casesIn(folder: string): Case[] {
+  return readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.md'))
+    .sort()
     .flatMap((name) =>
-      readCases(join(folder, name), defaultFile).map((found) => ({
-        ...found,
-        title: `${name}: ${found.title}`,
-      })),
+      readCases(`${folder}/${name}`).map((found) => ({ ...found, title: `${name}: ${found.title}` })),
     );
 }
 

@@ -5,7 +5,8 @@ import { openGate, type Verdict } from 'prewrite';
 import { expect, test } from 'vitest';
 import { REPOSITORY, tempProject } from '../support/project.js';
 import { edit, edited, filesOf, FIRST, type Shop } from './shop.js';
-import { type Files, gateOn, mutationsBetween, typePart, write } from './support.js';
+import { mutationsBetween } from '../support/verdicts.js';
+import { type Files, gateOn, typePart, write } from './support.js';
 
 const TSC = join(
   REPOSITORY,

@@ -18,17 +18,6 @@ export const write = (target: string, content: string) => ({
   content,
 });
 
-export function mutationsBetween(before: Files, after: Files) {
-  return [
-    ...Object.keys(after)
-      .filter((path) => after[path] !== before[path])
-      .map((path) => write(path, after[path])),
-    ...Object.keys(before)
-      .filter((path) => !(path in after))
-      .map((target) => ({ operation: 'delete_file' as const, target })),
-  ];
-}
-
 /** The part of a verdict that the type check decides. */
 export function typePart(verdict: Verdict): Verdict {
   const isOurs = ({ gate }: { gate: string }) => gate === 'TYPE_CHECK_FAILED' || gate === 'GATE_ERROR';
