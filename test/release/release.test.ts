@@ -171,6 +171,20 @@ test('pending changesets stand for the version', () => {
   expect(project.lines().slice(0, 2)).toEqual(['a major 2.0.0-next.0 ok', 'b major 1.0.0 too-low']);
 });
 
+test('a linked package that is released takes the highest bump and version of its group', () => {
+  const all = (source: string) => ({
+    ...member('a', '1.0.0', source),
+    ...member('b', '1.2.0', source),
+    ...member('c', '3.0.0', source),
+  });
+  const { lines } = changed(all(API), {
+    ...all(SOURCES.major),
+    '.changeset/config.json': '{ "linked": [["a", "b", "c"]] }',
+    '.changeset/one.md': '---\na: major\nb: patch\n---\n',
+  });
+  expect(lines()).toEqual(['a major 4.0.0 ok', 'b major 4.0.0 ok', 'c major 3.0.0 too-low']);
+});
+
 test('neither a softened rule nor a narrowed policy hides a break, and no other rule runs', () => {
   const policy = (entry: string) =>
     `api: { entryPoints: [packages/${entry}/src/index.ts] }\nseverity: { signature: 'off' }`;

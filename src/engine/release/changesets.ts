@@ -12,7 +12,8 @@ import { type Level, LEVELS, raised } from './versions.js';
 const CHANGESET = /^\.changeset\/(?!(?:README|AGENTS|CLAUDE|GEMINI)\.md$)([^/.][^/]*)\.md$/i;
 
 const releasesSchema = z.record(z.string(), z.enum([...LEVELS, 'none'])).nullable();
-const configSchema = z.object({ fixed: z.array(z.array(z.string())).default([]) }).nullable();
+const groupsSchema = z.array(z.array(z.string())).default([]);
+const configSchema = z.object({ fixed: groupsSchema, linked: groupsSchema }).nullable();
 const preSchema = z
   .object({ mode: z.string(), tag: z.string(), changesets: z.array(z.string()).default([]) })
   .nullable();
@@ -31,13 +32,13 @@ function read<Schema extends z.ZodType>(path: string, text: string, schema: Sche
 /** The changesets that have yet to be turned into versions. */
 export class Changesets {
   readonly #pending: readonly { path: string; name: string; level: string }[];
-  readonly #fixed: readonly (readonly string[])[];
+  readonly #config: z.output<typeof configSchema>;
   readonly #prereleaseTag: string | undefined;
 
   constructor(tree: Tree) {
     const textOf = (path: string): string => plainText(tree.read(path) ?? '');
     const pre = read('.changeset/pre.json', textOf('.changeset/pre.json'), preSchema);
-    this.#fixed = read('.changeset/config.json', textOf('.changeset/config.json'), configSchema)?.fixed ?? [];
+    this.#config = read('.changeset/config.json', textOf('.changeset/config.json'), configSchema);
     this.#prereleaseTag = pre?.mode === 'pre' ? pre.tag : undefined;
     this.#pending = tree.paths().flatMap((path) => {
       const id = CHANGESET.exec(path)?.[1];
@@ -53,13 +54,26 @@ export class Changesets {
     });
   }
 
-  /** The version that the changesets will give a package, and their paths. */
-  planFor(name: string, current: SemVer): { version: SemVer; paths: string[] } {
-    const group = this.#fixed.find((globs) => matchesGlobs(name, globs)) ?? [name];
+  /**
+   * The version that the changesets will give a package, and their paths. A group takes its highest bump from its
+   * highest version. `versions` has every package's.
+   */
+  planFor(
+    name: string,
+    current: SemVer,
+    versions: ReadonlyMap<string, SemVer>,
+  ): { version: SemVer; paths: string[] } {
+    const { fixed = [], linked = [] } = this.#config ?? {};
+    // A linked package follows its group only when it is released itself.
+    const isReleased = this.#pending.some((release) => release.name === name && release.level !== 'none');
+    const group = [...fixed, ...(isReleased ? linked : [])].find((globs) => matchesGlobs(name, globs)) ?? [name];
     const own = this.#pending.filter((release) => matchesGlobs(release.name, group));
     const level = LEVELS.find((candidate) => own.some((release) => release.level === candidate));
+    const [highest = current] = semver.rsort(
+      [...versions].flatMap(([member, version]) => (matchesGlobs(member, group) ? [version] : [])),
+    );
     return {
-      version: level ? this.#next(current, level) : current,
+      version: level ? this.#next(highest, level) : current,
       paths: [...new Set(own.map(({ path }) => path))],
     };
   }

@@ -172,6 +172,7 @@ export async function reviewRelease(
   if (olds.size + news.size === 0)
     throw new ArgumentError('No package here is published: each is private, or lacks a name or a version.');
   const changesets = new Changesets(change.after);
+  const versions = new Map([...news].map(([name, now]) => [name, versionOf(now)]));
   const skipped: Skipped[] = [];
 
   const packages = sorted(new Set([...olds.keys(), ...news.keys()])).map((name): PackageRelease => {
@@ -179,7 +180,7 @@ export async function reviewRelease(
     const from = old && versionOf(old);
     const known = { name, path: (now ?? old)?.manifestPath ?? '', from: from?.version };
     if (!now) return { ...known, status: 'removed' };
-    const { version: to, paths } = changesets.planFor(name, versionOf(now));
+    const { version: to, paths } = changesets.planFor(name, versionOf(now), versions);
     const planned = { ...known, to: to.version, changesets: paths };
     if (!from) return { ...planned, status: 'new' };
     const { skipped: gaps, ...own } = changeIn(change, name, explain);
