@@ -66,7 +66,9 @@ export class Changesets {
     const { fixed = [], linked = [] } = this.#config ?? {};
     // A linked package follows its group only when it is released itself.
     const isReleased = this.#pending.some((release) => release.name === name && release.level !== 'none');
-    const group = [...fixed, ...(isReleased ? linked : [])].find((globs) => matchesGlobs(name, globs)) ?? [name];
+    const group = [...fixed, ...(isReleased ? linked : [])].find((globs) => matchesGlobs(name, globs)) ?? [
+      name,
+    ];
     const own = this.#pending.filter((release) => matchesGlobs(release.name, group));
     const level = LEVELS.find((candidate) => own.some((release) => release.level === candidate));
     const [highest = current] = semver.rsort(
