@@ -2,7 +2,7 @@ export { type Gate, type GateOptions, type GateSettings, openGate } from './engi
 export { checkPair, checkTrees, type PairInput, type Settings, type TreesInput } from './engine/pure.js';
 export type { Change, FileChange } from './files/change.js';
 export type { Tree } from './files/tree.js';
-export type { Mutation, MutationInvariants } from './mutation/index.js';
+export type { Mutation, MutationInvariants } from './mutation/schema.js';
 export type { Intent, Invariants } from './mutation/intent.js';
 export type { Policy } from './policy/schema.js';
 export type { Codebase, ResolvedImport } from './project/codebase.js';

@@ -1,11 +1,12 @@
-import { type DecisionRecord, digitsOf, recordNameOf, readRecord } from './record.js';
-import { ArgumentError } from '../support/errors.js';
 import { pathsUnder } from '../files/folder.js';
 import { directoryOf } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
+import { ArgumentError } from '../support/errors.js';
+import { markOf } from '../support/text.js';
 import { linkTarget } from './index-page.js';
+import { type DecisionRecord, digitsOf, readRecord, recordNameOf } from './record.js';
 
-export interface NewRecord {
+interface NewRecord {
   readonly title: string;
   readonly date: string;
   readonly scope: readonly string[];
@@ -90,7 +91,7 @@ function capitalised(text: string): string {
 export function withStatus(saved: string, record: DecisionRecord, successor?: DecisionRecord): string {
   const { form, line, lastLine, state } = record.status;
   const ending = saved.includes('\r\n') ? '\r\n' : '\n';
-  const mark = saved.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const mark = markOf(saved);
   const lines = saved.slice(mark.length).split(/(?<=\n|\r(?!\n))/);
   const field = `status: ${successor ? `superseded by ${recordNameOf(successor)}` : 'accepted'}${ending}`;
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { DecisionRecord } from './record.js';
-import { compareText } from '../support/order.js';
-import { plainText } from '../support/text.js';
 import type { Tree } from '../files/tree.js';
+import { compareText } from '../support/order.js';
+import { lineNumberAt, plainText } from '../support/text.js';
+import type { DecisionRecord } from './record.js';
 
 const OPENING = '<!-- prewrite:index v1. `prewrite adr index` rewrites what is between these marks. -->';
 const CLOSING = '<!-- /prewrite:index -->';
@@ -96,7 +96,7 @@ export function indexPageOf(tree: Tree, folder: string, records: readonly Decisi
   const old = TABLES.exec(text);
   if (!old)
     return { path, text, fresh: text.trimEnd() + inItsEndings(`\n\n${tables}\n`), state: 'foreign', line: 1 };
-  const line = text.slice(0, old.index).split('\n').length;
+  const line = lineNumberAt(text, old.index);
   if (unformatted(plainText(old[0])) === unformatted(tables))
     return { path, text, fresh: text, state: 'current', line };
   return { path, text, fresh: text.replace(TABLES, () => inItsEndings(tables)), state: 'stale', line };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Mutation } from '../mutation/index.js';
+import type { Mutation } from '../mutation/schema.js';
 import { ArgumentError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
 import type { Verdict } from '../verdict/verdict.js';

@@ -1,6 +1,9 @@
 import { ancestorsOf } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
+import { textsIn } from '../support/record.js';
+import { withoutSecrets } from '../support/secrets/mask.js';
 import type { Message } from '../verdict/message.js';
+import type { Violation } from '../verdict/violation.js';
 import { MESSAGES } from './messages.js';
 import { nearestNames } from './near.js';
 import { Refusal } from './refusal.js';
@@ -41,25 +44,23 @@ export class Draft {
     return new Map([...this.#origins].filter(([to, from]) => to !== from && this.#tree.isFile(from)));
   }
 
-  /** The text that a refusal may quote. */
-  get focusedText(): string | undefined {
-    return this.#texts.get(this.focus) ?? this.#tree.read(this.focus);
+  /** A refusal of `input` as a violation. It may quote that or the file, so their secrets are masked. */
+  violationOf(refusal: Refusal, input: unknown, message?: Message): Violation {
+    const text = this.#texts.get(this.focus) ?? this.#tree.read(this.focus);
+    return withoutSecrets(refusal.toViolation(this.focus, message), [text, ...textsIn(input)]);
   }
 
   locate(written: string): string {
     if (written.length > MAX_PATH_LENGTH) {
-      throw invalidTarget('.', MESSAGES.pathTooLong({ limit: MAX_PATH_LENGTH }));
+      throw new Refusal('invalid-target', MESSAGES.pathTooLong({ limit: MAX_PATH_LENGTH }), { path: '.' });
     }
     const path = this.#locate(written);
     if (path === undefined) {
-      throw new Refusal('outside-root', {
-        path: written,
-        message: MESSAGES.outsideRoot({ written }),
-      });
+      throw new Refusal('outside-root', MESSAGES.outsideRoot({ written }), { path: written });
     }
     this.focus = path;
     if (/[/\\]$/.test(written) || this.#directories.has(path) || this.#tree.isDirectory(path)) {
-      throw invalidTarget(path, MESSAGES.isFolder({ path }));
+      throw new Refusal('invalid-target', MESSAGES.isFolder({ path }), { path });
     }
     return path;
   }
@@ -72,14 +73,14 @@ export class Draft {
     this.#assertExists(path);
     const text = this.#texts.get(path) ?? this.#tree.read(path);
     if (text !== undefined) return text;
-    throw invalidTarget(path, MESSAGES.notText({ path }));
+    throw new Refusal('invalid-target', MESSAGES.notText({ path }), { path });
   }
 
   write(path: string, text: string): void {
     const folders = ancestorsOf(path).slice(0, -1);
     const blocker = folders.find((folder) => this.has(folder));
     if (blocker !== undefined) {
-      throw invalidTarget(path, MESSAGES.parentIsFile({ blocker, path }));
+      throw new Refusal('invalid-target', MESSAGES.parentIsFile({ blocker, path }), { path });
     }
     for (const folder of folders) this.#directories.add(folder);
     this.#texts.set(path, text);
@@ -118,20 +119,14 @@ export class Draft {
 
   #assertFree(path: string): void {
     if (!this.has(path)) return;
-    throw invalidTarget(path, MESSAGES.alreadyExists({ path }));
+    throw new Refusal('invalid-target', MESSAGES.alreadyExists({ path }), { path });
   }
 
   #assertExists(path: string): void {
     if (this.has(path)) return;
-    if (this.#texts.has(path)) {
-      throw invalidTarget(path, MESSAGES.goneEarlier({ path }));
-    }
+    if (this.#texts.has(path)) throw new Refusal('invalid-target', MESSAGES.goneEarlier({ path }), { path });
     const paths = [...this.#tree.paths(), ...this.#texts.keys()].filter((other) => this.has(other));
     const near = nearestNames(path, paths, '/');
-    throw invalidTarget(path, MESSAGES.noSuchFile({ path, near }));
+    throw new Refusal('invalid-target', MESSAGES.noSuchFile({ path, near }), { path });
   }
-}
-
-function invalidTarget(path: string, message: Message): Refusal {
-  return new Refusal('invalid-target', { path, message });
 }

@@ -47,16 +47,8 @@ export const MESSAGES = defineMessages({
     error: `old_string is not in the file.${description}`,
     hint: 'Copy old_string from the file as it is now, white space included.',
   }),
-  oldStringRepeats: ({
-    starts,
-    lines,
-    linesListed,
-  }: {
-    starts: readonly number[];
-    lines: readonly number[];
-    linesListed: number;
-  }) => ({
-    error: `old_string occurs ${starts.length} times, on lines ${lines.join(', ')}${starts.length > linesListed ? ' and later' : ''}.`,
+  oldStringRepeats: ({ count, lines }: { count: number; lines: readonly number[] }) => ({
+    error: `old_string occurs ${count} times, on lines ${lines.join(', ')}${count > lines.length ? ' and later' : ''}.`,
     hint: 'Add neighbouring text to old_string until it occurs once, or set replace_all.',
   }),
   notNotebook: () => ({

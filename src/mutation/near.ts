@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { remember } from '../support/memo.js';
+import { groupBy } from '../support/collections.js';
 import { compareText } from '../support/order.js';
 import { excerpt } from '../support/text.js';
 
@@ -62,8 +62,7 @@ function fits(actual: string | undefined, line: string, index: number, passage: 
 
 /** Each line found in the file votes for a start. If none is found, the longest is compared loosely. */
 function likelyStarts(lines: readonly string[], wanted: readonly string[]): number[] {
-  const indexes = new Map<string, number[]>();
-  lines.forEach((line, index) => remember(indexes, line, () => []).push(index));
+  const indexes = groupBy(lines.keys(), (index) => lines[index]);
   const votes = new Map<number, number>();
   wanted.forEach((line, offset) => {
     const found = /\w/.test(line) ? (indexes.get(line) ?? []) : [];

@@ -7,10 +7,10 @@ import { locate } from '../files/locate.js';
 import type { Edits } from '../files/overlay.js';
 import type { Tree } from '../files/tree.js';
 import { isUtf16 } from '../support/decode.js';
+import { BYTE_ORDER_MARK, markOf } from '../support/text.js';
 import { type MessageFinding, toViolation } from '../verdict/finding.js';
-import { type Plan, planMutations } from './index.js';
 import { MESSAGES } from './messages.js';
-import { BYTE_ORDER_MARK, markOf } from './splice.js';
+import { type Plan, planMutations } from './plan.js';
 
 const REPLACEMENT_CHARACTER = '\uFFFD';
 

@@ -1,10 +1,8 @@
 import { toTreePath } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
 import { remember } from '../support/memo.js';
-import { textsIn } from '../support/record.js';
-import { withoutSecrets } from '../support/secrets/mask.js';
+import { isRecord } from '../support/record.js';
 import { validate } from '../support/validate.js';
-import { toViolation } from '../verdict/finding.js';
 import type { Violation } from '../verdict/violation.js';
 import { Draft, type Locate } from './draft.js';
 import { replaceLiteral } from './edit.js';
@@ -33,21 +31,20 @@ export type Plan =
   | { readonly ok: false; readonly violations: Violation[] };
 
 const FIELDS = mutationSchema.options.map(({ shape }) => {
-  const fields = Object.entries(shape).filter(([, field]) => !field.safeParse(undefined).success);
-  return `${shape.operation.value} (${fields
-    .map(([name]) => name)
-    .slice(1)
-    .join(', ')})`;
+  const required = Object.entries(shape)
+    .filter(([name, field]) => name !== 'operation' && !field.safeParse(undefined).success)
+    .map(([name]) => name);
+  return `${shape.operation.value} (${required.join(', ')})`;
 });
 
 /** Works out what one mutation or a list does to a tree. Each sees the result of those before it. */
 export function planMutations(current: Tree, payload: unknown, locate: Locate = toTreePath): Plan {
   const list: readonly unknown[] = Array.isArray(payload) ? payload : [payload];
-  const promisers = new Map<string, Mutation[]>();
+  const mutationsByPath = new Map<string, Mutation[]>();
   const decisions = new Set<string>();
   const draft = new Draft(current, locate, (from, to) => {
-    promisers.set(to, [...(promisers.get(to) ?? []), ...(promisers.get(from) ?? [])]);
-    promisers.delete(from);
+    mutationsByPath.set(to, [...(mutationsByPath.get(to) ?? []), ...(mutationsByPath.get(from) ?? [])]);
+    mutationsByPath.delete(from);
   });
 
   for (const [index, item] of list.entries()) {
@@ -56,20 +53,18 @@ export function planMutations(current: Tree, payload: unknown, locate: Locate = 
       draft.focus = writtenTargetOf(item) ?? '.';
       const mutation: Mutation = validate(mutationSchema, item, malformed);
       perform(draft, mutation);
-      for (const path of draft.touched) remember(promisers, path, () => []).push(mutation);
+      for (const path of draft.touched) remember(mutationsByPath, path, () => []).push(mutation);
       for (const decision of mutation.decisions ?? []) decisions.add(decision);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // The rest of the list builds on this step, so its faults would be guesses.
-      const cause = error.finding.message;
+      const cause = error.explanation;
       const message =
         list.length > 1 ? MESSAGES.inList({ position: index + 1, length: list.length, cause }) : cause;
-      const finding = { path: draft.focus, ...error.finding, message };
-      const quoted = [draft.focusedText, ...textsIn(item)];
-      return { ok: false, violations: [withoutSecrets(toViolation(error.rule, finding), quoted)] };
+      return { ok: false, violations: [draft.violationOf(error, item, message)] };
     }
   }
-  const invariants = [...promisers].flatMap(([path, mutations]) =>
+  const invariants = [...mutationsByPath].flatMap(([path, mutations]) =>
     mutations.flatMap((mutation) => invariantsOf(mutation, path)),
   );
   return { ok: true, edits: draft.edits, moves: draft.moves, invariants, decisions: [...decisions] };
@@ -114,12 +109,10 @@ function invariantsOf(mutation: Mutation, path: string): Invariants[] {
 }
 
 function writtenTargetOf(item: unknown): string | undefined {
-  const target = (item as { target?: unknown } | null | undefined)?.target;
+  const target = isRecord(item) && item.target;
   return typeof target === 'string' ? toTreePath(target) : undefined;
 }
 
 function malformed(mistakes: string): Refusal {
-  return new Refusal('malformed-mutation', {
-    message: MESSAGES.malformedMutation({ mistakes, fields: FIELDS }),
-  });
+  return new Refusal('malformed-mutation', MESSAGES.malformedMutation({ mistakes, fields: FIELDS }));
 }

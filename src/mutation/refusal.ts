@@ -1,4 +1,6 @@
-import type { MessageFinding } from '../verdict/finding.js';
+import { toViolation } from '../verdict/finding.js';
+import type { Message } from '../verdict/message.js';
+import type { Position, Violation } from '../verdict/violation.js';
 
 const GATES = {
   'malformed-mutation': 'MUTATION_INVALID',
@@ -14,17 +16,23 @@ const GATES = {
   syntax: 'SYNTAX_INVALID',
 } as const;
 
-export type Reason = keyof typeof GATES;
+type Reason = keyof typeof GATES;
 
-/** Why a mutation cannot be applied. `planMutations` turns it into a violation. */
+/** Why a mutation cannot be applied. */
 export class Refusal extends Error {
-  readonly rule: { readonly name: Reason; readonly gate: (typeof GATES)[Reason] };
+  readonly reason: Reason;
+  readonly explanation: Message;
   /** Without a path, it is about the file being worked on. */
-  readonly finding: Omit<MessageFinding, 'path'> & { readonly path?: string };
+  readonly place: Partial<Position> & { readonly path?: string };
 
-  constructor(reason: Reason, finding: Refusal['finding']) {
-    super(finding.message.text().error);
-    this.rule = { name: reason, gate: GATES[reason] };
-    this.finding = finding;
+  constructor(reason: Reason, explanation: Message, place: Refusal['place'] = {}) {
+    super(explanation.text().error);
+    this.reason = reason;
+    this.explanation = explanation;
+    this.place = place;
+  }
+
+  toViolation(path: string, message: Message = this.explanation): Violation {
+    return toViolation({ name: this.reason, gate: GATES[this.reason] }, { path, ...this.place, message });
   }
 }

@@ -1,16 +1,25 @@
-import { plainText } from '../support/text.js';
+import { markOf, plainText } from '../support/text.js';
 
-export const BYTE_ORDER_MARK = '\uFEFF';
-
-/** A replacement, in the offsets of the plain text. */
-export interface Splice {
+export interface TextRange {
   readonly start: number;
   readonly end: number;
+}
+
+/** A replacement, in the offsets of the plain text. */
+export interface Splice extends TextRange {
   readonly text: string;
 }
 
-export function markOf(saved: string): string {
-  return saved.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
+export function insertAt(offset: number, text: string): Splice {
+  return { start: offset, end: offset, text };
+}
+
+/** Replaces each occurrence of a text that is not empty. */
+export function literalSplices(plain: string, oldText: string, text: string): Splice[] {
+  const splices: Splice[] = [];
+  for (let at = plain.indexOf(oldText); at >= 0; at = plain.indexOf(oldText, at + oldText.length))
+    splices.push({ start: at, end: at + oldText.length, text });
+  return splices;
 }
 
 /** The ending of the line that holds an offset or, on an unended last line, of the line before. */

@@ -54,9 +54,13 @@ function isTooDeep(node: ts.Node, depth: number): boolean {
   return ts.forEachChild(head, (child) => isTooDeep(child, depth + 1)) ?? false;
 }
 
+/** The limit that a source text is past, if any. */
+export function exceededLimit(path: string, text: string): 'size' | 'nesting' | undefined {
+  const cause = whyUnreadable(path, text)?.cause;
+  return cause === 'syntax' ? undefined : cause;
+}
+
 /** Whether either side of a source file is too large or too deep to read. */
 export function isPastLimits({ path, before, after }: FileChange): boolean {
-  const isPast = (text: string | null): boolean =>
-    text !== null && (whyUnreadable(path, text)?.cause ?? 'syntax') !== 'syntax';
-  return isSourcePath(path) && (isPast(before) || isPast(after));
+  return isSourcePath(path) && [before, after].some((text) => text !== null && exceededLimit(path, text));
 }

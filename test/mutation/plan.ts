@@ -1,5 +1,5 @@
-import { planMutations } from '../../src/mutation/index.js';
 import { memoryTree } from '../../src/files/overlay.js';
+import { planMutations } from '../../src/mutation/plan.js';
 
 export type Files = Record<string, string>;
 

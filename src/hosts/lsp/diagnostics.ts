@@ -3,6 +3,7 @@ import { type Diagnostic, DiagnosticSeverity, type Range } from 'vscode-language
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { isSourcePath } from '../../engine/index.js';
 import { rulePagePath } from '../../support/rule-pages.js';
+import { markOf } from '../../support/text.js';
 import { explain } from '../../verdict/output/wording.js';
 import type { Position, Violation } from '../../verdict/violation.js';
 
@@ -17,7 +18,7 @@ const DATA_LINE = /([^\r\n]*)(?:\r\n|[^]|$)/g;
 
 /** Turns a verdict's positions, which count no byte-order mark, into ranges in the text that the editor has. */
 function rangesIn(path: string, text: string): (position: Position) => Range {
-  const mark = text.startsWith('\uFEFF') ? 1 : 0;
+  const mark = markOf(text).length;
   const lines = [...text.slice(mark).matchAll(isSourcePath(path) ? COMPILER_LINE : DATA_LINE)];
   const document = TextDocument.create(path, '', 0, text);
   const placeOf = (line: number, column: number): Range['start'] => {

@@ -1,6 +1,5 @@
 import { objectIn } from '../../support/record.js';
 import { plainText } from '../../support/text.js';
-import type { Message } from '../../verdict/message.js';
 import { MESSAGES } from '../messages.js';
 import { Refusal } from '../refusal.js';
 import type { CellEdit } from './steps.js';
@@ -8,14 +7,14 @@ import type { CellEdit } from './steps.js';
 /** A Jupyter notebook with one cell replaced, inserted or deleted. Throws a `Refusal`. */
 export function editNotebook(saved: string, { mode, source, cellId, cellType }: CellEdit): string {
   const notebook = objectIn(plainText(saved));
-  if (!Array.isArray(notebook.cells)) throw mismatch(MESSAGES.notNotebook());
+  if (!Array.isArray(notebook.cells)) throw new Refusal('edit-mismatch', MESSAGES.notNotebook());
   const cells = notebook.cells.map(objectIn);
   const index = indexOf(
     cells.map((cell) => cell.id),
     cellId,
   );
   if (index < 0 && (cellId !== undefined || mode !== 'insert'))
-    throw mismatch(MESSAGES.noSuchCell({ cellId }));
+    throw new Refusal('edit-mismatch', MESSAGES.noSuchCell({ cellId }));
 
   const old = mode === 'insert' ? undefined : cells[index];
   const type = cellType ?? old?.cell_type ?? 'code';
@@ -33,8 +32,4 @@ function indexOf(ids: readonly unknown[], wanted: string | undefined): number {
   if (ids.includes(wanted)) return ids.indexOf(wanted);
   const position = Number(/^cell-(\d+)$/.exec(wanted)?.[1]);
   return position < ids.length ? position : -1;
-}
-
-function mismatch(message: Message): Refusal {
-  return new Refusal('edit-mismatch', { message });
 }

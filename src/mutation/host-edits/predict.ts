@@ -1,8 +1,5 @@
 import type { Edits } from '../../files/overlay.js';
 import type { Tree } from '../../files/tree.js';
-import { textsIn } from '../../support/record.js';
-import { withoutSecrets } from '../../support/secrets/mask.js';
-import { toViolation } from '../../verdict/finding.js';
 import type { Violation } from '../../verdict/violation.js';
 import { Draft, type Locate } from '../draft.js';
 import { MESSAGES } from '../messages.js';
@@ -13,7 +10,7 @@ import { editNotebook } from './notebook.js';
 import { replaceAsHost } from './replace.js';
 import type { Write, WriteStep } from './steps.js';
 
-export type Prediction = { readonly edits: Edits } | { readonly violation: Violation };
+type Prediction = { readonly edits: Edits } | { readonly violation: Violation };
 
 /** The texts that a host's write would leave in a project. Files that `locate` does not place are another's. */
 export function predict(current: Tree, write: Write, locate: Locate): Prediction {
@@ -21,9 +18,10 @@ export function predict(current: Tree, write: Write, locate: Locate): Prediction
   draft.focus = write.paths.map(locate).find((path) => path !== undefined) ?? '.';
   try {
     if (write.unpredictable !== undefined) {
-      throw new Refusal('malformed-mutation', {
-        message: MESSAGES.unpredictableWrite({ unpredictable: write.unpredictable }),
-      });
+      throw new Refusal(
+        'malformed-mutation',
+        MESSAGES.unpredictableWrite({ unpredictable: write.unpredictable }),
+      );
     }
     for (const step of write.steps) {
       if (step.operation === 'patch')
@@ -33,8 +31,7 @@ export function predict(current: Tree, write: Write, locate: Locate): Prediction
     return { edits: draft.edits };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const violation = toViolation(error.rule, { path: draft.focus, ...error.finding });
-    return { violation: withoutSecrets(violation, [draft.focusedText, ...textsIn(write)]) };
+    return { violation: draft.violationOf(error, write) };
   }
 }
 
@@ -63,9 +60,8 @@ function applySection(draft: Draft, section: CodexSection, locate: Locate): void
   const arrives = locate(destination) !== undefined;
   if (locate(section.path) === undefined) {
     if (!arrives) return;
-    throw new Refusal('invalid-patch', {
+    throw new Refusal('invalid-patch', MESSAGES.movedInFromOutside({ path: section.path }), {
       path: locate(destination),
-      message: MESSAGES.movedInFromOutside({ path: section.path }),
     });
   }
   const path = draft.locate(section.path);

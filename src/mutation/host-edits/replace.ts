@@ -1,25 +1,14 @@
-import { plainText } from '../../support/text.js';
+import { indentationAt, plainText } from '../../support/text.js';
 import { replaceLiteral } from '../edit.js';
 import { Refusal } from '../refusal.js';
-import { applySplices, type Splice } from '../splice.js';
+import { applySplices, literalSplices, type Splice } from '../splice.js';
 import type { Replacement, Tolerance } from './steps.js';
 
 /** Finds the places that a host would change, in plain text. */
 type Search = (text: string, oldText: string, newText: string) => Splice[];
 
-const exact: Search = (text, oldText, newText) => {
-  const splices: Splice[] = [];
-  for (let at = text.indexOf(oldText); at >= 0; at = text.indexOf(oldText, at + oldText.length))
-    splices.push({ start: at, end: at + oldText.length, text: newText });
-  return splices;
-};
-
 function straightened(text: string): string {
   return text.replace(/[\u2018\u2019]/g, "'").replace(/[\u201C\u201D]/g, '"');
-}
-
-function indentOf(line: string): string {
-  return /^[ \t]*/.exec(line)?.[0] ?? '';
 }
 
 /** Compares whole lines without their indentation, and moves the new text to where the old one stood. */
@@ -29,11 +18,11 @@ const byTrimmedLines: Search = (text, oldText, newText) => {
   for (const line of lines) starts.push((starts.at(-1) ?? 0) + line.length + 1);
   const trimmed = lines.map((line) => line.trim());
   const sought = oldText.split('\n').map((line) => line.trim());
-  const ownIndent = indentOf(newText);
+  const ownIndent = indentationAt(newText, 0);
   const splices: Splice[] = [];
   for (let index = 0; index < lines.length; index++) {
     if (!sought.every((line, offset) => line === trimmed[index + offset])) continue;
-    const indent = indentOf(lines[index] ?? '');
+    const indent = indentationAt(lines[index] ?? '', 0);
     const moved = newText.split('\n').map((line) => {
       const rest = line.startsWith(ownIndent) ? line.slice(ownIndent.length) : line.trimStart();
       return rest.trim() === '' ? '' : indent + rest;
@@ -47,7 +36,7 @@ const byTrimmedLines: Search = (text, oldText, newText) => {
 
 const FALLBACKS: Readonly<Record<Tolerance, Search>> = {
   none: () => [],
-  quotes: (text, oldText, newText) => exact(straightened(text), straightened(oldText), newText),
+  quotes: (text, oldText, newText) => literalSplices(straightened(text), straightened(oldText), newText),
   indentation: byTrimmedLines,
 };
 
@@ -61,7 +50,7 @@ export function replaceAsHost(saved: string, step: Replacement): string {
   } catch (error) {
     if (!(error instanceof Refusal) || oldText === '') throw error;
     const search = [plainText(saved), plainText(oldText), plainText(newText)] as const;
-    const literal = exact(...search);
+    const literal = literalSplices(...search);
     const found = literal.length > 0 ? literal : FALLBACKS[tolerance](...search);
     if (found.length === 0 || (found.length > 1 && occurrences === 'only')) throw error;
     return applySplices(saved, occurrences === 'first' ? found.slice(0, 1) : found);

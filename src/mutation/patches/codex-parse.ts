@@ -1,9 +1,8 @@
 import { excerpt } from '../../support/text.js';
-import type { Message } from '../../verdict/message.js';
 import { Refusal } from '../refusal.js';
-import { BEGIN, CODEX_MESSAGES, END } from './codex-messages.js';
+import { BEGIN, CODEX_MESSAGES, END } from './messages.js';
 
-export interface ChunkLine {
+interface ChunkLine {
   readonly sign: ' ' | '-' | '+';
   readonly text: string;
 }
@@ -35,20 +34,23 @@ export function isCodexPatch(patch: string): boolean {
 export function parseCodexPatch(patch: string): CodexSection[] {
   const all = patch.trim().split(/\r?\n/);
   const lines = HEREDOC.test(all[0] ?? '') && all.at(-1)?.endsWith('EOF') ? all.slice(1, -1) : all;
-  if (lines[0]?.trim() !== BEGIN) throw malformed(CODEX_MESSAGES.noBegin());
-  if (lines.at(-1)?.trim() !== END) throw malformed(CODEX_MESSAGES.noEnd());
+  if (lines[0]?.trim() !== BEGIN) throw new Refusal('invalid-patch', CODEX_MESSAGES.noBegin());
+  if (lines.at(-1)?.trim() !== END) throw new Refusal('invalid-patch', CODEX_MESSAGES.noEnd());
 
   const sections: CodexSection[] = [];
   for (const [index, line] of lines.slice(1, -1).entries()) {
     if (!readLine(sections, line)) {
-      throw malformed(CODEX_MESSAGES.misplacedLine({ index, line: JSON.stringify(excerpt(line)) }));
+      throw new Refusal(
+        'invalid-patch',
+        CODEX_MESSAGES.misplacedLine({ index, line: JSON.stringify(excerpt(line)) }),
+      );
     }
   }
-  if (sections.length === 0) throw malformed(CODEX_MESSAGES.noFile());
+  if (sections.length === 0) throw new Refusal('invalid-patch', CODEX_MESSAGES.noFile());
   const empty = sections.find(
     (section) => section.action === 'Update' && !section.chunks.at(-1)?.lines.length,
   );
-  if (empty) throw malformed(CODEX_MESSAGES.noChunk({ path: empty.path }));
+  if (empty) throw new Refusal('invalid-patch', CODEX_MESSAGES.noChunk({ path: empty.path }));
   return sections;
 }
 
@@ -90,8 +92,4 @@ function readUpdateLine(update: Update, line: string): boolean {
   if (!chunk) update.chunks.push({ lines: [], atEndOfFile: false });
   update.chunks.at(-1)?.lines.push({ sign, text: line.slice(1) });
   return true;
-}
-
-function malformed(message: Message): Refusal {
-  return new Refusal('invalid-patch', { message });
 }

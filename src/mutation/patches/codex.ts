@@ -1,10 +1,11 @@
 import { once } from '../../support/memo.js';
+import { markOf } from '../../support/text.js';
 import type { Draft } from '../draft.js';
 import { nearestPassages } from '../near.js';
 import { Refusal } from '../refusal.js';
-import { lineEndingAt, markOf } from '../splice.js';
-import { CODEX_MESSAGES } from './codex-messages.js';
+import { lineEndingAt } from '../splice.js';
 import { type Chunk, parseCodexPatch } from './codex-parse.js';
+import { CODEX_MESSAGES } from './messages.js';
 
 /** Ever looser ways to compare lines. Each is tried on the whole file before the next. */
 const COMPARISONS: readonly ((line: string) => string)[] = [
@@ -49,7 +50,13 @@ export function applyCodexChunks(saved: string, chunks: readonly Chunk[]): strin
   let cursor = 0;
   for (const [index, chunk] of chunks.entries()) {
     const fail = (wanted: readonly string[]): never => {
-      throw mismatch(index, lines, wanted, seek(wanted, 0));
+      const elsewhere = seek(wanted, 0);
+      if (elsewhere !== undefined) {
+        const message = CODEX_MESSAGES.chunkElsewhere({ index, elsewhere });
+        throw new Refusal('edit-mismatch', message, { line: elsewhere + 1 });
+      }
+      const { line, description } = nearestPassages(lines, wanted);
+      throw new Refusal('edit-mismatch', CODEX_MESSAGES.chunkMismatch({ index, description }), { line });
     };
     if (chunk.anchor !== undefined) cursor = (seek([chunk.anchor], cursor) ?? fail([chunk.anchor])) + 1;
     const appends = chunk.lines.every(({ sign }) => sign === '+');
@@ -110,23 +117,4 @@ function seekerIn(lines: readonly string[]): (wanted: readonly string[], from: n
     }
     return undefined;
   };
-}
-
-function mismatch(
-  index: number,
-  lines: readonly string[],
-  wanted: readonly string[],
-  elsewhere?: number,
-): Refusal {
-  if (elsewhere !== undefined) {
-    return new Refusal('edit-mismatch', {
-      line: elsewhere + 1,
-      message: CODEX_MESSAGES.chunkElsewhere({ index, elsewhere }),
-    });
-  }
-  const { line, description } = nearestPassages(lines, wanted);
-  return new Refusal('edit-mismatch', {
-    line,
-    message: CODEX_MESSAGES.chunkMismatch({ index, description }),
-  });
 }

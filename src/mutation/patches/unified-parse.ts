@@ -1,12 +1,10 @@
 import type * as Diff from 'diff';
 import { messageOf } from '../../support/errors.js';
 import { lazyLibrary } from '../../support/lazy.js';
-import { excerpt, plainText } from '../../support/text.js';
-import type { Message } from '../../verdict/message.js';
+import { excerpt, markOf, plainText } from '../../support/text.js';
 import { Refusal } from '../refusal.js';
-import { markOf } from '../splice.js';
+import { DIFF_MESSAGES } from './messages.js';
 import { recount } from './recount.js';
-import { DIFF_MESSAGES } from './unified-messages.js';
 
 export const loadDiff = lazyLibrary<typeof Diff>('diff');
 
@@ -22,18 +20,18 @@ export function parseUnifiedDiff(patch: string): Diff.StructuredPatch[] {
   // Where even the headers end in CRLF, the diff was saved that way and its files were not.
   const text = /(?<!\r)\n/.test(patch) ? patch.slice(markOf(patch).length) : plainText(patch);
   const files = text.split(NEXT_COMMIT).flatMap(parseCommit);
-  if (files.length === 0) throw malformed(DIFF_MESSAGES.unknownFormat());
+  if (files.length === 0) throw new Refusal('invalid-patch', DIFF_MESSAGES.unknownFormat());
   return files;
 }
 
 function parseCommit(written: string): Diff.StructuredPatch[] {
   const { text, guessed, mayBeCutOff } = recount(written);
-  if (mayBeCutOff) throw malformed(DIFF_MESSAGES.cutOff());
+  if (mayBeCutOff) throw new Refusal('invalid-patch', DIFF_MESSAGES.cutOff());
   let files: Diff.StructuredPatch[];
   try {
     files = loadDiff().parsePatch(withPrefixes(text));
   } catch (error) {
-    throw malformed(DIFF_MESSAGES.unreadable({ error: messageOf(error) }));
+    throw new Refusal('invalid-patch', DIFF_MESSAGES.unreadable({ error: messageOf(error) }));
   }
   const hunks = files.flatMap((file) => file.hunks);
   assertNothingPassedOver(text, hunks);
@@ -59,7 +57,8 @@ function withPrefixes(text: string): string {
 
 /** The parser takes what it does not know for commentary, and the rest of the diff would apply without it. */
 function assertNothingPassedOver(text: string, hunks: readonly Diff.StructuredPatchHunk[]): void {
-  if (hunks.some((hunk) => hunk.lines.length === 0)) throw malformed(DIFF_MESSAGES.emptyHunk());
+  if (hunks.some((hunk) => hunk.lines.length === 0))
+    throw new Refusal('invalid-patch', DIFF_MESSAGES.emptyHunk());
   const lines = text.split('\n');
   let hunksSeen = 0;
   for (let index = 0; index < lines.length; index++) {
@@ -67,9 +66,15 @@ function assertNothingPassedOver(text: string, hunks: readonly Diff.StructuredPa
     if (/^@@\s/.test(line)) index += hunks[hunksSeen++]?.lines.length ?? 0;
     else if (/^(GIT binary patch|Binary files .* differ)$/.test(line)) {
       const header = lines.slice(0, index).findLast((earlier) => earlier.startsWith('diff --git ')) ?? line;
-      throw notText(`changes a binary file (${excerpt(header)})`);
+      throw new Refusal(
+        'invalid-patch',
+        DIFF_MESSAGES.notText({ what: `changes a binary file (${excerpt(header)})` }),
+      );
     } else if (line.startsWith('@@') || (hunksSeen > 0 && /^(?!--- |\+\+\+ |-- ?$)[-+]/.test(line))) {
-      throw malformed(DIFF_MESSAGES.lineOutsideHunk({ index, line: JSON.stringify(excerpt(line)) }));
+      throw new Refusal(
+        'invalid-patch',
+        DIFF_MESSAGES.lineOutsideHunk({ index, line: JSON.stringify(excerpt(line)) }),
+      );
     }
   }
 }
@@ -84,14 +89,4 @@ export function namesOf(file: Diff.StructuredPatch): (string | undefined)[] {
     oldName !== newName && oldPrefix.test(oldName ?? 'a/') && newPrefix.test(newName ?? 'b/');
   const [from, to] = isPrefixed ? names.map((name) => name?.slice(2)) : names;
   return [file.isCreate ? undefined : from, file.isDelete ? undefined : to];
-}
-
-export function malformed(message: Message): Refusal {
-  return new Refusal('invalid-patch', { message });
-}
-
-export function notText(what: string): Refusal {
-  return new Refusal('invalid-patch', {
-    message: DIFF_MESSAGES.notText({ what }),
-  });
 }

@@ -1,12 +1,12 @@
 import type * as Diff from 'diff';
 import { firstIndexWhere } from '../../support/collections.js';
-import { plainText } from '../../support/text.js';
+import { BYTE_ORDER_MARK, markOf, plainText } from '../../support/text.js';
 import type { Draft } from '../draft.js';
 import { nearestPassages } from '../near.js';
 import { Refusal } from '../refusal.js';
-import { BYTE_ORDER_MARK, lineEndingAt, markOf } from '../splice.js';
-import { DIFF_MESSAGES } from './unified-messages.js';
-import { loadDiff, malformed, namesOf, notText, parseUnifiedDiff, unnumberedHunks } from './unified-parse.js';
+import { lineEndingAt } from '../splice.js';
+import { DIFF_MESSAGES } from './messages.js';
+import { loadDiff, namesOf, parseUnifiedDiff, unnumberedHunks } from './unified-parse.js';
 
 export function applyUnifiedDiff(draft: Draft, patch: string): void {
   for (const file of parseUnifiedDiff(patch)) {
@@ -17,7 +17,7 @@ export function applyUnifiedDiff(draft: Draft, patch: string): void {
     if (from !== undefined && to !== undefined) update(draft, file, from, to);
     else if (to !== undefined) draft.create(to, applyHunks('', file));
     else if (from !== undefined) remove(draft, file, from);
-    else throw malformed(DIFF_MESSAGES.noFileNames());
+    else throw new Refusal('invalid-patch', DIFF_MESSAGES.noFileNames());
   }
 }
 
@@ -33,9 +33,7 @@ function update(draft: Draft, file: Diff.StructuredPatch, from: string, to: stri
 
 function remove(draft: Draft, file: Diff.StructuredPatch, path: string): void {
   if (file.hunks.length > 0 && plainText(applyHunks(draft.read(path), file)) !== '') {
-    throw new Refusal('edit-mismatch', {
-      message: DIFF_MESSAGES.deletesMore(),
-    });
+    throw new Refusal('edit-mismatch', DIFF_MESSAGES.deletesMore());
   }
   draft.remove(path);
 }
@@ -43,11 +41,11 @@ function remove(draft: Draft, file: Diff.StructuredPatch, path: string): void {
 function assertTextChange(file: Diff.StructuredPatch): void {
   const { oldMode, newMode } = file;
   if ([oldMode, newMode].some((mode) => mode?.startsWith('100') === false))
-    throw notText('changes a link or submodule');
+    throw new Refusal('invalid-patch', DIFF_MESSAGES.notText({ what: 'changes a link or submodule' }));
   if (newMode !== undefined && newMode !== (oldMode ?? '100644'))
-    throw notText(`sets the file mode ${newMode}`);
+    throw new Refusal('invalid-patch', DIFF_MESSAGES.notText({ what: `sets the file mode ${newMode}` }));
   if (file.hunks.length === 0 && !(file.isCreate || file.isDelete || file.isRename || file.isCopy)) {
-    throw malformed(DIFF_MESSAGES.noHunk());
+    throw new Refusal('invalid-patch', DIFF_MESSAGES.noHunk());
   }
 }
 
@@ -74,9 +72,7 @@ function assertOnePlaceEach(text: string, { hunks }: Diff.StructuredPatch): void
     return unnumberedHunks.has(hunk) && whole.indexOf(passage) !== whole.lastIndexOf(passage);
   });
   if (index < 0) return;
-  throw new Refusal('edit-mismatch', {
-    message: DIFF_MESSAGES.ambiguousHunk({ index }),
-  });
+  throw new Refusal('edit-mismatch', DIFF_MESSAGES.ambiguousHunk({ index }));
 }
 
 function applyIgnoringEndings(text: string, file: Diff.StructuredPatch): string | false {
@@ -106,10 +102,7 @@ function mismatch(text: string, file: Diff.StructuredPatch): Refusal {
     applyIgnoringEndings(text, { ...file, hunks }) !== false;
   const index = firstIndexWhere(file.hunks.length, (last) => !applies(file.hunks.slice(0, last + 1)));
   const hunk = file.hunks[index];
-  if (!hunk || applies([hunk])) return malformed(DIFF_MESSAGES.overlappingHunk({ index }));
+  if (!hunk || applies([hunk])) return new Refusal('invalid-patch', DIFF_MESSAGES.overlappingHunk({ index }));
   const { line, description } = nearestPassages(plainText(text).split('\n'), oldLinesOf(hunk));
-  return new Refusal('edit-mismatch', {
-    line,
-    message: DIFF_MESSAGES.hunkMismatch({ index, description }),
-  });
+  return new Refusal('edit-mismatch', DIFF_MESSAGES.hunkMismatch({ index, description }), { line });
 }

@@ -1,22 +1,15 @@
-import { restOfLine } from '../../support/text.js';
+import { indentationAt, restOfLine } from '../../support/text.js';
 import { positionOf } from '../../syntax/nodes.js';
 import { type Container, containerOf, entriesOf, findSymbol, parseSymbol } from '../../syntax/symbols.js';
 import { ts } from '../../syntax/ts.js';
 import { Refusal } from '../refusal.js';
-import type { Splice } from '../splice.js';
-import { commit } from './commit.js';
+import { insertAt, type Splice } from '../splice.js';
 import { mergeImports } from './imports.js';
-import {
-  endOf,
-  indentationAt,
-  pastComma,
-  pastTrailingComments,
-  separatesWithCommas,
-  startsLine,
-} from './layout.js';
+import { endOf, pastComma, pastTrailingComments, separatesWithCommas, startsLine } from './layout.js';
 import { ambiguity, entryOf, isOneDeclaration, lookUp, meaningOf, openSource } from './lookup.js';
 import { MESSAGES } from './messages.js';
 import { foreignCode, type Patch, readPatch } from './patch.js';
+import { rewritten } from './rewrite.js';
 
 interface Addition {
   readonly symbol: string;
@@ -37,7 +30,7 @@ export function addSymbol(path: string, saved: string, { symbol, patch: written,
   assertNew(symbol, findSymbol(file, name), patch);
 
   const splices = [...mergeImports(file, patch.imports), ...insertion(scope, previous, patch, indentation)];
-  return commit({ path, saved, symbol, scope, replaced: [], splices });
+  return rewritten({ path, saved, symbol, scope, replaced: [], splices });
 }
 
 function scopeNamed(file: ts.SourceFile, owner: string): Container {
@@ -45,9 +38,7 @@ function scopeNamed(file: ts.SourceFile, owner: string): Container {
   const [scope, ...others] = nodes.flatMap((node) => containerOf(node) ?? []);
   if (others.length > 0) throw ambiguity(owner, nodes);
   if (scope) return scope;
-  throw new Refusal('invalid-target', {
-    message: MESSAGES.takesNoMembers({ owner }),
-  });
+  throw new Refusal('invalid-target', MESSAGES.takesNoMembers({ owner }));
 }
 
 function siblingNamed(scope: Container, owner: string | undefined, after: string): ts.Node {
@@ -57,9 +48,7 @@ function siblingNamed(scope: Container, owner: string | undefined, after: string
     .map(entryOf)
     .findLast(({ parent }) => parent === scope);
   if (sibling) return sibling;
-  throw new Refusal('unknown-symbol', {
-    message: MESSAGES.notSibling({ after, owner }),
-  });
+  throw new Refusal('unknown-symbol', MESSAGES.notSibling({ after, owner }));
 }
 
 function assertNew(symbol: string, existing: readonly ts.Node[], { pieces }: Patch): void {
@@ -71,10 +60,7 @@ function assertNew(symbol: string, existing: readonly ts.Node[], { pieces }: Pat
       : meaningOf(old) === meaningOf(node);
   const clash = existing.find((old) => added.some((node) => clashes(old, node)));
   if (!clash) return;
-  throw new Refusal('duplicate-symbol', {
-    ...positionOf(clash),
-    message: MESSAGES.alreadyDeclared({ symbol }),
-  });
+  throw new Refusal('duplicate-symbol', MESSAGES.alreadyDeclared({ symbol }), positionOf(clash));
 }
 
 function indentationIn(scope: Container, previous: ts.Node | undefined): string {
@@ -91,13 +77,12 @@ function insertion(
   indentation: string,
 ): Splice[] {
   const { text } = scope.getSourceFile();
-  const insert = (at: number, inserted: string): Splice => ({ start: at, end: at, text: inserted });
   const comma = previous && pastComma(previous);
   const { code, trailer } = wholeOf(patch);
   const body = indentation + code + (comma === undefined ? '' : ',') + trailer;
   if (ts.isSourceFile(scope) && !previous) {
     const isFirstLine = text === '' && patch.imports.length === 0;
-    return [insert(text.length, `${isFirstLine ? '' : '\n'}${body}\n`)];
+    return [insertAt(text.length, `${isFirstLine ? '' : '\n'}${body}\n`)];
   }
 
   const at = pastTrailingComments(text, comma ?? (previous ? endOf(previous) : entriesOf(scope).pos));
@@ -105,9 +90,9 @@ function insertion(
   const following = rest.trimStart().startsWith('}') ? indentationAt(text, scope.getStart()) : indentation;
   const needsComma = previous && separatesWithCommas(scope) && comma === undefined;
   return [
-    ...(needsComma ? [insert(previous.end, ',')] : []),
+    ...(needsComma ? [insertAt(previous.end, ',')] : []),
     rest.trim() === ''
-      ? insert(at + rest.length, `${standsApart(scope, previous, code) ? '\n' : ''}\n${body}`)
+      ? insertAt(at + rest.length, `${standsApart(scope, previous, code) ? '\n' : ''}\n${body}`)
       : { start: at, end: at + rest.search(/\S/), text: `\n${body}\n${following}` },
   ];
 }

@@ -1,10 +1,10 @@
 import { remember } from '../../support/memo.js';
-import { restOfLine } from '../../support/text.js';
+import { indentationAt, restOfLine } from '../../support/text.js';
 import { positionOf } from '../../syntax/nodes.js';
 import { ts } from '../../syntax/ts.js';
 import { Refusal } from '../refusal.js';
-import type { Splice } from '../splice.js';
-import { endOf, indentationAt, ownComments, pastTrailingComments, startsLine } from './layout.js';
+import { insertAt, type Splice } from '../splice.js';
+import { endOf, pastTrailingComments, startsLine, startWithComments } from './layout.js';
 import { MESSAGES } from './messages.js';
 import { type Import, isImport } from './patch.js';
 
@@ -84,10 +84,11 @@ function moduleOf(statement: Import): string {
 
 function assertSame(old: Binding, wanted: Binding, file: ts.SourceFile): void {
   if (old.imported === wanted.imported && moduleOf(old.from) === moduleOf(wanted.from)) return;
-  throw new Refusal('import-conflict', {
-    ...(old.node.getSourceFile() === file && positionOf(old.node)),
-    message: MESSAGES.importConflict({ local: wanted.local, from: old.from.getText() }),
-  });
+  throw new Refusal(
+    'import-conflict',
+    MESSAGES.importConflict({ local: wanted.local, from: old.from.getText() }),
+    old.node.getSourceFile() === file ? positionOf(old.node) : {},
+  );
 }
 
 function isTypeOnly(statement: Import): boolean {
@@ -109,10 +110,7 @@ function listFor(statement: Import, present: readonly Import[]): ts.NamedImports
 
 function withComments(statement: Import): string {
   const { text } = statement.getSourceFile();
-  return text.slice(
-    ownComments(statement)[0]?.start ?? statement.getStart(),
-    pastTrailingComments(text, statement.end),
-  );
+  return text.slice(startWithComments(statement), pastTrailingComments(text, statement.end));
 }
 
 /** An import statement with only some of its names. */
@@ -140,10 +138,7 @@ function asValues(statement: Import, needed: ReadonlySet<ts.Node>): Splice[] {
   };
   if (!isTypeOnly(statement)) return nodes.filter((node) => needed.has(node)).map(withoutKeyword);
   const others = nodes.filter((node) => !needed.has(node));
-  return [
-    withoutKeyword(statement),
-    ...others.map((node) => ({ start: node.getStart(), end: node.getStart(), text: 'type ' })),
-  ];
+  return [withoutKeyword(statement), ...others.map((node) => insertAt(node.getStart(), 'type '))];
 }
 
 function extension(
@@ -160,7 +155,7 @@ function extension(
   // After the last name's comma and comment, where it has them.
   const hasOwnLines = gap !== ' ' && list.elements.hasTrailingComma;
   const at = hasOwnLines ? pastTrailingComments(text, list.elements.end) : last.end;
-  return { start: at, end: at, text: added.map((name) => (hasOwnLines ? `${name},` : `,${name}`)).join('') };
+  return insertAt(at, added.map((name) => (hasOwnLines ? `${name},` : `,${name}`)).join(''));
 }
 
 /** Below the imports and directives that open the file or, without any, below its header. */
@@ -174,14 +169,8 @@ function insertion(file: ts.SourceFile, statements: string): Splice {
     const at = pastTrailingComments(text, endOf(last));
     const rest = restOfLine(text, at);
     const added = `${isImport(last) ? '' : '\n'}\n${statements}`;
-    return rest.trim() === ''
-      ? { start: at + rest.length, end: at + rest.length, text: added }
-      : { start: at, end: at, text: `${added}\n` };
+    return rest.trim() === '' ? insertAt(at + rest.length, added) : insertAt(at, `${added}\n`);
   }
-  const at = first ? (ownComments(first)[0]?.start ?? first.getStart()) : text.length;
-  return {
-    start: at,
-    end: at,
-    text: `${startsLine(text, at) ? '' : '\n'}${statements}\n${first ? '\n' : ''}`,
-  };
+  const at = first ? startWithComments(first) : text.length;
+  return insertAt(at, `${startsLine(text, at) ? '' : '\n'}${statements}\n${first ? '\n' : ''}`);
 }

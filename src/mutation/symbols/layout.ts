@@ -1,11 +1,7 @@
+import { lineStartAt, restOfLine } from '../../support/text.js';
 import type { Container } from '../../syntax/symbols.js';
 import { ts } from '../../syntax/ts.js';
-import { restOfLine } from '../../support/text.js';
-
-export interface TextRange {
-  readonly start: number;
-  readonly end: number;
-}
+import type { TextRange } from '../splice.js';
 
 export interface Comment extends TextRange {
   readonly text: string;
@@ -16,15 +12,6 @@ const STANDS_ALONE =
   /^[\s/*!]*@(license|copyright|preserve|file|fileoverview|module|packageDocumentation|typedef|callback|import|jsx\w*)\b/m;
 const FILE_DIRECTIVE =
   /^\/\/\/\s*<|^\/\/\s*(@ts-(no)?check|#(end)?region)\b|^\/\*!|^\/\*\s*eslint-(disable|enable)(?!-)|^[\s/*]*(SPDX-|Copyright\b)/;
-
-export function lineStartAt(text: string, offset: number): number {
-  return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
-}
-
-/** The white space that starts the line of an offset. */
-export function indentationAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(lineStartAt(text, offset)))?.[0] ?? '';
-}
 
 export function startsLine(text: string, offset: number): boolean {
   return text.slice(lineStartAt(text, offset), offset).trim() === '';
@@ -46,11 +33,17 @@ export function pastTrailingComments(text: string, offset: number): number {
   return ts.getTrailingCommentRanges(text, offset)?.at(-1)?.end ?? offset;
 }
 
-/** The offset past the comma that follows a node, if one does. */
-export function pastComma(node: ts.Node): number | undefined {
+/** The kind and the place of the token that follows a node. */
+export function tokenAfter(node: ts.Node): TextRange & { readonly kind: ts.SyntaxKind } {
   const { text } = node.getSourceFile();
   const scanner = ts.createScanner(ts.ScriptTarget.Latest, true, undefined, text, undefined, node.end);
-  return scanner.scan() === ts.SyntaxKind.CommaToken ? scanner.getTokenEnd() : undefined;
+  return { kind: scanner.scan(), start: scanner.getTokenStart(), end: scanner.getTokenEnd() };
+}
+
+/** The offset past the comma that follows a node, if one does. */
+export function pastComma(node: ts.Node): number | undefined {
+  const { kind, end } = tokenAfter(node);
+  return kind === ts.SyntaxKind.CommaToken ? end : undefined;
 }
 
 /** Every comment between two offsets that have only comments and white space between them. */
@@ -100,10 +93,14 @@ export function ownComments(entry: ts.Node): Comment[] {
   return comments.slice(lastForeign + 1);
 }
 
+export function startWithComments(entry: ts.Node): number {
+  return ownComments(entry)[0]?.start ?? entry.getStart();
+}
+
 /** An entry with its own comments and its comma, as whole lines where it shares them with nothing. */
 export function extentOf(entry: ts.Node): TextRange {
   const { text } = entry.getSourceFile();
-  const start = ownComments(entry)[0]?.start ?? entry.getStart();
+  const start = startWithComments(entry);
   const end = pastComma(entry) ?? endOf(entry);
   const last = pastTrailingComments(text, end);
   const rest = restOfLine(text, last);

@@ -2,22 +2,21 @@ import { isScriptPath } from '../../files/paths.js';
 import { plainText } from '../../support/text.js';
 import { positionOf } from '../../syntax/nodes.js';
 import { parse } from '../../syntax/parse.js';
-import { whyUnreadable } from '../../syntax/readable.js';
+import { exceededLimit, whyUnreadable } from '../../syntax/readable.js';
 import { type Container, findSymbol, parseSymbol, qualifiersOf, symbolsOf } from '../../syntax/symbols.js';
 import { ts } from '../../syntax/ts.js';
-import type { Message } from '../../verdict/message.js';
 import { nearestNames } from '../near.js';
 import { Refusal } from '../refusal.js';
+import { tokenAfter } from './layout.js';
 import { MESSAGES } from './messages.js';
 
 const NAMES_LISTED = 20;
 
 export function openSource(path: string, saved: string): ts.SourceFile {
-  const refuse = (message: Message): Refusal => new Refusal('invalid-target', { message });
-  if (!isScriptPath(path)) throw refuse(MESSAGES.notSource());
+  if (!isScriptPath(path)) throw new Refusal('invalid-target', MESSAGES.notSource());
   const text = plainText(saved);
-  const cause = whyUnreadable(path, text)?.cause;
-  if (cause === 'size' || cause === 'nesting') throw refuse(MESSAGES.fileBeyondLimit({ cause }));
+  const cause = exceededLimit(path, text);
+  if (cause) throw new Refusal('invalid-target', MESSAGES.fileBeyondLimit({ cause }));
   return parse(path, text);
 }
 
@@ -32,9 +31,7 @@ export function lookUp(file: ts.SourceFile, symbol: string): ts.Node[] {
     names.filter((name) => name.startsWith(prefix) && !name.includes('.', prefix.length));
   const declared = within(owner).length > 0 ? within(owner) : within('');
   const listed = declared.slice(0, NAMES_LISTED).join(', ') + (declared.length > NAMES_LISTED ? ', …' : '');
-  throw new Refusal('unknown-symbol', {
-    message: MESSAGES.unknownSymbol({ symbol, near, listed }),
-  });
+  throw new Refusal('unknown-symbol', MESSAGES.unknownSymbol({ symbol, near, listed }));
 }
 
 /** Whether the nodes are one declaration: a single node, a function with its overloads, or a pair of accessors. */
@@ -63,10 +60,11 @@ export function ambiguity(symbol: string, nodes: readonly ts.Node[]): Refusal {
   const matches = labels.map(
     (label, index) => `'${label}' on line ${positionOf(nodes[index] as ts.Node).line}`,
   );
-  return new Refusal('ambiguous-symbol', {
-    ...(nodes[0] && positionOf(nodes[0])),
-    message: MESSAGES.ambiguousSymbol({ symbol, matches, canBeNamed: new Set(labels).size > 1 }),
-  });
+  return new Refusal(
+    'ambiguous-symbol',
+    MESSAGES.ambiguousSymbol({ symbol, matches, canBeNamed: new Set(labels).size > 1 }),
+    nodes[0] && positionOf(nodes[0]),
+  );
 }
 
 /** The statement or member that holds a declaration. */
@@ -78,17 +76,14 @@ export function entryOf(node: ts.Node): ts.Node {
 /** The scope that holds a declaration. Throws unless the declaration has bounds of its own that can be trusted. */
 export function scopeAround(path: string, symbol: string, node: ts.Node): Container {
   const refuse = (why: string): Refusal =>
-    new Refusal('invalid-target', { ...positionOf(node), message: MESSAGES.notReplaceable({ symbol, why }) });
+    new Refusal('invalid-target', MESSAGES.notReplaceable({ symbol, why }), positionOf(node));
   const entry = entryOf(node);
   if (ts.isBindingElement(node)) throw refuse('is one part of a destructuring declaration');
   if (ts.isModuleDeclaration(entry.parent)) throw refuse('is one part of a dotted namespace');
 
-  const { text } = node.getSourceFile();
-  const fault = whyUnreadable(path, text);
-  const nextToken = ts.createScanner(ts.ScriptTarget.Latest, true, undefined, text, undefined, entry.end);
-  nextToken.scan();
+  const fault = whyUnreadable(path, node.getSourceFile().text);
   const isInside = ({ start }: ts.DiagnosticWithLocation): boolean =>
-    start >= entry.getStart() && start <= nextToken.getTokenStart();
+    start >= entry.getStart() && start <= tokenAfter(entry).start;
   if (fault?.cause === 'syntax' && fault.errors.some(isInside)) {
     throw refuse('has a syntax error, so where it ends is not known');
   }

@@ -1,7 +1,22 @@
 import { excerpt } from '../../support/text.js';
 import { defineMessages } from '../../verdict/message.js';
+import type { Position } from '../../verdict/violation.js';
 
-export const USE_EDIT = 'Use edit or write_file instead.';
+interface Ambiguity {
+  readonly symbol: string;
+  readonly matches: readonly string[];
+  readonly canBeNamed: boolean;
+}
+
+interface PatchSyntaxError extends Position {
+  readonly message: string;
+  /** The line of the patch. */
+  readonly text: string;
+  readonly isMember: boolean;
+  readonly symbol: string;
+}
+
+const USE_EDIT = 'Use edit or write_file instead.';
 
 export const MESSAGES = defineMessages({
   takesNoMembers: ({ owner }: { owner: string }) => ({
@@ -40,15 +55,7 @@ export const MESSAGES = defineMessages({
       hint: 'Name a declaration of this file as `name` or `Class.member`. For a new one, use add_symbol.',
     };
   },
-  ambiguousSymbol: ({
-    symbol,
-    matches,
-    canBeNamed,
-  }: {
-    symbol: string;
-    matches: readonly string[];
-    canBeNamed: boolean;
-  }) => ({
+  ambiguousSymbol: ({ symbol, matches, canBeNamed }: Ambiguity) => ({
     error: `'${symbol}' is ambiguous. Matches: ${matches.join(', ')}.`,
     hint: canBeNamed ? 'Give one of the quoted names as `symbol`.' : `No name tells them apart. ${USE_EDIT}`,
   }),
@@ -76,21 +83,7 @@ export const MESSAGES = defineMessages({
     error: `The patch for '${symbol}' ${what}.`,
     hint: `Send only imports and then the declaration of '${symbol}'. Add other code with add_symbol or edit, in the same list of mutations.`,
   }),
-  syntaxError: ({
-    line,
-    column,
-    message,
-    text,
-    isMember,
-    symbol,
-  }: {
-    line: number;
-    column: number;
-    message: string;
-    text: string;
-    isMember: boolean;
-    symbol: string;
-  }) => {
+  syntaxError: ({ line, column, message, text, isMember, symbol }: PatchSyntaxError) => {
     const alone = isMember ? ` Write '${symbol}' as it stands between its owner's braces.` : '';
     return {
       error: `Syntax error at line ${line}, column ${column} of the patch: ${message}`,

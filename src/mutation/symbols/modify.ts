@@ -1,12 +1,10 @@
-import { excerpt } from '../../support/text.js';
+import { excerpt, indentationAt } from '../../support/text.js';
 import { positionOf } from '../../syntax/nodes.js';
 import { namesOf, parseSymbol } from '../../syntax/symbols.js';
 import { ts } from '../../syntax/ts.js';
 import { Refusal } from '../refusal.js';
 import type { Splice } from '../splice.js';
-import { commit } from './commit.js';
 import { mergeImports } from './imports.js';
-import { indentationAt } from './layout.js';
 import {
   ambiguity,
   entryOf,
@@ -20,6 +18,7 @@ import { MESSAGES } from './messages.js';
 import { foreignCode, type Patch, type Piece, readPatch } from './patch.js';
 import { sharesStatement } from './remove.js';
 import { commentSplices, replacementOf } from './replace.js';
+import { rewritten } from './rewrite.js';
 
 /** Old declarations, and the pieces that take their place. */
 interface Swap {
@@ -52,7 +51,7 @@ export function modifySymbol(
     indentation: indentationAt(file.text, offset),
   });
   const swaps = swapsOf(symbol, nodes, patch.pieces).flatMap(splitAccessors);
-  return commit({
+  return rewritten({
     path,
     saved,
     symbol,
@@ -108,10 +107,7 @@ function declaratorSplices(symbol: string, node: ts.Node, piece: Piece, patch: P
       : undefined;
   const keywords = keywordsOf(entryOf(node));
   if (keywords !== keywordsOf(piece.entry)) {
-    throw new Refusal('invalid-patch', {
-      ...positionOf(node),
-      message: MESSAGES.sharedStatement({ symbol, keywords }),
-    });
+    throw new Refusal('invalid-patch', MESSAGES.sharedStatement({ symbol, keywords }), positionOf(node));
   }
   const text = patch.textOf({ start: piece.declaration.getStart(), end: piece.declaration.end });
   const isFirst = ts.isVariableDeclarationList(node.parent) && node.parent.declarations[0] === node;

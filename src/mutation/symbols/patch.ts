@@ -1,25 +1,19 @@
 import { posix } from 'node:path';
-import { excerpt, plainText, restOfLine } from '../../support/text.js';
-import { hasModifier } from '../../syntax/nodes.js';
+import { excerpt, indentationAt, lineAt, lineNumberAt, lineStartAt, plainText } from '../../support/text.js';
+import { hasModifier, positionAt, walk } from '../../syntax/nodes.js';
 import { parse } from '../../syntax/parse.js';
-import { whyUnreadable } from '../../syntax/readable.js';
+import { exceededLimit, whyUnreadable } from '../../syntax/readable.js';
 import { type Container, containerOf, declarationsIn, entriesOf, namesOf } from '../../syntax/symbols.js';
 import { ts } from '../../syntax/ts.js';
 import { Refusal } from '../refusal.js';
-import { indenter } from './indent.js';
-import {
-  type Comment,
-  commentsBetween,
-  lineStartAt,
-  pastTrailingComments,
-  type TextRange,
-} from './layout.js';
+import type { TextRange } from '../splice.js';
+import { type Comment, commentsBetween, pastTrailingComments } from './layout.js';
 import { MESSAGES } from './messages.js';
 
 export type Import = ts.ImportDeclaration | ts.ImportEqualsDeclaration;
 
 /** Where a patch is to go. */
-export interface Destination {
+interface Destination {
   readonly path: string;
   readonly symbol: string;
   /** The names that the patch may declare. */
@@ -52,7 +46,7 @@ export function isImport(node: ts.Node): node is Import {
 }
 
 /** A path for texts that are not versions of the file, and so should not push those out of the parser's cache. */
-export function scratchPath(path: string): string {
+function scratchPath(path: string): string {
   return `<patch>/scratch${/(\.d)?\.\w+$/.exec(posix.basename(path))?.[0] ?? ''}`;
 }
 
@@ -105,14 +99,12 @@ export function readPatch(written: string, destination: Destination): Patch {
 }
 
 function parseWithinLimits(path: string, text: string): ts.SourceFile {
-  const cause = whyUnreadable(path, text)?.cause;
-  if (cause !== 'size' && cause !== 'nesting') return parse(path, text);
-  throw new Refusal('invalid-patch', {
-    message: MESSAGES.patchBeyondLimit({ cause }),
-  });
+  const cause = exceededLimit(path, text);
+  if (cause) throw new Refusal('invalid-patch', MESSAGES.patchBeyondLimit({ cause }));
+  return parse(path, text);
 }
 
-export function leadingImports(file: ts.SourceFile): Import[] {
+function leadingImports(file: ts.SourceFile): Import[] {
   const end = file.statements.findIndex((statement) => !isImport(statement));
   return file.statements.slice(0, end < 0 ? undefined : end).filter(isImport);
 }
@@ -133,14 +125,10 @@ function assertDeclaresOnly(entries: readonly ts.Node[], { symbol, names }: Dest
   const others = declarations.filter((node) => !isWanted(node));
   const listed = others.slice(0, 5).map((node) => `'${namesOf(node)[0] ?? excerpt(node.getText(), 60)}'`);
   if (others.some((node) => node.getText().startsWith('```'))) {
-    throw new Refusal('invalid-patch', {
-      message: MESSAGES.fenced({ symbol }),
-    });
+    throw new Refusal('invalid-patch', MESSAGES.fenced({ symbol }));
   }
   if (others.length === declarations.length) {
-    throw new Refusal('invalid-patch', {
-      message: MESSAGES.missingDeclaration({ symbol, listed }),
-    });
+    throw new Refusal('invalid-patch', MESSAGES.missingDeclaration({ symbol, listed }));
   }
   if (others.length > 0) throw foreignCode(symbol, `also holds ${listed.join(', ')}`);
   const patterns = entries
@@ -150,9 +138,7 @@ function assertDeclaresOnly(entries: readonly ts.Node[], { symbol, names }: Dest
 }
 
 export function foreignCode(symbol: string, what: string): Refusal {
-  return new Refusal('foreign-code', {
-    message: MESSAGES.foreignCode({ symbol, what }),
-  });
+  return new Refusal('foreign-code', MESSAGES.foreignCode({ symbol, what }));
 }
 
 /** The position is the one that the error would have in the file. The message gives the one in the patch. */
@@ -163,20 +149,49 @@ function syntaxError(
   cut: number,
   { scope, symbol, offset: destination }: Destination,
 ): Refusal {
-  const lineOf = (at: number): number => text.slice(0, at).split('\n').length;
+  const line = lineNumberAt(text, offset);
   const column = offset - lineStartAt(text, offset) + 1;
-  const linesIn = Math.max(0, lineOf(offset) - lineOf(text.length - text.slice(cut).trimStart().length));
+  const firstLine = lineNumberAt(text, text.length - text.slice(cut).trimStart().length);
   const message = ts.flattenDiagnosticMessageText(diagnostic.messageText, ' ');
-  return new Refusal('syntax', {
-    line: scope.getSourceFile().getLineAndCharacterOfPosition(destination).line + 1 + linesIn,
-    column,
-    message: MESSAGES.syntaxError({
-      line: lineOf(offset),
-      column,
-      message,
-      text: restOfLine(text, lineStartAt(text, offset)),
-      isMember: openingOf(scope) !== '',
-      symbol,
-    }),
+  const isMember = openingOf(scope) !== '';
+  return new Refusal(
+    'syntax',
+    MESSAGES.syntaxError({ line, column, message, text: lineAt(text, offset), isMember, symbol }),
+    { line: positionAt(scope.getSourceFile(), destination).line + Math.max(0, line - firstLine), column },
+  );
+}
+
+/** Gives parts of a patch with the indentation that they lack for their destination. Literals stay as they are. */
+function indenter(
+  file: ts.SourceFile,
+  entries: readonly ts.Node[],
+  wanted: string,
+): (span: TextRange) => string {
+  const { text } = file;
+  const newlinesIn = ({ start, end }: TextRange): number[] =>
+    [...text.slice(start, end).matchAll(/\n(?=[^\n])/g)].map(({ index }) => start + index);
+  const inLiterals = new Set<number>();
+  walk(file, (node) => {
+    if (!ts.isStringLiteral(node) && !ts.isTemplateLiteralToken(node)) return;
+    for (const offset of newlinesIn({ start: node.getStart(file), end: node.end })) inLiterals.add(offset);
   });
+
+  const missing = new Map<number, string>();
+  for (const entry of entries) {
+    const start = entry.getStart();
+    // The first line is often sent without its indentation, so the later ones tell how far in the code is.
+    const later = newlinesIn({ start, end: entry.end })
+      .filter((offset) => !inLiterals.has(offset))
+      .map((offset) => indentationAt(text, offset + 1))
+      .reduce((least, { length }) => Math.min(least, length), Infinity);
+    const own = indentationAt(text, start).length;
+    const margin = later === Infinity ? own : Math.max(own, later);
+    for (const offset of newlinesIn({ start: entry.pos, end: entry.end })) {
+      if (!inLiterals.has(offset)) missing.set(offset, wanted.slice(margin));
+    }
+  }
+  return ({ start, end }) =>
+    text
+      .slice(start, end)
+      .replace(/\n/g, (newline, index: number) => newline + (missing.get(start + index) ?? ''));
 }

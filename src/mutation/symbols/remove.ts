@@ -1,10 +1,10 @@
+import { lineStartAt, restOfLine } from '../../support/text.js';
 import { startWithDocs } from '../../syntax/nodes.js';
 import { ts } from '../../syntax/ts.js';
-import { restOfLine } from '../../support/text.js';
-import type { Splice } from '../splice.js';
-import { commit } from './commit.js';
-import { extentOf, lineStartAt, type TextRange } from './layout.js';
+import type { Splice, TextRange } from '../splice.js';
+import { extentOf } from './layout.js';
 import { ambiguity, entryOf, isOneDeclaration, lookUp, openSource, scopeAround } from './lookup.js';
+import { rewritten } from './rewrite.js';
 
 export function removeSymbol(path: string, saved: string, symbol: string): string {
   const nodes = lookUp(openSource(path, saved), symbol);
@@ -13,7 +13,7 @@ export function removeSymbol(path: string, saved: string, symbol: string): strin
   const [scope = scopeAround(path, symbol, first)] = nodes.map((node) => scopeAround(path, symbol, node));
   const entries = nodes.map(entryOf);
   const splices = sharesStatement(first) ? [declaratorRemoval(first)] : removalOf(entries);
-  return commit({ path, saved, symbol, scope, replaced: entries, splices });
+  return rewritten({ path, saved, symbol, scope, replaced: entries, splices });
 }
 
 /** Whether a declaration is one of several variables in a statement. */

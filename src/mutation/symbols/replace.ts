@@ -1,23 +1,25 @@
+import { excerpt, indentationAt, restOfLine } from '../../support/text.js';
 import { ts } from '../../syntax/ts.js';
-import { excerpt, restOfLine } from '../../support/text.js';
-import type { Splice } from '../splice.js';
-import { type Comment, endOf, indentationAt, isDocComment, ownComments, startsLine } from './layout.js';
+import { insertAt, type Splice } from '../splice.js';
+import { type Comment, endOf, isDocComment, ownComments, startsLine, startWithComments } from './layout.js';
 import type { Patch, Piece } from './patch.js';
 import { removalOf } from './remove.js';
 
 /** Puts the pieces of a patch in the place of a declaration's entries, of which overloads make several. */
 export function replacementOf(entries: readonly ts.Node[], pieces: readonly Piece[], patch: Patch): Splice[] {
-  const homes = homesOf(entries, pieces);
+  const placements = placementsOf(entries, pieces);
   const kept = entries.flatMap((entry, index) => {
-    const housed = pieces.filter((_piece, position) => homes[position]?.index === index);
+    const placed = pieces.filter((_piece, position) => placements[position]?.index === index);
     const successor = pieces.find(
-      (_piece, position) => homes[position]?.index === index && homes[position].inherits,
+      (_piece, position) => placements[position]?.index === index && placements[position].inherits,
     );
-    return housed.length > 0 ? replacement(entry, housed, successor ?? (housed[0] as Piece), patch) : [];
+    return placed.length > 0 ? replacement(entry, placed, successor ?? (placed[0] as Piece), patch) : [];
   });
   return [
     ...kept,
-    ...removalOf(entries.filter((_entry, index) => !homes.some((home) => home.index === index))),
+    ...removalOf(
+      entries.filter((_entry, index) => !placements.some((placement) => placement.index === index)),
+    ),
   ];
 }
 
@@ -25,7 +27,7 @@ export function replacementOf(entries: readonly ts.Node[], pieces: readonly Piec
  * The old entry at which each piece goes, and whether it inherits that entry's comments. An unchanged overload
  * stays with its own, and the pieces between two such take the entries between them in order.
  */
-function homesOf(
+function placementsOf(
   entries: readonly ts.Node[],
   pieces: readonly Piece[],
 ): { index: number; inherits: boolean }[] {
@@ -35,7 +37,7 @@ function homesOf(
       : node.getText().replace(/[\s;]/g, '');
   const oldForms = entries.map(formOf);
   let next = 0;
-  const twins = pieces.map(({ entry }) => {
+  const unchanged = pieces.map(({ entry }) => {
     const index = oldForms.indexOf(formOf(entry), next);
     if (index >= 0) next = index + 1;
     return index;
@@ -43,14 +45,14 @@ function homesOf(
   // The symbol's doc comment is on its first overload, or else on the lone function that is getting overloads.
   if (pieces.length === 1 || entries.length === 1) {
     const successor =
-      pieces.length === 1 || oldForms[0] === 'implementation' ? 0 : Math.max(0, twins.indexOf(0));
+      pieces.length === 1 || oldForms[0] === 'implementation' ? 0 : Math.max(0, unchanged.indexOf(0));
     return pieces.map((_piece, position) => ({ index: 0, inherits: position === successor }));
   }
   next = 0;
-  return twins.map((twin, position) => {
-    const limit = twins.slice(position).find((index) => index >= 0) ?? entries.length;
-    if (twin < 0 && next >= limit) return { index: Math.max(0, next - 1), inherits: false };
-    next = (twin < 0 ? next : twin) + 1;
+  return unchanged.map((same, position) => {
+    const limit = unchanged.slice(position).find((index) => index >= 0) ?? entries.length;
+    if (same < 0 && next >= limit) return { index: Math.max(0, next - 1), inherits: false };
+    next = (same < 0 ? next : same) + 1;
     return { index: next - 1, inherits: true };
   });
 }
@@ -71,9 +73,8 @@ function replacement(entry: ts.Node, pieces: readonly Piece[], successor: Piece,
   const code = patch.textOf({ start: successor.entry.getStart(), end: successor.entry.end });
   const terminator =
     /^\s*[^\s/}]/.test(restOfLine(text, end)) && isOpenEnded((pieces.at(-1) ?? successor).entry) ? ';' : '';
-  const top = ownComments(entry)[0]?.start ?? start;
   return [
-    { start: top, end: top, text: earlier.join('') },
+    insertAt(startWithComments(entry), earlier.join('')),
     ...commentSplices(entry, successor, patch),
     { start, end, text: code + later.join('') + terminator },
     ...trailerSplices(text, end, pieces.at(-1)?.trailer ?? '', newline),
@@ -100,11 +101,7 @@ export function commentSplices(entry: ts.Node, { comments }: Piece, patch: Patch
   const present = excerpt(text.slice(entry.pos, start), Infinity);
   const insertion = (comment: Comment, at: number): Splice => {
     const isInline = !startsLine(text, at) && comment.text.startsWith('/*');
-    return {
-      start: at,
-      end: at,
-      text: patch.textOf(comment) + (isInline ? ' ' : `\n${indentationAt(text, at)}`),
-    };
+    return insertAt(at, patch.textOf(comment) + (isInline ? ' ' : `\n${indentationAt(text, at)}`));
   };
   return comments.flatMap((comment) => {
     if (comment === newDoc && oldDoc)
@@ -123,5 +120,5 @@ export function commentSplices(entry: ts.Node, { comments }: Piece, patch: Patch
 function trailerSplices(text: string, end: number, trailer: string, newline: string): Splice[] {
   const at = text[end] === ',' ? end + 1 : end;
   if (trailer === '' || text.startsWith(trailer, at)) return [];
-  return [{ start: at, end: at, text: trailer + (restOfLine(text, at).trim() === '' ? '' : newline) }];
+  return [insertAt(at, trailer + (restOfLine(text, at).trim() === '' ? '' : newline))];
 }

@@ -1,13 +1,13 @@
 import type { FileChange } from '../../files/change.js';
 import { isSourcePath } from '../../files/paths.js';
 import { introduced } from '../../support/match.js';
-import { excerpt } from '../../support/text.js';
+import { excerpt, lineAt } from '../../support/text.js';
 import { positionAt } from '../../syntax/nodes.js';
 import { type Unreadable, whyUnreadable } from '../../syntax/readable.js';
 import { ts } from '../../syntax/ts.js';
 import type { RuleContext } from '../context.js';
 import type { Rule, RuleFamily } from '../rule.js';
-import { limits, lineOf, newerSyntaxIn, type SyntaxFault } from './limits.js';
+import { limits, newerSyntaxIn, type SyntaxFault } from './limits.js';
 import { MESSAGES } from './messages.js';
 import { unchecked } from './unchecked.js';
 import { skipUnreadableWorkspace } from './workspace-file.js';
@@ -52,11 +52,12 @@ const syntax: Rule = {
       const error = firstNewError(context, file, fault);
       if (!error) continue;
       const message = ts.flattenDiagnosticMessageText(error.messageText, ' ');
+      const line = lineAt(error.file.text, error.start);
       yield {
         path,
         ...positionAt(fault.file, error.start, error.start + error.length),
-        message: MESSAGES.syntaxError({ message, line: lineOf(error) }),
-        form: `${message} ${excerpt(lineOf(error))}`,
+        message: MESSAGES.syntaxError({ message, line }),
+        form: `${message} ${excerpt(line)}`,
       };
     }
   },

@@ -1,5 +1,6 @@
 import type { FileChange } from '../../files/change.js';
 import { isSourcePath } from '../../files/paths.js';
+import { lineAt } from '../../support/text.js';
 import { positionAt } from '../../syntax/nodes.js';
 import { MAX_NESTING, MAX_SOURCE_CHARACTERS, type Unreadable, whyUnreadable } from '../../syntax/readable.js';
 import { ts } from '../../syntax/ts.js';
@@ -14,14 +15,8 @@ export type SyntaxFault = Extract<Unreadable, { cause: 'syntax' }>;
 const NEWER_SYNTAX =
   /^\s*import\s+source\s+\w+\s+from\b|\bimport\.source\(|^\s*declare\s+module\s+['"].*['"]\s+with\b/;
 
-export function lineOf({ file, start }: ts.DiagnosticWithLocation): string {
-  const from = start === 0 ? 0 : file.text.lastIndexOf('\n', start - 1) + 1;
-  const to = file.text.indexOf('\n', start);
-  return file.text.slice(from, to < 0 ? undefined : to);
-}
-
 export function newerSyntaxIn(fault: SyntaxFault): ts.DiagnosticWithLocation | undefined {
-  return fault.errors.slice(0, 1).find((error) => NEWER_SYNTAX.test(lineOf(error)));
+  return fault.errors.slice(0, 1).find((error) => NEWER_SYNTAX.test(lineAt(error.file.text, error.start)));
 }
 
 /** The limit that a text is past, if there is one. */

@@ -1,16 +1,16 @@
 import { plainText } from '../../support/text.js';
 import { walk } from '../../syntax/nodes.js';
 import { parse } from '../../syntax/parse.js';
-import { whyUnreadable } from '../../syntax/readable.js';
+import { exceededLimit } from '../../syntax/readable.js';
 import { type Container, entriesOf } from '../../syntax/symbols.js';
 import type { ts } from '../../syntax/ts.js';
 import { Refusal } from '../refusal.js';
-import { applySplices, type Splice } from '../splice.js';
+import { applySplices, insertAt, type Splice } from '../splice.js';
 import { endOf } from './layout.js';
 import { MESSAGES } from './messages.js';
 import { isImport } from './patch.js';
 
-export interface Rewrite {
+interface Rewrite {
   readonly path: string;
   readonly saved: string;
   readonly symbol: string;
@@ -24,7 +24,7 @@ export interface Rewrite {
  * The rewritten text, provided that the symbol's neighbours still parse as they did. Without a semicolon
  * between them, a new declaration can run on into the next one, or the two around a removed one can join.
  */
-export function commit({ path, saved, symbol, scope, replaced, splices }: Rewrite): string {
+export function rewritten({ path, saved, symbol, scope, replaced, splices }: Rewrite): string {
   const neighbours = entriesOf(scope).filter(
     (entry) => !replaced.includes(entry) && !isImport(entry) && entry.getText() !== ';',
   );
@@ -38,11 +38,12 @@ export function commit({ path, saved, symbol, scope, replaced, splices }: Rewrit
         ? neighbours.find((entry) => entry.pos >= (replaced.at(-1)?.end ?? disturbed.pos))?.getStart()
         : undefined;
     if (start === undefined) {
-      throw new Refusal('foreign-code', {
-        message: MESSAGES.disturbsNeighbour({ symbol, disturbed: disturbed.getText() }),
-      });
+      throw new Refusal(
+        'foreign-code',
+        MESSAGES.disturbsNeighbour({ symbol, disturbed: disturbed.getText() }),
+      );
     }
-    applied = [...splices, { start, end: start, text: ';' }];
+    applied = [...splices, insertAt(start, ';')];
   }
 }
 
@@ -52,9 +53,8 @@ function firstDisturbed(
   neighbours: readonly ts.Node[],
   splices: readonly Splice[],
 ): ts.Node | undefined {
-  const cause = whyUnreadable(path, text)?.cause;
   // The gate refuses a file that is past a limit.
-  if (cause === 'size' || cause === 'nesting') return undefined;
+  if (exceededLimit(path, text)) return undefined;
   const moved = (offset: number): number =>
     splices.reduce(
       (sum, { start, end, text }) => (end <= offset ? sum + text.length - (end - start) : sum),
