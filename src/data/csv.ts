@@ -23,9 +23,9 @@ export function parseTable(text: string, duplicates: Duplicate[], usual: string)
     seen.add(key);
   }
   const records = rows.map(({ cells, span }) => {
-    const stray = cells.findLastIndex((cell, index) => cell !== '' && !columns[index]);
-    if (cells.length < columns.length || stray >= 0) {
-      const count = Math.max(stray + 1, Math.min(cells.length, columns.length));
+    const unnamed = cells.findLastIndex((cell, index) => cell !== '' && !columns[index]);
+    if (cells.length < columns.length || unnamed >= 0) {
+      const count = Math.max(unnamed + 1, Math.min(cells.length, columns.length));
       const named = columns.filter(Boolean);
       const message = `the row has ${count} cells, and the header names ${named.length}: ${named.join(', ')}`;
       throw new DataFault(message, span[0]);

@@ -29,6 +29,16 @@ export function parsePath(text: string): string[] | undefined {
   });
 }
 
+/** A JSON pointer as a path, in which the indexes of the lists in `root` are numbers. */
+export function pointerPath(root: unknown, pointer: string): DataPath {
+  const path: Segment[] = [];
+  for (const step of pointer.split('/').slice(1)) {
+    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+    path.push(Array.isArray(valueAt(root, path)) ? Number(step) : key);
+  }
+  return path;
+}
+
 /** The path with every list index as `*`, which survives items being inserted. */
 export function withoutIndexes(path: DataPath): DataPath {
   return path.map((segment) => (typeof segment === 'number' ? '*' : segment));

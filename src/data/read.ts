@@ -20,7 +20,7 @@ const PARSERS = {
   tsv: (text, duplicates) => parseTable(text, duplicates, '\t'),
 } satisfies Record<string, Parser>;
 
-type Format = keyof typeof PARSERS;
+export type Format = keyof typeof PARSERS;
 
 export const MAX_DATA_CHARACTERS = 8_000_000;
 const MAX_DEPTH = 200;

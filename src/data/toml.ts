@@ -7,9 +7,9 @@ import type { Segment } from './data-path.js';
 const toml = lazyLibrary<typeof Toml>('toml-eslint-parser');
 
 /** A table or a list of tables, which later lines can still add to. */
-interface Draft {
+interface OpenTable {
   readonly span: Span;
-  readonly members: Map<Segment, Draft>;
+  readonly members: Map<Segment, OpenTable>;
   complete?: DataNode;
 }
 
@@ -27,7 +27,7 @@ export function parseToml(text: string): DataNode[] {
 }
 
 function table(body: readonly (Toml.AST.TOMLKeyValue | Toml.AST.TOMLTable)[], span: Span): DataNode {
-  const root: Draft = { span, members: new Map() };
+  const root: OpenTable = { span, members: new Map() };
   for (const part of body) {
     if (part.type === 'TOMLKeyValue') assign(root, part);
     else {
@@ -38,14 +38,14 @@ function table(body: readonly (Toml.AST.TOMLKeyValue | Toml.AST.TOMLTable)[], sp
   return finish(root);
 }
 
-function reach(from: Draft, path: readonly Segment[], span: Span): Draft {
-  return path.reduce<Draft>(
-    (draft, segment) => remember(draft.members, segment, () => ({ span, members: new Map() })),
+function reach(from: OpenTable, path: readonly Segment[], span: Span): OpenTable {
+  return path.reduce<OpenTable>(
+    (open, segment) => remember(open.members, segment, () => ({ span, members: new Map() })),
     from,
   );
 }
 
-function assign(section: Draft, { key, value }: Toml.AST.TOMLKeyValue): void {
+function assign(section: OpenTable, { key, value }: Toml.AST.TOMLKeyValue): void {
   reach(section, toml().getStaticTOMLValue(key), key.range).complete = content(value);
 }
 
@@ -55,11 +55,11 @@ function content(node: Toml.AST.TOMLContentNode): DataNode {
   return { value: 'datetime' in node ? node.datetime : node.value, span: node.range };
 }
 
-function finish({ complete, members, span }: Draft): DataNode {
+function finish({ complete, members, span }: OpenTable): DataNode {
   if (complete) return complete;
   if (members.has(0)) return listNode([...members.values()].map(finish), span);
   return objectNode(
-    [...members].map(([key, draft]) => ({ key: String(key), keySpan: draft.span, node: finish(draft) })),
+    [...members].map(([key, open]) => ({ key: String(key), keySpan: open.span, node: finish(open) })),
     span,
   );
 }

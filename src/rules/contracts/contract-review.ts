@@ -1,13 +1,12 @@
 import type { FileChange } from '../../files/change.js';
+import { type Contract, holdsData } from '../../policy/contracts.js';
 import type { RuleContext } from '../context.js';
 import { changedCounterexamples, holdSpec, reviewFolder, standingDefects } from './counterexamples/review.js';
 import { reviewFile } from './data-review.js';
-import { type Contract, holdsData } from '../../policy/contracts.js';
-import { needsTool } from './load.js';
-import type { ContractFinding } from './finding.js';
-import { reviewEdit, untilStopped, verified, versionOf } from './spec-review.js';
+import { mayTouch, needsTool, type SpecVersions, verified, versionsOf } from './load.js';
+import { reviewEdit, untilStopped, versionOf } from './spec-review.js';
+import type { ContractFinding } from './spec.js';
 import { toolLoosenings } from './tools/loosenings.js';
-import { mayTouch, type SpecVersions, versionsOf } from './versions.js';
 
 function writtenUnder({ change }: RuleContext, contract: Contract): FileChange[] {
   return change.files.filter(({ path, after }) => after !== null && holdsData(contract, path));

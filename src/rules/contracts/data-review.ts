@@ -1,15 +1,17 @@
+import type { DataFault } from '../../data/data-node.js';
 import { printPath, withoutIndexes } from '../../data/data-path.js';
-import { formatOf, readData } from '../../data/read.js';
+import { type DataFile, formatOf, readData } from '../../data/read.js';
 import type { Contract } from '../../policy/contracts.js';
 import type { Codebase } from '../../project/codebase.js';
+import { distinctBy } from '../../support/collections.js';
 import { introduced } from '../../support/match.js';
-import { faultFormOf } from '../../verdict/finding.js';
+import { excerpt } from '../../support/text.js';
+import { faultFormOf, type MessageFinding } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
-import { duplicateFindings, faultFinding } from './data-faults.js';
-import type { ContractFinding } from './finding.js';
 import { languageOf, needsTool } from './load.js';
+import { MESSAGES } from './messages.js';
 import { PROBLEMS } from './problem-messages.js';
-import type { Instance, PlacedProblem, Spec } from './spec.js';
+import type { ContractFinding, Instance, PlacedProblem, Spec } from './spec.js';
 import { repeatsIn } from './unique.js';
 
 const MOST_REPORTED = 50;
@@ -45,7 +47,7 @@ export function problemsOf(instance: Instance, spec: Spec | undefined, contract?
 }
 
 /** One file under one spec. Without a `spec`, only what needs none is checked. */
-export interface DataUnderSpec {
+interface DataUnderSpec {
   readonly path: string;
   /** The file that it continues, if that was under the same spec. */
   readonly oldPath: string | undefined;
@@ -77,17 +79,15 @@ export function reviewFile(context: RuleContext, subject: DataUnderSpec): Contra
     });
     return [];
   }
-  const malformed = syntaxReports(context, old, instance, contract);
+  const malformed = reviewSyntax(context, old, instance, contract);
   const problems = problemsOf(instance, subject.spec, contract);
   const known = old && problems.length > 0 ? problemsOf(old, subject.oldSpec, contract) : [];
   // An unknown column is one mistake in the header, and not one in each row.
-  const distinct = new Map(
-    newProblems(known, problems)
-      .reverse()
-      .map((problem) => [JSON.stringify([problem.position, formOf(problem)]), problem]),
+  const distinct = distinctBy(newProblems(known, problems), (problem) =>
+    JSON.stringify([problem.position, formOf(problem)]),
   );
   const isUntouched = old?.text === instance.text;
-  const refused = [...distinct.values()].reverse().map((problem): ContractFinding => ({
+  const refused = distinct.map((problem): ContractFinding => ({
     rule: 'schema',
     path,
     ...problem.position,
@@ -103,7 +103,7 @@ export function reviewFile(context: RuleContext, subject: DataUnderSpec): Contra
   return [...malformed, ...refused].slice(0, MOST_REPORTED);
 }
 
-function syntaxReports(
+function reviewSyntax(
   context: RuleContext,
   old: Instance | undefined,
   { path, data }: Instance,
@@ -115,9 +115,38 @@ function syntaxReports(
     // Under a contract, a file that is already broken must not hide what else is written into it.
     if (!contract || old.text === data.text) return [];
   }
-  const known = old?.data ? duplicateFindings(path, old.data) : [];
-  const findings = data.fault
-    ? [faultFinding(path, data, data.fault)]
-    : introduced(known, duplicateFindings(path, data), faultFormOf);
-  return findings.map((finding) => ({ ...finding, rule: 'schema' }));
+  return syntaxFindings(path, old?.data, data).map((finding) => ({ ...finding, rule: 'schema' }));
+}
+
+/** Keys that stand in for comments, which JSON lacks, and are repeated on purpose. */
+const COMMENT_KEY = /^(\/\/|#|[$_]*comments?$)/i;
+
+function faultFinding(path: string, file: DataFile, { message, offset, kind }: DataFault): MessageFinding {
+  const position = file.positionOf([offset, offset]);
+  const cause = excerpt(message, 300).replace(/\.$/, '');
+  if (kind === 'limit') return { path, ...position, message: MESSAGES.beyondLimit({ cause }) };
+  const line = excerpt(/.*/.exec(file.text.slice(offset - position.column + 1))?.[0] ?? '');
+  return {
+    path,
+    ...position,
+    message: MESSAGES.syntaxError({ format: file.format.toUpperCase(), cause, line }),
+    form: `${cause} ${line}`,
+  };
+}
+
+function duplicateFindings(path: string, file: DataFile): MessageFinding[] {
+  return file.duplicates
+    .filter(({ key }) => !COMMENT_KEY.test(key))
+    .map(({ key, span, firstSpan }) => ({
+      path,
+      ...file.positionOf(span),
+      message: MESSAGES.duplicateKey({ key, line: file.positionOf(firstSpan).line }),
+      form: `duplicate ${key}`,
+    }));
+}
+
+/** Why a file does not parse or, if it does, the duplicate keys that its old version did not have. */
+export function syntaxFindings(path: string, old: DataFile | undefined, file: DataFile): MessageFinding[] {
+  if (file.fault) return [faultFinding(path, file, file.fault)];
+  return introduced(old ? duplicateFindings(path, old) : [], duplicateFindings(path, file), faultFormOf);
 }

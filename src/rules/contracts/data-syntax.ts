@@ -1,13 +1,12 @@
-import { type DataFile, formatOf, MAX_DATA_CHARACTERS, readData } from '../../data/read.js';
+import { formatOf, MAX_DATA_CHARACTERS, readData } from '../../data/read.js';
 import { isTemplate } from '../../data/yaml.js';
 import type { FileChange } from '../../files/change.js';
 import { isGoverned } from '../../policy/contracts.js';
-import { introduced } from '../../support/match.js';
-import { faultFormOf, type MessageFinding } from '../../verdict/finding.js';
+import type { MessageFinding } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
 import type { Rule } from '../rule.js';
-import { duplicateFindings, faultFinding } from './data-faults.js';
-import { isLinked } from './link-review.js';
+import { syntaxFindings } from './data-review.js';
+import { isLinked } from './links.js';
 
 const SETTINGS_FILE = /\.(jsonc?|ya?ml|toml)$/i;
 
@@ -28,17 +27,9 @@ function findingsIn(context: RuleContext, { path, movedFrom }: FileChange, text:
 
   const old = oldText === undefined ? undefined : readData(oldText, formatOf(oldPath, oldText) ?? format);
   if (old?.fault) return file.fault ? skip('The file did not parse before the change either.') : [];
-  return newFaults(path, old, file);
-}
-
-function newFaults(path: string, old: DataFile | undefined, file: DataFile): MessageFinding[] {
   // A new file that does not parse may be a test's bad input.
   const severity = old || file.fault?.kind === 'limit' ? 'reject' : 'warn';
-  const known = old ? duplicateFindings(path, old) : [];
-  const findings = file.fault
-    ? [faultFinding(path, file, file.fault)]
-    : introduced(known, duplicateFindings(path, file), faultFormOf);
-  return findings.map((finding) => ({ ...finding, severity }));
+  return syntaxFindings(path, old, file).map((finding) => ({ ...finding, severity }));
 }
 
 /** A JSON, YAML or TOML file under no contract may not stop parsing. */

@@ -5,10 +5,10 @@ import type { Check, ProcessCheck, RuleFamily } from '../rule.js';
 import { concernOf, reviewContract } from './contract-review.js';
 import { dataSyntax } from './data-syntax.js';
 import { fieldOrder } from './field-order/rule.js';
-import type { ContractFinding } from './finding.js';
-import { reviewLinks } from './link-review.js';
+import { reviewLinks } from './links.js';
 import { needsTool } from './load.js';
 import { newDependency } from './new-dependency.js';
+import type { ContractFinding } from './spec.js';
 
 const RULES = [
   { name: 'schema', gate: 'SCHEMA_VALIDATION_FAILED' },

@@ -16,12 +16,10 @@ export interface TableShape {
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const EMPTY: DataNode = { value: null, span: [0, 0] };
 
+type Judge = (value: unknown, node: DataNode) => readonly Problem[];
+
 /** Judges each document of a file, or each row of a table, and finds the problems in the text. */
-export function problemsIn(
-  file: DataFile,
-  judge: (value: unknown, node: DataNode) => readonly Problem[],
-  shape: TableShape,
-): PlacedProblem[] {
+export function problemsIn(file: DataFile, judge: Judge, shape: TableShape): PlacedProblem[] {
   return (file.documents.length > 0 ? file.documents : [EMPTY]).flatMap((root) => {
     const problems = isTable(file.format) ? tableProblems(root, judge, shape) : judge(root.value, root);
     // An empty cell is the fault of its row, while the key of a cell is in the header.
@@ -45,29 +43,19 @@ export function problemsIn(
   });
 }
 
-function tableProblems(
-  root: DataNode,
-  judge: (value: unknown, node: DataNode) => readonly Problem[],
-  shape: TableShape,
-): readonly Problem[] {
+function tableProblems(root: DataNode, judge: Judge, shape: TableShape): readonly Problem[] {
   const types = new Map<string, readonly string[]>();
+  const typesOf = (column: string): readonly string[] => remember(types, column, () => shape.typesOf(column));
   const rows = (root.value as Record<string, string>[]).map((row) =>
     Object.fromEntries(
       Object.entries(row)
-        .map(([column, text]) => [
-          column,
-          cellValue(
-            text,
-            remember(types, column, () => shape.typesOf(column)),
-          ),
-        ])
+        .map(([column, text]) => [column, cellValue(text, typesOf(column))])
         .filter(([, value]) => value !== undefined),
     ),
   );
   if (shape.wantsList) return judge(rows, EMPTY);
   return rows.flatMap((row, index) => {
     const inRow = (path: DataPath): DataPath => [index, ...path];
-
     return judge(row, EMPTY).map((problem) => ({
       ...problem,
       // A whole row is the document that the spec describes.

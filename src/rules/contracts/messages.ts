@@ -2,6 +2,12 @@ import type { NewDependency } from '../../project/dependencies/new-dependencies.
 import { excerpt } from '../../support/text.js';
 import { defineMessages, type Message, type Wording } from '../../verdict/message.js';
 
+/** A counterexample, and the place at which it must be refused. */
+interface Target {
+  readonly path: string;
+  readonly target: string;
+}
+
 const RESTORE = 'Restore the constraint and change the data to fit. Only a person can approve a looser spec.';
 
 function describeDependency({ kind, name, value, origin, replaces, dataPath }: NewDependency): string {
@@ -30,17 +36,9 @@ function remedyForDependency({ kind, name, origin, replaces }: NewDependency): s
 
 /** How a spec fails to refuse a counterexample. Each completes "The spec …". */
 export const MISSED_REFUSALS = defineMessages({
-  admits: ({ path, target }: { path: string; target: string }) =>
-    `admits ${path}, which it must refuse at ${target}`,
-  refusesElsewhere: ({
-    path,
-    target,
-    elsewhere,
-  }: {
-    path: string;
-    target: string;
-    elsewhere: readonly string[];
-  }) => `refuses ${path} only at ${elsewhere.join(', ')}, and must refuse it at ${target}`,
+  admits: ({ path, target }: Target) => `admits ${path}, which it must refuse at ${target}`,
+  refusesElsewhere: ({ path, target, elsewhere }: Target & { elsewhere: readonly string[] }) =>
+    `refuses ${path} only at ${elsewhere.join(', ')}, and must refuse it at ${target}`,
 });
 
 export const MESSAGES = defineMessages({
@@ -88,18 +86,10 @@ export const MESSAGES = defineMessages({
     error: `In the wire format ${place}, ${what}, so data that is already written would be misread.`,
     hint: `Keep the fields as they were (${excerpt(before, 300)}), and add new ones at the end.`,
   }),
-  loosenedSchema: ({
-    standardOnly,
-    instance,
-    problem,
-  }: {
-    standardOnly: boolean;
-    instance: string;
-    problem: Message;
-  }) => {
-    const reader = standardOnly ? 'A standard validator now admits' : 'The schema now admits';
+  loosenedSchema: (facts: { standardOnly: boolean; instance: string; problem: Message }) => {
+    const reader = facts.standardOnly ? 'A standard validator' : 'The schema';
     return {
-      error: `${reader} ${excerpt(instance, 240)}, which it refused: ${problem.text().error}`,
+      error: `${reader} now admits ${excerpt(facts.instance, 240)}, which it refused: ${facts.problem.text().error}`,
       hint: RESTORE,
     };
   },

@@ -9,6 +9,22 @@ interface UnknownKey {
   readonly owner: string;
 }
 
+interface MissingKey {
+  readonly path: DataPath;
+  readonly keys: readonly string[];
+  readonly owner: string;
+  readonly note: string;
+  readonly demand: string;
+}
+
+interface WrongValue {
+  readonly path: DataPath;
+  readonly demand: string;
+  readonly found?: string;
+  readonly meant?: string;
+  readonly wantsNumber: boolean;
+}
+
 const notPermitted = ({ key, owner }: UnknownKey): string =>
   `Property ${show(key)} is not permitted in ${owner}.`;
 const changeTheData = (path: DataPath): string => `Change the data at ${printPath(path)}, and not the spec.`;
@@ -40,35 +56,11 @@ export const PROBLEMS = defineMessages({
       hint: `Remove ${printPath(path)}${meant === undefined ? '' : `, or rename it to ${show(meant)}`}.`,
     };
   },
-  missingKey: ({
-    path,
-    keys,
-    owner,
-    note,
-    demand,
-  }: {
-    path: DataPath;
-    keys: readonly string[];
-    owner: string;
-    note: string;
-    demand: string;
-  }) => ({
+  missingKey: ({ path, keys, owner, note, demand }: MissingKey) => ({
     error: `Property ${keys.map(show).join(' or ')} is required in ${owner}${note}.`,
     hint: `Add ${printPath(path)}${keys.length > 1 ? ' or one of the others' : ''}.${demand && ` It must ${demand}.`}`,
   }),
-  wrongValue: ({
-    path,
-    demand,
-    found,
-    meant,
-    wantsNumber,
-  }: {
-    path: DataPath;
-    demand: string;
-    found?: string;
-    meant?: string;
-    wantsNumber: boolean;
-  }) => ({
+  wrongValue: ({ path, demand, found, meant, wantsNumber }: WrongValue) => ({
     error: `${path.length > 0 ? printPath(path) : 'The document'} must ${demand}${found === undefined ? '' : `, but ${found}`}.`,
     hint: remedyFor(path, meant, wantsNumber),
   }),

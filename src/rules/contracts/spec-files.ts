@@ -1,7 +1,7 @@
-import { plainText } from '../../support/text.js';
 import { directoryOf, isInstalledPath, joinPath } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
-import { type Loaded, type Spec, SpecFault } from './spec.js';
+import { plainText } from '../../support/text.js';
+import { SpecFault } from './spec.js';
 
 /** Reads the files of one spec, never from outside the project and its packages, and remembers which. */
 export class SpecFiles {
@@ -36,14 +36,4 @@ function isWithinReach(path: string): boolean {
 export function beside(file: string, reference: string): string | undefined {
   const slashed = reference.replaceAll('\\', '/');
   return /^([a-z][a-z\d+.-]*:|\/)/i.test(slashed) ? undefined : joinPath(directoryOf(file), slashed);
-}
-
-export function loadWith(tree: Tree, load: (files: SpecFiles) => Spec): Loaded {
-  const files = new SpecFiles(tree);
-  try {
-    return { spec: load(files), files: files.texts };
-  } catch (error) {
-    if (!(error instanceof SpecFault)) throw error;
-    return { fault: error, files: files.texts };
-  }
 }

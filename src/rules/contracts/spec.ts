@@ -1,8 +1,14 @@
 import type { DataPath } from '../../data/data-path.js';
 import type { DataFile } from '../../data/read.js';
+import type { DataDetails, WeakeningDetails } from '../../verdict/details.js';
+import type { MessageFinding } from '../../verdict/finding.js';
 import type { Message } from '../../verdict/message.js';
 import type { Position } from '../../verdict/violation.js';
 import type { JsonSchema } from './schema/json-schema.js';
+
+/** A finding of one of the rules that the review of a contract serves. */
+export type ContractFinding = MessageFinding &
+  (Omit<DataDetails, 'gate'> | Omit<WeakeningDetails, 'gate'> | { readonly rule: 'contract-error' });
 
 /** One reason why a spec refuses a value. */
 export interface Problem {
@@ -59,6 +65,10 @@ export class SpecFault extends Error {
     this.path = path;
     this.position = position;
   }
+}
+
+export function describeFault({ path, message }: SpecFault): string {
+  return `The spec ${path} cannot be used: ${message.replace(/\.$/, '')}.`;
 }
 
 /** A spec that refers to something which is not there, and which a later step of a refactor may bring. */

@@ -1,6 +1,7 @@
 import type { DataNode } from '../../data/data-node.js';
 import { canonical, type DataPath, membersOf, parsePath, select, valueAt } from '../../data/data-path.js';
 import { type DataFile, isTable, positionIn } from '../../data/read.js';
+import { remember } from '../../support/memo.js';
 import { PROBLEMS } from './problem-messages.js';
 import { CannotJudge, type PlacedProblem } from './spec.js';
 
@@ -17,9 +18,8 @@ export function repeatsIn(file: DataFile, field: string): PlacedProblem[] {
     return group.flatMap((occurrence) => {
       const { root, path, value } = occurrence;
       if (value === undefined || value === null || (value === '' && isTable(file.format))) return [];
-      const first = firsts.get(canonical(value));
-      if (!first) firsts.set(canonical(value), occurrence);
-      if (!first) return [];
+      const first = remember(firsts, canonical(value), () => occurrence);
+      if (first === occurrence) return [];
       return {
         path,
         position: positionIn(file, root, path),

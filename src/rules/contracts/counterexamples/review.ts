@@ -5,10 +5,9 @@ import { digest } from '../../../support/text.js';
 import { type Message, messageKey } from '../../../verdict/message.js';
 import type { RuleContext } from '../../context.js';
 import { problemsOf } from '../data-review.js';
-import type { ContractFinding } from '../finding.js';
-import type { SpecEdit } from '../loosening/findings.js';
+import type { SpecChange } from '../load.js';
 import { MESSAGES, MISSED_REFUSALS } from '../messages.js';
-import type { Spec } from '../spec.js';
+import type { ContractFinding, Spec } from '../spec.js';
 import {
   type Counterexample,
   counterexamplesIn,
@@ -25,7 +24,7 @@ export function changedCounterexamples({ change }: RuleContext, contract: Contra
   );
 }
 
-function defectReport({ path, defect }: Defective, { schema }: Contract): ContractFinding {
+function defectFinding({ path, defect }: Defective, { schema }: Contract): ContractFinding {
   return {
     rule: 'counterexample',
     path,
@@ -50,59 +49,44 @@ function missedRefusalOf(
   return MISSED_REFUSALS.refusesElsewhere({ path, target, elsewhere });
 }
 
-/** The counterexamples of the base stay as they are, and a new one has to bite. */
-export function reviewFolder(
+/** The counterexamples of the base stay as they are, and the spec must refuse a new one. */
+export function* reviewFolder(
   context: RuleContext,
   contract: Contract,
   spec: Spec | undefined,
-): ContractFinding[] {
+): Iterable<ContractFinding> {
   const changed = changedCounterexamples(context, contract);
   const added = new Set(changed.filter(({ before }) => before === null).map(({ after }) => after));
-  return changed.flatMap(({ path, before, after }): ContractFinding[] => {
+  for (const { path, before, after } of changed) {
     // One that only moves within the folder holds what it held.
-    if (after === null && added.has(before)) return [];
+    if (after === null && added.has(before)) continue;
+    const finding = { rule: 'counterexample', path, spec: contract.schema } as const;
     const old = before === null ? undefined : readCounterexample(path, before, contract);
     if (after === null || (old && !('defect' in old))) {
-      return [
-        {
-          rule: 'counterexample',
-          path,
-          message: MESSAGES.lostCounterexample({ isDeleted: after === null, schema: contract.schema }),
-          form: digest(before, after),
-          spec: contract.schema,
-        },
-      ];
+      const message = MESSAGES.lostCounterexample({ isDeleted: after === null, schema: contract.schema });
+      yield { ...finding, message, form: digest(before, after) };
+      continue;
     }
     const example = readCounterexample(path, after, contract);
-    if ('defect' in example) return [defectReport(example, contract)];
-    const miss = spec && missedRefusalOf(example, spec, contract);
-    return miss
-      ? [
-          {
-            rule: 'counterexample',
-            path,
-            message: MESSAGES.idleCounterexample({ miss }),
-            unfinished: true,
-            spec: contract.schema,
-          },
-        ]
-      : [];
-  });
+    if ('defect' in example) yield defectFinding(example, contract);
+    const miss = spec && 'instance' in example && missedRefusalOf(example, spec, contract);
+    if (miss) yield { ...finding, message: MESSAGES.idleCounterexample({ miss }), unfinished: true };
+  }
 }
 
 /** A counterexample that can hold nothing is an error for as long as the contract is in use. */
 export function standingDefects(context: RuleContext, contract: Contract): ContractFinding[] {
   return counterexamplesIn(context.before, contract)
     .filter(({ path }) => context.after.text(path) === context.before.text(path))
-    .flatMap((example) => ('defect' in example ? [defectReport(example, contract)] : []));
+    .flatMap((example) => ('defect' in example ? [defectFinding(example, contract)] : []));
 }
 
-/** Holds an edited spec to the counterexamples of the base. `version` tells this edit from any other. */
-export function holdSpec(
+/** Holds an edited spec to the counterexamples of the base. */
+export function* holdSpec(
   context: RuleContext,
   contract: Contract,
-  { edit, old, fresh, version }: { edit: SpecEdit; old: Spec | undefined; fresh: Spec; version: string },
-): ContractFinding[] {
+  { edit, old, fresh, version }: SpecChange,
+): Iterable<ContractFinding> {
   const examples = counterexamplesIn(context.before, contract);
   if (contract.mustRefuse !== undefined && examples.length === 0) {
     context.skip({
@@ -111,21 +95,19 @@ export function holdSpec(
       reason: `The base has no counterexample in ${contract.mustRefuse}.`,
     });
   }
-  return examples.flatMap((example): ContractFinding[] => {
-    const miss = 'defect' in example ? undefined : missedRefusalOf(example, fresh, contract);
-    if ('defect' in example || miss === undefined) return [];
+  for (const example of examples.filter((found) => 'instance' in found)) {
+    const miss = missedRefusalOf(example, fresh, contract);
+    if (!miss) continue;
     const oldMiss = old && missedRefusalOf(example, old, contract);
     const wasBefore = oldMiss !== undefined && messageKey(oldMiss) === messageKey(miss);
-    return [
-      {
-        rule: 'counterexample',
-        path: edit.path,
-        message: MESSAGES.missedCounterexample({ wasBefore, miss }),
-        form: `${example.path} ${version}`,
-        severity: wasBefore ? 'warn' : 'reject',
-        dataPath: example.target,
-        spec: edit.spec,
-      },
-    ];
-  });
+    yield {
+      rule: 'counterexample',
+      path: edit.path,
+      message: MESSAGES.missedCounterexample({ wasBefore, miss }),
+      form: `${example.path} ${version}`,
+      severity: wasBefore ? 'warn' : 'reject',
+      dataPath: example.target,
+      spec: edit.spec,
+    };
+  }
 }

@@ -1,4 +1,4 @@
-import { firstFound, type Goal, isFound, type Solution, type Search } from './goal.js';
+import { firstFound, type Goal, isFound, type Search, type Solution } from './goal.js';
 import { ALWAYS, among, not, type Term } from './terms.js';
 
 const LONGEST = 5000;
@@ -94,12 +94,12 @@ function orUnknown(outcome: Solution): Solution {
 
 /** Repeats and counts only steer the choice. Where that fails, the list is tested as a whole and stays unknown. */
 function pickItem(goal: Goal, search: Search, terms: readonly Term[], earlier: readonly unknown[]): Solution {
-  const wishes = [
+  const preferences = [
     goal.wanted('unique').length > 0 ? not(among(earlier)) : ALWAYS,
     goal.unwanted('unique').length > 0 && earlier.length > 0 ? among(earlier) : ALWAYS,
     ...goal.unwanted('count').map(({ value }) => not(value)),
   ];
-  search.spend(wishes[0] === ALWAYS ? 1 : earlier.length);
-  const wished = search.solve([...terms, ...wishes]);
-  return isFound(wished) ? wished : search.solve(terms);
+  search.spend(preferences[0] === ALWAYS ? 1 : earlier.length);
+  const preferred = search.solve([...terms, ...preferences]);
+  return isFound(preferred) ? preferred : search.solve(terms);
 }

@@ -1,9 +1,18 @@
+import type { DataPath, Segment } from '../../../data/data-path.js';
 import { perObject } from '../../../support/memo.js';
 import { sorted } from '../../../support/order.js';
-import type { DataPath, Segment } from '../../../data/data-path.js';
-import { childrenAt, knowsKey, listsKeys, namesIn, patternsIn } from '../schema/keys.js';
-import { listed, named, reachable, type SchemaNode } from '../schema/node.js';
-import { isFound, type Solution, type Search } from './goal.js';
+import {
+  childrenAt,
+  knowsKey,
+  listed,
+  listsKeys,
+  named,
+  namesIn,
+  patternsIn,
+  reachable,
+  type SchemaNode,
+} from '../schema/node.js';
+import { isFound, type Search, type Solution } from './goal.js';
 import { schemaIdentityOf } from './identity.js';
 import { nameClasses } from './objects.js';
 import { all, ALWAYS, among, any, at, has, matches, NEVER, not, type Term } from './terms.js';

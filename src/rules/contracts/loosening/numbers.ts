@@ -2,7 +2,7 @@ import { isMultiple } from '../schema/validator.js';
 import type { Goal, Solution } from './goal.js';
 
 const MOST_TRIED = 2000;
-const HAIR = 1e-6;
+const EPSILON = 1e-6;
 
 /** Drops the noise that arithmetic leaves in a decimal fraction. */
 const tidy = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(15))) + 0;
@@ -36,7 +36,7 @@ export function makeNumber(goal: Goal): Solution {
 
 function* fractions(start: number, far: number, direction: number, goal: Goal): Iterable<number> {
   yield start;
-  if (goal.unwanted('bound').length > 0) yield tidy(start + direction * HAIR);
+  if (goal.unwanted('bound').length > 0) yield tidy(start + direction * EPSILON);
   for (let index = 1; index <= goal.excluded().length + 1; index++) yield start + direction * index;
   const span = Number.isFinite(far) ? far - start : direction;
   for (let parts = 2; parts < MOST_TRIED; parts++) yield tidy(start + span / parts);

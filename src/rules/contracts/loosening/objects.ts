@@ -1,5 +1,5 @@
 import { remember } from '../../../support/memo.js';
-import { firstFound, type Goal, isFound, type Solution, type Search } from './goal.js';
+import { firstFound, type Goal, isFound, type Search, type Solution } from './goal.js';
 import { ALWAYS, among, holds, isType, not, type Term } from './terms.js';
 
 const LARGEST = 1000;
@@ -105,8 +105,8 @@ class ObjectMaker {
     // An object that is excluded by name differs from itself with one more key.
     const spare =
       this.#goal.excluded().length > 0 && !this.#goal.admits(this.#objectOf(entries) ?? {}) ? 1 : 0;
-    const wished = Math.min(most, this.#goal.fromAbove ? most : Math.max(least, entries.size + spare));
-    while (entries.size < wished) {
+    const wantedSize = Math.min(most, this.#goal.fromAbove ? most : Math.max(least, entries.size + spare));
+    while (entries.size < wantedSize) {
       if (entries.size >= LARGEST) return 'unknown';
       const demand = { names: not(among([...entries.keys()])), value: ALWAYS };
       const next = firstFound(this.#candidates(entries, demand), (name) =>

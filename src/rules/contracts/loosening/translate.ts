@@ -1,8 +1,7 @@
 import { once, perObject } from '../../../support/memo.js';
-import { type SchemaCondition, conditioned, itemExemptions } from '../schema/conditions.js';
-import { namesIn, patternsIn } from '../schema/keys.js';
+import { conditioned, itemExemptions, type SchemaCondition } from '../schema/conditions.js';
 import type { JsonType, Keywords } from '../schema/keywords.js';
-import { listed, named, type SchemaNode } from '../schema/node.js';
+import { listed, named, namesIn, patternsIn, type SchemaNode } from '../schema/node.js';
 import { formatTest, Validator } from '../schema/validator.js';
 import { schemaIdentityOf } from './identity.js';
 import {

@@ -1,7 +1,6 @@
 import type * as Refa from 'refa';
 import { lazyLibrary } from '../../../support/lazy.js';
 import { once } from '../../../support/memo.js';
-import { compilePattern } from './compile-pattern.js';
 
 export const refa = lazyLibrary<typeof Refa>('refa');
 export const UNICODE = { maxCharacter: 0x10ffff };
@@ -110,4 +109,13 @@ function isEdge(element: Sequence['elements'][number] | undefined, kind: 'behind
   if (element?.type !== 'Assertion' || element.kind !== kind || !element.negate) return false;
   const [only, ...others] = element.alternatives.flatMap(({ elements }) => elements);
   return others.length === 0 && only?.type === 'CharacterClass' && only.characters.isAll;
+}
+
+/** Many schemas hold an escape such as `\-` that Unicode mode refuses. Throws if neither mode takes the source. */
+export function compilePattern(source: string): RegExp {
+  try {
+    return new RegExp(source, 'u');
+  } catch {
+    return new RegExp(source);
+  }
 }

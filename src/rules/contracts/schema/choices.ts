@@ -1,12 +1,11 @@
-import { isRecord } from '../../../support/record.js';
 import { canonical } from '../../../data/data-path.js';
-import { knowsKey, listsKeys, namesIn } from './keys.js';
+import { isRecord } from '../../../support/record.js';
 import type { SchemaMismatch } from './mismatch.js';
-import { certain, named, possible, type SchemaNode } from './node.js';
+import { certain, knowsKey, listsKeys, named, namesIn, possible, type SchemaNode } from './node.js';
 import { oneOf } from './wording.js';
 
 /** A branch of `oneOf` or `anyOf`, and why it refuses a value. Paths start at that value. */
-export interface Attempt {
+interface Attempt {
   readonly branch: SchemaNode;
   readonly mismatches: readonly SchemaMismatch[];
 }
@@ -49,14 +48,8 @@ function isWrongKind({ path, keyword }: SchemaMismatch): boolean {
 function merged(mismatches: readonly SchemaMismatch[]): SchemaMismatch[] {
   const [first] = mismatches;
   if (!first) return [];
-  if (first.missing)
-    return [
-      {
-        ...first,
-        inEveryBranch: mismatches.length > 1,
-        missing: [...new Set(mismatches.flatMap(({ missing = [] }) => missing))],
-      },
-    ];
+  const missing = [...new Set(mismatches.flatMap((mismatch) => mismatch.missing ?? []))];
+  if (first.missing) return [{ ...first, inEveryBranch: mismatches.length > 1, missing }];
   const allowed = [...new Set(mismatches.flatMap((mismatch) => mismatch.allowed ?? []))];
   const others = mismatches.flatMap((mismatch) => (mismatch.allowed ? [] : (mismatch.expected ?? [])));
   const expected = allowed.length > 0 ? [oneOf(allowed), ...others] : others;
@@ -104,9 +97,9 @@ function byTag(attempts: readonly Attempt[], value: Record<string, unknown>): Re
 function costOf({ branch, mismatches }: Attempt, value: unknown): number {
   const holders = possible([branch]);
   const keys = isRecord(value) && holders.some(listsKeys) ? Object.keys(value) : [];
-  const strangers = keys.filter((key) => !holders.some((holder) => knowsKey(holder, key)));
+  const unknownKeys = keys.filter((key) => !holders.some((holder) => knowsKey(holder, key)));
   const weights = mismatches
-    .filter(({ path, unknown }) => path.length > 0 || unknown === undefined || !strangers.includes(unknown))
+    .filter(({ path, unknown }) => path.length > 0 || unknown === undefined || !unknownKeys.includes(unknown))
     .map(({ path, allowed }) => (path.length === 1 && allowed?.length === 1 ? 5 : 1 + 1 / (1 + path.length)));
-  return weights.reduce((sum, weight) => sum + weight, 2 * strangers.length);
+  return weights.reduce((sum, weight) => sum + weight, 2 * unknownKeys.length);
 }

@@ -1,12 +1,20 @@
+import { canonical, type DataPath, membersOf, pointerPath, valueAt } from '../../../data/data-path.js';
+import { distinctBy, groupBy } from '../../../support/collections.js';
 import { remember } from '../../../support/memo.js';
 import { isRecord } from '../../../support/record.js';
-import { canonical, type DataPath, membersOf, valueAt } from '../../../data/data-path.js';
 import type { Problem } from '../spec.js';
-import { type Reading, readChoice } from './choices.js';
-import { childrenAt, knowsKey, listsKeys } from './keys.js';
-import { type SchemaMismatch, toProblem } from './mismatch.js';
-import { listed, named, reachable, type SchemaNode, single } from './node.js';
-import { pathIn, toMismatch } from './refusals.js';
+import { readChoice, type Reading } from './choices.js';
+import { type SchemaMismatch, toMismatch, toProblem } from './mismatch.js';
+import {
+  childrenAt,
+  knowsKey,
+  listed,
+  listsKeys,
+  named,
+  reachable,
+  type SchemaNode,
+  single,
+} from './node.js';
 import type { Validator } from './validator.js';
 import { intended } from './wording.js';
 
@@ -40,14 +48,10 @@ export class Diagnosis {
       ({ keyword, unknown = '', path }) =>
         keyword !== 'unevaluatedProperties' || !holdersAt(path).some((holder) => knowsKey(holder, unknown)),
     );
-    const problems = withoutEchoes(causes.length > 0 ? causes : mismatches).map((mismatch) =>
+    const problems = rootCauses(causes.length > 0 ? causes : mismatches).map((mismatch) =>
       toProblem(mismatch, holdersAt(mismatch.path)),
     );
-    return [
-      ...new Map(
-        problems.reverse().map((problem) => [canonical([problem.path, problem.form]), problem]),
-      ).values(),
-    ].reverse();
+    return distinctBy(problems, ({ path, form }) => canonical([path, form]));
   }
 
   #mismatches(node: SchemaNode, value: unknown): SchemaMismatch[] {
@@ -57,7 +61,7 @@ export class Diagnosis {
         source && (error.keyword === 'anyOf' || error.keyword === 'oneOf') && !error.params.passingSchemas;
       const found = isUnmatched ? this.#reading(source, error.keyword as Choice, error.data).mismatches : [];
       if (found.length === 0) return toMismatch(refusal, value);
-      const at = pathIn(value, error.instancePath);
+      const at = pointerPath(value, error.instancePath);
       return found.map((mismatch) => ({
         ...mismatch,
         path: [...at, ...mismatch.path],
@@ -71,7 +75,7 @@ export class Diagnosis {
     const byValue = remember(this.#readings, branches[0] ?? node, () => new Map<unknown, Reading>());
     return remember(byValue, value, () =>
       readChoice(
-        branches.map((branch) => ({ branch, mismatches: withoutEchoes(this.#mismatches(branch, value)) })),
+        branches.map((branch) => ({ branch, mismatches: rootCauses(this.#mismatches(branch, value)) })),
         value,
       ),
     );
@@ -124,9 +128,8 @@ export class Diagnosis {
 }
 
 /** Drops what only follows from another mismatch: a misspelt key is also a missing one, and a wrong type fails an enum. */
-function withoutEchoes(mismatches: readonly SchemaMismatch[]): SchemaMismatch[] {
-  const byPlace = new Map<string, SchemaMismatch[]>();
-  for (const mismatch of mismatches) remember(byPlace, canonical(mismatch.path), () => []).push(mismatch);
+function rootCauses(mismatches: readonly SchemaMismatch[]): SchemaMismatch[] {
+  const byPlace = groupBy(mismatches, ({ path }) => canonical(path));
   return [...byPlace.values()].flatMap((group) => {
     const decisive =
       group.find(({ keyword }) => keyword === 'enum') ?? group.find(({ keyword }) => keyword === 'type');

@@ -1,27 +1,17 @@
 import { posix } from 'node:path';
+import { type DataPath, membersOf, printPath, type Segment, valueAt } from '../../../data/data-path.js';
 import { messageOf } from '../../../support/errors.js';
 import { perObject, remember } from '../../../support/memo.js';
 import { isRecord } from '../../../support/record.js';
 import { validate } from '../../../support/validate.js';
-import { type DataPath, membersOf, printPath, type Segment, valueAt } from '../../../data/data-path.js';
 import { type Applicator, APPLICATORS, inertKeywords, keywords, modernise } from './keywords.js';
-import { listed, named, reachable, type SchemaNode } from './node.js';
-import { faultAt, type SchemaLocation, type References } from './references.js';
+import { listed, patternsIn, reachable, SAME_VALUE, type SchemaNode } from './node.js';
+import { faultAt, type References, type SchemaLocation } from './references.js';
 import { patternOf } from './runaway.js';
 
 const REFERENCE_KEYWORDS = ['$ref', '$dynamicRef', '$recursiveRef'];
 const MOST_SUBSCHEMAS = 100_000;
-const IN_PLACE: readonly Applicator[] = [
-  '$ref',
-  'allOf',
-  'anyOf',
-  'oneOf',
-  'not',
-  'if',
-  'then',
-  'else',
-  'dependentSchemas',
-];
+const IN_PLACE: readonly Applicator[] = [...SAME_VALUE, 'not', 'if'];
 
 /** Builds the nodes that a schema leads to. Throws a `SpecFault` for one that is not a valid schema. */
 export function graphOf(references: References, root: SchemaLocation): SchemaNode {
@@ -122,9 +112,7 @@ function isApplicator(keyword: string): keyword is Applicator {
 
 function assertPatterns(node: SchemaNode, place: SchemaLocation): void {
   try {
-    for (const source of [node.own.pattern ?? [], [...named(node, 'patternProperties').keys()]].flat()) {
-      patternOf(String(source));
-    }
+    for (const source of [node.own.pattern ?? [], patternsIn(node)].flat()) patternOf(source);
   } catch (error) {
     throw faultAt(place, messageOf(error));
   }

@@ -1,11 +1,12 @@
-import { canonical, type DataPath, valueAt } from '../../../data/data-path.js';
+import { canonical, type DataPath, pointerPath, valueAt } from '../../../data/data-path.js';
 import { isRecord } from '../../../support/record.js';
+import { counted } from '../../../support/words.js';
 import { PROBLEMS } from '../problem-messages.js';
 import type { Problem } from '../spec.js';
-import { allowsMore, namesIn, patternsIn } from './keys.js';
 import { typeOf } from './keywords.js';
-import { certain, named, type SchemaNode, single } from './node.js';
-import { demandsOf, intended, show, valueDemandsOf, withArticle } from './wording.js';
+import { allowsMore, certain, listed, named, namesIn, patternsIn, type SchemaNode, single } from './node.js';
+import type { ValidationFailure } from './validator.js';
+import { demandsOf, expectationOf, intended, show, valueDemandsOf, withArticle } from './wording.js';
 
 /** A constraint that a value fails, before it is put into words. */
 export interface SchemaMismatch {
@@ -27,7 +28,75 @@ export interface SchemaMismatch {
   readonly within?: readonly DataPath[];
 }
 
-/** `holders` are the subschemas that apply to the value, outermost first. */
+/** One of Ajv's errors, other than a choice with no fitting branch. */
+export function toMismatch({ error, node }: ValidationFailure, root: unknown): SchemaMismatch {
+  const { keyword, data: value } = error;
+  const params = error.params as Partial<Record<string, string>>;
+  const path = pointerPath(root, error.instancePath);
+  const base = { path, value, keyword, node };
+  const unknown = params.additionalProperty ?? params.unevaluatedProperty ?? params.propertyName;
+  if (unknown !== undefined) return { ...base, unknown };
+  if (params.missingProperty !== undefined) {
+    const note = params.property === undefined ? '' : ` when ${show(params.property)} is present`;
+    return { ...base, missing: [params.missingProperty], note };
+  }
+  if (node) return { ...base, ...demandFailed(node, keyword, value, params) };
+  const key = path.at(-1);
+  if (typeof key !== 'string') return { ...base, expected: ['not be present'] };
+  return { ...base, path: path.slice(0, -1), value: valueAt(root, path.slice(0, -1)), unknown: key };
+}
+
+function demandFailed(
+  node: SchemaNode,
+  keyword: string,
+  value: unknown,
+  params: Partial<Record<string, unknown>>,
+): Pick<SchemaMismatch, 'expected' | 'allowed' | 'note'> {
+  const { minContains = 1, maxContains } = node.own;
+  switch (keyword) {
+    case 'not':
+      return { expected: [`not ${demandsOf(single(node, 'not'))}`] };
+    case 'contains': {
+      const count =
+        maxContains === undefined ? `at least ${minContains}` : `${minContains} to ${maxContains}`;
+      return { expected: [`have ${count} of the items that ${demandsOf(single(node, 'contains'), 'are')}`] };
+    }
+    case 'items':
+      return { expected: [`have at most ${counted(Number(params.limit), 'item')}`] };
+    case 'oneOf': {
+      const branches = listed(node, 'oneOf');
+      const names = (params.passingSchemas as number[]).map((index) => branchName(branches[index], index));
+      return { expected: ['match exactly one branch of oneOf'], note: `matches both ${names.join(' and ')}` };
+    }
+    case 'uniqueItems':
+      return {
+        expected: [expectationOf(node, keyword) ?? ''],
+        note: `repeats ${show(firstRepeated(value))}`,
+      };
+    default:
+      return {
+        expected: [expectationOf(node, keyword) ?? `satisfy '${keyword}'`],
+        allowed: keyword === 'enum' ? node.own.enum : undefined,
+      };
+  }
+}
+
+function branchName(branch: SchemaNode | undefined, index: number): string {
+  const required = branch?.own.required?.map(show).join(', ');
+  return (
+    (branch && (branch.title ?? single(branch, '$ref')?.title)) ??
+    `branch ${index + 1}${required ? ` (${required})` : ''}`
+  );
+}
+
+function firstRepeated(items: unknown): unknown {
+  const seen = new Set<string>();
+  return Array.isArray(items)
+    ? items.find((item) => seen.size === seen.add(canonical(item)).size)
+    : undefined;
+}
+
+/** `applying` are the subschemas that apply to the value, outermost first. */
 export function toProblem(mismatch: SchemaMismatch, applying: readonly SchemaNode[]): Problem {
   const holders = mismatch.inEveryBranch ? certain(applying.slice(0, 1)) : applying;
   const { node, keyword, path, within = [] } = mismatch;
@@ -73,7 +142,7 @@ function missingKey(
 ): Problem {
   const [key = ''] = keys;
   const child = holders.map((holder) => named(holder, 'properties').get(key)).find(Boolean);
-  const demand = keys.length === 1 && child ? valueDemandsOf(child) : '';
+  const demand = keys.length === 1 && child ? valueDemandsOf(child).join(' and ') : '';
   return {
     path: [...path, key],
     also: [path, ...within, ...keys.map((other) => [...path, other])],

@@ -1,15 +1,16 @@
 import { createRequire } from 'node:module';
 import { unescape } from 'node:querystring';
+import type { Span } from '../../../data/data-node.js';
+import { type DataPath, membersOf, pointerPath, valueAt } from '../../../data/data-path.js';
+import { type DataFile, formatOf, isDataPath, positionIn, readData } from '../../../data/read.js';
+import { directoryOf } from '../../../files/paths.js';
 import { remember } from '../../../support/memo.js';
 import { isRecord } from '../../../support/record.js';
-import { directoryOf } from '../../../files/paths.js';
-import { type DataPath, membersOf, valueAt } from '../../../data/data-path.js';
-import { type DataFile, formatOf, isDataPath, positionIn, readData } from '../../../data/read.js';
 import { beside, type SpecFiles } from '../spec-files.js';
 import { DanglingSpec, SpecFault } from '../spec.js';
 
 /** A file of schemas. */
-export interface SchemaDocument {
+interface SchemaDocument {
   readonly path: string;
   readonly value: unknown;
   readonly data?: DataFile;
@@ -51,11 +52,6 @@ export class References {
     this.#files = files;
   }
 
-  /** The root of a file. */
-  open(path: string): SchemaLocation {
-    return this.#open(path);
-  }
-
   /** The root of a schema that is in no file of the project. */
   adopt(path: string, value: unknown): SchemaLocation {
     return this.#index({ path, value });
@@ -63,7 +59,7 @@ export class References {
 
   resolve(from: SchemaLocation, keyword: string, reference: string): SchemaLocation {
     const here =
-      this.#enclosing.get(valueAt(from.document.value, from.pointer)) ?? this.#open(from.document.path);
+      this.#enclosing.get(valueAt(from.document.value, from.pointer)) ?? this.open(from.document.path);
     const [target = '', fragment = ''] = reference.split('#');
     const resource = target === '' ? here : this.#resourceAt(here, target);
     const found = resource && this.within(resource, unescape(fragment));
@@ -82,8 +78,7 @@ export class References {
     if (fragment !== '' && !fragment.startsWith('/')) {
       return this.#enclosing.get(valueAt(document.value, base))?.anchors.get(fragment);
     }
-    const steps = fragment === '/' ? [] : fragment.split('/').slice(1);
-    const pointer = [...base, ...steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'))];
+    const pointer = [...base, ...(fragment === '/' ? [] : pointerPath(undefined, fragment))];
     return valueAt(document.value, pointer) === undefined ? undefined : { document, pointer };
   }
 
@@ -103,7 +98,7 @@ export class References {
     const known = this.#byAddress.get(address);
     if (known?.document === here.document) return known;
     const path = beside(here.document.path, unescape(target));
-    if (path !== undefined && this.#files.read(path) !== undefined) return this.#open(path);
+    if (path !== undefined && this.#files.read(path) !== undefined) return this.open(path);
     if (known) return known;
     const draft = META_SCHEMA.exec(address)?.[1];
     if (draft === undefined) return this.#search(here.document.path, address);
@@ -121,29 +116,18 @@ export class References {
       const id = valueAt(readSchema(path, this.#files.read(path) ?? '').documents[0]?.value, ['$id']);
       return typeof id === 'string' && addressOf(id, fileAddress(path)) === address;
     });
-    return owner === undefined ? undefined : this.#open(owner);
+    return owner === undefined ? undefined : this.open(owner);
   }
 
-  #open(path: string): Resource {
+  /** The root of a file. */
+  open(path: string): Resource {
     return remember(this.#byPath, path, () => {
       const data = readSchema(path, this.#files.require(path));
-      const {
-        fault,
-        duplicates: [duplicate],
-      } = data;
-      if (fault) {
-        throw new SpecFault(
-          path,
-          `it does not parse: ${fault.message}`,
-          data.positionOf([fault.offset, fault.offset]),
-        );
-      }
-      if (duplicate)
-        throw new SpecFault(
-          path,
-          `it has a duplicate key '${duplicate.key}'`,
-          data.positionOf(duplicate.span),
-        );
+      const { fault } = data;
+      const [duplicate] = data.duplicates;
+      const refuse = (why: string, span: Span): SpecFault => new SpecFault(path, why, data.positionOf(span));
+      if (fault) throw refuse(`it does not parse: ${fault.message}`, [fault.offset, fault.offset]);
+      if (duplicate) throw refuse(`it has a duplicate key '${duplicate.key}'`, duplicate.span);
       if (data.documents.length > 1) throw new SpecFault(path, 'it holds several documents');
       return this.#index({ path, data, value: data.documents[0]?.value });
     });

@@ -3,15 +3,14 @@ import { remember } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
 import { attemptWithin } from '../../../support/time-limit.js';
 import { CannotJudge } from '../spec.js';
-import { linearMatcher } from './automata.js';
-import { compilePattern } from './compile-pattern.js';
+import { compilePattern, linearMatcher } from './automata.js';
 
 /** After this, a pattern that is slow is matched another way. The answer is the same, so no verdict depends on it. */
 const FIRST_TRY_MILLISECONDS = 1000;
 /** Far above any real file. It only ends what would never end. */
 export const DEADLINE_SECONDS = 40;
 
-export class Pattern {
+class Pattern {
   readonly #expression: RegExp;
   readonly source: string;
   /** Undefined for a text that it cannot decide. */

@@ -49,19 +49,20 @@ export function expectationOf(node: SchemaNode, keyword: string): string | undef
   return EXPECTATIONS[keyword]?.(node.own);
 }
 
-/** All that a subschema asks of a value, as far as a sentence can hold it. */
-export function valueDemandsOf(node: SchemaNode): string {
-  const demands = certain([node]).flatMap((part) => [
+/** All that a subschema asks of a value, as far as a sentence can hold it. Each starts with a verb. */
+export function valueDemandsOf(node: SchemaNode): string[] {
+  return certain([node]).flatMap((part) => [
     ...Object.entries(part.own).flatMap(([keyword, value]) =>
       value === undefined || value === false ? [] : (expectationOf(part, keyword) ?? []),
     ),
     ...(part.own.required?.length ? [`have the keys ${showList(part.own.required)}`] : []),
   ]);
-  return demands.join(' and ');
 }
 
-export function demandsOf(node: SchemaNode | undefined): string {
-  return (node && valueDemandsOf(node)) || `match the schema at #/${node?.pointer.join('/')}`;
+/** Completes "must …" or, with `are` for `be`, "the items that …". */
+export function demandsOf(node: SchemaNode | undefined, be: 'be' | 'are' = 'be'): string {
+  const demands = node ? valueDemandsOf(node).map((demand) => demand.replace(/^be\b/, be)) : [];
+  return demands.join(' and ') || `match the schema at #/${node?.pointer.join('/')}`;
 }
 
 /** The candidate that a text is most likely a misspelling of. */

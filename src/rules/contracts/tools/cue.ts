@@ -5,7 +5,7 @@ import { dirname, join, posix } from 'node:path';
 import { parsePath } from '../../../data/data-path.js';
 import { readData } from '../../../data/read.js';
 import { directoryOf, joinPath } from '../../../files/paths.js';
-import { remember } from '../../../support/memo.js';
+import { groupBy } from '../../../support/collections.js';
 import { excerpt } from '../../../support/text.js';
 import { PROBLEMS } from '../problem-messages.js';
 import { DEADLINE_SECONDS } from '../schema/runaway.js';
@@ -76,12 +76,8 @@ export function loadCue(
     verify() {
       const [error] = vet(['-c=false'], `${INSTANCE}.cue`, asMember(''));
       if (error === undefined) return;
-      const at = positionIn(error, posix.basename(path), 0);
-      throw new SpecFault(
-        path,
-        `cue says: ${excerpt(error.split('\n')[0]?.replace(/:$/, '') ?? '', 300)}`,
-        at,
-      );
+      const cause = excerpt(error.split('\n')[0]?.replace(/:$/, '') ?? '', 300);
+      throw new SpecFault(path, `cue says: ${cause}`, positionIn(error, posix.basename(path), 0));
     },
     check: (instance) => throughTool(instance, run),
   };
@@ -117,14 +113,8 @@ function runCue(texts: ReadonlyMap<string, string>, folder: string, args: readon
         INSTALL,
       );
     if (status === 0) return { stdout, errors: [] };
-    if (status === 1 && stderr.trim() !== '')
-      return {
-        stdout,
-        errors: stderr
-          .replaceAll(join(scratch, 'project/'), '')
-          .trim()
-          .split(/\n(?=\S)/),
-      };
+    const errors = stderr?.replaceAll(join(scratch, 'project/'), '').trim();
+    if (status === 1 && errors) return { stdout, errors: errors.split(/\n(?=\S)/) };
     const cause =
       code === 'ETIMEDOUT'
         ? `was stopped after ${DEADLINE_SECONDS} seconds`
@@ -146,11 +136,11 @@ function positionIn(error: string, name: string, linesAdded: number): ToolProble
 
 /** The errors at one path, such as one for each branch of a disjunction, make one problem. */
 function problemsOf(errors: readonly string[], linesAdded: number): ToolProblem[] {
-  const byPath = new Map<string, { message: string; error: string }[]>();
-  for (const error of errors) {
+  const parsed = errors.map((error) => {
     const [, printed = '', message = ''] = HEADLINE.exec(error.split('\n')[0] ?? '') ?? [];
-    remember(byPath, printed, () => []).push({ message, error });
-  }
+    return { printed, message, error };
+  });
+  const byPath = groupBy(parsed, ({ printed }) => printed);
   return [...byPath].flatMap(([printed, group]) => {
     const causes = group.filter(({ message }) => !/^\d+ errors in empty disjunction/.test(message));
     const isExplainedBelow =

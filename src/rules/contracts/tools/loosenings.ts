@@ -5,24 +5,18 @@ import type { Codebase } from '../../../project/codebase.js';
 import type { RuleContext } from '../../context.js';
 import { counterexamplesIn } from '../counterexamples/counterexample.js';
 import { instanceAt, newProblems, problemsOf } from '../data-review.js';
-import type { ContractFinding } from '../finding.js';
-import type { SpecEdit } from '../loosening/findings.js';
+import type { SpecChange } from '../load.js';
 import { MESSAGES } from '../messages.js';
-import type { PlacedProblem, Spec } from '../spec.js';
+import type { ContractFinding, PlacedProblem, Spec } from '../spec.js';
 import { type AdmittedInstance, probe } from './probes.js';
 
-interface SpecChange {
-  readonly edit: SpecEdit;
-  readonly old: Spec;
-  readonly fresh: Spec;
-  readonly version: string;
-}
+type UsableChange = SpecChange & { readonly old: Spec };
 
 /** The instances that show an aontu or CUE spec to be looser: the change's own data, then variations of the old. */
 export function toolLoosenings(
   context: RuleContext,
   contract: Contract,
-  change: SpecChange,
+  change: UsableChange,
   written: readonly FileChange[],
 ): ContractFinding[] {
   const { edit, old, fresh, version } = change;
@@ -59,7 +53,7 @@ export function toolLoosenings(
 function admittedOnlyNow(
   context: RuleContext,
   contract: Contract,
-  { old, fresh }: SpecChange,
+  { old, fresh }: UsableChange,
   file: FileChange,
 ): AdmittedInstance[] {
   const instance = instanceAt(context.after, file.path, contract);

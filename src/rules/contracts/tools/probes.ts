@@ -1,11 +1,11 @@
-import { excerpt } from '../../../support/text.js';
+import { type DataPath, membersOf, printPath } from '../../../data/data-path.js';
+import { type Format, isTable, readData } from '../../../data/read.js';
 import { introduced } from '../../../support/match.js';
-import { printPath } from '../../../data/data-path.js';
-import { readData } from '../../../data/read.js';
 import { once } from '../../../support/memo.js';
+import { isRecord } from '../../../support/record.js';
+import { excerpt } from '../../../support/text.js';
 import { newProblems } from '../data-review.js';
 import type { Instance, PlacedProblem, Spec } from '../spec.js';
-import { reshaped, type Variation } from './shapes.js';
 
 const MOST_PROBES = 60;
 const NUMBER = String.raw`-?\d+(?:\.\d+)?`;
@@ -15,6 +15,22 @@ const FIELD = new RegExp(
   String.raw`(?<![\w-])([\w-]+)["']?[ \t]*[:=][ \t]*(${NUMBER}(?![\w.])|${STRING}|[a-z][\w.-]*$)`,
   'gim',
 );
+
+const UNKNOWN_KEY = 'unknown_key';
+/** In a spec's own language: a field whose value is a scalar, or a list or map of scalars. */
+const SOURCE_FIELD =
+  /(?<=(?:^|[{,])[ \t]*)"?([\w-]+)"?[ \t]*:[ \t]*(?:\{[^{}]*\}|\[[^[\]]*\]|"[^"\n]*"|[\w.-]+)[ \t]*(?:,|(?=\})|$)/y;
+
+/** A known instance, changed at one key. */
+interface Variation {
+  readonly seed: Instance;
+  /** The key at which a spec would refuse it. */
+  readonly key: string;
+  /** The names by which a spec may know that place. */
+  readonly names: readonly string[];
+  readonly instance: () => Instance;
+  readonly describe: (path: DataPath) => string;
+}
 
 export interface AdmittedInstance {
   /** The file that the instance was made from, and what was put into it. */
@@ -48,26 +64,18 @@ function revalued(
   });
   const isNumber = (text: string = ''): boolean => /^-?\d/.test(text);
   // First the fields on the lines that changed, and values of the type that the field has.
-  const promise = ({ match, value }: { match: RegExpExecArray; value: string }): number =>
+  const priority = ({ match, value }: { match: RegExpExecArray; value: string }): number =>
     Number(mentioned.has(match[1] ?? '')) + 2 * Number(isNumber(match[2]) === isNumber(value));
   return valuesToTry(...texts)
     .slice(0, MOST_PROBES)
     .flatMap((value) => fields.map((field) => ({ ...field, value })))
-    .sort((a, b) => promise(b) - promise(a))
+    .sort((a, b) => priority(b) - priority(a))
     .map(({ seed, match, value }) => {
       const [whole, key = '', written = ''] = match;
       const end = match.index + whole.length;
-      const instance = once(() => {
-        const text = seed.text.slice(0, end - written.length) + value + seed.text.slice(end);
-        return { path: seed.path, text, data: seed.data && readData(text, seed.data.format) };
-      });
-      return {
-        seed,
-        key,
-        names: [key],
-        instance,
-        describe: (path) => `with ${excerpt(value)} at ${printPath(path)}`,
-      };
+      const text = (): string => seed.text.slice(0, end - written.length) + value + seed.text.slice(end);
+      const describe = (path: DataPath): string => `with ${excerpt(value)} at ${printPath(path)}`;
+      return { seed, key, names: [key], instance: variant(seed, text, seed.data?.format), describe };
     });
 }
 
@@ -94,11 +102,11 @@ export function* probe(
   seeds: readonly Instance[],
 ): Iterable<AdmittedInstance> {
   const near = wordsEdited(texts, 1);
-  const promise = ({ names }: Variation): number => Number(names.some((name) => near.has(name)));
+  const priority = ({ names }: Variation): number => Number(names.some((name) => near.has(name)));
   const variations = [
     ...revalued(seeds, texts, wordsEdited(texts, 0)).slice(0, MOST_PROBES),
     ...reshaped(seeds)
-      .sort((a, b) => promise(b) - promise(a))
+      .sort((a, b) => priority(b) - priority(a))
       .slice(0, MOST_PROBES),
   ];
   const breached = new Set<string>();
@@ -120,4 +128,67 @@ export function* probe(
       problem,
     };
   }
+}
+
+/** A seed with another text. It is parsed only if it is tried. */
+function variant(seed: Instance, text: () => string, format: Format | undefined): () => Instance {
+  return once(() => {
+    const written = text();
+    return { path: seed.path, text: written, data: format && readData(written, format) };
+  });
+}
+
+function variation(seed: Instance, key: string, names: readonly string[], text: () => string): Variation {
+  const describe = (path: DataPath): string =>
+    `${key === UNKNOWN_KEY ? 'with' : 'without'} ${printPath(path)}`;
+  return { seed, key, names, instance: variant(seed, text, seed.data && 'json'), describe };
+}
+
+function* objectsIn(value: unknown, path: DataPath = []): Iterable<[DataPath, Record<string, unknown>]> {
+  if (isRecord(value)) yield [path, value];
+  for (const [step, member] of membersOf(value)) yield* objectsIn(member, [...path, step]);
+}
+
+function* ofData(seed: Instance, root: unknown, seen: Set<string>): Iterable<Variation> {
+  for (const [path, object] of objectsIn(root)) {
+    const keys = Object.keys(object);
+    for (const key of [...keys, UNKNOWN_KEY]) {
+      const isAdded = key === UNKNOWN_KEY;
+      // The entries of a map or a list mostly share one definition.
+      const shape = JSON.stringify([path.length, path[0], isAdded ? keys : key]);
+      if (seen.size === seen.add(shape).size) continue;
+      const edited = { ...object, [key]: isAdded ? 1 : undefined };
+      yield variation(seed, key, isAdded ? [...path.map(String), ...keys] : [key], () =>
+        JSON.stringify(root, (_name, value: unknown) => (value === object ? edited : value)),
+      );
+    }
+  }
+}
+
+function* ofSource(seed: Instance, seen: Set<string>): Iterable<Variation> {
+  const { text } = seed;
+  const field = new RegExp(SOURCE_FIELD, 'my');
+  for (const { index } of text.matchAll(/"?[\w-]+"?[ \t]*:/g)) {
+    field.lastIndex = index;
+    const [whole, key] = field.exec(text) ?? [];
+    if (whole === undefined || key === undefined || seen.size === seen.add(key).size) continue;
+    yield variation(seed, key, [key], () => text.slice(0, index) + text.slice(index + whole.length));
+    yield variation(
+      seed,
+      UNKNOWN_KEY,
+      [key],
+      () => `${text.slice(0, index)}${UNKNOWN_KEY}: 1, ${text.slice(index)}`,
+    );
+  }
+}
+
+/** The seeds with one key left out, or an unknown one put in: what an optional field or an open map would admit. */
+function reshaped(seeds: readonly Instance[]): Variation[] {
+  const seen = new Set<string>();
+  return seeds.flatMap((seed) => {
+    const { data } = seed;
+    if (!data) return [...ofSource(seed, seen)];
+    if (data.fault || isTable(data.format)) return [];
+    return data.documents.flatMap(({ value }) => [...ofData(seed, value, seen)]);
+  });
 }
