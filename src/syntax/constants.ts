@@ -2,7 +2,7 @@ import { perObject } from '../support/memo.js';
 import {
   type FunctionWithBody,
   isAccess,
-  isAssignment,
+  isAssigned,
   isFunction,
   lastName,
   nameText,
@@ -18,9 +18,8 @@ export const MOST_ALIASES = 8;
 
 function isWritten(reference: ts.Identifier): boolean {
   const { parent } = reference;
-  if (isAssignment(parent)) return parent.left === reference;
   if (ts.isPrefixUnaryExpression(parent)) return /^(\+\+|--)$/.test(ts.tokenToString(parent.operator) ?? '');
-  return ts.isPostfixUnaryExpression(parent);
+  return ts.isPostfixUnaryExpression(parent) || isAssigned(reference);
 }
 
 const isNeverReassigned = perObject(

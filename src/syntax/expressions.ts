@@ -41,6 +41,28 @@ export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
   return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
 }
 
+export function isPlainAssignment(node: ts.Node): node is ts.AssignmentExpression<ts.EqualsToken> {
+  return ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+}
+
+/** Whether an expression is what an assignment, or the head of a loop, writes to. */
+export function isAssigned(node: ts.Node): boolean {
+  const { parent } = node;
+  if (isTransparent(parent)) return isAssigned(parent);
+  if (isAssignment(parent)) return parent.left === node;
+  if (ts.isForOfStatement(parent) || ts.isForInStatement(parent)) return parent.initializer === node;
+  return isInPattern(node);
+}
+
+/** Whether a node is an element of the left side of a destructuring assignment, which parses as a literal. */
+export function isInPattern(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isPropertyAssignment(parent)) return parent.initializer === node && isInPattern(parent);
+  if (ts.isShorthandPropertyAssignment(parent)) return parent.name === node && isInPattern(parent);
+  if (ts.isSpreadElement(parent) || ts.isSpreadAssignment(parent)) return isInPattern(parent);
+  return (ts.isArrayLiteralExpression(parent) || ts.isObjectLiteralExpression(parent)) && isAssigned(parent);
+}
+
 export function operatorOf(node: ts.BinaryExpression): string {
   return ts.tokenToString(node.operatorToken.kind) ?? '';
 }

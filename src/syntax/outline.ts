@@ -1,6 +1,7 @@
 import { once, perObject, remember } from '../support/memo.js';
 import { hasModifier, isJavaScript } from './nodes.js';
 import { type Mentions, namesMentionedIn, shapeOf, WHOLE } from './shape.js';
+import { declarationsIn, namesOf } from './symbols.js';
 import { ts } from './ts.js';
 
 /** What an import or export specifier stands for. */
@@ -62,17 +63,11 @@ const isCommonJs = perObject(
 );
 
 export function namesDeclaredBy(statement: ts.Statement): string[] {
-  if (ts.isVariableStatement(statement))
-    return statement.declarationList.declarations.flatMap(({ name }) => namesBoundBy(name));
+  if (ts.isVariableStatement(statement)) return declarationsIn(statement).flatMap(namesOf);
   if (ts.isExportAssignment(statement)) return [statement.isExportEquals ? WHOLE : 'default'];
   const { name } = statement as ts.DeclarationStatement;
   if (name) return [name.text];
   return hasModifier(statement, ts.SyntaxKind.DefaultKeyword) ? ['default'] : [];
-}
-
-function namesBoundBy(name: ts.BindingName): string[] {
-  if (ts.isIdentifier(name)) return [name.text];
-  return name.elements.flatMap((element) => (ts.isBindingElement(element) ? namesBoundBy(element.name) : []));
 }
 
 function local(name: string): Alias {

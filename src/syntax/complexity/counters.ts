@@ -1,3 +1,4 @@
+import { isInPattern, isPlainAssignment } from '../expressions.js';
 import { ts } from '../ts.js';
 
 const { SyntaxKind } = ts;
@@ -69,19 +70,4 @@ function givesDefault(node: ts.Node): boolean {
   if (ts.isParameter(node) || ts.isBindingElement(node)) return node.initializer !== undefined;
   if (ts.isShorthandPropertyAssignment(node)) return node.objectAssignmentInitializer !== undefined;
   return isPlainAssignment(node) && isInPattern(node);
-}
-
-export function isPlainAssignment(node: ts.Node): node is ts.AssignmentExpression<ts.EqualsToken> {
-  return ts.isBinaryExpression(node) && node.operatorToken.kind === SyntaxKind.EqualsToken;
-}
-
-/** Whether a node is an element of the left side of a destructuring assignment, which parses as a literal. */
-function isInPattern(node: ts.Node): boolean {
-  const { parent } = node;
-  const literal = ts.isPropertyAssignment(parent) || ts.isSpreadElement(parent) ? parent.parent : parent;
-  if (!ts.isArrayLiteralExpression(literal) && !ts.isObjectLiteralExpression(literal)) return false;
-  const holder = literal.parent;
-  if (isPlainAssignment(holder)) return holder.left === literal;
-  if (ts.isForOfStatement(holder) || ts.isForInStatement(holder)) return holder.initializer === literal;
-  return isInPattern(literal);
 }

@@ -1,8 +1,8 @@
 import { excerpt } from '../../support/text.js';
+import { isPlainAssignment } from '../expressions.js';
 import { hasModifier, isTransparent } from '../nodes.js';
 import { namesOf } from '../symbols.js';
 import { ts } from '../ts.js';
-import { isPlainAssignment } from './counters.js';
 
 const PART_LENGTH = 60;
 
@@ -41,13 +41,13 @@ function isNamedDeclaration(node: ts.Node): node is ts.Declaration {
 }
 
 /** The expression with the brackets and casts around it. */
-function wrapped(node: ts.Node): ts.Node {
-  return isTransparent(node.parent) || ts.isJsxExpression(node.parent) ? wrapped(node.parent) : node;
+function withCasts(node: ts.Node): ts.Node {
+  return isTransparent(node.parent) || ts.isJsxExpression(node.parent) ? withCasts(node.parent) : node;
 }
 
 /** The declaration or assignment whose value a function is, and whose name it takes. */
 export function holderOf(node: ts.Node): ts.Node | undefined {
-  const value = wrapped(node);
+  const value = withCasts(node);
   const { parent } = value;
   const holds =
     ts.isExportAssignment(parent) ||
@@ -58,7 +58,7 @@ export function holderOf(node: ts.Node): ts.Node | undefined {
 
 /** Names a function that nothing names by where it stands. */
 function roleOf(node: ts.Node): string {
-  const value = wrapped(node);
+  const value = withCasts(node);
   const { parent } = value;
   if (ts.isClassExpression(node)) return '<class>';
   if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) return '<returned>';
