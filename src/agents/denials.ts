@@ -1,5 +1,5 @@
 import type { Denial } from './errors.js';
-import type { ToolMatcher } from './host-tools.js';
+import { exactMatcher, type ToolMatcher } from './host-tools.js';
 import type { NameList, Registry } from './registry.js';
 
 export function listed({ names }: NameList): string {
@@ -10,15 +10,14 @@ function unknownAgent(agent: string, path: string): Denial {
   return { reason: 'unknown-agent', message: `Agent '${agent}' is not in ${path}.` };
 }
 
-/** With no matcher, names are compared exactly. */
 export function toolDenial(
   registry: Registry,
   agent: string,
   tool: string,
-  matcher?: ToolMatcher,
+  matcher: ToolMatcher = exactMatcher(tool),
 ): Denial | undefined {
   const { path, rows, blocked } = registry.tools();
-  if (matcher ? matcher.isBlockedBy(blocked) : blocked.has(tool)) {
+  if (matcher.isBlockedBy(blocked)) {
     return {
       reason: 'blocked-tool',
       message: `Agent '${agent}' may not use '${tool}', which is blocked for every agent.`,
@@ -26,7 +25,7 @@ export function toolDenial(
   }
   const grants = rows.get(agent);
   if (!grants) return unknownAgent(agent, path);
-  if (matcher ? matcher.isGrantedBy(grants.names) : grants.names.has(tool)) return undefined;
+  if (matcher.isGrantedBy(grants.names)) return undefined;
   return {
     reason: 'tool-not-granted',
     message: `Agent '${agent}' may not use '${tool}'. Its grants in ${path}: ${listed(grants)}.`,

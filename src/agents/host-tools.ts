@@ -150,3 +150,12 @@ export function matcherFor({ tool, command = '' }: ToolUse, aliases: ToolAliases
     isGrantedBy: (grants) => namesOf(tool).some((name) => FREE.has(name)) || covers(grants.keys(), 'every'),
   };
 }
+
+/** Compares names as they are spelled, for a tool that is no host's. */
+export function exactMatcher(tool: string): ToolMatcher {
+  return {
+    isTouchedBy: (entry) => entry === tool,
+    isBlockedBy: (blocked) => blocked.has(tool),
+    isGrantedBy: (grants) => grants.has(tool),
+  };
+}

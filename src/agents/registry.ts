@@ -1,4 +1,4 @@
-import { type YamlEntry, type LocatedYaml, readYaml, type Word } from '../data/located-yaml.js';
+import { type LocatedYaml, readYaml, type Word, type YamlEntry } from '../data/located-yaml.js';
 import { once } from '../support/memo.js';
 import { plainText } from '../support/text.js';
 import { RegistryError } from './errors.js';
@@ -110,29 +110,29 @@ class RegistryFile {
   }
 }
 
-function agentsIn(sheet: RegistryFile): YamlEntry[] {
-  return sheet.top.filter(({ key }) => key.text !== 'blocked_tools' && key.text !== 'version');
+function agentsIn(file: RegistryFile): YamlEntry[] {
+  return file.top.filter(({ key }) => key.text !== 'blocked_tools' && key.text !== 'version');
 }
 
 export function readRegistry(read: Read): Registry {
   return {
     tools: once(() => {
-      const sheet = new RegistryFile(read, 'tool-acl');
-      const listed = sheet.top
+      const file = new RegistryFile(read, 'tool-acl');
+      const listed = file.top
         .filter(({ key }) => key.text === 'blocked_tools')
-        .flatMap((list) => sheet.names(list));
+        .flatMap((list) => file.names(list));
       const blocked = new Set([...ALWAYS_BLOCKED, ...listed.map(({ text }) => text)]);
-      return { ...sheet.table(agentsIn(sheet), 'tools'), blocked };
+      return { ...file.table(agentsIn(file), 'tools'), blocked };
     }),
     calls: once(() => {
-      const sheet = new RegistryFile(read, 'call-graph');
-      return sheet.table(agentsIn(sheet), 'can_call');
+      const file = new RegistryFile(read, 'call-graph');
+      return file.table(agentsIn(file), 'can_call');
     }),
     channels: once(() => {
-      const sheet = new RegistryFile(read, 'governed-channels');
-      const channels = sheet.top.find(({ key }) => key.text === 'governed_channels');
-      if (!channels) throw new RegistryError(sheet.path, 1, "The file has no 'governed_channels' key.");
-      return sheet.table(sheet.entries(channels), 'requires');
+      const file = new RegistryFile(read, 'governed-channels');
+      const channels = file.top.find(({ key }) => key.text === 'governed_channels');
+      if (!channels) throw new RegistryError(file.path, 1, "The file has no 'governed_channels' key.");
+      return file.table(file.entries(channels), 'requires');
     }),
   };
 }

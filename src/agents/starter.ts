@@ -1,8 +1,14 @@
 import { stringify } from 'yaml';
 import type { Tree } from '../files/tree.js';
-import { claudeCallees, claudeTools, inheritsEveryTool } from './audit/claude.js';
-import { declared } from './audit/drift.js';
-import { claudeAgentsIn, DEFINITIONS_FOLDER, definitionsIn } from './definitions.js';
+import {
+  claudeAgentsIn,
+  claudeCallees,
+  claudeTools,
+  declared,
+  DEFINITIONS_FOLDER,
+  definitionsIn,
+  inheritsEveryTool,
+} from './definitions.js';
 import { ALWAYS_BLOCKED, MANDATORY_CHANNELS, REGISTRY_FOLDER } from './registry.js';
 
 interface Member {
@@ -103,7 +109,7 @@ function membersOf(tree: Tree): Member[] {
 }
 
 /** The format's own reader takes only block lists, so an empty list is written as nothing. */
-function sheetText(comment: string, value: object): string {
+function registryText(comment: string, value: object): string {
   const blank = (_key: unknown, item: unknown): unknown =>
     Array.isArray(item) && item.length === 0 ? null : item;
   return `# ${comment}\n${stringify(value, blank, { nullStr: '', aliasDuplicateObjects: false })}`;
@@ -117,23 +123,23 @@ export function starterFiles(tree: Tree): Map<string, string> {
   const members = [...present, ...starters];
   const byName = (entry: (member: Member) => object): object =>
     Object.fromEntries(members.map((member) => [member.name, entry(member)]));
-  const sheets = {
-    'tool-acl': sheetText('The tools that each agent may use. Nothing else is allowed.', {
+  const registry = {
+    'tool-acl': registryText('The tools that each agent may use. Nothing else is allowed.', {
       ...byName(({ tools }) => ({ tools: tools.filter((tool) => !ALWAYS_BLOCKED.includes(tool)) })),
       blocked_tools: ALWAYS_BLOCKED,
     }),
-    'call-graph': sheetText(
+    'call-graph': registryText(
       'The agents that each agent may call.',
       byName(({ callees }) => ({ can_call: callees })),
     ),
-    'governed-channels': sheetText('The evidence that each sensitive action must bring.', {
+    'governed-channels': registryText('The evidence that each sensitive action must bring.', {
       governed_channels: Object.fromEntries(
         Object.entries(MANDATORY_CHANNELS).map(([channel, requires]) => [channel, { requires }]),
       ),
     }),
   };
   return new Map([
-    ...Object.entries(sheets)
+    ...Object.entries(registry)
       .filter(
         ([name]) =>
           !['yaml', 'example.yaml'].some((ending) => tree.isFile(`${REGISTRY_FOLDER}/${name}.${ending}`)),

@@ -1,5 +1,5 @@
-import { perObject } from '../support/memo.js';
 import type { Tree } from '../files/tree.js';
+import { perObject } from '../support/memo.js';
 import { DEFINITIONS_FOLDER } from './definitions.js';
 import { callDenial, toolDenial } from './denials.js';
 import { type Denial, RegistryError } from './errors.js';
@@ -14,7 +14,7 @@ export const registryIn: (tree: Tree) => Registry | undefined = perObject((tree:
 );
 
 /** Whether there is a registry that can be read, and does not name the agent. */
-export function isStranger(tree: Tree, agent: string): boolean {
+export function isUnregistered(tree: Tree, agent: string): boolean {
   try {
     return registryIn(tree)?.tools().rows.has(agent) === false;
   } catch (error) {

@@ -5,8 +5,8 @@ import { matchesScope } from '../support/globs.js';
 /** For each label that a definition gives as its `write_scope`, the globs that it stands for. */
 export type ScopeLabels = Readonly<Record<string, readonly string[]>>;
 
-export interface WriteScope {
-  readonly globs: readonly string[];
+interface WriteScope {
+  readonly globs: string[];
   /** Labels such as `backend_files_only` that nothing ties to paths. */
   readonly unmapped: readonly string[];
 }

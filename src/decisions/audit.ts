@@ -4,14 +4,15 @@ import type { Tree } from '../files/tree.js';
 import { matchesGlobs, scopeGlobs } from '../support/globs.js';
 import { remember } from '../support/memo.js';
 import type { MessageFinding } from '../verdict/finding.js';
-import type { StatementCheck } from './check.js';
+import type { Message } from '../verdict/message.js';
 import { type IndexPage, indexPageOf, isLive, linkTarget } from './index-page.js';
-import { RECORD_MESSAGES } from './messages.js';
+import { MESSAGES } from './messages.js';
 import { type DecisionRecord, isAccepted, isEnforceable, recordNameOf } from './record.js';
+import type { StatementCheck } from './statements.js';
 import type { DecisionStore } from './store.js';
 
 /** Something amiss among the records. */
-export interface RecordProblem extends MessageFinding {
+interface RecordProblem extends MessageFinding {
   readonly name:
     | 'malformed-record'
     | 'unenforced-statement'
@@ -30,111 +31,65 @@ function globsIn({ files = [], api, protect = [], layers = {} }: StatementCheck)
   ];
 }
 
-function* auditReach(
+function problem(
+  name: RecordProblem['name'],
+  { path, line }: Pick<RecordProblem, 'path' | 'line'>,
+  message: Message,
+  severity?: 'reject' | 'warn',
+): RecordProblem {
+  return { name, path, line, message, severity };
+}
+
+/** Whether a record's globs match files, and its statements have checks. */
+function* auditEnforcement(
   record: DecisionRecord,
   matchesNothing: (glob: string) => boolean,
 ): Generator<RecordProblem> {
   const { path } = record;
+  const name = recordNameOf(record);
   // A proposal may be about files that are yet to be written.
   const severity = isAccepted(record) ? 'reject' : 'warn';
-  for (const { text, line } of record.scope.filter((glob) => matchesNothing(glob.text))) {
-    yield {
-      name: 'empty-scope',
-      path,
-      line,
-      message: RECORD_MESSAGES.emptyScope({ text, record: recordNameOf(record) }),
-      severity,
-    };
-  }
-  for (const { line, checks } of record.statements) {
-    for (const glob of checks.flatMap(globsIn).filter(matchesNothing)) {
-      yield {
-        name: 'empty-scope',
-        path,
-        line,
-        message: RECORD_MESSAGES.emptyCheckGlob({ glob }),
-        severity: 'warn',
-      };
-    }
+  for (const { text, line } of record.scope.filter((glob) => matchesNothing(glob.text)))
+    yield problem('empty-scope', { path, line }, MESSAGES.emptyScope({ text, record: name }), severity);
+  for (const { text, line, checks } of record.statements) {
+    const at = { path, line };
+    for (const glob of checks.flatMap(globsIn).filter(matchesNothing))
+      yield problem('empty-scope', at, MESSAGES.emptyCheckGlob({ glob }), 'warn');
+    if (checks.length === 0)
+      yield problem('unenforced-statement', at, MESSAGES.unenforcedStatement({ record: name, text }), 'warn');
   }
 }
 
-function* auditStatements(record: DecisionRecord): Generator<RecordProblem> {
-  for (const { text, line } of record.statements.filter(({ checks }) => checks.length === 0)) {
-    yield {
-      name: 'unenforced-statement',
-      path: record.path,
-      line,
-      message: RECORD_MESSAGES.unenforcedStatement({ record: recordNameOf(record), text }),
-      severity: 'warn',
-    };
-  }
-}
-
-function* auditStatus(record: DecisionRecord, records: readonly DecisionRecord[]): Generator<RecordProblem> {
-  const { path, status } = record;
-  const problem = { name: 'not-binding', path, line: status.line, severity: 'warn' } as const;
-  if (status.state === '' && isEnforceable(record)) {
-    yield {
-      ...problem,
-      message: RECORD_MESSAGES.noStatus({ record: recordNameOf(record), number: record.number }),
-    };
-  }
-  if (status.successor === undefined) return;
-  const successor = records.find(({ number }) => number === status.successor);
-  if (!successor) {
-    yield {
-      ...problem,
-      message: RECORD_MESSAGES.missingSuccessor({
-        record: recordNameOf(record),
-        successor: status.successor,
-      }),
-    };
-  } else if (successor.status.state === 'proposed') {
-    yield {
-      ...problem,
-      message: RECORD_MESSAGES.proposedSuccessor({
-        record: recordNameOf(record),
-        successor: recordNameOf(successor),
-        id: successor.id,
-      }),
-    };
-  }
+function whyNotBinding(subject: DecisionRecord, records: readonly DecisionRecord[]): Message | undefined {
+  const { status, number } = subject;
+  const record = recordNameOf(subject);
+  if (status.state === '' && isEnforceable(subject)) return MESSAGES.noStatus({ record, number });
+  if (status.successor === undefined) return undefined;
+  const successor = records.find((other) => other.number === status.successor);
+  if (!successor) return MESSAGES.missingSuccessor({ record, successor: status.successor });
+  if (successor.status.state !== 'proposed') return undefined;
+  return MESSAGES.proposedSuccessor({ record, successor: recordNameOf(successor), id: successor.id });
 }
 
 /** MADR numbers each category's folder by itself. */
 function* auditNumbers(records: readonly DecisionRecord[]): Generator<RecordProblem> {
   const firsts = new Map<string, DecisionRecord>();
   for (const record of records.filter(({ number }) => number !== undefined)) {
-    const first = remember(firsts, `${directoryOf(record.path)}/${record.number}`, () => record);
-    if (first === record) continue;
-    yield {
-      name: 'duplicate-number',
-      path: record.path,
-      message: RECORD_MESSAGES.duplicateNumber({ id: record.id, path: first.path }),
-    };
+    const { path } = remember(firsts, `${directoryOf(record.path)}/${record.number}`, () => record);
+    if (path !== record.path)
+      yield problem('duplicate-number', record, MESSAGES.duplicateNumber({ id: record.id, path }));
   }
 }
 
-function* auditIndex(
-  { path, text = '', state, line }: IndexPage,
-  records: readonly DecisionRecord[],
-): Generator<RecordProblem> {
-  const problem = { name: 'stale-index', path, line } as const;
-  if (state === 'stale') yield { ...problem, message: RECORD_MESSAGES.staleIndex() };
+function* auditIndex(page: IndexPage, records: readonly DecisionRecord[]): Generator<RecordProblem> {
+  const { path, text = '', state } = page;
+  if (state === 'stale') yield problem('stale-index', page, MESSAGES.staleIndex());
   if (state === 'stale' || state === 'current') return;
-  const folder = directoryOf(path);
-  const unlisted = records.filter(
-    (record) =>
-      ![linkTarget(folder, record.path), posix.basename(record.path)].some((name) => text.includes(name)),
-  );
-  if (unlisted.length === records.length)
-    yield { ...problem, message: RECORD_MESSAGES.noIndex(), severity: 'warn' };
-  else if (unlisted.length > 0)
-    yield {
-      ...problem,
-      message: RECORD_MESSAGES.incompleteIndex({ unlisted: unlisted.map(recordNameOf) }),
-    };
+  const isListed = (record: DecisionRecord): boolean =>
+    text.includes(linkTarget(directoryOf(path), record.path)) || text.includes(posix.basename(record.path));
+  const unlisted = records.filter((record) => !isListed(record)).map(recordNameOf);
+  if (unlisted.length === records.length) yield problem('stale-index', page, MESSAGES.noIndex(), 'warn');
+  else if (unlisted.length > 0) yield problem('stale-index', page, MESSAGES.incompleteIndex({ unlisted }));
 }
 
 /** The records of each folder that has some. */
@@ -155,19 +110,13 @@ export function* auditRecords(tree: Tree, store: DecisionStore): Generator<Recor
       return !glob.startsWith('!') && !tree.paths().some((path) => matchesGlobs(path, globs));
     });
   for (const record of store.all()) {
-    for (const { text, line } of record.faults) {
-      yield {
-        name: 'malformed-record',
-        path: record.path,
-        line,
-        message: RECORD_MESSAGES.malformedRecord({ text }),
-      };
-    }
-    if (record.faults.length > 0) continue;
-    yield* auditStatus(record, store.all());
-    if (!isLive(record)) continue;
-    yield* auditReach(record, matchesNothing);
-    yield* auditStatements(record);
+    const { path, faults, status } = record;
+    for (const { text, line } of faults)
+      yield problem('malformed-record', { path, line }, MESSAGES.malformedRecord({ text }));
+    if (faults.length > 0) continue;
+    const why = whyNotBinding(record, store.all());
+    if (why) yield problem('not-binding', { path, line: status.line }, why, 'warn');
+    if (isLive(record)) yield* auditEnforcement(record, matchesNothing);
   }
   yield* auditNumbers(store.all());
   for (const [folder, records] of recordsByFolder(store))

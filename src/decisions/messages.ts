@@ -3,7 +3,7 @@ import { defineMessages } from '../verdict/message.js';
 
 const REWRITE = 'Run `prewrite adr index`.';
 
-export const RECORD_MESSAGES = defineMessages({
+export const MESSAGES = defineMessages({
   emptyScope: ({ text, record }: { text: string; record: string }) => ({
     error: `The scope '${text}' of ${record} matches no file.`,
     hint: 'Correct the glob, which starts at the root of the project.',

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-
 import { type Field, listIn, readFrontmatter } from '../data/frontmatter.js';
 import type { Word } from '../data/located-yaml.js';
 import { type Block, blocksOf, sectionOf } from '../data/markdown.js';
@@ -7,8 +6,7 @@ import { gateCache } from '../support/cache.js';
 import { matchesGlobs, matchesScope, scopeGlobs } from '../support/globs.js';
 import { perObject, remember } from '../support/memo.js';
 import { plainText } from '../support/text.js';
-import type { StatementCheck } from './check.js';
-import { isCheckBlock, readStatements, type Statement } from './statements.js';
+import { isCheckBlock, readStatements, type Statement, type StatementCheck } from './statements.js';
 import { type Status, statusOf } from './status.js';
 
 /** A MADR or adr-tools record. */

@@ -1,6 +1,11 @@
+import { z } from 'zod';
 import type { Word } from '../data/located-yaml.js';
 import { bareHeading, type Block } from '../data/markdown.js';
-import { type StatementCheck, readCheck } from './check.js';
+import { yamlValue } from '../data/yaml.js';
+import { globs } from '../policy/glob-schema.js';
+import { policySchema } from '../policy/schema.js';
+import { messageOf } from '../support/errors.js';
+import { validate } from '../support/validate.js';
 
 /** A sentence with one of RFC 2119's key words. */
 export interface Statement extends Word {
@@ -9,7 +14,7 @@ export interface Statement extends Word {
   readonly checks: StatementCheck[];
 }
 
-export interface CheckFault extends Word {
+interface CheckFault extends Word {
   /** `reach` if the check may hold beyond the record's scope. */
   readonly hides: 'check' | 'reach';
 }
@@ -21,6 +26,28 @@ const MENTION = /`+[^`]*`+|<!--[^]*?-->|["“'][A-Z ]+["”']/g;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|cf))[.!?][*_)"”]*\s+(?=[^\s\p{Ll}])/gu;
 /** What an option would demand is not what was decided. */
 const OPTIONS = /^((considered )?(options|alternatives)( considered)?|pros and cons.*)$/i;
+
+const { api, complexity, imports, layers, patterns, protect } = policySchema.shape;
+
+/** The keys of the policy that forbid something. A check with nothing in it would pass for an enforced statement. */
+const checkSchema = z
+  .strictObject({
+    /** Where it holds, in place of the record's scope. */
+    files: globs.min(1).optional(),
+    imports: imports.unwrap().pick({ forbidden: true }).optional(),
+    layers,
+    complexity: complexity.unwrap().required({ max: true }).optional(),
+    api: api.unwrap().pick({ entryPoints: true }).optional(),
+    patterns: patterns.unwrap().pick({ restricted: true, forbidden: true }).optional(),
+    protect,
+  })
+  .refine(({ files: _files, ...keys }) => hasContent(keys), {
+    error: 'it forbids nothing',
+    when: ({ issues }) => issues.length === 0,
+  });
+
+/** The piece of policy that enforces a statement. */
+export type StatementCheck = z.output<typeof checkSchema>;
 
 export function isCheckBlock({ kind, info }: Block): boolean {
   return kind === 'fence' && /(^|\s)prewrite(\s|$)/i.test(info);
@@ -76,4 +103,20 @@ export function readStatements(blocks: readonly Block[]): { statements: Statemen
     statements: statements.filter((found) => found.checks.length > 0 || !amongOptions.has(found)),
     faults,
   };
+}
+
+function hasContent(value: unknown): boolean {
+  return typeof value === 'object' && value !== null
+    ? Object.values(value).some(hasContent)
+    : value !== undefined;
+}
+
+/** The check in a fenced block, or what is wrong with it. */
+function readCheck({ text }: Block): StatementCheck | string {
+  try {
+    const value = yamlValue(text, false);
+    return validate(checkSchema, value ?? {}, (mistakes) => new Error(mistakes));
+  } catch (error) {
+    return `The check is invalid: ${messageOf(error)}.`;
+  }
 }

@@ -28,6 +28,10 @@ function linesOf(blocks: readonly Block[], form: Claim['form']): Claim[] {
     );
 }
 
+function claimOf({ words, line, lastLine }: Field): Claim {
+  return { text: words[0]?.text ?? '', line, lastLine, form: 'frontmatter' };
+}
+
 /** MADR 2 and many hand-made records say `Status: accepted` above their first section. */
 function labelsIn(blocks: readonly Block[]): Claim[] {
   const end = blocks.findIndex((block, index) => index > 0 && block.kind === 'heading');
@@ -48,16 +52,7 @@ function bare(text: string): string {
 /** The first status that a record gives, unless another line says that it was superseded. */
 export function statusOf(field: Field | undefined, blocks: readonly Block[]): Status {
   const claims: Claim[] = [
-    ...(field
-      ? [
-          {
-            text: field.words[0]?.text ?? '',
-            line: field.line,
-            lastLine: field.lastLine,
-            form: 'frontmatter' as const,
-          },
-        ]
-      : []),
+    ...(field ? [claimOf(field)] : []),
     ...labelsIn(blocks),
     ...linesOf(sectionOf(blocks, /^status$/i)?.blocks ?? [], 'section'),
   ]

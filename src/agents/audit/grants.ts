@@ -1,113 +1,147 @@
-import type { Word } from '../../data/located-yaml.js';
-import type { Definition } from '../definitions.js';
+import type { Message } from '../../verdict/message.js';
+import {
+  claudeCallees,
+  claudeTools,
+  declared,
+  type Declared,
+  type Definition,
+  inheritsEveryTool,
+  type Location,
+} from '../definitions.js';
 import { listed } from '../denials.js';
-import { MANDATORY_CHANNELS, type NameList, type Table, type ToolTable } from '../registry.js';
-import { declared, type Drift, drift, type Location } from './drift.js';
-import { AUDIT_MESSAGES } from './messages.js';
+import {
+  exactMatcher,
+  matcherFor,
+  parseToolEntry,
+  type ToolAliases,
+  type ToolMatcher,
+} from '../host-tools.js';
+import { MANDATORY_CHANNELS, type Table, type ToolTable } from '../registry.js';
+import { type Drift, drift, MESSAGES } from './messages.js';
 
-export function unregistered({ path, name }: Definition, table: Table, field: string): Drift {
-  return drift(
-    'unregistered-agent',
-    { path, line: name.line },
-    AUDIT_MESSAGES.unregistered({ name: name.text, path: table.path, field }),
-  );
+/** The agents of a project, and how closely to hold them to the registry. */
+export interface AuditedAgents {
+  readonly own: readonly Definition[];
+  readonly claude: readonly Definition[];
+  /** The first definition of each name, which is the one in `.agent-ops` if there is one. */
+  readonly byName: ReadonlyMap<string, Definition>;
+  readonly aliases?: ToolAliases;
+  readonly strict?: boolean;
 }
 
-export function blockedTool(agent: string, tool: Word & Location): Drift {
-  return drift('blocked-tool', tool, AUDIT_MESSAGES.blockedTool({ agent, tool: tool.text }));
+/** A tool or a callee that a definition asks for. */
+interface Need {
+  readonly name: Declared;
+  readonly matcher: ToolMatcher;
 }
 
-export function ungrantedTool(agent: string, tool: Word & Location, table: Table, grants: NameList): Drift {
-  return drift(
-    'tool-not-granted',
-    tool,
-    AUDIT_MESSAGES.ungrantedTool({ agent, tool: tool.text, path: table.path, grants: listed(grants) }),
-  );
+function exactNeeds(definition: Definition, key: string): Need[] {
+  return declared(definition, key).map((name) => ({ name, matcher: exactMatcher(name.text) }));
 }
 
-export function forbiddenCall(caller: string, callee: string, place: Location, table: Table): Drift {
-  return drift('call-not-allowed', place, AUDIT_MESSAGES.forbiddenCall({ caller, callee, path: table.path }));
+function claudeNeeds(definition: Definition, aliases: ToolAliases | undefined): Need[] {
+  return claudeTools(definition).map((name) => {
+    const { tool, argument } = parseToolEntry(name.text);
+    return { name, matcher: matcherFor({ tool, command: argument?.replace(/:\*$/, ' *') }, aliases) };
+  });
 }
 
-export function* auditTools(definition: Definition, table: ToolTable): Generator<Drift> {
-  const agent = definition.name.text;
+function* auditEntry({ path, name }: Definition, table: Table, field: string): Generator<Drift> {
+  if (table.rows.has(name.text)) return;
+  const message = MESSAGES.unregistered({ name: name.text, path: table.path, field });
+  yield drift('unregistered-agent', { path, line: name.line }, message);
+}
+
+function* auditTools(agent: string, needs: readonly Need[], table: ToolTable): Generator<Drift> {
   const grants = table.rows.get(agent);
-  if (!grants) yield unregistered(definition, table, 'tools');
-  for (const tool of declared(definition, 'tools')) {
-    if (table.blocked.has(tool.text)) yield blockedTool(agent, tool);
-    else if (grants && !grants.names.has(tool.text)) yield ungrantedTool(agent, tool, table, grants);
-  }
-}
-
-export function* auditCalls(
-  definition: Definition,
-  table: Table,
-  agents: ReadonlySet<string>,
-): Generator<Drift> {
-  const agent = definition.name.text;
-  const callees = table.rows.get(agent);
-  if (!callees) yield unregistered(definition, table, 'can_call');
-  for (const callee of declared(definition, 'allowed_callees')) {
-    if (!agents.has(callee.text)) {
-      yield drift('call-not-allowed', callee, AUDIT_MESSAGES.unknownCallee({ agent, callee: callee.text }));
-    } else if (callees && !callees.names.has(callee.text))
-      yield forbiddenCall(agent, callee.text, callee, table);
-  }
-  // A caller that is no agent is a person.
-  for (const caller of declared(definition, 'allowed_callers')) {
-    if (agents.has(caller.text) && !table.rows.get(caller.text)?.names.has(agent))
-      yield forbiddenCall(caller.text, agent, caller, table);
-  }
-}
-
-export function* auditBlockedGrants({ path, rows, blocked }: ToolTable): Generator<Drift> {
-  for (const [agent, { names }] of rows) {
-    for (const [tool, line] of names) {
-      if (blocked.has(tool)) {
-        yield drift('blocked-tool', { path, line }, AUDIT_MESSAGES.blockedGrant({ agent, tool }));
-      }
+  for (const { name, matcher } of needs) {
+    const tool = name.text;
+    if (matcher.isBlockedBy(table.blocked)) {
+      yield drift('blocked-tool', name, MESSAGES.blockedTool({ agent, tool }));
+    } else if (grants && !matcher.isGrantedBy(grants.names)) {
+      const message = MESSAGES.ungrantedTool({ agent, tool, path: table.path, grants: listed(grants) });
+      yield drift('tool-not-granted', name, message);
     }
   }
 }
 
-/** What the registry allows an agent beyond what its definition declares under `key`. */
-export function* auditSurplus(
-  definition: Definition,
-  table: Table,
-  key: 'tools' | 'allowed_callees',
-): Generator<Drift> {
-  const agent = definition.name.text;
-  const wanted = new Set(declared(definition, key).map(({ text }) => text));
-  for (const [name, line] of table.rows.get(agent)?.names ?? []) {
-    if (!wanted.has(name)) yield undeclaredGrant(definition, name, { path: table.path, line });
+/** What the registry allows an agent beyond its needs. */
+function* auditSurplus({ path, name }: Definition, needs: readonly Need[], table: Table): Generator<Drift> {
+  for (const [granted, line] of table.rows.get(name.text)?.names ?? []) {
+    if (needs.some(({ matcher }) => matcher.isTouchedBy(granted))) continue;
+    const message = MESSAGES.undeclaredGrant({ name: name.text, granted, path });
+    yield drift('undeclared-grant', { path: table.path, line }, message);
   }
 }
 
-export function undeclaredGrant({ path, name }: Definition, granted: string, place: Location): Drift {
-  return drift('undeclared-grant', place, AUDIT_MESSAGES.undeclaredGrant({ name: name.text, granted, path }));
+function* auditBlockedGrants({ path, rows, blocked }: ToolTable): Generator<Drift> {
+  for (const [agent, { names }] of rows) {
+    for (const [tool, line] of names) {
+      if (blocked.has(tool))
+        yield drift('blocked-tool', { path, line }, MESSAGES.blockedGrant({ agent, tool }));
+    }
+  }
+}
+
+export function* auditToolTable(table: ToolTable, agents: AuditedAgents): Generator<Drift> {
+  const { own, claude, byName, aliases, strict } = agents;
+  yield* auditBlockedGrants(table);
+  for (const definition of [...own, ...claude]) {
+    const { path, name, fields } = definition;
+    const isOwn = own.includes(definition);
+    yield* auditEntry(definition, table, 'tools');
+    if (!isOwn && inheritsEveryTool(definition)) {
+      const place = { path, line: fields.get('tools')?.line ?? name.line };
+      yield drift('unbounded-scope', place, MESSAGES.noToolList({ name: name.text }));
+      continue;
+    }
+    const needs = isOwn ? exactNeeds(definition, 'tools') : claudeNeeds(definition, aliases);
+    yield* auditTools(name.text, needs, table);
+    if (strict && (isOwn || byName.get(name.text) === definition))
+      yield* auditSurplus(definition, needs, table);
+  }
+}
+
+function* auditCall(caller: string, callee: string, place: Location, table: Table): Generator<Drift> {
+  if (table.rows.get(caller)?.names.has(callee)) return;
+  yield drift('call-not-allowed', place, MESSAGES.forbiddenCall({ caller, callee, path: table.path }));
+}
+
+export function* auditCallGraph(
+  table: Table,
+  { own, claude, byName, strict }: AuditedAgents,
+): Generator<Drift> {
+  for (const definition of own) {
+    const agent = definition.name.text;
+    const needs = exactNeeds(definition, 'allowed_callees');
+    yield* auditEntry(definition, table, 'can_call');
+    for (const { name } of needs) {
+      const callee = name.text;
+      if (!byName.has(callee))
+        yield drift('call-not-allowed', name, MESSAGES.unknownCallee({ agent, callee }));
+      else if (table.rows.has(agent)) yield* auditCall(agent, callee, name, table);
+    }
+    // A caller that is no agent is a person.
+    for (const caller of declared(definition, 'allowed_callers').filter(({ text }) => byName.has(text)))
+      yield* auditCall(caller.text, agent, caller, table);
+    if (strict) yield* auditSurplus(definition, needs, table);
+  }
+  for (const definition of claude) {
+    for (const callee of claudeCallees(definition))
+      yield* auditCall(definition.name.text, callee.text, callee, table);
+  }
 }
 
 export function* auditChannels({ path, rows }: Table): Generator<Drift> {
+  const gap = (line: number, message: Message): Drift => drift('missing-evidence', { path, line }, message);
   for (const [channel, fields] of Object.entries(MANDATORY_CHANNELS)) {
     const row = rows.get(channel);
     const missing = fields.filter((field) => !row?.names.has(field)).join(', ');
-    if (!row)
-      yield drift(
-        'missing-evidence',
-        { path, line: 1 },
-        AUDIT_MESSAGES.ungovernedChannel({ channel, missing }),
-      );
-    else if (missing) {
-      yield drift(
-        'missing-evidence',
-        { path, line: row.line },
-        AUDIT_MESSAGES.missingEvidence({ channel, missing }),
-      );
-    }
+    if (!row) yield gap(1, MESSAGES.ungovernedChannel({ channel, missing }));
+    else if (missing) yield gap(row.line, MESSAGES.missingEvidence({ channel, missing }));
   }
   for (const [channel, { line, names }] of rows) {
-    if (names.size === 0 && !Object.hasOwn(MANDATORY_CHANNELS, channel)) {
-      yield drift('missing-evidence', { path, line }, AUDIT_MESSAGES.noEvidence({ channel }));
-    }
+    if (names.size === 0 && !Object.hasOwn(MANDATORY_CHANNELS, channel))
+      yield gap(line, MESSAGES.noEvidence({ channel }));
   }
 }

@@ -1,9 +1,33 @@
-import { defineMessages } from '../../verdict/message.js';
+import type { MessageFinding } from '../../verdict/finding.js';
+import { defineMessages, type Message } from '../../verdict/message.js';
+import type { Location } from '../definitions.js';
+
+type DriftName =
+  | 'registry-malformed'
+  | 'definition-malformed'
+  | 'unregistered-agent'
+  | 'blocked-tool'
+  | 'tool-not-granted'
+  | 'call-not-allowed'
+  | 'unbounded-scope'
+  | 'unmapped-scope'
+  | 'missing-evidence'
+  | 'undeclared-grant'
+  | 'ungoverned-task';
+
+/** A place where the agents' files and the registry disagree. */
+export interface Drift extends MessageFinding {
+  readonly name: DriftName;
+}
+
+export function drift(name: DriftName, { path, line }: Location, message: Message): Drift {
+  return { name, path, line, message };
+}
 
 export const UNMAPPED_HINT =
   "Write globs in its place, or give the label's globs under agents.scopes in prewrite.yaml.";
 
-export const AUDIT_MESSAGES = defineMessages({
+export const MESSAGES = defineMessages({
   noToolList: ({ name }: { name: string }) => ({
     error: `Agent '${name}' has no list of tools, so it gets them all.`,
     hint: "List the tools that it needs under 'tools'.",
@@ -52,17 +76,7 @@ export const AUDIT_MESSAGES = defineMessages({
     error: `Agent '${agent}' declares '${tool}', which is blocked for every agent.`,
     hint: 'Remove the tool.',
   }),
-  ungrantedTool: ({
-    agent,
-    tool,
-    path,
-    grants,
-  }: {
-    agent: string;
-    tool: string;
-    path: string;
-    grants: string;
-  }) => ({
+  ungrantedTool: ({ agent, tool, path, grants }: Record<'agent' | 'tool' | 'path' | 'grants', string>) => ({
     error: `Agent '${agent}' declares '${tool}', which it is not granted.`,
     hint: `Remove it, or grant it in ${path}. Granted now: ${grants}.`,
   }),

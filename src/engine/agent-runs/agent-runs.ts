@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { isStranger } from '../../agents/subagents.js';
+import { isUnregistered } from '../../agents/subagents.js';
 import { differingPaths, withExternalFilesOf } from '../../files/compare-trees.js';
 import { withWriteLock } from '../../files/lock.js';
 import type { Tree } from '../../files/tree.js';
@@ -101,6 +101,6 @@ export class AgentRuns {
 /** A main agent has a name too if its user started it as one. That binds it only where the registry knows the name. */
 function withBindingName(event: AgentEvent, tree: Tree): AgentEvent {
   const { agentId, agentName } = event;
-  const isFree = agentId === undefined && agentName !== undefined && isStranger(tree, agentName);
+  const isFree = agentId === undefined && agentName !== undefined && isUnregistered(tree, agentName);
   return isFree ? { ...event, agentName: undefined } : event;
 }

@@ -1,5 +1,5 @@
-import type { StatementCheck } from '../../decisions/check.js';
 import { type DecisionRecord, governs, inScope, isAccepted } from '../../decisions/record.js';
+import type { StatementCheck } from '../../decisions/statements.js';
 import { decisionsIn } from '../../decisions/store.js';
 import { layerOf } from '../../policy/layers.js';
 import { policyFor } from '../../policy/overrides.js';

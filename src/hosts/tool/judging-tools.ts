@@ -36,7 +36,7 @@ interface Judging<Input> extends Omit<Tool, 'handler'> {
   readonly envelope: z.ZodType<Input>;
   readonly judge: (input: Input) => Promise<StepOutcome>;
   /** What a status means for the writer. */
-  readonly upshot: Record<Verdict['status'], string>;
+  readonly outcomes: Record<Verdict['status'], string>;
 }
 
 type Step = Pick<Judging<z.output<typeof stepEnvelope>>, 'name' | 'inputSchema' | 'envelope' | 'judge'>;
@@ -57,14 +57,14 @@ function malformedVerdict({ message }: MalformedCall): Verdict {
 
 function judgingTool<Input>(
   session: Session,
-  { envelope, judge, upshot, ...definition }: Judging<Input>,
+  { envelope, judge, outcomes, ...definition }: Judging<Input>,
 ): Tool<Verdict> {
   function resultOf({
     verdict,
     explained = verdict,
     transaction,
   }: Partial<StepOutcome> & Pick<Outcome, 'verdict'>): ToolResult<Verdict> {
-    const outcome = transaction?.edits.size === 0 ? NO_CHANGE : upshot[verdict.status];
+    const outcome = transaction?.edits.size === 0 ? NO_CHANGE : outcomes[verdict.status];
     const witnesses = explained.violations.flatMap((found) =>
       found.gate === 'SIGNATURE_CHANGED' && found.witness
         ? [{ id: found.id, witness: found.witness, witnessError: found.witnessError }]
@@ -109,7 +109,10 @@ export function judgingTools({
       description:
         'Judge a change to the project without writing it. `apply` judges in the same way, so use this only to try something out.',
       readOnly: true,
-      upshot: { ACCEPTED: 'Nothing was written. Call apply to write it.', REJECTED: 'Nothing was written.' },
+      outcomes: {
+        ACCEPTED: 'Nothing was written. Call apply to write it.',
+        REJECTED: 'Nothing was written.',
+      },
     }),
     apply: judgingTool(session, {
       ...step('apply'),
@@ -117,7 +120,7 @@ export function judgingTools({
         "Create, edit, move or delete the project's files. The change is judged first, and written whole if it is ACCEPTED. " +
         'If it is REJECTED nothing is written: make the fix that each violation gives, and send the whole change again.',
       readOnly: false,
-      upshot: { ACCEPTED: 'The change is written.', REJECTED: 'Nothing was written.' },
+      outcomes: { ACCEPTED: 'The change is written.', REJECTED: 'Nothing was written.' },
     }),
     finish: judgingTool(session, {
       name: 'finish',
@@ -127,7 +130,7 @@ export function judgingTools({
       readOnly: true,
       envelope: noInput,
       judge: () => session.finish(options),
-      upshot: { ACCEPTED: 'The work passes.', REJECTED: 'The work is not done until these are mended.' },
+      outcomes: { ACCEPTED: 'The work passes.', REJECTED: 'The work is not done until these are mended.' },
     }),
   };
 }

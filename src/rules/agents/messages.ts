@@ -21,15 +21,7 @@ export const MESSAGES = defineMessages({
     error: `The write_scope '${labels.join(', ')}' of agent '${agent}' names no files, so it is not enforced.`,
     hint: UNMAPPED_HINT,
   }),
-  outsideScope: ({
-    agent,
-    globs,
-    definition,
-  }: {
-    agent: string;
-    globs: readonly string[];
-    definition: string;
-  }) => ({
+  outsideScope: ({ agent, globs, definition }: { agent: string; globs: string[]; definition: string }) => ({
     error: `The file is outside the write scope of agent '${agent}' (${globs.join(', ') || 'no files'}).`,
     hint: `Leave it to an agent that may change it. The scope is set in ${definition}.`,
   }),

@@ -1,5 +1,5 @@
-import { declared, malformations } from '../../agents/audit/drift.js';
-import { definitionsIn } from '../../agents/definitions.js';
+import { malformations } from '../../agents/audit/pages.js';
+import { declared, definitionsIn } from '../../agents/definitions.js';
 import { RegistryError } from '../../agents/errors.js';
 import { registryIn } from '../../agents/subagents.js';
 import { writeScopeOf } from '../../agents/write-scope.js';

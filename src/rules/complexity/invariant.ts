@@ -1,6 +1,7 @@
 import { isSourcePath } from '../../files/paths.js';
 import type { Invariants } from '../../mutation/intent.js';
 import { functionsOf, headOf, type Measured } from '../../syntax/complexity/functions.js';
+import { contains } from '../../syntax/expressions.js';
 import { whyUnreadable } from '../../syntax/readable.js';
 import { findSymbol } from '../../syntax/symbols.js';
 import type { ComplexityDetails } from '../../verdict/details.js';
@@ -24,15 +25,11 @@ export const promisedComplexity: Rule<FindingOf<ComplexityDetails>> = {
         const { name, stem, complexity } = measured;
         if (complexity <= limit || reported.has(measured)) continue;
         reported.add(measured);
+        const repair = repairOf(measured, limit, limit);
         yield {
           path,
           ...headOf(measured),
-          message: MESSAGES.overPromise({
-            name,
-            complexity,
-            limit,
-            repair: repairOf(measured, limit, limit),
-          }),
+          message: MESSAGES.overPromise({ name, complexity, limit, repair }),
           form: `${stem} ${complexity} ${limit}`,
           symbol: name,
           complexity,
@@ -55,7 +52,5 @@ function heldBy(context: RuleContext, { path, symbol }: Invariants): Measured[] 
     return functions.filter((measured) => !spared.has(measured));
   }
   const declarations = findSymbol(file, symbol);
-  return functions.filter(({ node }) =>
-    declarations.some(({ pos, end }) => pos <= node.pos && node.end <= end),
-  );
+  return functions.filter(({ node }) => declarations.some((declaration) => contains(declaration, node)));
 }

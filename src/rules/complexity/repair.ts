@@ -1,5 +1,4 @@
-import { firstIndexWhere } from '../../support/collections.js';
-import { remember } from '../../support/memo.js';
+import { firstIndexWhere, groupBy } from '../../support/collections.js';
 import type { Branch, Measured } from '../../syntax/complexity/functions.js';
 import { positionAt, positionOf, walk } from '../../syntax/nodes.js';
 import { ts } from '../../syntax/ts.js';
@@ -54,10 +53,9 @@ function countBefore(branches: readonly Branch[], offset: number): number {
 
 function tally({ node: root, branches }: Measured): Repair['branches'] {
   const file = root.getSourceFile();
-  const byLabel = new Map<string, number[]>();
-  for (const { label, node } of branches) {
-    const at = ts.isConditionalExpression(node) ? node.questionToken : node;
-    remember(byLabel, label, () => []).push(positionAt(file, at.getStart(file)).line);
-  }
-  return [...byLabel].sort(([, a], [, b]) => b.length - a.length);
+  const lineOf = ({ node }: Branch): number =>
+    positionAt(file, (ts.isConditionalExpression(node) ? node.questionToken : node).getStart(file)).line;
+  return [...groupBy(branches, ({ label }) => label)]
+    .map(([label, group]) => [label, group.map(lineOf)] as const)
+    .sort(([, a], [, b]) => b.length - a.length);
 }

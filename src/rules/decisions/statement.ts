@@ -1,6 +1,5 @@
-import type { StatementCheck } from '../../decisions/check.js';
 import { type DecisionRecord, inScope, isAccepted } from '../../decisions/record.js';
-import type { Statement } from '../../decisions/statements.js';
+import type { Statement, StatementCheck } from '../../decisions/statements.js';
 import type { FileChange } from '../../files/change.js';
 import type { Policy } from '../../policy/schema.js';
 import { matchesScope } from '../../support/globs.js';
@@ -8,14 +7,12 @@ import type { StatementDetails } from '../../verdict/details.js';
 import { type AnyFinding, faultFormOf, legacyFormOf, wordingOf } from '../../verdict/finding.js';
 import type { RuleContext } from '../context.js';
 import type { Check, FindingOf, Rule, RuleInfo } from '../rule.js';
-import { ruleNamed } from './enforcers.js';
 import { namedRecord, recordsInForce, referenceTo } from './in-force.js';
 import { MESSAGES } from './messages.js';
 
 /** An existing rule, and the key of a check that sets it to work. */
 interface Enforcer {
   readonly key: keyof StatementCheck;
-
   readonly rule: string;
   /** The files to run it on. Left out, the key names its own. */
   readonly within?: (path: string, record: DecisionRecord, check: StatementCheck) => boolean;
@@ -117,3 +114,16 @@ export const brokenStatement = (enforcing: readonly Check[]): Rule<FindingOf<Sta
     }
   },
 });
+
+/** One rule of another family, which a record's check sets to work. */
+export function ruleNamed(
+  checks: readonly Check[],
+  name: string,
+): { rule: RuleInfo; run: (context: RuleContext) => AnyFinding[] } {
+  for (const check of checks) {
+    const rule = check.rules.find((candidate) => candidate.name === name);
+    if (rule)
+      return { rule, run: (context) => [...check.check(context)].filter((found) => found.rule === name) };
+  }
+  throw new Error(`There is no rule '${name}'.`);
+}

@@ -1,15 +1,19 @@
 import { posix } from 'node:path';
 import { isAccepted } from '../../decisions/record.js';
 import { decisionsIn } from '../../decisions/store.js';
-import { directoryOf, isInstalledPath } from '../../files/paths.js';
+import { directoryOf, isInstalledPath, isSourcePath } from '../../files/paths.js';
+import { layerOf } from '../../policy/layers.js';
 import { newDependencies } from '../../project/dependencies/new-dependencies.js';
-import type { RecordlessDetails } from '../../verdict/details.js';
+import { crossingOf } from '../../project/layer-crossings.js';
+import { linksOf } from '../../project/links.js';
+import { remember } from '../../support/memo.js';
+import type { LayerDetails, RecordlessDetails } from '../../verdict/details.js';
 import type { Message } from '../../verdict/message.js';
 import type { Position } from '../../verdict/violation.js';
 import type { RuleContext } from '../context.js';
 import type { Check, FindingOf, Rule } from '../rule.js';
-import { firstCrossings } from './crossings.js';
 import { MESSAGES, SIGNS } from './messages.js';
+import { ruleNamed } from './statement.js';
 
 /** Something in a change that looks like an architectural decision. */
 interface Sign extends Partial<Position> {
@@ -60,11 +64,40 @@ function units({ change }: RuleContext): Sign[] {
   return [...signs].filter(([folder]) => !renamed.has(folder)).map(([, sign]) => sign);
 }
 
+/** For each pair of layers that the policy lets meet and that had not, the import that joins them. */
 function crossings(context: RuleContext, enforcing: readonly Check[]): Sign[] {
-  return firstCrossings(context, enforcing).map(({ from, to, ...place }) => ({
-    ...place,
-    sign: SIGNS.crossing({ from, to }),
-  }));
+  const { before, policy } = context;
+  if (!policy.layers) return [];
+  // With nothing allowed, the layer rule reports every new crossing.
+  const layers = Object.fromEntries(
+    Object.entries(policy.layers).map(([name, { paths }]) => [name, { paths }]),
+  );
+  const hadMet = (from: string, to: string): boolean =>
+    before.tree
+      .paths()
+      .some(
+        (path) =>
+          isSourcePath(path) &&
+          layerOf(path, layers) === from &&
+          linksOf(before, path).some((link) => crossingOf(link, layers)?.toLayer === to),
+      );
+
+  const firsts = new Map<string, Sign | undefined>();
+  const found = ruleNamed(enforcing, 'layer').run({
+    ...context,
+    policy: { ...policy, layers },
+    skip: () => {},
+  });
+  for (const crossing of found as FindingOf<LayerDetails>[]) {
+    const { path, line, column, endLine, endColumn, fromLayer: from, toLayer: to } = crossing;
+    if (!policy.layers[from]?.mayImport?.includes(to)) continue;
+    remember(firsts, `${from}\0${to}`, () =>
+      hadMet(from, to)
+        ? undefined
+        : { path, line, column, endLine, endColumn, sign: SIGNS.crossing({ from, to }) },
+    );
+  }
+  return [...firsts.values()].filter((crossing) => crossing !== undefined);
 }
 
 export const suggestedRecord = (enforcing: readonly Check[]): Rule<FindingOf<RecordlessDetails>> => ({

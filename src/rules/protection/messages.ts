@@ -13,6 +13,8 @@ interface ProtectedFile {
   readonly excuse?: PolicyEvent;
 }
 
+type AlteredFile = Pick<ProtectedFile, 'path' | 'action'>;
+
 const PROTECTIONS: Record<Exclude<Protection, 'listed'>, string> = {
   policy: 'the policy',
   plugin: 'part of a plugin of the policy',
@@ -47,19 +49,11 @@ export const MESSAGES = defineMessages({
     error: `The change adds an approval of ${excerpt(rule)} in ${excerpt(path)}: ${excerpt(reason, 400)}`,
     hint: 'Only a person approves, with `prewrite approve`. In CI it counts once it is reviewed: `check --base REF --approvals-reviewed`.',
   }),
-  appendOnly: ({ path, action }: { path: string; action: 'edits' | 'deletes' }) => ({
+  appendOnly: ({ path, action }: AlteredFile) => ({
     error: `The change ${action} ${path}, which is listed under \`appendOnly\` in the policy.`,
     hint: 'Leave this file as it was, and put the change into a new file beside it.',
   }),
-  migrationEdited: ({
-    path,
-    action,
-    others,
-  }: {
-    path: string;
-    action: 'edits' | 'deletes';
-    others: number;
-  }) => ({
+  migrationEdited: ({ path, action, others }: AlteredFile & { others: number }) => ({
     error: `The change ${action} the migration ${path}${others > 0 ? `, and alters ${others} more` : ''}. A database that has run it will not run it again.`,
     hint: 'Unless it has run nowhere, leave it as it was, and write a new migration.',
   }),

@@ -38,7 +38,6 @@ function messageFor(
 
 export const protectedPath: Rule = {
   ...PROTECTED_PATH_RULE,
-
   guardsFile: true,
   *check(context) {
     const { change, before, policy, policyEvent } = context;

@@ -1,3 +1,4 @@
+import { readData } from '../../data/read.js';
 import type { FileChange } from '../../files/change.js';
 import { isSourcePath } from '../../files/paths.js';
 import { introduced } from '../../support/match.js';
@@ -7,12 +8,22 @@ import { type Unreadable, whyUnreadable } from '../../syntax/readable.js';
 import { ts } from '../../syntax/ts.js';
 import type { RuleContext } from '../context.js';
 import type { Rule, RuleFamily } from '../rule.js';
-import { limits, newerSyntaxIn, type SyntaxFault } from './limits.js';
+import { limits, newerSyntaxIn, type SyntaxFault, unchecked } from './limits.js';
 import { MESSAGES } from './messages.js';
-import { unchecked } from './unchecked.js';
-import { skipUnreadableWorkspace } from './workspace-file.js';
 
 const OTHER_COMPONENT_FORMATS = /\.(astro|mdx|svx|marko|gts|gjs|coffee|component\.html)$/;
+const WORKSPACE_FILE = 'pnpm-workspace.yaml';
+
+/** Without that file no package is known to be a member, and a verdict must not pass over that in silence. */
+function skipUnreadableWorkspace({ before, sources, skip }: RuleContext): void {
+  const text = sources.length > 0 ? before.text(WORKSPACE_FILE) : undefined;
+  const file = text === undefined ? undefined : readData(text, 'yaml');
+  if (!file || (!file.fault && file.duplicates.length === 0)) return;
+  skip({
+    path: WORKSPACE_FILE,
+    reason: "It does not parse, so the members' APIs and their imports of each other were not checked.",
+  });
+}
 
 function faultAfter(file: FileChange): Unreadable | undefined {
   return file.after !== null && isSourcePath(file.path) ? whyUnreadable(file.path, file.after) : undefined;

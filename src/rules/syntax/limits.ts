@@ -1,6 +1,7 @@
 import type { FileChange } from '../../files/change.js';
-import { isSourcePath } from '../../files/paths.js';
-import { lineAt } from '../../support/text.js';
+import { opacityOf } from '../../files/content.js';
+import { isSourcePath, submoduleOf } from '../../files/paths.js';
+import { digest, lineAt } from '../../support/text.js';
 import { positionAt } from '../../syntax/nodes.js';
 import { MAX_NESTING, MAX_SOURCE_CHARACTERS, type Unreadable, whyUnreadable } from '../../syntax/readable.js';
 import { ts } from '../../syntax/ts.js';
@@ -20,18 +21,12 @@ export function newerSyntaxIn(fault: SyntaxFault): ts.DiagnosticWithLocation | u
 }
 
 /** The limit that a text is past, if there is one. */
-export function excessOf(path: string, text: string | null | undefined): MessageFinding | undefined {
+function excessOf(path: string, text: string | null | undefined): MessageFinding | undefined {
   const fault = typeof text === 'string' && isSourcePath(path) ? whyUnreadable(path, text) : undefined;
   if (!fault) return undefined;
-  if (fault.cause === 'size') {
-    return {
-      path,
-      message: MESSAGES.tooLarge({ maxSourceCharacters: MAX_SOURCE_CHARACTERS }),
-    };
-  }
-  if (fault.cause === 'nesting') {
-    return { path, message: MESSAGES.tooDeep({ maxNesting: MAX_NESTING }) };
-  }
+  if (fault.cause === 'size')
+    return { path, message: MESSAGES.tooLarge({ maxSourceCharacters: MAX_SOURCE_CHARACTERS }) };
+  if (fault.cause === 'nesting') return { path, message: MESSAGES.tooDeep({ maxNesting: MAX_NESTING }) };
   const newer = newerSyntaxIn(fault);
   return (
     newer && {
@@ -43,7 +38,7 @@ export function excessOf(path: string, text: string | null | undefined): Message
 }
 
 /** Whether the file was past that limit before the change. */
-export function isOldExcess({ before }: RuleContext, file: FileChange, excess: MessageFinding): boolean {
+function isOldExcess({ before }: RuleContext, file: FileChange, excess: MessageFinding): boolean {
   const path = file.movedFrom ?? file.path;
   return excessOf(path, before.text(path))?.message.id === excess.message.id;
 }
@@ -57,4 +52,27 @@ export const limits: Rule = {
       const excess = excessOf(file.path, file.after);
       return excess && !isOldExcess(context, file, excess) ? excess : [];
     }),
+};
+
+/** A change that the other rules could not read, through no fault of its writer. */
+export const unchecked: Rule = {
+  name: 'unchecked',
+  gate: 'SYNTAX_INVALID',
+  severity: 'warn',
+  *check(context) {
+    for (const file of context.authored) {
+      const { path, before, after } = file;
+      const form = digest(after);
+      const folder = submoduleOf(path);
+      if (folder !== undefined && before !== null && (after === null || opacityOf(after))) {
+        const message =
+          after === null ? MESSAGES.submoduleRemoved({ folder }) : MESSAGES.submoduleMissing({ folder });
+        yield { path: folder, message, form };
+      }
+      const excess = excessOf(path, after);
+      if (!excess || !isOldExcess(context, file, excess)) continue;
+      context.skip({ path, reason: 'The file is past a limit, so the rules about code did not read it.' });
+      yield { path, message: MESSAGES.oldExcess({ excess: excess.message }), form };
+    }
+  },
 };
