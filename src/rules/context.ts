@@ -83,6 +83,12 @@ export interface RuleContext {
    */
   readonly tools?: 'run' | 'skip';
   /**
+   * Whether more steps follow, so that an unfinished finding only warns.
+   *
+   * @internal
+   */
+  readonly partial?: boolean;
+  /**
    * Records how the old version of a file's tests did on the new code, which settles the guesses about that file.
    *
    * @internal
@@ -93,7 +99,7 @@ export interface RuleContext {
 /** @internal */
 export type ContextSettings = Pick<
   RuleContext,
-  'change' | 'previous' | 'policy' | 'policyEvent' | 'packageName' | 'history' | 'tools'
+  'change' | 'previous' | 'policy' | 'policyEvent' | 'packageName' | 'history' | 'tools' | 'partial'
 > &
   Partial<Pick<RuleContext, 'intent'>>;
 
@@ -143,6 +149,7 @@ export function createContext(
     typeChecker,
     skip,
     tools: settings.tools,
+ partial: settings.partial,
     noteOldTests,
   };
 }

@@ -58,6 +58,10 @@ function noteGaps({ skip, sources, after }: RuleContext, errors: TypeErrors, bli
   }
 }
 
+function isUnfinished(context: RuleContext, located: LocatedError): boolean {
+  return !(context.change.files.some(({ path }) => path === located.path) && isSelfContained(context, located));
+}
+
 /** The new errors, less those that the compiler could not judge, which it lists as skipped, and those that the project's own lacks. */
 function certainErrors(context: RuleContext, errors: TypeErrors, blind: BlindSpots): LocatedError[] {
   const unparsed = new Set(context.authored.map(({ path }) => path).filter(isSourcePath));
@@ -77,7 +81,9 @@ function certainErrors(context: RuleContext, errors: TypeErrors, blind: BlindSpo
     context.skip({ rule, path: located.path, reason });
     return false;
   });
-  const refuted = errors.refuted(fresh.map(({ error }) => error));
+  // A second compiler takes seconds to start, which only a rejection is worth.
+  const rejecting = fresh.filter((located) => !(context.partial && isUnfinished(context, located)));
+  const refuted = errors.refuted(rejecting.map(({ error }) => error));
   return fresh.filter(({ error }) => !refuted.has(error));
 }
 
@@ -97,7 +103,7 @@ function findingsFor(
       message: MESSAGES.typeError({ error, line, isInChangedFile: changed.has(path), isStale }),
       severity: isStale ? 'warn' : undefined,
       form: `${code} ${error.message} ${line}`,
-      unfinished: !(changed.has(path) && isSelfContained(context, located)),
+      unfinished: isUnfinished(context, located),
       code,
     };
   });
