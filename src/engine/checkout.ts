@@ -12,6 +12,7 @@ import { WorkingCopy } from '../files/working-copy.js';
 import { WRITE_DIRECTORY } from '../files/write-names.js';
 import { parsePolicy } from '../policy/load.js';
 import type { Policy } from '../policy/schema.js';
+import { codebaseOf } from '../project/codebase.js';
 import type { Resource, RuleResources } from '../rules/rule.js';
 import { CacheStore } from '../support/cache.js';
 import { findRoot } from '../support/find-root.js';
@@ -60,6 +61,7 @@ export class Checkout {
   /** The bases that have been judged against, or are about to be. */
   readonly #warm = new WeakSet<Tree>();
   #warmUpTimer: NodeJS.Timeout | undefined;
+  #lastBase: Tree | undefined;
 
   constructor(settings: CheckoutSettings) {
     const root = realRoot(settings.root);
@@ -117,12 +119,20 @@ export class Checkout {
 
   #evaluate(request: CheckRequest): Promise<Outcome> {
     return this.#evaluateInTurn(async () => {
-      const outcome = await this.withCaches(async () =>
-        this.#evaluator.evaluate(withSubmodules(request)),
-      ).catch((error: unknown) => refused(request.proposed, failedVerdict(this.root, error)));
+      const outcome = await this.withCaches(async () => {
+        const whole = withSubmodules(request);
+        this.#moveTo(whole.base);
+        return this.#evaluator.evaluate(whole);
+      }).catch((error: unknown) => refused(request.proposed, failedVerdict(this.root, error)));
       this.withCaches(() => noteRejections(this.root, request.base, outcome));
       return outcome;
     });
+  }
+
+  /** A new base mostly differs from the last in a few files. */
+  #moveTo(base: Tree): void {
+    codebaseOf(base, this.#lastBase);
+    this.#lastBase = base;
   }
 
   /** Starts the compilers while the caller is idle, as a host is while its model reads. */
@@ -131,6 +141,7 @@ export class Checkout {
     this.#warm.add(base);
     clearTimeout(this.#warmUpTimer);
     const warmUp = async (): Promise<void> => {
+      this.#moveTo(base);
       const request = warmUpRequest(base);
       if (request) await this.#evaluator.evaluate(request);
     };

@@ -98,7 +98,7 @@ export class Evaluator {
       onRule,
       resources,
       tools: resources ? request.tools : 'skip',
- partial: request.partial,
+      partial: request.partial,
     });
     yield* run.runAll(checks, PROCESS_CHECKS);
     const diff = request.withoutDiff ? undefined : run.diff(checks);

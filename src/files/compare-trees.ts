@@ -34,3 +34,11 @@ export function withExternalFilesOf(snapshot: Tree, earlier: Tree): Tree {
     return earlier;
   return overNewBottom(earlier)(listedTree(then.listing, now.external));
 }
+
+/** Whether two trees have the same links, and the same installed and git-ignored files. */
+export function differInOwnFilesOnly(left: Tree, right: Tree): boolean {
+  const [a, b] = [layersOf(left).bottom, layersOf(right).bottom];
+  if (!(a instanceof ListedTree && b instanceof ListedTree)) return a.constructor === b.constructor;
+  const isLink = (path: string): boolean => [a, b].some(({ listing }) => listing.entries.get(path)?.isLink);
+  return a.external === b.external && !pathsApart(a.listing, b.listing).some(isLink);
+}

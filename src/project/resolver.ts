@@ -88,6 +88,16 @@ export class Resolver {
     return remember(successorsOf(this), key, () => new Resolver(change.after, origin));
   }
 
+  /** Like `after`, but never shared, so that the tree can be the base of other changes. Undefined if nothing holds. */
+  forBaseAfter(change: Change): Resolver | undefined {
+    const {
+      reconfigures,
+      touched = new Set<string>(),
+      keepsManifests = true,
+    } = structuralChangeOf(change, () => this.packages()) ?? {};
+    return reconfigures ? undefined : new Resolver(change.after, { resolver: this, touched, keepsManifests });
+  }
+
   packages(): readonly WorkspacePackage[] {
     return this.localPackages.all();
   }

@@ -1,4 +1,5 @@
 import { perObject, remember } from '../support/memo.js';
+import { sorted } from '../support/order.js';
 import type { Change } from '../files/change.js';
 import { ancestorsOf, directoryOf, isDeclarationPath, isSourcePath, joinPath } from '../files/paths.js';
 import { type Codebase, codebasesOf } from './codebase.js';
@@ -31,16 +32,19 @@ export function implementationOf({ tree }: Codebase, path: string): string {
 
 /** Finds the files that may import a path, without parsing them or resolving their relative imports. */
 class ImporterIndex {
-  readonly sources: readonly string[];
   /** The uses that configuration steers: packages and aliases. */
   readonly indirect: readonly Use[];
   readonly #byPlace = new Map<string, Use[]>();
+  /** The index of the codebase's origin, which answers for all files but the `#rescanned`. */
+  readonly #origin: ImporterIndex | undefined;
+  readonly #rescanned: ReadonlySet<string>;
 
   constructor(codebase: Codebase) {
-    const { resolver, tree } = codebase;
+    const { resolver, tree, origin } = codebase;
     const indirect = new Map<string, Use>();
-    this.sources = tree.paths().filter(isSourcePath);
-    for (const importer of this.sources) {
+    this.#origin = origin && indexOf(origin.codebase);
+    this.#rescanned = origin ? alteredBy(origin.change) : new Set(tree.paths());
+    for (const importer of [...this.#rescanned].filter(isSourcePath)) {
       const config = resolver.tsconfigs.governing(importer);
       const directory = directoryOf(importer);
       for (const { specifier: written, kind } of mentionsIn(codebase, importer)) {
@@ -61,8 +65,8 @@ class ImporterIndex {
         else indirect.set(key, { specifier, kind, importers: [importer] });
       }
     }
-    this.indirect = [...indirect.values()];
-    for (const use of this.indirect) {
+    this.indirect = [...(this.#origin?.indirect.flatMap(this.#kept) ?? []), ...indirect.values()];
+    for (const use of indirect.values()) {
       const { probes } = resolver.resolution(use.importers[0], use.specifier, use.kind);
       for (const place of new Set(probes.map(placeOf))) this.#add(place, use);
     }
@@ -70,15 +74,23 @@ class ImporterIndex {
 
   /** The uses that can lead to a path, whether or not there is such a file. A folder leads to any file in it. */
   usesNear(path: string): Use[] {
-    return [path, ...ancestorsOf(path)].flatMap((place) => this.#byPlace.get(placeOf(place)) ?? []);
+    const own = [path, ...ancestorsOf(path)].flatMap((place) => this.#byPlace.get(placeOf(place)) ?? []);
+    return [...(this.#origin?.usesNear(path).flatMap(this.#kept) ?? []), ...own];
   }
+
+  readonly #kept = perObject((use: Use): Use[] => {
+    const [first, ...rest] = use.importers.filter((path) => !this.#rescanned.has(path));
+    return first === undefined ? [] : [{ ...use, importers: [first, ...rest] }];
+  });
 
   #add(path: string, use: Use): void {
     remember(this.#byPlace, placeOf(path), () => []).push(use);
   }
 }
 
-const indexOf = perObject((codebase: Codebase) => new ImporterIndex(codebase));
+const indexOf: (codebase: Codebase) => ImporterIndex = perObject(
+  (codebase: Codebase) => new ImporterIndex(codebase),
+);
 const retargetedByResolver = new WeakMap<Resolver, ReadonlySet<string>>();
 const NONE: ReadonlySet<string> = new Set();
 
@@ -100,15 +112,13 @@ export function retargetedBy(change: Change): ReadonlySet<string> {
     const importers = uses
       .filter((use) => destination(before, use) !== destination(after, use))
       .flatMap((use) => use.importers);
-    return new Set([
-      ...importers,
-      ...(origin ? [] : governedOtherwise(indexOf(before).sources, before, after)),
-    ]);
+    const governed = origin ? [] : governedOtherwise(before, after);
+    return new Set(sorted([...importers, ...governed]));
   });
 }
 
 /** The files that come under another tsconfig or package, or whose tsconfig now treats every import otherwise. */
-function governedOtherwise(paths: readonly string[], before: Codebase, after: Codebase): string[] {
+function governedOtherwise(before: Codebase, after: Codebase): string[] {
   const termsOf = ({ resolver }: Codebase, path: string): string => {
     const config = resolver.tsconfigs.governing(path);
     return JSON.stringify([
@@ -117,14 +127,21 @@ function governedOtherwise(paths: readonly string[], before: Codebase, after: Co
       DECIDING_OPTIONS.map((name) => config.options[name]),
     ]);
   };
-  return paths.filter((path) => termsOf(before, path) !== termsOf(after, path));
+  return before.tree
+    .paths()
+    .filter((path) => isSourcePath(path) && termsOf(before, path) !== termsOf(after, path));
 }
 
-/** By target, the files whose imports the change may have altered. The before side's index cannot answer for those. */
+/** The files whose imports a change may have altered. The before side's index cannot answer for those. */
+function alteredBy(change: Change): Set<string> {
+  return new Set([...change.files.map((file) => file.path), ...retargetedBy(change)]);
+}
+
+/** The altered files, by what they import. */
 const newImportersOf = perObject((change: Change) => {
   const { after } = codebasesOf(change);
   const importers = new Map<string | undefined, string[]>();
-  for (const path of new Set([...change.files.map((file) => file.path), ...retargetedBy(change)]))
+  for (const path of alteredBy(change))
     for (const { specifier, kind } of mentionsIn(after, path))
       remember(importers, after.resolver.resolve(path, specifier, kind), () => []).push(path);
   return importers;
@@ -133,12 +150,13 @@ const newImportersOf = perObject((change: Change) => {
 /** Every file that imports a path before or after a change, and maybe more. */
 export function possibleImporters(change: Change, path: string): string[] {
   const uses = indexOf(codebasesOf(change).before).usesNear(path);
-  return [...new Set([...uses.flatMap((use) => use.importers), ...(newImportersOf(change).get(path) ?? [])])];
+  return sorted(
+    new Set([...uses.flatMap((use) => use.importers), ...(newImportersOf(change).get(path) ?? [])]),
+  );
 }
 
 /** The files that may import one of the packages. */
 export function possibleUsersOf(codebase: Codebase, isNamed: (name: string) => boolean): string[] {
-  return indexOf(codebase)
-    .indirect.filter(({ specifier }) => isNamed(packageNameOf(specifier)))
-    .flatMap((use) => use.importers);
+  const uses = indexOf(codebase).indirect.filter(({ specifier }) => isNamed(packageNameOf(specifier)));
+  return sorted(uses.flatMap((use) => use.importers));
 }

@@ -149,7 +149,7 @@ export function createContext(
     typeChecker,
     skip,
     tools: settings.tools,
- partial: settings.partial,
+    partial: settings.partial,
     noteOldTests,
   };
 }

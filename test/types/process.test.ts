@@ -67,6 +67,15 @@ describe.skipIf(process.platform === 'win32')('the process', () => {
     expect(compilersOf(project.root)).not.toContain(stuck);
   });
 
+  test('that stands still is replaced, and the same call gets its verdict', async () => {
+    const { project, gate } = await gateOn(PROJECT);
+    await gate.check(FINE);
+    const [stuck] = compilersOf(project.root);
+    process.kill(stuck, 'SIGSTOP');
+    expect(codesOf(await gate.check(WRONG))).toEqual([2322]);
+    expect(compilersOf(project.root)).not.toContain(stuck);
+  });
+
   test('that dies over a question gives GATE_ERROR, and the next call works', async () => {
     const { project, gate } = await gateOn(PROJECT);
     await gate.check(FINE);

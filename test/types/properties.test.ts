@@ -37,6 +37,7 @@ function errorsOf(verdict: Verdict): string[] {
 const step = fc.record({
   way: fc.constantFrom('check', 'apply', 'outside'),
   edits: fc.array(edit, { minLength: 1, maxLength: 2 }),
+  rebases: fc.nat(4).map((draw) => draw === 2),
 });
 
 const lineOf = (error: string) => error.replace(/:\d+ .*/, '');
@@ -45,11 +46,15 @@ const lineOf = (error: string) => error.replace(/:\d+ .*/, '');
 async function walk(
   base: Shop,
   steps: (typeof step extends fc.Arbitrary<infer Value> ? Value : never)[],
-  compare: (verdict: Verdict, proposed: Shop) => Promise<void> | void,
+  compare: (verdict: Verdict, proposed: Shop, base: Shop) => Promise<void> | void,
 ) {
   const { project, gate } = await gateOn(filesOf(base));
   let current = base;
-  for (const { way, edits } of steps) {
+  for (const { way, edits, rebases } of steps) {
+    if (rebases) {
+      await gate.rebase();
+      base = current;
+    }
     const proposed = edited(current, edits);
     const mutations = mutationsBetween(filesOf(current), filesOf(proposed));
     if (mutations.length === 0) continue;
@@ -60,7 +65,7 @@ async function walk(
     }
     const verdict = await (way === 'outside' ? gate.finish() : gate[way](mutations, { partial: true }));
     if (way === 'outside' || (way === 'apply' && verdict.status === 'ACCEPTED')) current = proposed;
-    await compare(verdict, proposed);
+    await compare(verdict, proposed, base);
   }
   await gate.close();
 }
@@ -72,11 +77,15 @@ test('a warm gate finds exactly the errors of a full tsc run on a clean base', a
   const seen = { clean: 0, faulty: 0 };
   await fc.assert(
     fc.asyncProperty(steps, (drawn) =>
-      walk(FIRST, drawn, (verdict, proposed) => {
-        const expected = fullRun(filesOf(proposed));
-        seen[expected.length > 0 ? 'faulty' : 'clean']++;
-        expect(errorsOf(verdict)).toEqual(expected);
-      }),
+      walk(
+        FIRST,
+        drawn.map((one) => ({ ...one, rebases: false })),
+        (verdict, proposed) => {
+          const expected = fullRun(filesOf(proposed));
+          seen[expected.length > 0 ? 'faulty' : 'clean']++;
+          expect(errorsOf(verdict)).toEqual(expected);
+        },
+      ),
     ),
     { seed: 3, numRuns: RUNS, endOnFailure: true },
   );
@@ -86,10 +95,13 @@ test('a warm gate finds exactly the errors of a full tsc run on a clean base', a
 test('on a base with errors it finds the new ones, no old one, and what a fresh gate finds', async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(edit, { minLength: 4, maxLength: 4 }), steps, async (damage, drawn) => {
-      const base = edited(FIRST, damage);
-      const old = fullRun(filesOf(base));
-      const { root } = tempProject(filesOf(base));
-      await walk(base, drawn, async (verdict, proposed) => {
+      const bases = new Map<Shop, { old: string[]; root: string }>();
+      await walk(edited(FIRST, damage), drawn, async (verdict, proposed, base) => {
+        const { old, root } = bases.get(base) ?? {
+          old: fullRun(filesOf(base)),
+          root: tempProject(filesOf(base)).root,
+        };
+        bases.set(base, { old, root });
         const [found, all] = [errorsOf(verdict), fullRun(filesOf(proposed))];
         const isUntouched = (error: string) => {
           const [path, line] = error.split(':');

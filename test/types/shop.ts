@@ -107,6 +107,8 @@ export function filesOf(shop: Shop): Files {
   const tsconfig = (include: string[]) => JSON.stringify({ compilerOptions, include });
   return {
     ...Object.fromEntries(texts),
+    // In a larger project, a step is a small part, and takes over from the one before.
+    ...Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`notes/${index}.txt`, ''])),
     'package.json': '{ "private": true, "workspaces": ["core", "app"] }',
     'core/package.json': '{ "name": "@shop/core", "private": true, "main": "dist/index.js" }',
     'core/tsconfig.json': tsconfig(['.']),

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type Change, changeBetween } from '../../files/change.js';
 import { isComponentPath, isOwn } from '../../files/paths.js';
 import type { Tree } from '../../files/tree.js';
-import { type Codebase, codebasesOf } from '../../project/codebase.js';
+import { type Codebase, codebaseOf, codebasesOf } from '../../project/codebase.js';
 import { compiledPathOf, declarationPathOf } from '../../project/extensions.js';
 import type { Resolver } from '../../project/resolver.js';
 import { gateCache } from '../../support/cache.js';
@@ -158,5 +158,7 @@ export const compiledChangeOf: (change: Change) => Change = perObject((change: C
   if (!hasComponents(change.before) && !paths.some(isComponentPath)) return change;
   const sides = codebasesOf(change);
   const [before, after] = [compiledTreeOf(sides.before), compiledTreeOf(sides.after)];
+  const { origin } = sides.before;
+  if (origin && hasComponents(origin.codebase.tree)) codebaseOf(before, compiledTreeOf(origin.codebase));
   return changeBetween(before, after, [...paths, ...before.texts.keys(), ...after.texts.keys()]);
 });

@@ -1,9 +1,15 @@
 import type { Change } from '../../files/change.js';
+import { introduced } from '../../support/match.js';
 import { createQueue } from '../../support/queue.js';
 import { type ComparedErrors, ErrorComparison } from './comparison.js';
+import { StallError } from './process.js';
 import { Views } from './views.js';
 
 const MEASURING_INTERVAL_MS = 1000;
+
+function hasNewError({ before, after }: ComparedErrors): boolean {
+  return introduced(before, after, ({ path, code, message }) => `${path} ${code} ${message}`).length > 0;
+}
 
 /** The native compiler of one gate. It starts at the first question, and again after a failure or past the memory limit. */
 export class NativeChecker {
@@ -18,9 +24,15 @@ export class NativeChecker {
     this.#isLasting = isLasting;
   }
 
-  /** Throws if the compiler dies, or gives no answer for `patienceSeconds`. */
+  /** Throws if the compiler dies, gives no answer for `patienceSeconds`, or stands still twice. */
   compare(change: Change, patienceSeconds: number): Promise<ComparedErrors> {
-    return this.#inTurn(() => this.#compare(change, patienceSeconds));
+    const ask = (): Promise<ComparedErrors> => this.#compare(change, patienceSeconds);
+    return this.#inTurn(() =>
+      ask().catch((error: unknown) => {
+        if (error instanceof StallError) return ask();
+        throw error;
+      }),
+    );
   }
 
   async close(): Promise<void> {
@@ -34,7 +46,7 @@ export class NativeChecker {
       const wasWarm = this.#views !== undefined;
       const errors = await this.#ask(change, patienceSeconds);
       // An error may come from a file that was generated or installed since the compiler looked.
-      if (!wasWarm || errors.after.length === 0 || this.#views?.isCurrentOnCloserLook()) return errors;
+      if (!wasWarm || !hasNewError(errors) || this.#views?.isCurrentOnCloserLook()) return errors;
       await this.#stop();
       return await this.#ask(change, patienceSeconds);
     } catch (error) {

@@ -1,15 +1,15 @@
 import type { Change } from '../../files/change.js';
-import { isInstalledPath, isMainTsconfigPath, isSourcePath } from '../../files/paths.js';
+import { isMainTsconfigPath, isSourcePath } from '../../files/paths.js';
 import { type Codebase, codebasesOf } from '../../project/codebase.js';
+import type { Resolver } from '../../project/resolver.js';
 import { possibleImporters } from '../../project/retargeting.js';
-import { once } from '../../support/memo.js';
-import { sorted } from '../../support/order.js';
-import { reachesThroughGenerated } from './generated-reach.js';
+import { once, perObject } from '../../support/memo.js';
 import { Inheritance } from './inheritance.js';
-import { isolatedFilesOf } from './isolated-packages.js';
+
 import { assign, type ImportersOf, selected } from './owners.js';
 import { type CompilerProject, isTypeScriptPath } from './projects.js';
-import { bearsOnTypes, keepsDeclarations, newlyImported, typeImpactOf, WORTH_A_PROOF } from './reach.js';
+import { bearsOnTypes, typeImpactOf } from './reach.js';
+import { changedSources, isOwnSource, reachedFiles } from './reached-files.js';
 import { type Assignment, CompiledSide, type ProjectError } from './side.js';
 import { symlinksOf } from './symlinks.js';
 import type { Nearest, Views } from './views.js';
@@ -34,7 +34,15 @@ export interface Unconfigured {
   readonly missing: string;
 }
 
-const isOwnSource = (path: string): boolean => isSourcePath(path) && !isInstalledPath(path);
+const hasUnknownOptions = perObject(({ tsconfigs }: Resolver) =>
+  tsconfigs
+    .paths()
+    .map((path) => tsconfigs.at(path))
+    .some(
+      ({ missingBases, references }) =>
+        missingBases.length > 0 || references.some((path) => !tsconfigs.paths().includes(path)),
+    ),
+);
 
 /** One change, put to the compiler. */
 export class ErrorComparison {
@@ -46,32 +54,48 @@ export class ErrorComparison {
   constructor(views: Views, change: Change) {
     this.#views = views;
     this.#change = change;
-    this.#edited = change.files
-      .filter(({ path, after }) => after !== null && isOwnSource(path))
-      .map(({ path }) => path);
+    this.#edited = changedSources(change, 'after');
     views.turnTo(change);
   }
 
   async run(): Promise<ComparedErrors> {
     const { after: codebase } = codebasesOf(this.#change);
     if (this.#needsBaseView())
-      await this.#before().view.open([...selected(this.#before(), this.#kept()).keys()]);
+      await this.#before().view.open([
+        ...selected(this.#before(), changedSources(this.#change, 'before')).keys(),
+      ]);
     const nearest = this.#views.nearest(codebase.tree, symlinksOf(codebase));
+    const earlier = nearest?.view.compared;
     const after = this.#sideOf(codebase, nearest);
     const inheritance =
       nearest && nearest.tree !== this.#change.before
-        ? new Inheritance(this.#change, nearest, after, this.#views.anchor.size)
+        ? new Inheritance(this.#change, nearest, after)
         : undefined;
-    const edited = selected(after, this.#edited);
-    const opened = after
-      .open(edited, (project, path) => !inheritance?.offers(project, path))
-      .then(() => inheritance?.passOn(edited));
-    const [, paths] = await Promise.all([opened, this.#reached(after, opened)]);
+    const opened = after.open(
+      selected(after, this.#edited),
+      (project, path) => !inheritance?.offers(project, path),
+    );
+    const [, paths] = await Promise.all([
+      opened,
+      inheritance && earlier?.base === this.#change.before && this.#growsBy(inheritance.step)
+        ? inheritance
+            .reached()
+            .then((reached) =>
+              [...new Set([...this.#edited, ...earlier.faulty, ...reached])].filter((path) =>
+                codebase.tree.isFile(path),
+              ),
+            )
+        : reachedFiles(this.#change, this.#before, after),
+    ]);
 
     const assignment = await this.#touched(after, await assign(after, paths, this.#importersOn(after)));
     await inheritance?.passOn(assignment);
     const configured = this.#configured(after, assignment);
     const errors = [...(await after.errorsIn(assignment)), ...(await after.settingsErrors(configured))];
+    after.view.compared = {
+      base: this.#change.before,
+      faulty: [...new Set(errors.map(({ path }) => path))].filter(isOwnSource),
+    };
     const holding = [...assignment].flatMap(([project, files]) =>
       files.filter((path) => after.view.holds(project, path)),
     );
@@ -84,8 +108,8 @@ export class ErrorComparison {
       after: errors,
       outside: this.#edited.filter((path) => !held.has(path)),
       unconfigured: paths
-        .filter(isConcerned)
-        .flatMap((path) => this.#unconfigured(path, held.has(path)) ?? []),
+        .flatMap((path) => this.#unconfigured(path, held.has(path)) ?? [])
+        .filter(({ path }) => isConcerned(path)),
       rootsOf: (project) => [...project.config.files(), ...after.view.generatedFiles(project)],
     };
   }
@@ -104,11 +128,18 @@ export class ErrorComparison {
     return new CompiledSide(codebase, this.#views.projectsOf(codebase), view);
   }
 
-  /** The changed sources that the before side has. */
-  #kept(): string[] {
-    return this.#change.files
-      .filter(({ path, before }) => before !== null && isOwnSource(path))
-      .map(({ path }) => path);
+  /**
+   * Whether it is enough to trace the last step, and to add the files that had errors before it. That fails for what
+   * is reported of a project as a whole, and gains nothing where the step redoes all of the change.
+   */
+  #growsBy(step: Change): boolean {
+    const files = this.#change.files.filter(bearsOnTypes);
+    const redone = new Set(step.files.map(({ path }) => path));
+    return (
+      files.every(({ path }) => isSourcePath(path)) &&
+      files.some(({ path }) => !redone.has(path)) &&
+      !hasUnknownOptions(codebasesOf(this.#change).after.resolver)
+    );
   }
 
   /** A program is patched when one file differs, and else rebuilt, so proposals are best made from their base. */
@@ -120,22 +151,6 @@ export class ErrorComparison {
       (nearest?.difference.size ?? 0) > 1 &&
       symlinksOf(before) === symlinksOf(after)
     );
-  }
-
-  /** The after side's files whose errors can differ from the before side's. */
-  async #reached(after: CompiledSide, opened: Promise<void>): Promise<readonly string[]> {
-    const change = this.#change;
-    const { everything, files } = typeImpactOf(change);
-    const paths = everything
-      ? (isolatedFilesOf(change) ?? change.after.paths())
-      : sorted([...files, ...newlyImported(change, after)]);
-    const reached = [...new Set([...this.#edited, ...paths.filter(isOwnSource)])];
-    await opened;
-    const isLocal = once(() => keepsDeclarations(change, this.#before, after));
-    const isWide = reached.length >= this.#edited.length * (1 + WORTH_A_PROOF);
-    if (isWide && (await isLocal())) return this.#edited;
-    if (everything || !(await reachesThroughGenerated(change, after))) return reached;
-    return (await isLocal()) ? this.#edited : change.after.paths().filter(isOwnSource);
   }
 
   /** Leaves out the projects whose program has no file of the change. Settings and deletions act from outside it. */
@@ -150,7 +165,7 @@ export class ErrorComparison {
 
   #importersOn({ codebase }: CompiledSide): ImportersOf {
     return (path) =>
-      sorted(possibleImporters(this.#change, path)).filter((file) =>
+      possibleImporters(this.#change, path).filter((file) =>
         codebase.imports(file).some(({ resolved }) => resolved === path),
       );
   }
@@ -182,7 +197,7 @@ export class ErrorComparison {
     const faulty = errors.map(({ path }) => path).filter((path) => isOwnSource(path) && tree.isFile(path));
     const assignment = await assign(
       before,
-      [...new Set([...this.#kept(), ...faulty])],
+      [...new Set([...changedSources(this.#change, 'before'), ...faulty])],
       this.#importersOn(before),
     );
     const projects = configured

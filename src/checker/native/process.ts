@@ -16,6 +16,12 @@ const LEAN_GROWTH = '30';
 /** Time enough to read an answer that has already arrived. */
 const READING_MS = 50;
 
+/** A process that owes an answer and uses no processor time for this long is stuck. */
+const STALL_MS = 3000;
+
+/** The process was ended because it neither answered nor worked. A new one may well answer. */
+export class StallError extends Error {}
+
 /** From the platform's own package. A dependency on `typescript` would bring a second `tsc` into a project. */
 export const executable: () => string = once(() => {
   const platform = `@typescript/typescript-${process.platform}-${process.arch}`;
@@ -42,7 +48,9 @@ export class CompilerProcess {
   readonly #connection: MessageConnection;
   #waiting = 0;
   #deadline: NodeJS.Timeout | undefined;
+  #stallWatch: NodeJS.Timeout | undefined;
   #failure: string | undefined;
+  #hasStalled = false;
 
   constructor(root: string, savesMemory: boolean, patienceSeconds: () => number) {
     this.#patienceSeconds = patienceSeconds;
@@ -82,8 +90,7 @@ export class CompilerProcess {
 
   /** 0 where the system does not tell. */
   async residentBytes(): Promise<number> {
-    const usage = await pidusage(this.#child.pid ?? 0).catch(() => undefined);
-    return usage?.memory ?? 0;
+    return (await this.#usage())?.memory ?? 0;
   }
 
   async close(): Promise<void> {
@@ -105,7 +112,10 @@ export class CompilerProcess {
     } catch (cause) {
       // A closed pipe is seen before the exit that explains it.
       if (this.#child.stdout.readableEnded) await this.#ended;
-      throw new Error(this.#failure ?? `the native compiler failed: ${excerpt(messageOf(cause))}`, { cause });
+      const Failure = this.#hasStalled ? StallError : Error;
+      throw new Failure(this.#failure ?? `the native compiler failed: ${excerpt(messageOf(cause))}`, {
+        cause,
+      });
     } finally {
       this.#waiting--;
       this.#restartDeadline();
@@ -123,6 +133,25 @@ export class CompilerProcess {
         ? setTimeout(() => setTimeout(expire, READING_MS), this.#patienceSeconds() * 1000)
         : undefined;
     this.#deadline = timer;
+    clearInterval(this.#stallWatch);
+    this.#stallWatch = timer && this.#watchForStall();
+  }
+
+  #watchForStall(): NodeJS.Timeout {
+    let lastUsed: number | undefined;
+    const look = async (): Promise<void> => {
+      const used = (await this.#usage())?.ctime;
+      if (this.#stallWatch !== timer || used === undefined) return;
+      this.#hasStalled = used === lastUsed;
+      if (this.#hasStalled) this.#fail('stood still');
+      lastUsed = used;
+    };
+    const timer = setInterval(() => void look(), STALL_MS);
+    return timer;
+  }
+
+  #usage(): Promise<pidusage.Status | undefined> {
+    return pidusage(this.#child.pid ?? 0).catch(() => undefined);
   }
 
   #fail(cause: string): void {

@@ -12,9 +12,6 @@ import { ts } from '../../syntax/ts.js';
 import type { CompiledSide } from './side.js';
 import { isCompilerInput } from './views.js';
 
-/** Below this many, checking files costs less than showing that they need no check. */
-export const WORTH_A_PROOF = 3;
-
 function steeringOf(text: string): string {
   try {
     const manifest = JSON.parse(text) as Record<string, unknown>;
@@ -87,15 +84,6 @@ function hasInferredPrivateType(node: ts.Node): boolean {
   );
 }
 
-function reshapedIn(change: Change): FileChange[] {
-  return change.files.filter((file) => bearsOnTypes(file) && !keepsForm(change, file));
-}
-
-/** Whether syntax alone shows that no other file can tell. */
-export function changesNoShape(change: Change): boolean {
-  return reshapedIn(change).length === 0;
-}
-
 /**
  * Whether only function bodies changed, and every type inferred from them is as it was. No other file can then tell.
  * `before` is called only if it is needed.
@@ -105,7 +93,7 @@ export async function keepsDeclarations(
   before: () => CompiledSide,
   after: CompiledSide,
 ): Promise<boolean> {
-  const files = reshapedIn(change);
+  const files = change.files.filter((file) => bearsOnTypes(file) && !keepsForm(change, file));
   if (!files.every((file) => keepsForm(change, file, skeletonOf))) return false;
   for (const { path } of files) {
     const project = after.projects.selecting(path) ?? after.projects.around(path);

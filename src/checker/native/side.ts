@@ -40,6 +40,8 @@ export class CompiledSide {
   readonly codebase: Codebase;
   readonly projects: CompilerProjects;
   readonly view: View;
+  /** Settles when `open` is done. No other question may be put before that. */
+  opened: Promise<void> = Promise.resolve();
 
   constructor(codebase: Codebase, projects: CompilerProjects, view: View) {
     this.codebase = codebase;
@@ -47,17 +49,13 @@ export class CompiledSide {
     this.view = view;
   }
 
-  /** Builds the programs, and checks the files that are due. */
-  async open(
-    assignment: Assignment,
-    isDue: (project: CompilerProject, path: string) => boolean,
-  ): Promise<void> {
-    await this.view.open([...assignment.keys()]);
-    await this.#checkAll(
-      new Map(
-        [...assignment].map(([project, paths]) => [project, paths.filter((path) => isDue(project, path))]),
-      ),
+  /** Starts to build the programs and to check the files that are due, so that the caller can work meanwhile. */
+  open(assignment: Assignment, isDue: (project: CompilerProject, path: string) => boolean): Promise<void> {
+    const due = new Map(
+      [...assignment].map(([project, paths]) => [project, paths.filter((path) => isDue(project, path))]),
     );
+    this.opened = this.view.open([...assignment.keys()]).then(() => this.#checkAll(due));
+    return this.opened;
   }
 
   isChecked(project: CompilerProject, path: string): boolean {

@@ -47,6 +47,8 @@ function forCompiler(text: string): string {
 export class View {
   tree: Tree;
   snapshot: Snapshot | undefined;
+  /** The base that it was last compared with, and the files within that change's reach that have errors. */
+  compared: { readonly base: Tree; readonly faulty: readonly string[] } | undefined;
   readonly links: Symlinks;
   /** Where it differs from the anchor. */
   readonly texts: Map<string, string | null>;

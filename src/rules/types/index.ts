@@ -59,7 +59,9 @@ function noteGaps({ skip, sources, after }: RuleContext, errors: TypeErrors, bli
 }
 
 function isUnfinished(context: RuleContext, located: LocatedError): boolean {
-  return !(context.change.files.some(({ path }) => path === located.path) && isSelfContained(context, located));
+  return !(
+    context.change.files.some(({ path }) => path === located.path) && isSelfContained(context, located)
+  );
 }
 
 /** The new errors, less those that the compiler could not judge, which it lists as skipped, and those that the project's own lacks. */
