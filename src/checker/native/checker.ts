@@ -2,7 +2,7 @@ import type { Change } from '../../files/change.js';
 import { introduced } from '../../support/match.js';
 import { createQueue } from '../../support/queue.js';
 import { type ComparedErrors, ErrorComparison } from './comparison.js';
-import { StallError } from './process.js';
+import { type Patience, StallError } from './process.js';
 import { Views } from './views.js';
 
 const MEASURING_INTERVAL_MS = 1000;
@@ -24,12 +24,11 @@ export class NativeChecker {
     this.#isLasting = isLasting;
   }
 
-  /** Throws if the compiler dies, gives no answer for `patienceSeconds`, or stands still twice. */
-  compare(change: Change, patienceSeconds: number): Promise<ComparedErrors> {
-    const ask = (): Promise<ComparedErrors> => this.#compare(change, patienceSeconds);
+  /** Throws if the compiler dies, or gives no answer for `seconds`. One that stands still is replaced, once. */
+  compare(change: Change, seconds: number): Promise<ComparedErrors> {
     return this.#inTurn(() =>
-      ask().catch((error: unknown) => {
-        if (error instanceof StallError) return ask();
+      this.#compare(change, { seconds, endsStalled: true }).catch((error: unknown) => {
+        if (error instanceof StallError) return this.#compare(change, { seconds, endsStalled: false });
         throw error;
       }),
     );
@@ -40,25 +39,25 @@ export class NativeChecker {
     await this.#stop();
   }
 
-  async #compare(change: Change, patienceSeconds: number): Promise<ComparedErrors> {
+  async #compare(change: Change, patience: Patience): Promise<ComparedErrors> {
     try {
       if (this.#isTooLarge || this.#views?.isCurrent() === false) await this.#stop();
       const wasWarm = this.#views !== undefined;
-      const errors = await this.#ask(change, patienceSeconds);
+      const errors = await this.#ask(change, patience);
       // An error may come from a file that was generated or installed since the compiler looked.
       if (!wasWarm || !hasNewError(errors) || this.#views?.isCurrentOnCloserLook()) return errors;
       await this.#stop();
-      return await this.#ask(change, patienceSeconds);
+      return await this.#ask(change, patience);
     } catch (error) {
       await this.#stop();
       throw error;
     }
   }
 
-  async #ask(change: Change, patienceSeconds: number): Promise<ComparedErrors> {
+  async #ask(change: Change, patience: Patience): Promise<ComparedErrors> {
     if (this.#isClosed) throw new Error('the gate is closed.');
     const views = (this.#views ??= new Views(change.before, this.#isLasting));
-    views.patienceSeconds = patienceSeconds;
+    views.patience = patience;
     const errors = await new ErrorComparison(views, change).run();
     views.trim();
     if (this.#isLasting) this.#measure(views);

@@ -19,6 +19,14 @@ const READING_MS = 50;
 /** A process that owes an answer and uses no processor time for this long is stuck. */
 const STALL_MS = 3000;
 
+/** How long to wait for the compiler. */
+export interface Patience {
+  /** For one answer. */
+  readonly seconds: number;
+  /** Whether to give up sooner on a process that stands still. */
+  readonly endsStalled: boolean;
+}
+
 /** The process was ended because it neither answered nor worked. A new one may well answer. */
 export class StallError extends Error {}
 
@@ -41,8 +49,7 @@ const ignoresCase = once(() => existsSync(executable().toUpperCase()));
 /** The native compiler's process, behind its official client. That client would wait for ever on a dead or hung one. */
 export class CompilerProcess {
   readonly api: API;
-  /** How long the process may go without answering anything. */
-  readonly #patienceSeconds: () => number;
+  readonly #patience: () => Patience;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #ended: Promise<unknown>;
   readonly #connection: MessageConnection;
@@ -52,8 +59,8 @@ export class CompilerProcess {
   #failure: string | undefined;
   #hasStalled = false;
 
-  constructor(root: string, savesMemory: boolean, patienceSeconds: () => number) {
-    this.#patienceSeconds = patienceSeconds;
+  constructor(root: string, savesMemory: boolean, patience: () => Patience) {
+    this.#patience = patience;
     const options = ['--api', '--async', '--cwd', root, `--useCaseSensitiveFileNames=${!ignoresCase()}`];
     const env = { ...(savesMemory && { GOGC: LEAN_GROWTH }), ...process.env };
     const child = spawn(executable(), options, { windowsHide: true, env });
@@ -123,18 +130,17 @@ export class CompilerProcess {
   }
 
   #restartDeadline(): void {
+    const { seconds, endsStalled } = this.#patience();
     clearTimeout(this.#deadline);
     const expire = (): void => {
-      if (this.#deadline === timer) this.#fail(`gave no answer within ${this.#patienceSeconds()} seconds`);
+      if (this.#deadline === timer) this.#fail(`gave no answer within ${seconds} seconds`);
     };
     // An answer may be waiting in the pipe if this thread was the busy one.
     const timer: NodeJS.Timeout | undefined =
-      this.#waiting > 0
-        ? setTimeout(() => setTimeout(expire, READING_MS), this.#patienceSeconds() * 1000)
-        : undefined;
+      this.#waiting > 0 ? setTimeout(() => setTimeout(expire, READING_MS), seconds * 1000) : undefined;
     this.#deadline = timer;
     clearInterval(this.#stallWatch);
-    this.#stallWatch = timer && this.#watchForStall();
+    this.#stallWatch = timer && endsStalled ? this.#watchForStall() : undefined;
   }
 
   #watchForStall(): NodeJS.Timeout {

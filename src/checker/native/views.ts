@@ -8,7 +8,7 @@ import { once } from '../../support/memo.js';
 import { memoryLimit } from '../../support/memory-limit.js';
 import { projectLibraries } from '../installed/libraries.js';
 import { DiskWatch } from './disk-watch.js';
-import { CompilerProcess } from './process.js';
+import { CompilerProcess, type Patience } from './process.js';
 import { CompilerProjects } from './projects.js';
 import { SeenSpecifiers } from './specifiers.js';
 import type { Symlinks } from './symlinks.js';
@@ -40,7 +40,7 @@ export class Views implements SharedState {
   readonly anchor = new Map<string, string>();
   readonly libraries: ReadonlyMap<string, string>;
 
-  patienceSeconds = 0;
+  patience: Patience = { seconds: 0, endsStalled: false };
   readonly #savesMemory: boolean;
   readonly #seen = new SeenSpecifiers();
   readonly #projects = new WeakMap<Resolver, CompilerProjects>();
@@ -70,7 +70,7 @@ export class Views implements SharedState {
 
   get process(): CompilerProcess {
     if (this.#isClosed) throw new Error('the native compiler was closed.');
-    return (this.#process ??= new CompilerProcess(this.root, this.#savesMemory, () => this.patienceSeconds));
+    return (this.#process ??= new CompilerProcess(this.root, this.#savesMemory, () => this.patience));
   }
 
   projectsOf(codebase: Codebase): CompilerProjects {
