@@ -1,17 +1,12 @@
 import { posix } from 'node:path';
-import type { Policy } from '../policy/schema.js';
 import { toTreePath } from '../files/paths.js';
 import type { Tree } from '../files/tree.js';
+import type { Policy } from '../policy/schema.js';
 import type { DecisionRecord } from './record.js';
 import { decisionsIn } from './store.js';
 
 /** A text shows a record if it holds this share of its lines. A search hit or a rejection's quote holds less. */
 const SHOWN_SHARE = 0.9;
-
-/** The record that reading a file amounts to: none for the index, or any other file. */
-export function recordAt(tree: Tree, policy: Policy, path: string): DecisionRecord | undefined {
-  return decisionsIn(tree, policy).at(path);
-}
 
 /** The records that a text shows nearly whole, such as the output of `cat`, with or without line numbers. */
 export function recordsShownIn(tree: Tree, policy: Policy, text: string): DecisionRecord[] {

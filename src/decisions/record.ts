@@ -29,7 +29,7 @@ export interface DecisionRecord {
   readonly faults: readonly Fault[];
 }
 
-export interface Fault extends Word {
+interface Fault extends Word {
   /** What the fault leaves unknown. */
   readonly hides: 'frontmatter' | 'status' | 'scope' | 'check' | 'reach';
 }

@@ -1,4 +1,5 @@
 import { docCommentsOf } from '../checker/internals/syntax.js';
+import { distinctBy } from '../support/collections.js';
 import { perObject } from '../support/memo.js';
 import { isJavaScript, isReference, walk } from './nodes.js';
 import { namesDeclaredBy, outlineOf } from './outline.js';
@@ -15,6 +16,17 @@ export interface ForeignName {
   /** The keys that it is indexed or picked by. */
   readonly keys?: readonly string[];
 }
+
+const ALWAYS_DECLARED = [
+  'undefined',
+  'globalThis',
+  'arguments',
+  'const',
+  'this',
+  'require',
+  'module',
+  'exports',
+];
 
 function keysTakenFrom(type: ts.Node): string[] {
   const { parent } = type;
@@ -55,16 +67,7 @@ function declaresItsName(node: ts.Node): boolean {
 
 function collect(file: ts.SourceFile, withBodies: boolean): ForeignName[] {
   const { imports, exports } = outlineOf(file);
-  const declared = new Set<string>([
-    'undefined',
-    'globalThis',
-    'arguments',
-    'const',
-    'this',
-    'require',
-    'module',
-    'exports',
-  ]);
+  const declared = new Set(ALWAYS_DECLARED);
   const references: ts.Identifier[] = [];
   const visit = (node: ts.Node): boolean => {
     if (isJavaScript(node)) for (const comment of docCommentsOf(node)) walk(comment, visit);
@@ -90,7 +93,7 @@ function collect(file: ts.SourceFile, withBodies: boolean): ForeignName[] {
     else if (!declared.has(reference.text))
       found.push({ specifier: undefined, names: [reference.text, ...names], ...how });
   }
-  return [...new Map(found.map((use) => [JSON.stringify(use), use])).values()];
+  return distinctBy(found, (use) => JSON.stringify(use));
 }
 
 const inShapes = perObject((file: ts.SourceFile) => collect(file, false));

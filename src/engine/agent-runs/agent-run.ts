@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { whyCallIsDenied, whyToolIsDenied } from '../../agents/subagents.js';
-import { recordAt, recordsShownIn } from '../../decisions/consulted.js';
+import { recordsShownIn } from '../../decisions/consulted.js';
+import { decisionsIn } from '../../decisions/store.js';
 import { changeOf } from '../../files/compare-trees.js';
 import { withEdits } from '../../files/overlay.js';
 import type { Tree } from '../../files/tree.js';
@@ -85,7 +86,7 @@ export class AgentRun {
   /** The decision records among some of the host's paths that fit in the first `lines` lines. */
   recordsAt(paths: readonly string[], lines: number = Infinity): string[] {
     return paths
-      .flatMap((path) => recordAt(this.#parts.base, this.policy, this.#parts.locate(path) ?? '') ?? [])
+      .flatMap((path) => decisionsIn(this.#parts.base, this.policy).at(this.#parts.locate(path) ?? '') ?? [])
       .filter((record) => record.text.trimEnd().split('\n').length <= lines)
       .map((record) => record.path);
   }

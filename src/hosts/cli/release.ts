@@ -14,19 +14,19 @@ export interface ReleaseOptions {
   readonly root?: string;
 }
 
-export async function runRelease({ since, format, explain = false, root }: ReleaseOptions): Promise<void> {
-  const review = await withCheckout(root, (checkout) => reviewRelease(checkout, since, explain));
-  process.exitCode = review.status === 'ACCEPTED' ? 0 : 1;
-  // Unlike a bare write, the console bears a reader that closes the pipe early.
-  console.log(format === 'json' ? JSON.stringify(review, null, 2) : formatRelease(review, explain).trimEnd());
-}
-
 const CHANGES = {
   major: 'breaks its API',
   minor: 'adds to its API',
   patch: 'keeps its API',
   none: 'is unchanged',
 };
+
+export async function runRelease({ since, format, explain = false, root }: ReleaseOptions): Promise<void> {
+  const review = await withCheckout(root, (checkout) => reviewRelease(checkout, since, explain));
+  process.exitCode = review.status === 'ACCEPTED' ? 0 : 1;
+  // Unlike a bare write, the console bears a reader that closes the pipe early.
+  console.log(format === 'json' ? JSON.stringify(review, null, 2) : formatRelease(review, explain).trimEnd());
+}
 
 function headline({ name, status, from, to, bump, changesets = [] }: PackageRelease): string {
   const versions = [...new Set([from, to])].filter(Boolean).join(' -> ');

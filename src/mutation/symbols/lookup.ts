@@ -1,5 +1,6 @@
 import { isScriptPath } from '../../files/paths.js';
 import { plainText } from '../../support/text.js';
+import { isFunction } from '../../syntax/expressions.js';
 import { positionOf } from '../../syntax/nodes.js';
 import { parse } from '../../syntax/parse.js';
 import { exceededLimit, whyUnreadable } from '../../syntax/readable.js';
@@ -40,7 +41,7 @@ export function isOneDeclaration(nodes: readonly ts.Node[]): boolean {
   if (new Set(nodes.map(meaningOf)).size > 1) return false;
   if (nodes.every(ts.isAccessor)) return new Set(nodes.map(({ kind }) => kind)).size === nodes.length;
   const isOverload = (node: ts.Node): boolean =>
-    ts.isFunctionLike(node) && !('body' in node && node.body) && node.kind === nodes.at(-1)?.kind;
+    ts.isFunctionLike(node) && !isFunction(node) && node.kind === nodes.at(-1)?.kind;
   return nodes.slice(0, -1).every(isOverload);
 }
 

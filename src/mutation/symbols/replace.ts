@@ -1,4 +1,5 @@
 import { excerpt, indentationAt, restOfLine } from '../../support/text.js';
+import { isFunction } from '../../syntax/expressions.js';
 import { ts } from '../../syntax/ts.js';
 import { insertAt, type Splice } from '../splice.js';
 import { type Comment, endOf, isDocComment, ownComments, startsLine, startWithComments } from './layout.js';
@@ -32,9 +33,7 @@ function placementsOf(
   pieces: readonly Piece[],
 ): { index: number; inherits: boolean }[] {
   const formOf = (node: ts.Node): string =>
-    ts.isFunctionLike(node) && 'body' in node && node.body
-      ? 'implementation'
-      : node.getText().replace(/[\s;]/g, '');
+    isFunction(node) ? 'implementation' : node.getText().replace(/[\s;]/g, '');
   const oldForms = entries.map(formOf);
   let next = 0;
   const unchanged = pieces.map(({ entry }) => {

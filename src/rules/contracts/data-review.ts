@@ -16,6 +16,20 @@ import { repeatsIn } from './unique.js';
 
 const MOST_REPORTED = 50;
 
+/** One file under one spec. Without a `spec`, only what needs none is checked. */
+interface DataUnderSpec {
+  readonly path: string;
+  /** The file that it continues, if that was under the same spec. */
+  readonly oldPath: string | undefined;
+  readonly name: string;
+  readonly spec: Spec | undefined;
+  readonly oldSpec: Spec | undefined;
+  readonly contract?: Contract;
+}
+
+/** Keys that stand in for comments, which JSON lacks, and are repeated on purpose. */
+const COMMENT_KEY = /^(\/\/|#|[$_]*comments?$)/i;
+
 /** A text as a contract reads it; undefined if it is in no format that the contract knows. */
 export function toInstance(
   path: string,
@@ -44,17 +58,6 @@ export function problemsOf(instance: Instance, spec: Spec | undefined, contract?
   if (data?.fault) return [];
   const repeats = data ? (contract?.unique ?? []).flatMap((field) => repeatsIn(data, field)) : [];
   return [...(spec?.check(instance) ?? []), ...repeats];
-}
-
-/** One file under one spec. Without a `spec`, only what needs none is checked. */
-interface DataUnderSpec {
-  readonly path: string;
-  /** The file that it continues, if that was under the same spec. */
-  readonly oldPath: string | undefined;
-  readonly name: string;
-  readonly spec: Spec | undefined;
-  readonly oldSpec: Spec | undefined;
-  readonly contract?: Contract;
 }
 
 const formOf = ({ path, form }: PlacedProblem): string => `${printPath(withoutIndexes(path))} ${form}`;
@@ -117,9 +120,6 @@ function reviewSyntax(
   }
   return syntaxFindings(path, old?.data, data).map((finding) => ({ ...finding, rule: 'schema' }));
 }
-
-/** Keys that stand in for comments, which JSON lacks, and are repeated on purpose. */
-const COMMENT_KEY = /^(\/\/|#|[$_]*comments?$)/i;
 
 function faultFinding(path: string, file: DataFile, { message, offset, kind }: DataFault): MessageFinding {
   const position = file.positionOf([offset, offset]);

@@ -13,6 +13,30 @@ import { loadCue } from './tools/cue.js';
 
 type Language = 'json-schema' | 'typescript' | 'aontu' | 'cue';
 
+/** The edit of a spec: its name, and the changed file that stands for it in a verdict. */
+export interface SpecEdit {
+  readonly spec: string;
+  readonly path: string;
+  readonly changed: ReadonlySet<string>;
+  readonly after: Tree;
+}
+
+/** An edit that leaves a usable spec. `version` tells it from any other. */
+export interface SpecChange {
+  readonly edit: SpecEdit;
+  readonly old: Spec | undefined;
+  readonly fresh: Spec;
+  readonly version: string;
+}
+
+/** A spec on both sides of a change. */
+export interface SpecVersions {
+  readonly old: Loaded;
+  readonly fresh: Loaded;
+  /** Undefined if the change leaves the spec alone. */
+  readonly edit?: SpecEdit;
+}
+
 /** The language of a spec, or of a file that is written in one. */
 export function languageOf(spec: string): Language {
   const { path } = splitSpec(spec);
@@ -66,30 +90,6 @@ function specOrFault(files: Loaded['files'], load: () => Spec): Loaded {
     if (!(error instanceof SpecFault)) throw error;
     return { files, fault: error };
   }
-}
-
-/** The edit of a spec: its name, and the changed file that stands for it in a verdict. */
-export interface SpecEdit {
-  readonly spec: string;
-  readonly path: string;
-  readonly changed: ReadonlySet<string>;
-  readonly after: Tree;
-}
-
-/** An edit that leaves a usable spec. `version` tells it from any other. */
-export interface SpecChange {
-  readonly edit: SpecEdit;
-  readonly old: Spec | undefined;
-  readonly fresh: Spec;
-  readonly version: string;
-}
-
-/** A spec on both sides of a change. */
-export interface SpecVersions {
-  readonly old: Loaded;
-  readonly fresh: Loaded;
-  /** Undefined if the change leaves the spec alone. */
-  readonly edit?: SpecEdit;
 }
 
 /** Whether a change can have touched a spec at all, which is known without reading it. */

@@ -2,7 +2,7 @@ import { policyFor } from '../../policy/overrides.js';
 import type { Policy } from '../../policy/schema.js';
 import { perObject, remember } from '../../support/memo.js';
 import type { Position } from '../../verdict/violation.js';
-import { withoutCasts } from '../expressions.js';
+import { isFunction, withoutCasts } from '../expressions.js';
 import { hasModifier, positionAt, positionOf } from '../nodes.js';
 import { ts } from '../ts.js';
 import { type Counter, COUNTERS } from './counters.js';
@@ -28,7 +28,7 @@ export interface Measured {
 }
 
 /** One function of a file, as plain data. */
-export interface FunctionComplexity {
+interface FunctionComplexity {
   readonly name: string;
   readonly line: number;
   readonly endLine: number;
@@ -70,7 +70,7 @@ export function headOf({ node }: Measured): Position {
 }
 
 export function isMeasured(node: ts.Node): boolean {
-  if (ts.isFunctionLike(node)) return 'body' in node && node.body !== undefined;
+  if (isFunction(node)) return true;
   if (!ts.isPropertyDeclaration(node)) return ts.isClassStaticBlockDeclaration(node);
   // ESLint measures no `accessor` field by itself.
   if (hasModifier(node, ts.SyntaxKind.AccessorKeyword)) return false;

@@ -17,6 +17,16 @@ export interface TextOptions {
 type Colours = ReturnType<typeof picocolors.createColors>;
 type Paint = (text: string) => string;
 
+/** A longer line is cut to a window around the finding. */
+const WIDTH = 120;
+const LEAD_IN = 40;
+
+interface FrameLine {
+  /** Undefined for the line that underlines the finding. */
+  readonly number?: number;
+  readonly text: string;
+}
+
 const indented = (text: string): string => hanging(printable(text), '    ');
 
 function frameOf(lines: readonly string[], violation: Violation, paint: Paint, { dim }: Colours): string[] {
@@ -72,16 +82,6 @@ export function formatText(verdict: Verdict, { colour, read }: TextOptions): str
     closing.join('\n'),
   ];
   return `${blocks.join('\n\n')}\n`;
-}
-
-/** A longer line is cut to a window around the finding. */
-const WIDTH = 120;
-const LEAD_IN = 40;
-
-export interface FrameLine {
-  /** Undefined for the line that underlines the finding. */
-  readonly number?: number;
-  readonly text: string;
 }
 
 const shown = (text: string): string => printable(text).replaceAll('\t', '  ');

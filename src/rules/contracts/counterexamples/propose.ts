@@ -26,6 +26,16 @@ interface Proposal {
   readonly missed: readonly string[];
 }
 
+type Bound = keyof typeof BOUNDS;
+
+interface PastBound {
+  readonly keyword: Bound;
+  /** Where the bound is written. */
+  readonly place: string;
+  /** Absent if no instance was found that fails this bound and nothing else. */
+  readonly example?: { readonly value: unknown; readonly path: DataPath };
+}
+
 /** The counterexamples that a contract's folder lacks, one just past each bound of its schema. */
 export function proposeCounterexamples(tree: Tree, contract: FolderContract): Proposal {
   const codebase = codebaseOf(tree);
@@ -62,16 +72,6 @@ export function proposeCounterexamples(tree: Tree, contract: FolderContract): Pr
     files.set(pathAt(count), `# refuse: ${printPath(example.path)}\n${text}`);
   }
   return { files, covered, missed: bounds.filter(({ example }) => !example).map(({ place }) => place) };
-}
-
-type Bound = keyof typeof BOUNDS;
-
-interface PastBound {
-  readonly keyword: Bound;
-  /** Where the bound is written. */
-  readonly place: string;
-  /** Absent if no instance was found that fails this bound and nothing else. */
-  readonly example?: { readonly value: unknown; readonly path: DataPath };
 }
 
 /** For each bound of a schema, an instance just past it that the schema would admit without it. */

@@ -12,6 +12,25 @@ export interface Layout {
   readonly fields: readonly WireField[];
 }
 
+export interface WireField {
+  readonly name: string;
+  /** What the field is, its name aside. A field that keeps this and its place was renamed. */
+  readonly form: string;
+  /** An enum member's value, a numeric constant, or the number given to a decorator or a builder. */
+  readonly number?: number;
+  readonly node: ts.Node;
+  /** The fields of a literal type or an object written inside it. */
+  readonly fields: readonly WireField[];
+}
+
+type Declarations = ReadonlyMap<string, readonly ts.Node[]>;
+
+/** `@Field(3)` and `field(3, …)` number a field. `z.string().max(3)` and `@Max(3)` do not. */
+const NUMBERING_CALL = /^[\w.]*(field|tag|key|index|id|order|member|proto)(\.d)?$/i;
+
+/** Starts the name of a field that stands for one member of a union. */
+export const VARIANT = '|';
+
 export const layoutsOf: (file: ts.SourceFile) => readonly Layout[] = perObject((file: ts.SourceFile) => {
   const declarations = new Map<string, ts.Node[]>();
   const exported = new Set<string>();
@@ -59,22 +78,6 @@ function namesExportedBy(statement: ts.Statement): string[] {
     ? clause.elements.map((element) => (element.propertyName ?? element.name).text)
     : [];
 }
-
-export interface WireField {
-  readonly name: string;
-  /** What the field is, its name aside. A field that keeps this and its place was renamed. */
-  readonly form: string;
-  /** An enum member's value, a numeric constant, or the number given to a decorator or a builder. */
-  readonly number?: number;
-  readonly node: ts.Node;
-  /** The fields of a literal type or an object written inside it. */
-  readonly fields: readonly WireField[];
-}
-
-type Declarations = ReadonlyMap<string, readonly ts.Node[]>;
-
-/** `@Field(3)` and `field(3, …)` number a field. `z.string().max(3)` and `@Max(3)` do not. */
-const NUMBERING_CALL = /^[\w.]*(field|tag|key|index|id|order|member|proto)(\.d)?$/i;
 
 const textOf = (node: ts.Node | undefined): string =>
   node?.getText().replace(/\s+/g, '').replaceAll('"', "'") ?? '';
@@ -196,9 +199,6 @@ class FieldReader {
     return { name, form: textOf(content), number, node, fields: this.#fieldsOf(content) };
   }
 }
-
-/** Starts the name of a field that stands for one member of a union. */
-export const VARIANT = '|';
 
 /** The first string in a literal, such as the tag of an event or the name in a field's descriptor. */
 function labelOf(node: ts.Node): string | undefined {

@@ -12,6 +12,19 @@ import { type Layout, layoutsOf, VARIANT, type WireField } from './layouts.js';
 
 type Marks = NonNullable<Policy['wireFormats']>;
 
+interface Reordering {
+  /** The way from the declaration to the list of fields. */
+  readonly trail: readonly string[];
+  /** Completes "In the wire format X, …". */
+  readonly what: string;
+  /** In the new file; undefined for a field that is gone. */
+  readonly node: ts.Node | undefined;
+  readonly before: readonly WireField[];
+  readonly after: readonly WireField[];
+}
+
+type Pair = readonly [old: WireField, fresh: WireField];
+
 function markedIn(file: ts.SourceFile | undefined, marks: Marks): Layout[] {
   return (file && marks.length > 0 ? layoutsOf(file) : []).filter(({ name, exported }) =>
     marks.some(({ symbols }) => (symbols ? matchesGlobs(name, symbols) : exported)),
@@ -80,19 +93,6 @@ export const fieldOrder: Rule<FindingOf<SignatureDetails>> = {
     }
   },
 };
-
-interface Reordering {
-  /** The way from the declaration to the list of fields. */
-  readonly trail: readonly string[];
-  /** Completes "In the wire format X, …". */
-  readonly what: string;
-  /** In the new file; undefined for a field that is gone. */
-  readonly node: ts.Node | undefined;
-  readonly before: readonly WireField[];
-  readonly after: readonly WireField[];
-}
-
-type Pair = readonly [old: WireField, fresh: WireField];
 
 /** Pairs fields by name, and a field that kept its place and its form under a new name with its old self. */
 function pairUp(before: readonly WireField[], after: readonly WireField[]): Pair[] {

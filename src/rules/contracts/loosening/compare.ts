@@ -1,8 +1,8 @@
-import { perObject } from '../../../support/memo.js';
 import { canonical, withoutIndexes } from '../../../data/data-path.js';
+import { perObject } from '../../../support/memo.js';
 import type { JsonSchema } from '../schema/json-schema.js';
 import { CannotJudge, type Problem } from '../spec.js';
-import { isFound, type Solution, type Search } from './goal.js';
+import { isFound, type Search, type Solution } from './goal.js';
 import { schemaIdentityOf } from './identity.js';
 import { newlyKnownKeys } from './new-keys.js';
 import { OutOfBudget, Solver } from './solver.js';
@@ -11,7 +11,7 @@ import { termOf } from './translate.js';
 
 const MOST_SHOWN = 20;
 
-export interface Loosening {
+interface Loosening {
   /** The validator has confirmed that the old schema refuses it and the new one admits it. */
   readonly instance: unknown;
   /** Why the old schema refuses it. */
@@ -20,7 +20,7 @@ export interface Loosening {
   readonly standardOnly: boolean;
 }
 
-export interface SchemaComparison {
+interface SchemaComparison {
   readonly loosenings: readonly Loosening[];
   /** Why the rest could neither be proved safe nor shown to be loosened. */
   readonly undecided?: string;

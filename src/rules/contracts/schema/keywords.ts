@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isRecord } from '../../../support/record.js';
 
-export const JSON_TYPES = ['null', 'boolean', 'number', 'string', 'array', 'object'] as const;
+const JSON_TYPES = ['null', 'boolean', 'number', 'string', 'array', 'object'] as const;
 export type JsonType = (typeof JSON_TYPES)[number];
 
 export function typeOf(value: unknown): JsonType {
