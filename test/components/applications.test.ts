@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { PEERS } from '../support/peers.js';
 import { REPOSITORY } from '../support/project.js';
 import { mutationsBetween } from '../support/verdicts.js';
@@ -201,4 +201,28 @@ test("the project's compiler is held to the time limit, and the next call works"
     error: expect.stringContaining('no answer on src/a.ts within 5 seconds'),
   });
   expect((await gate.check(write('src/a.ts', 'export const n: 1 = 2;\n'))).gate).toBe('TYPE_CHECK_FAILED');
+});
+
+test("a Next.js route is held to the framework's contract by what `next typegen` writes", async () => {
+  const route = (parameter: string) => `export const GET = async (_: ${parameter}) => Response.json({});\n`;
+  const project = projectWith(['next', 'react', 'react-dom', '@types/react', '@types/node', 'typescript'], {
+    '.gitignore': 'node_modules\n.next\nnext-env.d.ts\n',
+    'package.json': '{ "private": true }',
+    'tsconfig.json': JSON.stringify({ compilerOptions: BUNDLED, include: ['**/*.ts', '.next/types/**/*.ts'] }),
+    'app/pets/route.ts': route('Request'),
+    'app/toys/route.ts': route('Request'),
+  });
+  vi.stubEnv('NEXT_TELEMETRY_DISABLED', '1');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  run(project.root, 'next/dist/bin/next', 'typegen');
+  const gate = await gateAt(project.root);
+  expect((await gate.check(write('app/pets/route.ts', route('number')))).violations).toMatchObject([
+    {
+      path: '.next/types/validator.ts',
+      error: expect.stringContaining('app/pets/route'),
+      hint: expect.stringContaining('do not edit it'),
+    },
+  ]);
+  const removal = await gate.check({ operation: 'delete_file', target: 'app/toys/route.ts' });
+  expect([...removal.violations, ...removal.warnings]).toEqual([]);
 });

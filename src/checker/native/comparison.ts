@@ -4,8 +4,8 @@ import { type Codebase, codebasesOf } from '../../project/codebase.js';
 import type { Resolver } from '../../project/resolver.js';
 import { possibleImporters } from '../../project/retargeting.js';
 import { once, perObject } from '../../support/memo.js';
+import { isOutdated } from './generated-reach.js';
 import { Inheritance } from './inheritance.js';
-
 import { assign, type ImportersOf, selected } from './owners.js';
 import { type CompilerProject, isTypeScriptPath } from './projects.js';
 import { bearsOnTypes, typeImpactOf } from './reach.js';
@@ -91,7 +91,7 @@ export class ErrorComparison {
     const assignment = await this.#touched(after, await assign(after, paths, this.#importersOn(after)));
     await inheritance?.passOn(assignment);
     const configured = this.#configured(after, assignment);
-    const errors = [...(await after.errorsIn(assignment)), ...(await after.settingsErrors(configured))];
+    const errors = [...(await after.errorsIn(assignment)).filter((error) => !isOutdated(after, error)), ...(await after.settingsErrors(configured))];
     after.view.compared = {
       base: this.#change.before,
       faulty: [...new Set(errors.map(({ path }) => path))].filter(isOwnSource),

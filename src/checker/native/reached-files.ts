@@ -2,7 +2,7 @@ import type { Change } from '../../files/change.js';
 import { isInstalledPath, isSourcePath } from '../../files/paths.js';
 import { once } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
-import { reachesThroughGenerated } from './generated-reach.js';
+import { generatedImporters, reachesThroughGenerated } from './generated-reach.js';
 import { isolatedFilesOf } from './isolated-packages.js';
 import { keepsDeclarations, newlyImported, typeImpactOf } from './reach.js';
 import type { CompiledSide } from './side.js';
@@ -33,6 +33,9 @@ export async function reachedFiles(
   const isLocal = once(() => keepsDeclarations(change, before, after));
   const isWide = reached.length >= edited.length * (1 + WORTH_A_PROOF);
   if (isWide && (await isLocal())) return edited;
-  if (everything || !(await reachesThroughGenerated(change, after))) return reached;
-  return (await isLocal()) ? edited : change.after.paths().filter(isOwnSource);
+  const importers = await generatedImporters(change, after);
+  const spreads = !everything && (await reachesThroughGenerated(change, after));
+  if (!spreads && importers.length === 0) return reached;
+  if (await isLocal()) return edited;
+  return [...new Set([...(spreads ? change.after.paths().filter(isOwnSource) : reached), ...importers])];
 }

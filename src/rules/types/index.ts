@@ -7,7 +7,9 @@ import {
   type TypeErrors,
   typeErrorsOf,
 } from '../../checker/type-errors.js';
+import { isIgnored } from '../../files/ignored.js';
 import { isComponentPath, isSourcePath } from '../../files/paths.js';
+import { isGenerated } from '../../policy/generated.js';
 import { distinctBy, groupBy } from '../../support/collections.js';
 import { introduced } from '../../support/match.js';
 import { sorted } from '../../support/order.js';
@@ -98,11 +100,12 @@ function findingsFor(
     const { error, line } = located;
     const { path, position, code } = error;
     const isStale = mayBeStale(context, located);
+    const isInGeneratedFile = isIgnored(context.after.tree, path) || isGenerated(path, context.policy, context.change.before);
     return {
       rule,
       path,
       ...position,
-      message: MESSAGES.typeError({ error, line, isInChangedFile: changed.has(path), isStale }),
+      message: MESSAGES.typeError({ error, line, isInChangedFile: changed.has(path), isInGeneratedFile, isStale }),
       severity: isStale ? 'warn' : undefined,
       form: `${code} ${error.message} ${line}`,
       unfinished: isUnfinished(context, located),

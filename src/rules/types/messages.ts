@@ -8,25 +8,32 @@ interface TypeErrorFacts {
   /** The code on the error's line. */
   readonly line: string;
   readonly isInChangedFile: boolean;
+  readonly isInGeneratedFile: boolean;
   /** Whether generated types that are out of date can explain it. */
   readonly isStale?: boolean;
 }
 
 const SENTENCE_LENGTH = 400;
 
-function hintFor({ error: { path, related }, line, isInChangedFile, isStale }: TypeErrorFacts): string {
+function adviceFor({ isInChangedFile, isInGeneratedFile }: TypeErrorFacts, code: string): string {
+  if (isInGeneratedFile)
+    return 'This file is generated, so do not edit it. Correct the code that the error names or that the file is made from.';
+  return isInChangedFile
+    ? `Make${code || ' the file'} type-check, without a cast or a comment that hides the error.`
+    : `The change breaks this file, which it does not touch. Update${code || ' it'} in the same change, or keep what it relies on.`;
+}
+
+function hintFor(facts: TypeErrorFacts): string {
+  const { error: { path, related }, line, isStale } = facts;
   const notes = related
     .filter((note) => note.end > 0 && !isInstalledPath(note.path) && !note.path.startsWith('../'))
     .slice(0, 2)
     .map((note) => `See ${note.path}:${note.position.line}: ${excerpt(note.message)}`);
   const code = line === '' ? '' : ` \`${excerpt(line)}\``;
   if (!isSourcePath(path)) return `Correct the configuration${code}.`;
-  const advice = isInChangedFile
-    ? `Make${code || ' the file'} type-check, without a cast or a comment that hides the error.`
-    : `The change breaks this file, which it does not touch. Update${code || ' it'} in the same change, or keep what it relies on.`;
   if (isStale)
     notes.push('If generated types are only out of date, leave it: the finish brings them up to date.');
-  return [advice, ...notes].join(' ');
+  return [adviceFor(facts, code), ...notes].join(' ');
 }
 
 export const MESSAGES = defineMessages({
