@@ -1,4 +1,4 @@
-import { absolutePath, directoryOf, isOwn, isSourcePath, relativePath } from '../../files/paths.js';
+import { absolutePath, directoryOf, isDeclarationPath, isOwn, isSourcePath, relativePath } from '../../files/paths.js';
 import type { Codebase } from '../../project/codebase.js';
 import { isRelative } from '../../project/resolver.js';
 import { treeHost } from '../../project/tree-host.js';
@@ -19,6 +19,8 @@ type Compiler = typeof ts;
 const SAME_IN_EVERY_VERSION = new Set([
   2304, 2305, 2307, 2459, 2552, 2554, 2555, 2724, 2834, 2835, 6133, 6192, 6196,
 ]);
+/** `JSDocParsingMode.ParseForTypeErrors`, as tsc has it. Versions before 5.3 ignore the setting. */
+const PARSE_FOR_TYPE_ERRORS = 2;
 /** What a bound syntax tree takes for each character of its text. */
 const BYTES_PER_CHARACTER = 20;
 
@@ -28,25 +30,30 @@ function hostFor(
   compiler: Compiler,
   codebase: Codebase,
   options: ts.CompilerOptions,
-  key: string,
 ): ts.CompilerHost {
   const { tree, resolver } = codebase;
   const files = treeHost(tree);
   const cache = compiler.createModuleResolutionCache(tree.root, (name) => name, options);
+  const settings = digest(JSON.stringify(options));
   const host: ts.CompilerHost = {
     ...compiler.createCompilerHost(options),
     ...files,
+    jsDocParsingMode: PARSE_FOR_TYPE_ERRORS,
     readDirectory: undefined,
     getCurrentDirectory: () => tree.root,
     useCaseSensitiveFileNames: () => true,
     getCanonicalFileName: (name) => name,
     getSourceFile(fileName, language) {
       const text = files.readFile(fileName);
-      const name = `${key} ${(language as ts.CreateSourceFileOptions).impliedNodeFormat} ${fileName}`;
       if (text === undefined) return undefined;
-      if (parsedFiles().get(name)?.text !== text)
-        parsedFiles().set(name, compiler.createSourceFile(fileName, text, language));
-      return parsedFiles().get(name);
+      // Declarations are most of a program, and read the same under any options, so a workspace's projects share them.
+      const format = (language as ts.CreateSourceFileOptions).impliedNodeFormat;
+      const key = `${compiler.version} ${isDeclarationPath(fileName) ? '' : settings} ${format} ${fileName}`;
+      const known = parsedFiles().get(key);
+      if (known?.text === text) return known;
+      const file = compiler.createSourceFile(fileName, text, language);
+      parsedFiles().set(key, file);
+      return file;
     },
     // As for the native compiler, a workspace package leads to its source, whose aliases are its own.
     resolveModuleNameLiterals: (literals, importer, _reference, _options, file) =>
@@ -85,7 +92,7 @@ function programOf(
     fileName,
   );
   const options = { ...parsed.options, noEmit: true, allowArbitraryExtensions: true };
-  const host = hostFor(compiler, codebase, options, digest(compiler.version, JSON.stringify(options)));
+  const host = hostFor(compiler, codebase, options);
   return compiler.createProgram(
     roots.map((path) => absolutePath(tree.root, path)),
     options,
