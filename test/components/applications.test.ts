@@ -208,7 +208,10 @@ test("a Next.js route is held to the framework's contract by what `next typegen`
   const project = projectWith(['next', 'react', 'react-dom', '@types/react', '@types/node', 'typescript'], {
     '.gitignore': 'node_modules\n.next\nnext-env.d.ts\n',
     'package.json': '{ "private": true }',
-    'tsconfig.json': JSON.stringify({ compilerOptions: BUNDLED, include: ['**/*.ts', '.next/types/**/*.ts'] }),
+    'tsconfig.json': JSON.stringify({
+      compilerOptions: BUNDLED,
+      include: ['**/*.ts', '.next/types/**/*.ts'],
+    }),
     'app/pets/route.ts': route('Request'),
     'app/toys/route.ts': route('Request'),
   });

@@ -183,3 +183,11 @@ test('a cycle only warns in one step of a longer refactor', async () => {
     warnings: [{ rule: 'cycle', cycle: ['b.ts', 'a.ts', 'b.ts'] }],
   });
 });
+
+test('a new import through an alias that only a bundler knows is listed as unchecked', () => {
+  const text = "import '@/infra/db.js';";
+  const reasonsOf = ({ skipped }: ReturnType<typeof pair>) =>
+    skipped.filter(({ rule }) => rule === 'layer').map(({ reason }) => reason);
+  expect(reasonsOf(pair(text))).toEqual([expect.stringContaining("'@/infra/db.js' was not followed")]);
+  expect(reasonsOf(pair(`\n${text}`, text))).toEqual([]);
+});

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { gateAt, projectWith, SVELTE, VUE } from '../components/support.js';
 import { hookedProject, isAlive } from '../hooks/scripted-host.js';
 import { BIN } from '../support/project.js';
 import { findingsOf, toolProject } from './support.js';
@@ -163,4 +164,20 @@ test('init proposes the tools that a project has', () => {
   expect(project.read('prewrite.yaml')).toContain(
     '\nrun:\n  prepare: cd site && svelte-kit sync\n  lint: oxlint\n  tests: node\n',
   );
+});
+
+test.each([
+  { prepare: 'nuxt prepare', path: 'app/components/Card.vue', packages: VUE },
+  { prepare: 'svelte-kit sync', path: 'src/routes/+page.svelte', packages: SVELTE },
+])('an edit to $path outdates no types, so its step is rejected', async ({ prepare, path, packages }) => {
+  const component = (use: string) =>
+    `<script setup lang="ts">\nimport { n } from '../n';\n${use};\n</script>\n`;
+  const { root } = projectWith(packages, {
+    'tsconfig.json': '{ "compilerOptions": { "module": "preserve", "skipLibCheck": true, "types": [] } }',
+    [join(path, '../../n.ts')]: 'export const n = 1;\n',
+    [path]: component('n.toFixed()'),
+  });
+  const gate = await gateAt(root, { run: { prepare } });
+  const verdict = await gate.check(writes({ [path]: component('n.trim()') }));
+  expect(findingsOf(verdict)).toEqual([`reject type-check ${path}:3`]);
 });

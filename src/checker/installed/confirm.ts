@@ -1,4 +1,11 @@
-import { absolutePath, directoryOf, isDeclarationPath, isOwn, isSourcePath, relativePath } from '../../files/paths.js';
+import {
+  absolutePath,
+  directoryOf,
+  isDeclarationPath,
+  isOwn,
+  isSourcePath,
+  relativePath,
+} from '../../files/paths.js';
 import type { Codebase } from '../../project/codebase.js';
 import { isRelative } from '../../project/resolver.js';
 import { treeHost } from '../../project/tree-host.js';
@@ -26,11 +33,7 @@ const BYTES_PER_CHARACTER = 20;
 
 const parsedFiles = gateCache<ts.SourceFile>(({ text }) => BYTES_PER_CHARACTER * text.length);
 
-function hostFor(
-  compiler: Compiler,
-  codebase: Codebase,
-  options: ts.CompilerOptions,
-): ts.CompilerHost {
+function hostFor(compiler: Compiler, codebase: Codebase, options: ts.CompilerOptions): ts.CompilerHost {
   const { tree, resolver } = codebase;
   const files = treeHost(tree);
   const cache = compiler.createModuleResolutionCache(tree.root, (name) => name, options);

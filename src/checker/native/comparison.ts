@@ -91,7 +91,10 @@ export class ErrorComparison {
     const assignment = await this.#touched(after, await assign(after, paths, this.#importersOn(after)));
     await inheritance?.passOn(assignment);
     const configured = this.#configured(after, assignment);
-    const errors = [...(await after.errorsIn(assignment)).filter((error) => !isOutdated(after, error)), ...(await after.settingsErrors(configured))];
+    const errors = [
+      ...(await after.errorsIn(assignment)).filter((error) => !isOutdated(after, error)),
+      ...(await after.settingsErrors(configured)),
+    ];
     after.view.compared = {
       base: this.#change.before,
       faulty: [...new Set(errors.map(({ path }) => path))].filter(isOwnSource),

@@ -13,7 +13,9 @@ const OUTDATED = new Set([1192, 2305, 2306, 2307, 2459, 2613, 2614, 2694, 2724, 
 
 function importsAny(change: Change, path: string, targets: ReadonlySet<string>): boolean {
   const { before } = codebasesOf(change);
-  return mentionsIn(before, path).some(({ specifier, kind }) => targets.has(before.resolver.resolve(path, specifier, kind) ?? ''));
+  return mentionsIn(before, path).some(({ specifier, kind }) =>
+    targets.has(before.resolver.resolve(path, specifier, kind) ?? ''),
+  );
 }
 
 /** The git-ignored files in the programs that hold some files. */
@@ -54,7 +56,8 @@ export async function reachesThroughGenerated(change: Change, side: CompiledSide
   const reached = new Set(reshaped);
   for (let count = 0; count < reached.size;) {
     count = reached.size;
-    for (const path of generated) if (!reached.has(path) && importsAny(change, path, reached)) reached.add(path);
+    for (const path of generated)
+      if (!reached.has(path) && importsAny(change, path, reached)) reached.add(path);
   }
   return generated.some(
     (path) =>

@@ -10,7 +10,7 @@ import { aliasesImportedBy } from '../../syntax/outline.js';
 import type { ForbiddenImportDetails } from '../../verdict/details.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { affectedFilesOf, type BadImport, newBadImports, pathsOf } from './affected-files.js';
-import { skipComputedImports } from './computed.js';
+import { skipComputedImports } from './unfollowed.js';
 import { type ForbiddenFacts, MESSAGES } from './messages.js';
 
 interface Breach extends BadImport {

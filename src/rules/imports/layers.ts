@@ -3,7 +3,7 @@ import { crossingOf } from '../../project/layer-crossings.js';
 import type { LayerDetails } from '../../verdict/details.js';
 import type { FindingOf, Rule } from '../rule.js';
 import { affectedFilesOf, newBadImports } from './affected-files.js';
-import { skipComputedImports } from './computed.js';
+import { skipBundlerAliases, skipComputedImports } from './unfollowed.js';
 import { MESSAGES } from './messages.js';
 
 export const layerRule: Rule<FindingOf<LayerDetails>> = {
@@ -16,6 +16,7 @@ export const layerRule: Rule<FindingOf<LayerDetails>> = {
       ({ path }) => layerOf(path, layers) !== undefined,
     )) {
       skipComputedImports(context, 'layer', affected);
+      skipBundlerAliases(context, 'layer', affected);
       for (const crossing of newBadImports(context, affected, (link) => crossingOf(link, layers))) {
         const { link, target, fromLayer, toLayer } = crossing;
         const { specifier, resolved } = link;

@@ -100,12 +100,19 @@ function findingsFor(
     const { error, line } = located;
     const { path, position, code } = error;
     const isStale = mayBeStale(context, located);
-    const isInGeneratedFile = isIgnored(context.after.tree, path) || isGenerated(path, context.policy, context.change.before);
+    const isInGeneratedFile =
+      isIgnored(context.after.tree, path) || isGenerated(path, context.policy, context.change.before);
     return {
       rule,
       path,
       ...position,
-      message: MESSAGES.typeError({ error, line, isInChangedFile: changed.has(path), isInGeneratedFile, isStale }),
+      message: MESSAGES.typeError({
+        error,
+        line,
+        isInChangedFile: changed.has(path),
+        isInGeneratedFile,
+        isStale,
+      }),
       severity: isStale ? 'warn' : undefined,
       form: `${code} ${error.message} ${line}`,
       unfinished: isUnfinished(context, located),

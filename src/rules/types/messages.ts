@@ -24,7 +24,11 @@ function adviceFor({ isInChangedFile, isInGeneratedFile }: TypeErrorFacts, code:
 }
 
 function hintFor(facts: TypeErrorFacts): string {
-  const { error: { path, related }, line, isStale } = facts;
+  const {
+    error: { path, related },
+    line,
+    isStale,
+  } = facts;
   const notes = related
     .filter((note) => note.end > 0 && !isInstalledPath(note.path) && !note.path.startsWith('../'))
     .slice(0, 2)
