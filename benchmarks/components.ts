@@ -5,7 +5,7 @@ import { PEERS } from '../test/support/peers.js';
 import { run, timingOf } from './measure.js';
 import { materialise } from './projects.js';
 import type { Results, Settings } from './results.js';
-import { timeChecks } from './warm-gate.js';
+import { timeChecks } from './edit-kinds.js';
 
 const COUNT = 100;
 const WARM_UP = 5;

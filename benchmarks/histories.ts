@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync } from 'nod
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { applyPatch } from 'diff';
+import type { Mutation, Verdict } from 'prewrite';
 import { type Project, projectAt, realProject } from './projects.js';
 import { sourceOf } from './releases.js';
 
@@ -76,3 +77,42 @@ export function repositoryHistory(folder: string, count: number): History {
   }
   return { project: projectAt(basename(folder), root, {}), runs };
 }
+
+export interface Player {
+  /** Called before the step is on disk. It gives the time that the step took, or undefined to leave it out. */
+  time(step: Step): Promise<number | undefined> | number | undefined;
+  startRun?(index: number): unknown;
+}
+
+/** Goes through a history's runs, with a commit after each, and puts the project back. */
+export async function replay({ project, runs }: History, player: Player): Promise<number[]> {
+  const start = project.git('rev-parse', 'HEAD').trim();
+  const samples: number[] = [];
+  for (const [index, steps] of runs.entries()) {
+    await player.startRun?.(index);
+    for (const [path, text] of steps) {
+      const isNeeded = text !== undefined || existsSync(join(project.root, path));
+      const time = isNeeded ? await player.time([path, text]) : undefined;
+      if (time !== undefined) samples.push(time);
+      project.write({ [path]: text });
+    }
+    project.commit();
+  }
+  project.git('reset', '--hard', '-q', start);
+  return samples;
+}
+
+export function mutationOf([target, content]: Step): Mutation {
+  return content === undefined
+    ? { operation: 'delete_file', target }
+    : { operation: 'write_file', target, content };
+}
+
+/** A verdict that could not decide says nothing about speed. */
+export function assertDecided({ violations }: Verdict): void {
+  const failure = violations.find(({ gate }) => gate === 'GATE_ERROR' || gate === 'MUTATION_INVALID');
+  if (failure) throw new Error(failure.error);
+}
+
+/** What a host and its model take between the start of a run and its first edit. */
+export const FIRST_EDIT_AFTER_MS = 3000;

@@ -5,14 +5,15 @@ import { componentEdits } from './components.js';
 import { measureGuard } from './guard.js';
 import { EARLIER_RELEASES, releaseHistory, repositoryHistory } from './histories.js';
 import { PeerTools } from './peer-tools.js';
-import { coldCommand, hook, lsp, mcp } from './processes.js';
+
 import { realProject } from './projects.js';
 import { pureFunctions } from './pure.js';
-import { realEdits } from './real-edits.js';
+import { memoryAfter, realEdits } from './real-edits.js';
+import { releaseTimes } from './release-times.js';
 import { Results } from './results.js';
-import { patternRules } from './rule-costs.js';
-import { memory, scale } from './scale.js';
-import { lateInRun, warmGate } from './warm-gate.js';
+import { ruleCosts } from './rule-costs.js';
+import { movedFiles, scale } from './scale.js';
+import { editKinds } from './edit-kinds.js';
 
 /** How far past its target a ratio must be for the short form to fail. Shared machines are noisy. */
 const GROSS = 3;
@@ -22,7 +23,7 @@ const { values } = parseArgs({
     short: { type: 'boolean', default: false },
     seed: { type: 'string', default: '1' },
     rounds: { type: 'string' },
-    checks: { type: 'string', default: '5000' },
+    edits: { type: 'string', default: '2000' },
     packages: { type: 'string' },
     only: { type: 'string' },
     chart: { type: 'string' },
@@ -30,45 +31,39 @@ const { values } = parseArgs({
   },
 });
 const settings = { seed: Number(values.seed), rounds: Number(values.rounds ?? (values.short ? 8 : 20)) };
-const packages = (values.packages ?? (values.short ? 'rxjs' : 'rxjs,zod,effect')).split(',');
-const suites = (
-  values.only ??
-  `pure,gate,run,hook,cold,servers,guard${values.short ? '' : ',real,rules,scale,memory,components'}`
-).split(',');
+const packages = (values.packages ?? (values.short ? 'rxjs' : 'rxjs,zod')).split(',').filter(Boolean);
+const ALL = 'real,rules,memory,moves,releases,components,pure,kinds,scale,guard';
+const suites = new Set((values.only ?? (values.short ? 'real,moves,pure,kinds,guard' : ALL)).split(','));
 const results = new Results();
 
-if (suites.includes('real')) {
-  const count = settings.rounds * 2;
-  const histories = [
-    ...packages.filter((name) => name in EARLIER_RELEASES).map((name) => () => releaseHistory(name, count)),
-    ...(values.repository ?? []).map((folder) => () => repositoryHistory(folder, count)),
-  ];
-  for (const open of histories) {
-    const history = open();
-    await realEdits(history, new PeerTools(history.project), results).finally(() => history.project.remove());
-  }
-}
-if (suites.includes('pure')) await pureFunctions(settings, results);
-for (const name of suites.join() === 'real' ? [] : packages) {
-  const project = realProject(name);
-  const tools = new PeerTools(project);
+const count = settings.rounds * 2;
+const histories = [
+  ...packages.filter((name) => name in EARLIER_RELEASES).map((name) => () => releaseHistory(name, count)),
+  ...(values.repository ?? []).map((folder) => () => repositoryHistory(folder, count)),
+];
+for (const open of ['real', 'rules', 'memory'].some((name) => suites.has(name)) ? histories : []) {
+  const history = open();
+  const tools = new PeerTools(history.project);
   try {
-    if (suites.includes('gate')) await warmGate(project, tools, settings, results);
-    if (suites.includes('run')) await lateInRun(project, tools, settings, results);
-    if (suites.includes('hook')) await hook(project, tools, settings, results);
-    if (suites.includes('cold')) coldCommand(project, tools, settings, results);
-    if (suites.includes('servers')) for (const server of [mcp, lsp]) await server(project, settings, results);
-    if (suites.includes('rules')) await patternRules(project, settings, results);
-    if (suites.includes('memory')) memory(project, settings, Number(values.checks), results);
+    if (suites.has('real')) await realEdits(history, tools, results);
+    if (suites.has('rules')) await ruleCosts(history, results);
+    if (suites.has('memory')) await memoryAfter(Number(values.edits), history, tools, results);
   } finally {
-    project.remove();
+    history.project.remove();
   }
 }
-if (suites.includes('components')) await componentEdits(settings, results);
-if (suites.includes('scale')) scale(settings, results);
+if (suites.has('moves')) movedFiles(results);
+if (suites.has('releases')) releaseTimes(results);
+if (suites.has('pure')) await pureFunctions(settings, results);
+for (const name of suites.has('kinds') ? packages : []) {
+  const project = realProject(name);
+  await editKinds(project, new PeerTools(project), settings, results).finally(() => project.remove());
+}
+if (suites.has('components')) await componentEdits(settings, results);
+if (suites.has('scale')) scale(settings, results);
 
 console.log(results.toMarkdown());
-if (suites.includes('guard')) {
+if (suites.has('guard')) {
   const costs = Object.entries(measureGuard().microseconds).map(
     ([check, cost]) => `${check} ${cost.toFixed(2)}`,
   );

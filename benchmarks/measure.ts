@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 
 export interface Timing {
   readonly median: number;
@@ -67,4 +68,12 @@ export function randomFrom(seed: number): () => number {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
     return state / 2 ** 32;
   };
+}
+
+/** Runs one of these scripts in a process of its own, with JSON for its input and its output. */
+export function runScript<Report>(name: string, plan: object): Report {
+  const folder = fileURLToPath(new URL('.', import.meta.url));
+  const { status, output } = run([process.execPath, '--import', 'tsx', name], folder, JSON.stringify(plan));
+  if (status !== 0) throw new Error(output);
+  return JSON.parse(output) as Report;
 }

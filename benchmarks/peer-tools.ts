@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { PEERS } from '../test/support/peers.js';
 import { run, type Run } from './measure.js';
-import type { Files, Project } from './projects.js';
+import type { Project } from './projects.js';
 
 const require = createRequire(import.meta.url);
 const installed = (name: string, path: string): string =>
@@ -13,40 +14,13 @@ const NODE = process.execPath;
 /** The native executable itself, which spares the peer its Node launcher. */
 const TSC = installed(`@typescript/typescript-${process.platform}-${process.arch}`, 'lib/tsc');
 
-const CONFIGS: Files = {
-  'temp/eslint.config.cjs': `module.exports = [{ files: ['**/*.ts'], languageOptions: { parser: require(${JSON.stringify(peer('@typescript-eslint/parser/dist/index.js'))}) }, rules: { complexity: ['warn', 20] } }];`,
-  'temp/cruiser.json': JSON.stringify({
-    forbidden: [{ name: 'cycle', severity: 'warn', from: {}, to: { circular: true } }],
-    options: { doNotFollow: { path: 'node_modules' } },
-  }),
-  'temp/api-extractor.json': JSON.stringify({
-    projectFolder: '..',
-    mainEntryPointFilePath: '<projectFolder>/dist/index.d.ts',
-    compiler: {
-      overrideTsconfig: {
-        compilerOptions: {
-          moduleResolution: 'bundler',
-          module: 'esnext',
-          target: 'es2022',
-          skipLibCheck: true,
-          types: [],
-        },
-        files: ['dist/index.d.ts'],
-      },
-    },
-    apiReport: { enabled: true, reportFolder: '<projectFolder>/temp' },
-    docModel: { enabled: false },
-    dtsRollup: { enabled: false },
-  }),
-};
-
 /** The tools that each check a part of what prewrite does, on files that are already written. */
 export class PeerTools {
   readonly #root: string;
 
   constructor(project: Project) {
     this.#root = project.root;
-    project.write({ ...CONFIGS, 'temp/.gitignore': '*\n' });
+    project.write({ 'temp/.gitignore': '*\n' });
   }
 
   incrementalTsc(): Run {
@@ -56,56 +30,38 @@ export class PeerTools {
     );
   }
 
-  /** The last compiler in JavaScript that most projects still use. */
-  javaScriptTsc(): Run {
+  coldTsc(): Run {
+    return this.#checked([TSC, '--noEmit', '--incremental', 'false'], /^$|error TS/);
+  }
+
+  /** The compiler in JavaScript that the project has installed, or else the pinned one. */
+  ownTsc(...nodeOptions: string[]): Run {
+    const own = join(this.#root, 'node_modules/typescript/lib/tsc.js');
+    const script = existsSync(join(own, '../typescript.js')) ? own : peer('typescript/lib/tsc.js');
     return this.#checked(
-      [NODE, peer('typescript/bin/tsc'), '--noEmit', '--incremental', 'false'],
-      /^$|error TS/,
+      [NODE, ...nodeOptions, script, '--noEmit', '--incremental', 'false'],
+      /^$|error TS|^peak/,
     );
+  }
+
+  ownTscMegabytes(): number {
+    const report = 'process.on("exit", () => console.log("peak", process.resourceUsage().maxRSS))';
+    const { output } = this.ownTsc('--import', `data:text/javascript,${report}`);
+    return Number(/peak (\d+)/.exec(output)?.[1]) / 1024;
   }
 
   oxlint(): Run {
     const rules = ['--import-plugin', '-A', 'all', '-W', 'complexity', '-W', 'import/no-cycle'];
     return this.#checked(
-      [NODE, installed('oxlint', 'bin/oxlint'), ...rules, '--silent', 'src'],
+      [
+        NODE,
+        installed('oxlint', 'bin/oxlint'),
+        ...rules,
+        '--silent',
+        existsSync(join(this.#root, 'src')) ? 'src' : '.',
+      ],
       /Found \d+ warning/,
     );
-  }
-
-  /** Types, imports, complexity and the API report, one after the other. api-extractor's time counts even where it crashes. */
-  inTurn(path: string): number {
-    const runs = [
-      this.#checked([TSC, '--emitDeclarationOnly'], /^$|error TS/),
-      this.#checked(
-        [NODE, peer('dependency-cruiser/bin/dependency-cruise.mjs'), '-c', 'temp/cruiser.json', 'src'],
-        /modules, \d+ dependencies cruised/,
-      ),
-      this.#checked(
-        [
-          NODE,
-          peer('eslint/bin/eslint.js'),
-          '-c',
-          'temp/eslint.config.cjs',
-          '--no-inline-config',
-          '-f',
-          'json',
-          path,
-        ],
-        /"filePath"/,
-      ),
-      this.#checked(
-        [
-          NODE,
-          installed('@microsoft/api-extractor', 'bin/api-extractor'),
-          'run',
-          '--local',
-          '-c',
-          'temp/api-extractor.json',
-        ],
-        /Analysis will use/,
-      ),
-    ];
-    return runs.reduce((sum, { milliseconds }) => sum + milliseconds, 0);
   }
 
   /** A tool that stopped at its options would look fast. */

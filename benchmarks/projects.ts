@@ -15,6 +15,7 @@ export interface Project {
   readonly files: Readonly<Files>;
   write(changes: Readonly<Record<string, string | undefined>>): void;
   git(...args: string[]): string;
+  commit(): void;
   remove(): void;
 }
 
@@ -66,6 +67,10 @@ export function projectAt(name: string, root: string, files: Files): Project {
     },
     git: (...args) =>
       execFileSync('git', [...settings, ...args], { cwd: root, encoding: 'utf8', stdio: 'pipe' }),
+    commit() {
+      this.git('add', '-A');
+      this.git('commit', '--allow-empty', '--no-verify', '-qm', 'Edit');
+    },
     remove: () => rmSync(root, { recursive: true, force: true }),
   };
 }
@@ -78,8 +83,7 @@ export function materialise(name: string, own: Files): Project {
   project.write(project.files);
   mkdirSync(join(project.root, 'node_modules'));
   project.git('init');
-  project.git('add', '-A');
-  project.git('commit', '-qm', 'Start');
+  project.commit();
   return project;
 }
 

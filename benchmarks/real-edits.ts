@@ -1,143 +1,117 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
-import { type Mutation, openGate, type Verdict } from 'prewrite';
-import type { History, Step } from './histories.js';
-import { milliseconds, run, timingOf } from './measure.js';
+import { type History, replay, type Step } from './histories.js';
+import { coldCheck, mcpServer, throughGate, throughHook, throughLsp, throughMcp } from './interfaces.js';
+import { megabytesOf, type Timing, timingOf } from './measure.js';
 import type { PeerTools } from './peer-tools.js';
-import { BIN, installedHook } from './processes.js';
 import type { Results } from './results.js';
 
-/** What a host and its model take between the start of a run and its first edit. */
-const FIRST_EDIT_AFTER_MS = 3000;
-const COLD_CHECKS = 3;
-
-/** Goes through a history's runs, and puts the project back. `time` is called before each step is on disk. */
-async function replay(
-  { project, runs }: History,
-  time: (step: Step) => Promise<number> | number,
-  startRun: (index: number) => unknown = () => undefined,
-): Promise<number[]> {
-  const start = project.git('rev-parse', 'HEAD').trim();
-  const samples: number[] = [];
-  for (const [index, steps] of runs.entries()) {
-    await startRun(index);
-    for (const [path, text] of steps) {
-      if (text !== undefined || existsSync(join(project.root, path))) samples.push(await time([path, text]));
-      project.write({ [path]: text });
-    }
-    project.git('add', '-A');
-    project.git('commit', '--allow-empty', '--no-verify', '-qm', 'Run');
-  }
-  project.git('reset', '--hard', '-q', start);
-  return samples;
-}
-
-function mutationOf([target, content]: Step): Mutation {
-  return content === undefined
-    ? { operation: 'delete_file', target }
-    : { operation: 'write_file', target, content };
-}
-
-function assertDecided({ violations }: Verdict): void {
-  const failure = violations.find(({ gate }) => gate === 'GATE_ERROR' || gate === 'MUTATION_INVALID');
-  if (failure) throw new Error(failure.error);
-}
-
-export async function throughGate(history: History): Promise<number[]> {
-  const gate = await openGate({ root: history.project.root });
-  const samples = await replay(
-    history,
-    (step) => milliseconds(async () => assertDecided(await gate.check(mutationOf(step), { partial: true }))),
-    (index) => (index === 0 ? pause(FIRST_EDIT_AFTER_MS) : gate.rebase()),
-  );
-  await gate.close();
-  return samples;
-}
-
-async function throughHook(history: History): Promise<number[]> {
-  const { project } = history;
-  const { send, remove } = installedHook(project);
-  let [session, calls] = ['', 0];
-  const samples = await replay(
-    history,
-    ([path, content]) => {
-      const call = {
-        session_id: session,
-        tool_use_id: `call${calls++}`,
-        ...(content === undefined
-          ? { tool_name: 'Bash', tool_input: { command: `rm ${path}` } }
-          : { tool_name: 'Write', tool_input: { file_path: join(project.root, path), content } }),
-      };
-      const { milliseconds: time, output } = send({ ...call, hook_event_name: 'PreToolUse' });
-      if (output.includes('could not check')) throw new Error(output);
-      project.write({ [path]: content });
-      send({ ...call, hook_event_name: 'PostToolUse', tool_response: {} });
-      // A command is judged only after it has run.
-      return content === undefined ? NaN : time;
-    },
-    async (index) => {
-      session = `run${index}`;
-      send({ session_id: session, hook_event_name: 'SessionStart', source: 'startup' });
-      if (index === 0) await pause(FIRST_EDIT_AFTER_MS);
-    },
-  );
-  remove();
-  return samples.filter((time) => !Number.isNaN(time));
-}
+/** How many runs are timed in a new process. */
+const COLD_RUNS = 3;
+/** Memory rises and falls between collections, so the figure is the median of this many last readings. */
+const READINGS = 40;
+const MEMORY_ALLOWANCE_MB = 300;
 
 /** Each edit is new to the process, and none is left out as a warm-up. */
 export async function realEdits(history: History, tools: PeerTools, results: Results): Promise<void> {
   const { project, runs } = history;
   const input = project.name;
-  const afterWriting =
-    (measure: () => number) =>
-    ([path, text]: Step) => {
-      project.write({ [path]: text });
-      return measure();
-    };
-  const timed = (what: string, samples: number[]): ReturnType<typeof timingOf> => {
-    results.time(input, `real edits, ${what}`, timingOf(samples));
+  const timed = (what: string, samples: number[]): Timing => {
+    results.time(input, what, timingOf(samples));
     return timingOf(samples);
   };
   const compare = (what: string, ours: number, theirs: number, target: number): void =>
     results.compare({ what, input, ours, theirs, target });
 
-  const gate = timed('gate.check', await throughGate(history));
-  const hookSamples = await throughHook(history);
+  const gate = timed('gate.check', throughGate(history));
+  const hookSamples = await throughHook(history, (run) => run === 0);
   const hook = timed('hook process', hookSamples);
+  timed('MCP check, in one long run', await throughMcp(history));
+  timed('LSP diagnostics', await throughLsp(history));
+
   tools.incrementalTsc();
   const lints: number[] = [];
-  const tscSamples = await replay(
-    history,
-    afterWriting(() => {
+  const tscSamples = await replay(history, {
+    time([path, text]) {
+      project.write({ [path]: text });
       lints.push(tools.oxlint().milliseconds);
       return tools.incrementalTsc().milliseconds;
-    }),
-  );
+    },
+  });
   const tsc = timed('tsc --incremental', tscSamples);
   const both = timed(
     'tsc --incremental and oxlint',
     tscSamples.map((time, index) => time + (lints[index] ?? NaN)),
   );
-  compare('Real edit, median / `tsc --incremental`', gate.median, tsc.median, 0.2);
-  compare('Real edit, p90 / its p90', gate.p90, tsc.p90, 0.5);
-  compare('Real edit, hook process / `tsc --incremental` and oxlint', hook.median, both.median, 0.4);
-  compare('First hook of a run / a warm one', hookSamples[0] ?? NaN, hook.median, 2);
+  compare('Step, median / `tsc --incremental`', gate.median, tsc.median, 0.2);
+  compare('Step, p90 / its p90', gate.p90, tsc.p90, 0.5);
+  compare('Hook process / `tsc --incremental` and oxlint', hook.median, both.median, 0.4);
 
-  const cold = runs.slice(0, COLD_CHECKS).map((steps) => {
+  // Edits differ more than a cold and a warm process do, so both sides time the same ones.
+  const writes = runs.map((steps) => steps.filter(([, text]) => text !== undefined).length);
+  const firsts = (samples: number[]): number[] =>
+    writes
+      .slice(1, COLD_RUNS + 1)
+      .flatMap((count, run) =>
+        count > 0 ? (samples[writes.slice(0, run + 1).reduce((sum, more) => sum + more)] ?? []) : [],
+      );
+  const restarted = await throughHook({ project, runs: runs.slice(0, COLD_RUNS + 1) }, (run) => run > 0);
+  compare(
+    'First hook of a new process / the same edit, warm',
+    timingOf(firsts(restarted)).median,
+    timingOf(firsts(hookSamples)).median,
+    2,
+  );
+
+  const start = project.git('rev-parse', 'HEAD').trim();
+  const cold = runs.slice(0, COLD_RUNS).map((steps) => {
     project.write(Object.fromEntries(steps));
-    const check = run([process.execPath, BIN, 'check', '--format', 'json'], project.root);
-    assertDecided(JSON.parse(check.output) as Verdict);
-    const times = [check.milliseconds, tools.javaScriptTsc().milliseconds] as const;
-    project.git('stash', '-q', '--include-untracked');
+    const times = [coldCheck(project), tools.ownTsc().milliseconds] as const;
+    project.commit();
     return times;
   });
+  project.git('reset', '--hard', '-q', start);
   const [ours, theirs] = [cold.map(([time]) => time), cold.map(([, time]) => time)];
   compare(
-    'Cold `check` of a real change / `tsc` 5',
+    'Cold `check` / `tsc` 5 or 6',
     timed('cold check', ours).median,
-    timed('tsc 5', theirs).median,
+    timed('tsc 5 or 6', theirs).median,
     0.3,
   );
+}
+
+/** Makes a history's edits and takes them back, again and again. A comment makes each text a new one. */
+export async function memoryAfter(
+  edits: number,
+  { project, runs }: History,
+  tools: PeerTools,
+  results: Results,
+): Promise<void> {
+  const server = await mcpServer(project);
+  const readings: number[] = [];
+  let steps: Step[] = runs.flat();
+  while (readings.length < edits) {
+    const back: Step[] = [];
+    for (const [path, text] of steps.slice(0, edits - readings.length)) {
+      const file = join(project.root, path);
+      const old = existsSync(file) ? readFileSync(file, 'utf8').replace(/\/\/ edit \d+\n$/, '') : undefined;
+      if (old === undefined && text === undefined) continue;
+      const marked = text === undefined ? text : `${text}// edit ${readings.length}\n`;
+      await server.check([path, marked]);
+      project.write({ [path]: marked });
+      back.unshift([path, old]);
+      readings.push(megabytesOf(server.pid));
+    }
+    steps = back;
+  }
+  await server.close();
+  project.git('reset', '--hard', '-q');
+  project.git('clean', '-fdq');
+  results.compare({
+    what: `MB after ${edits} edits / the peak of \`tsc\` 5 or 6, plus ${MEMORY_ALLOWANCE_MB}`,
+    input: project.name,
+    ours: timingOf(readings.slice(-READINGS)).median,
+    theirs: tools.ownTscMegabytes() + MEMORY_ALLOWANCE_MB,
+    target: 1,
+  });
 }

@@ -1,49 +1,42 @@
 import { openGate, type Policy } from 'prewrite';
+import { lostCodeFamily } from '../src/rules/lost-code/index.js';
 import { patternsFamily } from '../src/rules/patterns/index.js';
 import { checksOfFamilies } from '../src/rules/rule.js';
+import { secretsFamily } from '../src/rules/secrets/index.js';
 import { weakeningFamily } from '../src/rules/weakening/index.js';
-import { Edits } from './edits.js';
-import { timingOf } from './measure.js';
-import type { Project } from './projects.js';
-import type { Results, Settings } from './results.js';
-import { timeCheck } from './warm-gate.js';
+import { assertDecided, type History, mutationOf, replay } from './histories.js';
+import { milliseconds, timingOf } from './measure.js';
+import type { Results } from './results.js';
 
-const WARM_UP = 20;
-
-/** Two gates take turns on the same places, so that whatever else the machine does slows both alike. */
-export async function patternRules(
-  project: Project,
-  { seed, rounds }: Settings,
-  results: Results,
-): Promise<void> {
-  const names = checksOfFamilies([patternsFamily, weakeningFamily]).flatMap(({ rules }) =>
-    rules.map(({ name }) => name),
+/** Two gates take turns on the same edits, so that whatever else the machine does slows both alike. */
+export async function ruleCosts(history: History, results: Results): Promise<void> {
+  const { root, name: input } = history.project;
+  const checks = checksOfFamilies([patternsFamily, weakeningFamily, lostCodeFamily, secretsFamily]);
+  const off = Object.fromEntries(
+    checks.flatMap(({ rules }) => rules.map(({ name }) => [name, 'off'] as const)),
   );
-  const policies: Policy[] = [{}, { severity: Object.fromEntries(names.map((name) => [name, 'off'])) }];
-  const gates = await Promise.all(
-    policies.map(async (policy) => ({
-      gate: await openGate({ root: project.root, policy }),
-      samples: [] as number[],
-    })),
+  const policies: Policy[] = [{}, { severity: off }];
+  const sides = await Promise.all(
+    policies.map(async (policy) => ({ gate: await openGate({ root, policy }), samples: [] as number[] })),
   );
-  const edits = new Edits(project.files, seed + 5);
-  for (let round = 0; round < WARM_UP + rounds * 2; round++) {
-    const edit = Object.entries(edits.next('body'));
-    for (const [turn, { gate, samples }] of (round % 2 ? gates : gates.toReversed()).entries()) {
-      samples.push(
-        await timeCheck(
-          gate,
-          Object.fromEntries(edit.map(([path, text]) => [path, `${text}// ${turn}\n`])),
-          'body',
-        ),
-      );
-    }
-  }
-  await Promise.all(gates.map(({ gate }) => gate.close()));
-  const [ours = NaN, theirs = NaN] = gates.map(({ samples }) => timingOf(samples.slice(WARM_UP)).median);
+  let turn = 0;
+  await replay(history, {
+    startRun: () => Promise.all(sides.map(({ gate }) => gate.rebase())),
+    async time(step) {
+      for (const { gate, samples } of turn++ % 2 ? sides : sides.toReversed())
+        samples.push(
+          await milliseconds(async () =>
+            assertDecided(await gate.check(mutationOf(step), { partial: true })),
+          ),
+        );
+      return undefined;
+    },
+  });
+  await Promise.all(sides.map(({ gate }) => gate.close()));
+  const [ours = NaN, theirs = NaN] = sides.map(({ samples }) => timingOf(samples).median);
   results.compare({
-    what: 'Warm check with / without the pattern and weakening rules',
-    input: project.name,
+    what: 'Step / without the rules on patterns, tests, lost code and secrets',
+    input,
     ours,
     theirs,
     target: 1.2,

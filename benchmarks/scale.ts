@@ -1,11 +1,11 @@
-import { fileURLToPath } from 'node:url';
+import { PeerTools } from './peer-tools.js';
+import { coldCheck } from './interfaces.js';
 import { type EditKind, Edits } from './edits.js';
-import { run, timingOf } from './measure.js';
-import { type Files, generatedProject, type Project } from './projects.js';
+import { runScript, timingOf } from './measure.js';
+import { type Files, generatedProject, materialise, type Project } from './projects.js';
 import type { Results, Settings } from './results.js';
 import type { SessionPlan, SessionReport } from './session.js';
 
-const HERE = fileURLToPath(new URL('.', import.meta.url));
 const WARM_UP = 100;
 
 /** Only the part that differs is sent, so that the plan itself takes no memory to speak of. */
@@ -25,13 +25,7 @@ function session(project: Project, seed: number, kinds: readonly EditKind[]): Se
     root: project.root,
     steps: kinds.map((kind) => stepOf(project, edits.next(kind))),
   };
-  const { status, output } = run(
-    [process.execPath, '--import', 'tsx', 'session.ts'],
-    HERE,
-    JSON.stringify(plan),
-  );
-  if (status !== 0) throw new Error(output);
-  return JSON.parse(output) as SessionReport;
+  return runScript<SessionReport>('session.ts', plan);
 }
 
 const repeated = (kind: EditKind, count: number): EditKind[] => Array.from({ length: count }, () => kind);
@@ -86,40 +80,37 @@ export function scale({ seed, rounds }: Settings, results: Results): void {
   }
 }
 
-/** Out of every twenty checks. */
-const MIX: readonly EditKind[] = [
-  ...repeated('body', 12),
-  ...repeated('signature', 2),
-  ...repeated('import', 2),
-  'break',
-  'new file',
-  'config',
-  'config',
-];
-
-export function memory(project: Project, { seed }: Settings, checks: number, results: Results): void {
-  const kinds = Array.from({ length: checks }, (_, index) => MIX[(index * 7) % MIX.length] ?? 'body');
-  const { milliseconds, megabytes } = session(project, seed, kinds);
-  // Memory saws up and down between collections, so each figure is the median of the forty checks before it.
-  const around = (count: number): number => timingOf(megabytes.slice(count - 40, count)).median;
-  results.time(project.name, `${checks} mixed checks`, timingOf(milliseconds), around(checks));
-  const ends = kinds.map((_, index) => index + 1).slice(WARM_UP - 1);
-  const [fullest = checks] = ends.toSorted((a, b) => around(b) - around(a));
-  const spell = timingOf(milliseconds.slice(fullest - 40, fullest));
-  results.time(project.name, 'the forty of them with most memory', spell, around(fullest));
-  results.compare({
-    what: `MB after ${checks} mixed checks / after 100`,
-    input: project.name,
-    ours: around(checks),
-    theirs: around(100),
-    target: 1.25,
-  });
-  if (project.name === 'effect')
-    results.compare({
-      what: `MB after ${checks} mixed checks / 1 GB`,
-      input: project.name,
-      ours: around(checks),
-      theirs: 1024,
-      target: 1,
+/** A cold `check` of a change that moves a folder of two-line modules, each of which imports another. */
+export function movedFiles(results: Results): void {
+  const [few, many] = [500, 2000].map((count) => {
+    const modules = Array.from(
+      { length: count },
+      (_, index) =>
+        [
+          `src/a/m${index}.ts`,
+          `${index > 0 ? `import { f${index >> 1} as next } from './m${index >> 1}.js'` : 'const next = Math.abs'};\nexport const f${index} = (n: number): number => next(n) + ${index};\n`,
+        ] as const,
+    );
+    const compilerOptions = { strict: true, module: 'preserve', target: 'es2022', types: [] };
+    const project = materialise(`${count} files`, {
+      ...Object.fromEntries(modules),
+      'tsconfig.json': JSON.stringify({ compilerOptions, include: ['src'] }),
     });
+    const tools = new PeerTools(project);
+    project.git('mv', 'src/a', 'src/b');
+    const thrice = (what: string, measure: () => number): number =>
+      results.time(project.name, what, timingOf([measure(), measure(), measure()]));
+    const ours = thrice('cold check of a move', () => coldCheck(project));
+    const theirs = thrice('cold tsc 7', () => tools.coldTsc().milliseconds);
+    project.remove();
+    return { input: project.name, ours, theirs };
+  });
+  if (!few || !many) return;
+  results.compare({ ...many, what: 'Cold `check` of a move / cold `tsc` 7', target: 5 });
+  results.compare({
+    ...many,
+    what: 'Cold `check` of a move / of a quarter as many',
+    theirs: few.ours,
+    target: 4,
+  });
 }
