@@ -59,6 +59,7 @@ test('no approval of its own making counts for an agent', async () => {
   const record = project.git('ls-files', '--others').trim();
   const text = project.read(record);
   await stillBlocked();
+  expect(project.prewrite(['check']).status, 'nor for a commit').toBe(1);
   await agent.shell('git checkout src');
   expect((await project.agent().edit(...BREAK)).decision, 'nor for a later run').toBe('deny');
   await agent.call(['Bash', { command: 'tee' }], () =>
@@ -70,6 +71,7 @@ test('no approval of its own making counts for an agent', async () => {
   // The same command from the person's own terminal.
   expect(project.prewrite(['approve', `${id}`, '--reason', 'Wanted']).status).toBe(0);
   expect(await agent.finish()).toEqual(SILENT);
+  expect(project.prewrite(['check']).status).toBe(0);
 });
 
 test('a yes that a command sends to the hook does not count', async () => {

@@ -9,6 +9,7 @@ import type { Tree } from '../../files/tree.js';
 import { upstreamMove } from '../../files/upstream.js';
 import { isApprovalPath } from '../../policy/approval-record.js';
 import { remember } from '../../support/memo.js';
+import { withdrawReceipt } from '../approvals/record.js';
 import { type ApprovalNote, ApprovalAuthors, type Author, recordDigest } from './approval-authors.js';
 import { Background } from './background.js';
 import { callBehind, type Ending, loadCalls, plainlyWrites, saveCalls } from './calls.js';
@@ -125,6 +126,7 @@ export class ChangeAttribution implements RunStorage {
   blameApproval(call: Writer & { readonly mayApprove?: boolean }, path: string, record: string): void {
     this.authors.credit(path, record, 'agent');
     if (this.authorOf(path) !== 'agent') return;
+    withdrawReceipt({ root: this.now.root, repository: this.repository }, path, this.now.read(path) ?? '');
     const run = this.run(call.session);
     const change = { from: null, to: this.keep(path, this.now.read(path)) };
     attributeToRun(this, run, path, change, { by: call, isUnsure: !call.mayApprove });

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { statOf } from '../../files/file-stats.js';
 import { findRepository, type Repository } from '../../files/git.js';
@@ -63,4 +63,10 @@ export function recordApprovals(root: string, violations: readonly Approvable[],
 export function hasReceipt(place: ReceiptPlace, path: string, text: string): boolean {
   const record = parseApproval(path, text);
   return record !== undefined && statOf(receiptPath(place, record)) !== undefined;
+}
+
+/** For a record that turns out to be an agent's own. A person's `approve` makes the receipt again. */
+export function withdrawReceipt(place: ReceiptPlace, path: string, text: string): void {
+  const record = parseApproval(path, text);
+  if (record) rmSync(receiptPath(place, record), { force: true });
 }
