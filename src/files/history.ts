@@ -49,14 +49,14 @@ export class History {
     return this.#copy.treeOf(files);
   }
 
-  /** The first of these tags that is in the history of HEAD, with its tree. */
-  firstTagged(tags: readonly string[]): { tag: string; tree: Tree } | undefined {
+  /** The first of these tags that is in the history of HEAD, with its commit. */
+  firstTagged(tags: readonly string[]): { tag: string; commit: string } | undefined {
     const merged = this.repository
       .ask(['tag', '--no-column', '--merged', 'HEAD', '--list', '--', ...tags])
       ?.split('\n');
     const tag = tags.find((name) => merged?.includes(name));
     const commit = tag && this.repository.findCommit(`refs/tags/${tag}`);
-    return tag && commit ? { tag, tree: this.treeAt(commit) } : undefined;
+    return tag && commit ? { tag, commit } : undefined;
   }
 
   /** Where the work since a revision began. */

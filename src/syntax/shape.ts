@@ -3,14 +3,17 @@ import { perObject } from '../support/memo.js';
 import { isJavaScript, isReference, walk } from './nodes.js';
 import { ts } from './ts.js';
 
-const RELEASE_TAG = /@(internal|alpha|sealed)\b/g;
+/** All that a comment can change about an API. */
+export function releaseTagsIn(comments: string): string {
+  return comments.match(/@(internal|alpha|sealed)\b/g)?.join('') ?? '';
+}
 
 /** A statement's text less the parts that cannot affect any type outside it, such as annotated bodies. */
 export function shapeOf(statement: ts.Statement): string {
   const { text } = statement.getSourceFile();
   if (isJavaScript(statement)) return text.slice(statement.pos, statement.end);
   let from = statement.getStart();
-  let shape = text.slice(statement.pos, from).match(RELEASE_TAG)?.join('') ?? '';
+  let shape = releaseTagsIn(text.slice(statement.pos, from));
   walk(statement, (node) => {
     if (!isHiddenByAnnotation(node)) return true;
     shape += text.slice(from, node.pos);

@@ -4,7 +4,7 @@ import { firstDeclarationOf, isTopLevel } from '../surface/symbols.js';
 import { relateTypeArguments, typeParametersOf } from './arguments.js';
 import { isDeferred } from './deferred.js';
 import { fits, type Notes, within } from './note.js';
-import { isReached, type TypePosition, type Types, useIfReached } from './position.js';
+import { type TypePosition, type Types, useIfReached } from './position.js';
 
 function sharedAlias(types: Types, position: TypePosition): Pair<ts.Symbol> | undefined {
   const { before, after } = mapPair(types, ({ aliasSymbol }) => aliasSymbol);
@@ -43,7 +43,7 @@ export function relateThroughAliases(types: Types, position: TypePosition, lookI
   const equality = relateTypeArguments(symbols, given, position, 'equal');
   // The compiler does not list the arguments that are left to their defaults, which may have changed.
   const hasDefaults = typeParametersOf(comparison.sides.before, symbols.before).length > given.before.length;
-  const mayDiffer = mayHideDifference(given) || (hasDefaults && isReached(comparison, symbols));
+  const mayDiffer = mayHideDifference(given) || (hasDefaults && comparison.likeness.mayDiffer(symbols));
   if (equality?.length === 0 && !mayDiffer) return useIfReached(comparison, symbols, position.flow);
   // `Required<T>` breaks when `T` gains an optional property, which is no break of `T`. So a result that is known is compared.
   if (equality && fits(equality) && isStillGeneric(comparison.sides.before, types.before)) {

@@ -3,12 +3,11 @@ import { mapPair, type Pair } from '../surface/side.js';
 import { type Case, casesOf, type TypeCondition, conditionOf } from './conditions.js';
 import { at, fits, type Notes } from './note.js';
 import { areDisjoint, relatePatterns } from './patterns.js';
-import { equivalent, type TypePosition } from './position.js';
+import { onSides, equivalent, type TypePosition } from './position.js';
 import { asWhole, differs } from './print.js';
 
 export function relateConditionals(types: Pair<ts.ConditionalType>, outer: TypePosition): Notes {
-  const { sides } = outer.comparison;
-  const conditions = mapPair(types, (type, side) => conditionOf(sides[side], type));
+  const conditions = onSides(outer, types, conditionOf);
   const subjects = equivalent(
     mapPair(conditions, ({ subject }) => subject),
     outer,
@@ -48,9 +47,7 @@ function relateBranches(conditions: Pair<TypeCondition>, types: Pair<ts.Type>, o
  * Undefined unless they do.
  */
 function relateChains(conditions: Pair<TypeCondition>, outer: TypePosition): Notes | undefined {
-  const { before, after } = mapPair(conditions, (first, side) =>
-    casesOf(outer.comparison.sides[side], first),
-  );
+  const { before, after } = onSides(outer, conditions, casesOf);
   if (!before || !after) return undefined;
   const patternsOf = (cases: Pair<Case>): Pair<Case['pattern']> => mapPair(cases, ({ pattern }) => pattern);
   const matches = before.map((old) =>

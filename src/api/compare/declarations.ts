@@ -18,7 +18,7 @@ import { relateInterfaces } from './interfaces.js';
 import { hasSecretKey, isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
 import { type Aspect, FITS, type Flow, type Notes, use, within } from './note.js';
-import type { Comparison, TypePosition, Types } from './position.js';
+import { onSides, type Comparison, type TypePosition, type Types } from './position.js';
 import { differOnlyInValue } from './properties.js';
 import { rootPosition } from './relate.js';
 
@@ -49,8 +49,7 @@ function areBoth(symbols: Symbols, flags: ts.SymbolFlags): boolean {
 }
 
 function compareValues(comparison: Comparison, symbols: Symbols): Notes {
-  const { sides } = comparison;
-  const types = mapPair(symbols, (symbol, side) => sides[side].checker.getTypeOfSymbol(symbol));
+  const types = onSides({ comparison }, symbols, ({ checker }, symbol) => checker.getTypeOfSymbol(symbol));
   const position = { ...rootPosition(comparison, 'out'), writable: true, defining: types };
   const members =
     isNamespace(symbols.before) && isNamespace(symbols.after) ? use(symbols, 'namespace') : FITS;
@@ -114,7 +113,7 @@ function compareTypes(comparison: Comparison, symbols: Symbols, flow: Flow): Not
     isLibrarySymbol(symbols.before) && comparison.correspondence.same(symbols.before, symbols.after);
   if (flow === 'in' && (isSameLibrary || isNeverBuilt(comparison, symbols.before, types.before))) return FITS;
 
-  const parameters = mapPair(symbols, (symbol, side) => typeParametersOf(sides[side], symbol));
+  const parameters = onSides({ comparison }, symbols, typeParametersOf);
   const writable = flow === 'out' && publicNamesIn(sides.before).has(symbols.before);
   const position: TypePosition = {
     ...binding(rootPosition(comparison, flow), parameters),

@@ -7,7 +7,7 @@ import { typeParametersOf } from './arguments.js';
 import { binding, relateTypeParameterLists } from './generics.js';
 import { isReadonly } from './member-traits.js';
 import { at, BOTH_WAYS, FITS, mismatch, type MismatchKind, type Notes, use, within } from './note.js';
-import { type Comparison, isReached } from './position.js';
+import { onSides, type Comparison } from './position.js';
 import { rootPosition } from './relate.js';
 
 const { SymbolFlags } = ts;
@@ -55,7 +55,7 @@ export function compareExports(comparison: Comparison, before: Export, after: Ex
   const symbols = { before: before.symbol, after: after.symbol };
   const change = meaningChange(before, after);
   const notes = change ? within(declarations, mismatch(change, 'out')) : FITS;
-  if (origins.before !== undefined || !isReached(comparison, symbols)) return notes;
+  if (origins.before !== undefined || !comparison.likeness.mayDiffer(symbols)) return notes;
 
   const isType = before.hasType && after.hasType;
   return [
@@ -72,7 +72,7 @@ export function compareExports(comparison: Comparison, before: Export, after: Ex
 }
 
 export function compareTypeParameters(comparison: Comparison, symbols: Pair<ts.Symbol>): Notes {
-  const parameters = mapPair(symbols, (symbol, side) => typeParametersOf(comparison.sides[side], symbol));
+  const parameters = onSides({ comparison }, symbols, typeParametersOf);
   return relateTypeParameterLists(parameters, binding(rootPosition(comparison, 'out'), parameters));
 }
 

@@ -1,9 +1,9 @@
 import { hidden } from '../../checker/internals/checker.js';
 import { hasModifier } from '../../syntax/nodes.js';
 import { ts } from '../../syntax/ts.js';
-import { mapPair, type Pair, type ApiSide } from '../surface/side.js';
+import { type Pair, type ApiSide } from '../surface/side.js';
 import { at, FITS, fits, mismatch, type Notes } from './note.js';
-import { bothWays, type TypePosition, type TypeScope, turned, type Types } from './position.js';
+import { onSides, bothWays, type TypePosition, type TypeScope, turned, type Types } from './position.js';
 import { differs, printType } from './print.js';
 
 export type TypeParameters = readonly ts.TypeParameter[];
@@ -19,6 +19,10 @@ export function declaredConstraint({ checker }: ApiSide, parameter: ts.TypeParam
       !(constraint.flags & ts.TypeFlags.Object) ||
       checker.isTupleType(constraint));
   return isReal ? constraint : undefined;
+}
+
+export function upperBoundOf(side: ApiSide, parameter: ts.TypeParameter): ts.Type {
+  return declaredConstraint(side, parameter) ?? side.checker.getUnknownType();
 }
 
 /** The position inside a declaration whose type parameters continue each other by position. */
@@ -69,7 +73,7 @@ export function inferFrom(types: Types, position: TypePosition): Notes | undefin
   const candidates = after.isTypeParameter() ? position.scope.inferred.get(after.symbol) : undefined;
   if (!candidates) return undefined;
   const { sides } = position.comparison;
-  const constraint = declaredConstraint(sides.after, after) ?? sides.after.checker.getUnknownType();
+  const constraint = upperBoundOf(sides.after, after);
   if (position.flow === 'in') {
     const notes = position.relate({ before, after: constraint }, { ...position, loose: true });
     if (fits(notes) && !candidates.includes(before)) {
@@ -116,11 +120,10 @@ function printList(side: ApiSide, parameters: TypeParameters): string {
 
 /** Whether the type arguments that consumers write or infer still work. The position must bind the parameters. */
 export function relateTypeParameterLists(parameters: Pair<TypeParameters>, position: TypePosition): Notes {
-  const { sides } = position.comparison;
   const listChanged = mismatch('type-parameters', position.flow, {
-    forms: () => mapPair(parameters, (list, side) => printList(sides[side], list)),
+    forms: () => onSides(position, parameters, printList),
   });
-  const required = mapPair(parameters, (list, side) => requiredCount(sides[side], list));
+  const required = onSides(position, parameters, requiredCount);
   if (parameters.after.length < parameters.before.length || required.after > required.before)
     return listChanged;
 
@@ -128,13 +131,8 @@ export function relateTypeParameterLists(parameters: Pair<TypeParameters>, posit
     const pair = { before, after: parameters.after[index] ?? before };
     const { name } = before.symbol;
     if (isConst(pair.before) !== isConst(pair.after)) return listChanged;
-    const constraints = mapPair(
-      pair,
-      (parameter, side) => declaredConstraint(sides[side], parameter) ?? sides[side].checker.getUnknownType(),
-    );
-    const defaults = mapPair(pair, (parameter, side) =>
-      sides[side].checker.getDefaultFromTypeParameter(parameter),
-    );
+    const constraints = onSides(position, pair, upperBoundOf);
+    const defaults = onSides(position, pair, ({ checker }, one) => checker.getDefaultFromTypeParameter(one));
     return [
       ...at(
         { kind: 'part', label: `constraint of ${name}` },

@@ -1,7 +1,7 @@
 import { ts } from '../../syntax/ts.js';
-import { mapPair, type ApiSide } from '../surface/side.js';
+import { type ApiSide } from '../surface/side.js';
 import { at, fits, type Notes, onlyFor } from './note.js';
-import { assign, type TypePosition, roles, type Types } from './position.js';
+import { onSides, assign, type TypePosition, roles, type Types } from './position.js';
 import { differs } from './print.js';
 
 const { ElementFlags } = ts;
@@ -84,7 +84,7 @@ function isReadonlyList({ checker }: ApiSide, type: ts.Type): boolean {
 /** Undefined unless both are arrays or tuples. */
 export function relateLists(types: Types, position: TypePosition): Notes | undefined {
   const { sides } = position.comparison;
-  const { before, after } = mapPair(types, (type, side) => slotsOf(sides[side], type));
+  const { before, after } = onSides(position, types, slotsOf);
   if (!before || !after) return undefined;
   const slots = { before, after };
   const { source, target } = roles(position);

@@ -4,7 +4,7 @@ import { binding } from './generics.js';
 import { Effect, isGeneric, type Mapping, mappingOf, originalOf } from './mappings.js';
 import { at, FITS, fits, mismatch, type MismatchKind, type Notes } from './note.js';
 import { relateObjects } from './objects.js';
-import { assign, bothWays, type TypePosition, roles, type Types } from './position.js';
+import { onSides, assign, bothWays, type TypePosition, roles, type Types } from './position.js';
 import { asWhole, differs, printType } from './print.js';
 
 const { TypeFlags } = ts;
@@ -42,9 +42,8 @@ function aboutOrigin(
 
 /** At least one of the types is a generic mapped type. */
 export function relateMapped(types: Types, outer: TypePosition): Notes {
-  const { sides } = outer.comparison;
   const { source, target } = roles(outer);
-  const parts = mapPair(types, (type, side) => mappingOf(sides[side], type));
+  const parts = onSides(outer, types, mappingOf);
   const { before, after } = parts;
   if (
     !modifiersFit(parts[source] ?? UNCHANGED, parts[target] ?? UNCHANGED, outer) &&

@@ -6,7 +6,7 @@ import { relateCallables } from './callables.js';
 import { relateIndexes } from './indexes.js';
 import { isOptional, isSymbolKeyed, visibilityOf } from './member-traits.js';
 import { at, FITS, fits, type Notes, within } from './note.js';
-import { assign, type TypePosition, roles, type Types } from './position.js';
+import { onSides, assign, type TypePosition, roles, type Types } from './position.js';
 import { differs } from './print.js';
 import { propertyMismatch, relateProperties, stepInto } from './properties.js';
 
@@ -44,8 +44,7 @@ function isVisible(member: ts.Symbol | undefined): member is ts.Symbol {
 
 /** Compares two types by their members. `counts` limits which members of the target side are demanded. */
 export function relateStructure(written: Types, position: TypePosition, counts?: Pair<Filter>): Notes {
-  const { sides } = position.comparison;
-  const types = mapPair(written, (type, side) => sides[side].checker.getApparentType(type));
+  const types = onSides(position, written, ({ checker }, type) => checker.getApparentType(type));
   const { source, target } = roles(position);
   const members = mapPair(types, (type) => type.getProperties());
   const pairs = pairMembers(members, position);

@@ -1,5 +1,5 @@
 import type { ts } from '../../syntax/ts.js';
-import { remember } from '../../support/memo.js';
+import { once, remember } from '../../support/memo.js';
 import type { Pair } from '../surface/side.js';
 
 /** `out`: consumers receive the value, so its type may narrow. `in`: they supply it, so its type may widen. */
@@ -124,9 +124,8 @@ export const FITS: Notes = [];
 export const UNKNOWN: Notes = [{ is: 'unknown', steps: [], audience: 'everyone' }];
 
 export function mismatch(kind: MismatchKind, flow: Flow, more: Partial<Mismatch> = {}): Notes {
-  return [
-    { is: 'mismatch', kind, flow, steps: [], audience: 'everyone', anchors: [], forms: () => ({}), ...more },
-  ];
+  const forms = once(more.forms ?? (() => ({})));
+  return [{ is: 'mismatch', kind, flow, steps: [], audience: 'everyone', anchors: [], ...more, forms }];
 }
 
 export function use(symbols: Pair<ts.Symbol>, aspect: Aspect): Notes {

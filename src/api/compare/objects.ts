@@ -10,7 +10,7 @@ import { isList, relateLists } from './lists.js';
 import { isNominal } from './member-traits.js';
 import { relateStructure } from './members.js';
 import { FITS, fits, type Notes } from './note.js';
-import { assign, byRole, isReached, type TypePosition, roles, type Types, useIfReached } from './position.js';
+import { onSides, assign, byRole, type TypePosition, roles, type Types, useIfReached } from './position.js';
 import { isPrimitive } from './primitives.js';
 import { differs } from './print.js';
 
@@ -128,13 +128,15 @@ function relateInstances(types: Types, position: TypePosition): Notes | undefine
   const symbols = { before, after };
   const byArguments = relateTypeArguments(
     symbols,
-    mapPair(types, (type, side) => typeArgumentsOf(sides[side], type)),
+    onSides(position, types, typeArgumentsOf),
     position,
     'variance',
   );
   // Consumers cannot write the arguments of an unexported type, so they may have changed together with it.
   const mayCompensate = (): boolean =>
-    !isLibrarySymbol(before) && isReached(comparison, symbols) && !publicNamesIn(sides.before).has(before);
+    !isLibrarySymbol(before) &&
+    comparison.likeness.mayDiffer(symbols) &&
+    !publicNamesIn(sides.before).has(before);
   if (!byArguments)
     return needsMoreArguments(symbols, position)
       ? useIfReached(comparison, symbols, position.flow)
@@ -154,7 +156,7 @@ function needsMoreArguments(symbols: Pair<ts.Symbol>, { comparison: { sides } }:
 
 function relateValues(types: Types, position: TypePosition): Notes | undefined {
   const { comparison } = position;
-  const { before, after } = mapPair(types, (type, side) => valueSymbolOf(comparison.sides[side], type));
+  const { before, after } = onSides(position, types, valueSymbolOf);
   if (
     !before ||
     !after ||

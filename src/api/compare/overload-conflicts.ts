@@ -1,10 +1,10 @@
 import type { ts } from '../../syntax/ts.js';
-import { mapPair, type Pair, type ApiSide } from '../surface/side.js';
+import { type Pair, type ApiSide } from '../surface/side.js';
 import { requiredCount } from './generics.js';
 import { at, FITS, fits, mismatch, type Notes, onlyFor, type TypeStep } from './note.js';
 import { parameterName } from './parameters.js';
 import { isClassInstance, type TypeSlot } from './places.js';
-import { type TypePosition, turned } from './position.js';
+import { onSides, type TypePosition, turned } from './position.js';
 import { printSignature, printType } from './print.js';
 import { type Calling, SignaturePair } from './signatures.js';
 import { erased, optionalPlace, parameterAt, shareArgument, widenedResult } from './trials.js';
@@ -82,7 +82,7 @@ export class OverloadConflicts {
         const [place] = indexesBelow(count).flatMap((index) => this.#lacking(successor, after, index, count));
         if (!place || fits(this.#resultOfTaken(after, count, others))) continue;
         const forms = (): Pair<string> =>
-          mapPair({ before: this.#before, after }, (one, side) => printSignature(this.#sides[side], one));
+          onSides(this.#position, { before: this.#before, after }, printSignature);
         const call = { signature: this.#before, argumentCount: count, construct: this.#calling.construct };
         const notes = mismatch('overload-preferred', 'out', { forms, steps: [{ kind: 'call', call }] });
         const isImitated = place.isImitated || flattened(place.type).some(isClassInstance);
@@ -175,7 +175,7 @@ export class OverloadConflicts {
   /** Type parameters follow arguments that are not known here, so they may stand for anything. */
   #mayAgree(after: ts.Signature, count: number): boolean {
     const sides = this.#sides;
-    const results = mapPair({ before: this.#before, after }, (one, side) => erasedResult(sides[side], one));
+    const results = onSides(this.#position, { before: this.#before, after }, erasedResult);
     const position = { ...this.#position, loose: true };
     if (!returnsTypeParameter(this.#before) || after.typeParameters)
       return fits(position.relate(results, position));

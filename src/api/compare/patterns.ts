@@ -10,7 +10,7 @@ import { isList } from './lists.js';
 import { fits, type Notes } from './note.js';
 import { typeArgumentsOf } from './objects.js';
 import { parameterSlots } from './parameters.js';
-import { equivalent, type TypePosition, type Types } from './position.js';
+import { onSides, equivalent, type TypePosition, type Types } from './position.js';
 import { literalKey } from './primitives.js';
 import { differs } from './print.js';
 import { discriminants } from './unions.js';
@@ -84,19 +84,25 @@ function swapsAnyAndUnknown(types: Types, { comparison: { sides } }: TypePositio
 }
 
 function relateShapes(types: Types, position: TypePosition): Notes {
-  const { sides } = position.comparison;
-  const { before, after } = mapPair(types, (type, side) => resultOfAnyFunction(sides[side], type));
+  const { before, after } = onSides(position, types, resultOfAnyFunction);
   if (before && after && types.before.getCallSignatures().length === types.after.getCallSignatures().length)
     return equivalent({ before, after }, position);
   const notes = equivalent(types, position);
   if (!fits(notes)) return notes;
   // `{}` and `object` are assignable to each other, but only `{}` matches a primitive.
-  const takesString = mapPair(types, (type, side) =>
-    sides[side].checker.isTypeAssignableTo(sides[side].checker.getStringType(), type),
-  );
-  return takesString.before !== takesString.after || swapsAnyAndUnknown(types, position)
+  const takes = onSides(position, types, takesString);
+  return takes.before !== takes.after || swapsAnyAndUnknown(types, position)
     ? differs(types, position)
     : notes;
+}
+
+/** Part by part, or the checker would first work out every member of every intersection. */
+function takesString(side: ApiSide, type: ts.Type): boolean {
+  if (type.flags & TypeFlags.Instantiable) return false;
+  if (type.isUnion()) return type.types.some((part) => takesString(side, part));
+  return type.isIntersection()
+    ? type.types.every((part) => takesString(side, part))
+    : side.checker.isTypeAssignableTo(side.checker.getStringType(), type);
 }
 
 export interface Match {

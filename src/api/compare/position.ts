@@ -1,27 +1,41 @@
-import { type Impact, impactOf } from '../../project/impact.js';
-import { pathOf } from '../../syntax/parse.js';
+import type { Impact } from '../../project/impact.js';
 import type { ts } from '../../syntax/ts.js';
-import type { Change } from '../../files/change.js';
 import { Correspondence } from '../surface/correspondence.js';
-import type { Pair, ApiSide } from '../surface/side.js';
+import { Likeness } from '../surface/likeness.js';
+import { type ApiSide, mapPair, type Pair } from '../surface/side.js';
+import type { Effort } from './effort.js';
 import { type Aspect, FITS, type Flow, flipped, type Notes, use } from './note.js';
 
 /** What stays the same throughout the comparison of two versions of an API. */
 export interface Comparison {
   readonly sides: Pair<ApiSide>;
   readonly correspondence: Correspondence;
+  readonly likeness: Likeness;
   readonly impact: Impact;
+  readonly effort: Effort;
   /** Tell apart even what no consumer could: `any` from `unknown`, and `void` from a value. */
   readonly exact: boolean;
 }
 
-export function comparisonOf(change: Change, sides: Pair<ApiSide>, exact: boolean = false): Comparison {
-  return { sides, exact, correspondence: new Correspondence(sides), impact: impactOf(change) };
+export function comparisonOf(
+  impact: Impact,
+  sides: Pair<ApiSide>,
+  effort: Effort,
+  exact: boolean = false,
+): Comparison {
+  const correspondence = new Correspondence(sides);
+  return {
+    sides,
+    exact,
+    impact,
+    effort,
+    correspondence,
+    likeness: new Likeness(sides, correspondence, impact),
+  };
 }
 
-export function reversed(comparison: Comparison): Comparison {
-  const sides = { before: comparison.sides.after, after: comparison.sides.before };
-  return { ...comparison, sides, correspondence: new Correspondence(sides) };
+export function reversed({ impact, sides, effort, exact }: Comparison): Comparison {
+  return comparisonOf(impact, { before: sides.after, after: sides.before }, effort, exact);
 }
 
 export type Types = Pair<ts.Type>;
@@ -51,6 +65,15 @@ export interface TypePosition {
   readonly defining?: Types;
   /** The parts of the comparison call back through this, which keeps them from importing each other. */
   readonly relate: (types: Types, position: TypePosition) => Notes;
+}
+
+/** Asks each side about its half of a pair. */
+export function onSides<From, To>(
+  { comparison }: Pick<TypePosition, 'comparison'>,
+  pair: Pair<From>,
+  ask: (side: ApiSide, half: From) => To,
+): Pair<To> {
+  return mapPair(pair, (half, key) => ask(comparison.sides[key], half));
 }
 
 export function turned(position: TypePosition, flow: Flow = flipped(position.flow)): TypePosition {
@@ -83,22 +106,7 @@ export function equivalent(types: Types, position: TypePosition): Notes {
   return bothWays(types, { ...position, loose: true });
 }
 
-export function isReached({ impact }: Comparison, symbols: Pair<ts.Symbol>): boolean {
-  const [before, after] = [symbols.before.declarations ?? [], symbols.after.declarations ?? []];
-  const isSameText =
-    before.length === after.length && before.every((node, index) => isSamePlace(node, after[index]));
-  return (
-    !isSameText || before.some((node) => impact.reaches(node)) || after.some((node) => impact.reaches(node))
-  );
-}
-
-function isSamePlace(before: ts.Node, after: ts.Node | undefined): boolean {
-  if (before === after) return true;
-  const nameOf = (node: ts.Node): string | undefined => (node as ts.NamedDeclaration).name?.getText();
-  return after !== undefined && pathOf(before) === pathOf(after) && nameOf(before) === nameOf(after);
-}
-
 /** A use of a declaration, unless the change cannot have reached it. */
 export function useIfReached(comparison: Comparison, symbols: Pair<ts.Symbol>, aspect: Aspect): Notes {
-  return isReached(comparison, symbols) ? use(symbols, aspect) : FITS;
+  return comparison.likeness.mayDiffer(symbols) ? use(symbols, aspect) : FITS;
 }

@@ -5,7 +5,7 @@ import { mapPair, type Pair, type ApiSide } from '../surface/side.js';
 import { firstDeclarationOf, isUnreleased, symbolNameOf } from '../surface/symbols.js';
 import { isMethod, isOptional, isReadonly, setterOf, VISIBILITIES, visibilityOf } from './member-traits.js';
 import { at, FITS, mismatch, type MismatchKind, type Notes, type TypeStep, within } from './note.js';
-import { type TypePosition, roles, turned, type Types } from './position.js';
+import { onSides, type TypePosition, roles, turned, type Types } from './position.js';
 import { printType } from './print.js';
 
 type Members = Pair<ts.Symbol>;
@@ -94,7 +94,7 @@ function relateWrites(members: Members, position: TypePosition): Notes {
     return FITS;
   const hasSetter = setterOf(before) !== undefined || setterOf(after) !== undefined;
   if (!hasSetter && !position.writable) return FITS;
-  const types = mapPair(members, (member, side) => writeTypeOf(position.comparison.sides[side], member));
+  const types = onSides(position, members, writeTypeOf);
   const notes = position.relate(types, turned(position));
   // Short of a setter, replacing an object by a hand-made one is not what a property is there for.
   const isOutright = ({ is, steps }: Notes[number]): boolean =>
@@ -105,9 +105,7 @@ function relateWrites(members: Members, position: TypePosition): Notes {
 export function relateProperties(members: Members, position: TypePosition): Notes {
   const change = modifierChange(members, position);
   if (change) return propertyMismatch(change, members, position);
-  const types = mapPair(members, (member, side) =>
-    position.comparison.sides[side].checker.getTypeOfSymbol(member),
-  );
+  const types = onSides(position, members, ({ checker }, member) => checker.getTypeOfSymbol(member));
   if (differOnlyInValue(types, members)) return FITS;
   const notes = [
     ...at(stepInto(members.before), position.relate(types, position)),

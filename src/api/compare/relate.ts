@@ -1,15 +1,24 @@
-import { hidden } from '../../checker/internals/checker.js';
+import { branchesOf, hidden } from '../../checker/internals/checker.js';
 import { ts } from '../../syntax/ts.js';
-import { mapPair } from '../surface/side.js';
+import { type ApiSide, mapPair } from '../surface/side.js';
 import { isLibrarySymbol } from '../surface/symbols.js';
 import { relateThroughAliases } from './aliases.js';
 import { isDeferred, relateDeferred, respelled, simplified } from './deferred.js';
+import type { Allowance } from './effort.js';
 import { declaredConstraint, inferFrom, relateTypeParameter } from './generics.js';
 import { relateIntersections } from './intersections.js';
 import { flattened, isConditional } from './kinds.js';
 import { FITS, fits, type Flow, mismatch, type Notes, UNKNOWN, withoutRepeatedUses } from './note.js';
 import { relateObjects } from './objects.js';
-import { assign, byRole, type Comparison, type TypePosition, roles, type Types } from './position.js';
+import {
+  onSides,
+  assign,
+  byRole,
+  type Comparison,
+  type TypePosition,
+  roles,
+  type Types,
+} from './position.js';
 import { isPrimitive, relatePrimitives } from './primitives.js';
 import { differs, printType } from './print.js';
 import { relateUnions } from './unions.js';
@@ -19,17 +28,14 @@ const { TypeFlags } = ts;
 /** How often a type that grows as it unfolds is followed into itself. */
 const UNFOLDINGS = 5;
 const LOOSE_UNFOLDINGS = 2;
-/** They stand in the way of a hang and a stack overflow. Each level takes about 17 frames. */
-const MOST_STEPS = 100_000;
+/** It stands in the way of a stack overflow. Each level takes about 17 frames. */
 const MOST_DEPTH = 120;
-/** What each further part of a declaration gets, once another has used up the steps. */
-const SPARE_STEPS = 500;
 
 class TooComplex extends Error {}
 
-/** The position of a declaration itself. Each starts afresh, so no result depends on the order of comparison. */
+/** The position of a declaration itself. Each starts afresh, so that no result rests on what another assumed. */
 export function rootPosition(comparison: Comparison, flow: Flow): TypePosition {
-  const walk = new Walk();
+  const walk = new Walk(comparison.effort.allowance());
   return {
     comparison,
     flow,
@@ -48,8 +54,12 @@ class Walk {
   readonly #assumed = new Set<string>();
   /** The results that fit on the strength of such an assumption, oldest first. */
   readonly #provisional: { memo: Map<string, Notes>; key: string }[] = [];
-  #stepsLeft = MOST_STEPS;
+  readonly #allowance: Allowance;
   #isInPart = false;
+
+  constructor(allowance: Allowance) {
+    this.#allowance = allowance;
+  }
 
   /** Gives up on one member, parameter or result at a time, so that a complex one hides no break in the others. */
   relate(types: Types, position: TypePosition): Notes {
@@ -57,7 +67,7 @@ class Walk {
     if (this.#isInPart || isWhole) return this.#step(types, position);
     const [open, unfoldings] = [new Set(this.#open), new Map(this.#unfoldings)];
     const start = this.#provisional.length;
-    this.#stepsLeft = Math.max(this.#stepsLeft, SPARE_STEPS);
+    this.#allowance.renew();
     this.#isInPart = true;
     try {
       return this.#step(types, position);
@@ -72,10 +82,8 @@ class Walk {
   }
 
   #step(written: Types, position: TypePosition): Notes {
-    // The compiler instantiates the branches of a conditional type anew, at a cost that grows as they nest.
-    const isCostly = isConditional(written.before) || isConditional(written.after);
-    this.#stepsLeft -= isCostly ? 1 + this.#open.size ** 2 / 4 : 1;
-    if (this.#isInPart && (this.#stepsLeft < 0 || this.#open.size > MOST_DEPTH)) throw new TooComplex();
+    const isSpent = !this.#allowance.spend(1) || this.#open.size > MOST_DEPTH;
+    if (this.#isInPart && isSpent) throw new TooComplex();
     if (position.flow === 'in' && isNoInfer(written.after) && !isNoInfer(written.before))
       return differs(written, position);
     const { sides } = position.comparison;
@@ -85,6 +93,7 @@ class Walk {
     };
     const settled = inferFrom(types, position) ?? relateExtremes(types, position);
     if (settled) return settled;
+    if (areAlike(types, position)) return FITS;
 
     const key = `${hidden(types.before).id} ${hidden(types.after).id} ${position.flow} ${position.loose} ${position.writable}`;
     if (!this.#open.has(key)) return position.scope.memo.get(key) ?? this.#settle(key, types, position);
@@ -124,6 +133,12 @@ class Walk {
   }
 }
 
+function areAlike(types: Types, position: TypePosition): boolean {
+  const continues = (parameters: Types): boolean =>
+    !position.scope.inferred.has(parameters.after.symbol) && fits(relateTypeParameter(parameters, position));
+  return position.comparison.likeness.conditionsOf(types)?.every(continues) ?? false;
+}
+
 function canGrow(type: ts.Type): boolean {
   return (type.flags & (TypeFlags.Object | TypeFlags.Conditional | TypeFlags.IndexedAccess)) !== 0;
 }
@@ -153,7 +168,7 @@ function isError(type: ts.Type): boolean {
 function relateErrors(types: Types, position: TypePosition): Notes {
   if (Object.values(types).some((type: ts.Type) => isError(type) && !type.aliasSymbol)) return UNKNOWN;
   if (isError(types.before) && !isError(types.after)) return UNKNOWN;
-  const { before, after } = mapPair(types, (type, side) => printType(position.comparison.sides[side], type));
+  const { before, after } = onSides(position, types, printType);
   return before === after ? FITS : differs(types, position);
 }
 
@@ -205,7 +220,7 @@ function relateContents(types: Types, position: TypePosition): Notes {
   if (source.isUnion()) return relateUnions(types, position);
   const direct = relateOne(types, source, target, position);
   if (fits(direct)) return direct;
-  const plainer = mapPair(types, (type, side) => respelled(position.comparison.sides[side], type));
+  const plainer = onSides(position, types, respelled);
   const isPlainer = plainer.before !== types.before || plainer.after !== types.after;
   const byMeaning = isPlainer ? position.relate(plainer, position) : direct;
   if (fits(byMeaning)) return byMeaning;
@@ -239,7 +254,13 @@ function constraintOf(source: ts.Type, position: TypePosition): ts.Type | undefi
   if (!(source.flags & (TypeFlags.InstantiableNonPrimitive | TypeFlags.Index)) || position.comparison.exact)
     return undefined;
   const side = position.comparison.sides[roles(position).source];
-  return source.isTypeParameter()
-    ? declaredConstraint(side, source)
-    : side.checker.getBaseConstraintOfType(source);
+  if (source.flags & TypeFlags.TypeParameter) return declaredConstraint(side, source);
+  return nestsConditions(side, source) ? undefined : side.checker.getBaseConstraintOfType(source);
+}
+
+/** The checker can take seconds over the constraint of such a type, in one call. Its branches are compared instead. */
+function nestsConditions(side: ApiSide, type: ts.Type): boolean {
+  if (type.flags & TypeFlags.IndexedAccess) return isConditional((type as ts.IndexedAccessType).objectType);
+  const operands = isConditional(type) ? [type.checkType, ...branchesOf(side.checker, type)] : [];
+  return operands.flatMap(flattened).some(isConditional);
 }

@@ -1,4 +1,5 @@
 import type { ts } from '../../syntax/ts.js';
+import { isSpelledAlike } from '../../syntax/spelling.js';
 import { OverloadConflicts, type Overloads } from './overload-conflicts.js';
 import { at, FITS, fits, mismatch, type Notes, within } from './note.js';
 import { type TypePosition, turned } from './position.js';
@@ -31,7 +32,7 @@ export class OverloadResolution {
   relate(): Notes {
     return this.#overloads.before.flatMap((before, index) => {
       const after = this.#twins[index]?.declaration;
-      const isEdited = after && after.getText() !== before.declaration?.getText();
+      const isEdited = after && !isSpelledAlike(before.declaration, after);
       return within(isEdited ? { before: before.declaration, after } : {}, this.#relateOne(before, index));
     });
   }

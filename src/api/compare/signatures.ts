@@ -1,7 +1,13 @@
 import { instantiate } from '../../checker/internals/checker.js';
 import { ts } from '../../syntax/ts.js';
 import { mapPair, type Pair } from '../surface/side.js';
-import { binding, declaredConstraint, relateTypeParameterLists, type TypeParameters } from './generics.js';
+import {
+  binding,
+  declaredConstraint,
+  relateTypeParameterLists,
+  type TypeParameters,
+  upperBoundOf,
+} from './generics.js';
 import { flattened } from './kinds.js';
 import { capacityOf, relateTails, slotAt, type Slots } from './lists.js';
 import {
@@ -16,7 +22,7 @@ import {
   type Notes,
 } from './note.js';
 import { parameterName, parameterSlots } from './parameters.js';
-import { bothWays, type TypePosition, roles, turned } from './position.js';
+import { onSides, bothWays, type TypePosition, roles, turned } from './position.js';
 import { printSignature } from './print.js';
 
 const { TypeFlags } = ts;
@@ -41,7 +47,6 @@ export class SignaturePair {
 
   /** With `inferring`, the after side's type parameters are found from the arguments, and not by position. */
   constructor(signatures: Signatures, calling: Calling, position: TypePosition, inferring: boolean = false) {
-    const { sides } = position.comparison;
     const typeParameters = mapPair(signatures, (signature) => signature.typeParameters ?? []);
     const infers =
       inferring ||
@@ -54,7 +59,7 @@ export class SignaturePair {
       this.#typeParameters,
       infers ? typeParameters.after : [],
     );
-    this.#slots = mapPair(signatures, (signature, side) => parameterSlots(sides[side], signature));
+    this.#slots = onSides(position, signatures, parameterSlots);
   }
 
   /** The argument counts that tell the calls of the before side apart. */
@@ -139,10 +144,9 @@ export class SignaturePair {
 
   result(count: number): Notes {
     const position = this.#position;
-    const { sides } = position.comparison;
     const results = mapPair(this.#signatures, (signature) => signature.getReturnType());
-    const guards = mapPair(this.#signatures, (signature, side) =>
-      sides[side].checker.getTypePredicateOfSignature(signature),
+    const guards = onSides(position, this.#signatures, ({ checker }, signature) =>
+      checker.getTypePredicateOfSignature(signature),
     );
     const step = { kind: 'result', call: this.#call(count) } as const;
     const wanted = guards[roles(position).target];
@@ -180,9 +184,7 @@ export class SignaturePair {
   }
 
   #whole(kind: MismatchKind, count: number): Notes {
-    const { sides } = this.#position.comparison;
-    const forms = (): Pair<string> =>
-      mapPair(this.#signatures, (signature, side) => printSignature(sides[side], signature));
+    const forms = (): Pair<string> => onSides(this.#position, this.#signatures, printSignature);
     return at({ kind: 'call', call: this.#call(count) }, mismatch(kind, this.#position.flow, { forms }));
   }
 
@@ -207,11 +209,11 @@ export class SignaturePair {
     if (this.#position.flow === 'out')
       return at(call, relateTypeParameterLists(this.#typeParameters, this.#position));
     // An implementation that was written for the old constraints must cope with the new.
-    const { sides } = this.#position.comparison;
     const constraints = after.slice(0, before.length).flatMap((parameter, index) => {
-      const types = mapPair(
+      const types = onSides(
+        this.#position,
         { before: before[index] ?? parameter, after: parameter },
-        (type, side) => declaredConstraint(sides[side], type) ?? sides[side].checker.getUnknownType(),
+        upperBoundOf,
       );
       return at(
         { kind: 'part', label: `constraint of ${parameter.symbol.name}` },
@@ -273,10 +275,10 @@ export class SignaturePair {
   }
 
   #receiver(count: number): Notes {
-    const { sides } = this.#position.comparison;
-    const { before, after } = mapPair(
+    const { before, after } = onSides(
+      this.#position,
       this.#signatures,
-      ({ thisParameter }, side) => thisParameter && sides[side].checker.getTypeOfSymbol(thisParameter),
+      ({ checker }, { thisParameter }) => thisParameter && checker.getTypeOfSymbol(thisParameter),
     );
     const isFree = (type: ts.Type | undefined): boolean =>
       !type || (type.flags & (TypeFlags.Void | TypeFlags.Any | TypeFlags.Unknown)) !== 0;

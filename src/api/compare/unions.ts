@@ -1,4 +1,5 @@
 import { hidden } from '../../checker/internals/checker.js';
+import { remember } from '../../support/memo.js';
 import { ts } from '../../syntax/ts.js';
 import { mapPair } from '../surface/side.js';
 import { firstDeclarationOf } from '../surface/symbols.js';
@@ -108,7 +109,13 @@ function unmatched(member: ts.Type, types: Types, position: TypePosition): Notes
 }
 
 /** The literal-typed properties that tell the members of a union apart. */
-export function discriminants(type: ts.Type, checker: ts.TypeChecker): Map<string, string> {
+export function discriminants(type: ts.Type, checker: ts.TypeChecker): ReadonlyMap<string, string> {
+  return remember(discriminantsOf, type, () => findDiscriminants(type, checker));
+}
+
+const discriminantsOf = new WeakMap<ts.Type, Map<string, string>>();
+
+function findDiscriminants(type: ts.Type, checker: ts.TypeChecker): Map<string, string> {
   const found = new Map<string, string>();
   if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection)) || isList(checker, type)) return found;
   for (const property of type.getProperties()) {

@@ -2,7 +2,7 @@ import { type Checker, checkerOf } from '../../checker/internals/checker.js';
 import { programOf } from '../../checker/js/program.js';
 import type { Codebase } from '../../project/codebase.js';
 import { recentPer } from '../../support/cache.js';
-import { remember } from '../../support/memo.js';
+import { perObject, remember } from '../../support/memo.js';
 
 /** One version of an API. Each has a checker of its own, so that globals and augmentations do not collide. */
 export interface ApiSide {
@@ -21,6 +21,18 @@ export function mapPair<From, To>(
   map: (value: From, side: keyof Pair<From>) => To,
 ): Pair<To> {
   return { before: map(pair.before, 'before'), after: map(pair.after, 'after') };
+}
+
+/** Two lists, item by item. Undefined if their lengths differ. */
+export function zipPair<Item>({ before, after }: Pair<readonly Item[]>): Pair<Item>[] | undefined {
+  if (before.length !== after.length) return undefined;
+  return before.map((item, index) => ({ before: item, after: after[index] as Item }));
+}
+
+/** A memo whose keys are pairs of objects. */
+export function perPair<Key extends object, Value>(): (pair: Pair<Key>, compute: () => Value) => Value {
+  const known = perObject((_before: Key) => new Map<Key, Value>());
+  return ({ before, after }, compute) => remember(known(before), after, compute);
 }
 
 const SIDES_KEPT = 8;

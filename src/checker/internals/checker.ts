@@ -3,6 +3,9 @@ import { ts } from 'ts-morph';
 /* All that is used of the checker beyond its declarations. This is why ts-morph is pinned exactly. */
 
 export interface Checker extends ts.TypeChecker {
+  getInstantiationCount(): number;
+  getTypeCount(): number;
+  getSymbolCount(): number;
   getMergedSymbol(symbol: ts.Symbol): ts.Symbol;
   getRecursionIdentity(type: ts.Type): object;
   getSymbolFlags(symbol: ts.Symbol): ts.SymbolFlags;
@@ -42,6 +45,8 @@ interface HiddenOnType {
   readonly isThisType?: boolean;
   /** A union as it was written, before its members were flattened. */
   readonly origin?: ts.Type;
+  /** What this is an instantiation of. */
+  readonly target?: ts.Type;
   readonly mapper?: object;
   readonly declaration?: ts.MappedTypeNode;
   readonly freshType?: ts.Type;

@@ -12,6 +12,8 @@ import { identityOf, type Origin, originOf } from './origin.js';
 
 export interface NewDependency extends DeclarationChange {
   readonly origin: Origin;
+  /** Every manifest that lists the package has it among its `devDependencies`. */
+  readonly isForDevelopment: boolean;
   readonly position: Partial<Position>;
 }
 
@@ -79,10 +81,18 @@ export const newDependencies: (change: Change) => readonly NewDependency[] = per
       (entry.dataPath[0] === 'devDependencies' && locked().has(entry.name))
     );
   };
+  const isForDevelopment = ({ name }: ManifestEntry): boolean => {
+    const listed = candidates.filter((entry) => entry.kind === 'dependency' && entry.name === name);
+    return listed.length > 0 && listed.every(({ dataPath }) => dataPath[0] === 'devDependencies');
+  };
   return candidates
     .map((entry) => ({ ...entry, origin: originOf(entry) }))
     .filter((entry) => !isFamiliar(entry, entry.origin))
-    .map((entry) => ({ ...entry, position: positionOf(entry, change.after) }));
+    .map((entry) => ({
+      ...entry,
+      isForDevelopment: isForDevelopment(entry),
+      position: positionOf(entry, change.after),
+    }));
 });
 
 function positionOf({ path, dataPath }: ManifestEntry, tree: Tree): Partial<Position> {

@@ -25,6 +25,12 @@ function isAdoption({ kind, name, replaces }: NewDependency, before: Tree): bool
   return name === 'prewrite' && isInstalled && !hasPolicy(before);
 }
 
+/** A registry's tool or a pinned version ships no new package. It stops work only where the team keeps a list. */
+function isRoutine({ kind, origin, isForDevelopment }: NewDependency, { dependencies }: Policy): boolean {
+  if (dependencies?.allow || 'target' in origin) return false;
+  return kind === 'override' || ((kind === 'dependency' || kind === 'catalog') && isForDevelopment);
+}
+
 export const newDependency: Rule<FindingOf<DependencyDetails>> = {
   name: 'new-dependency',
   gate: 'BOUNDARY_VIOLATED',
@@ -37,6 +43,7 @@ export const newDependency: Rule<FindingOf<DependencyDetails>> = {
         path: entry.path,
         ...entry.position,
         message: MESSAGES.newDependency(entry),
+        ...(isRoutine(entry, policy) && { severity: 'warn' }),
         form: `${entry.kind} ${identityOf(entry)}`,
         dependency: entry.name,
       })),

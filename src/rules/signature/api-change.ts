@@ -1,24 +1,27 @@
+import { Effort } from '../../api/compare/effort.js';
 import { compareExports } from '../../api/compare/exports.js';
 import { type Comparison, comparisonOf } from '../../api/compare/position.js';
 import { forgetSides, mapPair, sideOf } from '../../api/surface/side.js';
 import { keyOf, type Surface } from '../../api/surface/surface.js';
-import { firstDeclarationOf } from '../../api/surface/symbols.js';
+import { firstDeclarationOf, symbolNameOf } from '../../api/surface/symbols.js';
 import { placeholderOrigin } from '../../checker/js/placeholders.js';
 import type { Change } from '../../files/change.js';
 import { isSourcePath } from '../../files/paths.js';
 import { impactOf } from '../../project/impact.js';
 import { packageOwning } from '../../project/workspaces.js';
 import { once, perObject, remember } from '../../support/memo.js';
+import { sorted } from '../../support/order.js';
+import { proseList } from '../../support/words.js';
 import { pathOf } from '../../syntax/parse.js';
 import { isPastLimits } from '../../syntax/readable.js';
 import type { Skipped } from '../../verdict/verdict.js';
 import type { RuleContext } from '../context.js';
-import { type Break, breaksIn, type Root } from './breaks.js';
+import { type Break, breaksIn, isLeftUncompared, type Root } from './breaks.js';
 import { declaredNameOf } from './causes.js';
 import { type EntryPoint, entryPointsOf } from './entries.js';
 import { compareFrom, type Vertex } from './graph.js';
-import { unlessComparedBefore } from './harmless.js';
 import { changedNames, type NameChange, released, surfacesOf } from './names.js';
+import { forgetComparisons, unlessComparedBefore } from './reuse.js';
 import { isUnparsed } from './unparsed.js';
 
 /** What a change does to the entry points. */
@@ -48,6 +51,7 @@ function wholeChangeOf(context: RuleContext): ApiChange {
     // A comparison that was cut short leaves its checkers unusable.
     forgetSides(context.before);
     forgetSides(context.after);
+    forgetComparisons(context.before);
     throw error;
   }
 }
@@ -122,7 +126,7 @@ function comparePackage(
   const sides = mapPair({ before: context.before, after: context.after }, (codebase, side) =>
     sideOf(codebase, [...new Set(all.flatMap((entry) => entry[side] ?? []))]),
   );
-  const comparison = comparisonOf(context.change, sides);
+  const comparison = comparisonOf(impactOf(context.change), sides, new Effort(sides.after.checker));
 
   const skipped: Skipped[] = [];
   const roots = touched
@@ -164,7 +168,12 @@ function comparePackage(
       entry,
       exports: released(surfacesOf(comparison, entry).before).map(({ name }) => name),
     }));
-  return { breaks, removedEntries, names, skipped: [...skipped, ...unknownsIn(comparison, vertices)] };
+  return {
+    breaks,
+    removedEntries,
+    names,
+    skipped: [...skipped, ...unknownsIn(comparison, vertices), ...tooComplexIn(vertices)],
+  };
 }
 
 /** A new `export *` of a module that cannot be resolved, which could supply any name. */
@@ -190,4 +199,12 @@ function unknownsIn({ impact }: Comparison, vertices: readonly Vertex<Root>[]): 
       },
     ];
   });
+}
+
+function tooComplexIn(vertices: readonly Vertex<Root>[]): Skipped[] {
+  const names = vertices
+    .filter((vertex) => vertex.notes.some((note) => isLeftUncompared(vertex, note)))
+    .map(({ root, subject }) => (subject ? symbolNameOf(subject.symbols.before) : (root?.export.name ?? '')));
+  const reason = `The edits reach ${proseList(sorted(new Set(names)))} through types that are too complex to compare.`;
+  return names.length > 0 ? [{ reason }] : [];
 }

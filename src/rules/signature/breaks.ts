@@ -1,8 +1,16 @@
 import { remember } from '../../support/memo.js';
 import { sorted } from '../../support/order.js';
+import { spellingOf } from '../../syntax/spelling.js';
 import type { Export } from '../../api/surface/surface.js';
 import { type Cause, causeOf, declaredNameOf } from './causes.js';
-import { type Aspect, type Audience, BOTH_WAYS, isWrite, type Mismatch } from '../../api/compare/note.js';
+import {
+  type Aspect,
+  type Audience,
+  BOTH_WAYS,
+  isWrite,
+  type Mismatch,
+  type Note,
+} from '../../api/compare/note.js';
 import type { Comparison } from '../../api/compare/position.js';
 import type { EntryPoint } from './entries.js';
 import { type Trail, trailsTo, type Vertex } from './graph.js';
@@ -41,8 +49,19 @@ export interface Break {
 
 const AUDIENCES: readonly Audience[] = ['everyone', 'switches', 'class-implementers'];
 
+/** A declaration that nobody edited gets no finding for being complex. The edits behind it have their own. */
+export function isLeftUncompared({ subject }: Vertex<Root>, note: Note): boolean {
+  if (note.is !== 'mismatch' || note.kind !== 'too-complex') return false;
+  const [before, after] = [subject?.symbols.before, subject?.symbols.after].map((symbol) =>
+    symbol?.declarations?.map((node) => spellingOf(node).text).join(),
+  );
+  return before === after;
+}
+
 function symptomsAt(comparison: Comparison, reaches: Reaches<Root>, vertex: Vertex<Root>): Symptom[] {
-  const mismatches = vertex.notes.filter((note) => note.is === 'mismatch');
+  const mismatches = vertex.notes
+    .filter((note) => note.is === 'mismatch')
+    .filter((note) => !isLeftUncompared(vertex, note));
   if (mismatches.length === 0) return [];
   const direct = trailsTo([vertex], (use) => use.audience === 'everyone');
   const trails = direct.length > 0 ? direct : trailsTo([vertex]);

@@ -1,9 +1,10 @@
 import type { Checker } from '../../checker/internals/checker.js';
-import { isJavaScript, isReference, walk } from '../../syntax/nodes.js';
+import { isJavaScript, walk } from '../../syntax/nodes.js';
 import { outlineOf } from '../../syntax/outline.js';
 import { pathOf } from '../../syntax/parse.js';
 import { isHiddenByAnnotation } from '../../syntax/shape.js';
 import { ts } from '../../syntax/ts.js';
+import { isName, isSpelledAlike } from '../../syntax/spelling.js';
 import { isLibraryNode, isTopLevel, qualifiedNameOf, resolveAlias } from '../../api/surface/symbols.js';
 import type { Anchor, Mismatch } from '../../api/compare/note.js';
 import type { Comparison } from '../../api/compare/position.js';
@@ -77,11 +78,7 @@ function isOnBothSides({ sides }: Comparison, node: ts.Node): boolean {
 function isRewritten({ impact }: Comparison, anchor: Anchor): boolean {
   const { before, after } = anchor;
   const isSameText =
-    before &&
-    after &&
-    !ts.isSourceFile(before) &&
-    before.getText() === after.getText() &&
-    !isJavaScript(before);
+    before && after && !ts.isSourceFile(before) && !isJavaScript(before) && isSpelledAlike(before, after);
   return !isSameText && nodesOf(anchor).some((node) => impact.edits(node));
 }
 
@@ -124,10 +121,7 @@ export function declarationsNamedIn(
   const owners: ts.Node[] = [];
   walk(declaration, (node) => {
     if (node !== declaration && (skips(node) || isHiddenByAnnotation(node))) return false;
-    const isName =
-      ts.isIdentifier(node) &&
-      (ts.isQualifiedName(node.parent) || ts.isPropertyAccessExpression(node.parent) || isReference(node));
-    const symbol = isName ? checker.getSymbolAtLocation(node) : undefined;
+    const symbol = isName(node) ? checker.getSymbolAtLocation(node) : undefined;
     owners.push(...((symbol && resolveAlias(checker, symbol).declarations) ?? []).map(ownerNodeOf));
     return true;
   });

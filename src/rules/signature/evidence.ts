@@ -22,8 +22,8 @@ function isCertain({ mismatch, reach }: Symptom): boolean {
   return reach === 'use' && (losesName(mismatch) || mismatch.kind === 'value-changed');
 }
 
-function alongAnyTrail(symptom: Symptom): Symptom {
-  return { ...symptom, ways: symptom.trails };
+function alongAnyTrail({ symptoms }: { readonly symptoms: readonly Symptom[] }): Symptom[] {
+  return symptoms.map((symptom) => ({ ...symptom, ways: symptom.trails }));
 }
 
 /** Such a type breaks for consumers, whichever way the package passes it. */
@@ -35,7 +35,7 @@ function breaksBothWays(symptoms: readonly Symptom[]): boolean {
 function provable({ symptoms }: Break): Symptom[] {
   const felt = symptoms.filter(({ audience }) => audience === 'everyone');
   const reached = felt.filter(({ ways }) => ways.length > 0);
-  return (reached.length === 0 && breaksBothWays(felt) ? felt.map(alongAnyTrail) : reached)
+  return (reached.length === 0 && breaksBothWays(felt) ? alongAnyTrail({ symptoms: felt }) : reached)
     .filter(({ mismatch }) => mismatch.kind !== 'too-complex')
     .toSorted((a, b) => Number(b.reach === 'use') - Number(a.reach === 'use'));
 }
@@ -72,7 +72,7 @@ export const weighedBreaks: (context: RuleContext) => WeighedBreak[] = perObject
       context,
       all.filter((found) => !proofs.has(found) && standingWithoutWitness(found) !== 'unproved'),
       breaks,
-      ({ symptoms }) => symptoms.map(alongAnyTrail),
+      alongAnyTrail,
     ),
   );
   return [...groups]

@@ -19,6 +19,7 @@ import type { ApiChange } from './api-change.js';
 import { type Break, exportsOf, type Symptom } from './breaks.js';
 import { MESSAGES, type Standing } from './messages.js';
 import { describeMismatch, type Description, typePathOf } from './mismatch-messages.js';
+import { currentNode } from './reuse.js';
 
 export type SignatureFinding = FindingOf<SignatureDetails>;
 
@@ -40,7 +41,7 @@ function isNameLost({ mismatch: { kind, steps } }: Symptom): boolean {
 
 /** Where to make the repair. For a name that is gone, that is the changed file nearest to its old declaration. */
 function locate(
-  { change, before }: RuleContext,
+  { change, before, after }: RuleContext,
   { cause, roots, symptoms: [first] }: Break,
 ): { path: string } & Partial<Position> {
   const isChanged = (path: string | undefined): path is string =>
@@ -48,7 +49,8 @@ function locate(
   const entry = roots[0]?.entry;
   const [afterPath, beforePath] = [cause.after && pathOf(cause.after), cause.before && pathOf(cause.before)];
   if (cause.after && !ts.isSourceFile(cause.after) && (isChanged(afterPath) || !isChanged(beforePath))) {
-    if (isChanged(afterPath) || first.mismatch.steps.length > 0) return declarationPlaceOf(cause.after);
+    if (isChanged(afterPath) || first.mismatch.steps.length > 0)
+      return declarationPlaceOf(currentNode(after, cause.after));
   }
   const route = routeOf(before, entry?.before ?? '', roots[0]?.export.name ?? '')?.paths ?? [];
   return { path: [beforePath, ...route.toReversed(), afterPath].find(isChanged) ?? entry?.after ?? '' };

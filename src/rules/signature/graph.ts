@@ -3,6 +3,7 @@ import { remember } from '../../support/memo.js';
 import { compareDeclarations } from '../../api/compare/declarations.js';
 import type { Aspect, Notes, Use } from '../../api/compare/note.js';
 import type { Comparison } from '../../api/compare/position.js';
+import { perPair } from '../../api/surface/side.js';
 
 /** One aspect of one declaration, or one public name. */
 export interface Vertex<Root> {
@@ -25,15 +26,11 @@ export function compareFrom<Root>(
   roots: readonly { root: Root; notes: Notes }[],
 ): Vertex<Root>[] {
   const vertices: Vertex<Root>[] = roots.map(({ root, notes }) => ({ root, notes, usedBy: [] }));
-  const known = new Map<ts.Symbol, Map<ts.Symbol, Map<Aspect, Vertex<Root>>>>();
+  const known = perPair<ts.Symbol, Map<Aspect, Vertex<Root>>>();
   for (const vertex of vertices) {
     for (const use of vertex.notes.filter((note) => note.is === 'use')) {
       const { symbols, aspect } = use;
-      const byAspect = remember(
-        remember(known, symbols.before, () => new Map()),
-        symbols.after,
-        () => new Map(),
-      );
+      const byAspect = known(symbols, () => new Map());
       const used = remember<Aspect, Vertex<Root>>(byAspect, aspect, () => {
         const added = {
           notes: compareDeclarations(comparison, symbols, aspect),

@@ -4,7 +4,6 @@ import { mapPair, type Pair, type ApiSide } from '../../api/surface/side.js';
 import { entrySurface, type Export, keyOf, type Surface } from '../../api/surface/surface.js';
 import type { Break } from './breaks.js';
 import { compareExports } from '../../api/compare/exports.js';
-import { fits } from '../../api/compare/note.js';
 import { type Comparison, reversed } from '../../api/compare/position.js';
 import { describeSymbol } from '../../api/describe.js';
 import type { EntryPoint } from './entries.js';
@@ -85,6 +84,8 @@ function extendedAmong(comparison: Comparison, names: readonly Name[]): Set<Name
   const roots = names.flatMap((root) =>
     root.before && root.after ? [{ root, notes: compareExports(back, root.after, root.before) }] : [],
   );
-  const differing = compareFrom(back, roots).filter(({ notes }) => !fits(notes));
+  const differing = compareFrom(back, roots).filter(({ notes }) =>
+    notes.some((note) => note.is === 'mismatch' && note.kind !== 'too-complex'),
+  );
   return new Set(trailsTo(differing).map(({ root }) => root));
 }

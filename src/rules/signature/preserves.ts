@@ -1,5 +1,6 @@
 import { relateCallables } from '../../api/compare/callables.js';
 import { compareDeclarations } from '../../api/compare/declarations.js';
+import { Effort } from '../../api/compare/effort.js';
 import { compareTypeParameters } from '../../api/compare/exports.js';
 import { FITS, fits, type Notes } from '../../api/compare/note.js';
 import { type Comparison, comparisonOf, reversed } from '../../api/compare/position.js';
@@ -89,7 +90,12 @@ function check(context: RuleContext, path: string, name: string): SignatureFindi
   if (!old) return undefined;
   const exports = exportsOf(sides.before, before);
   const isKept =
-    now && isSameType(comparisonOf(context.change, sides, true), { before: old, after: now }, isConstructor);
+    now &&
+    isSameType(
+      comparisonOf(impactOf(context.change), sides, new Effort(), true),
+      { before: old, after: now },
+      isConstructor,
+    );
   if (after && isKept) {
     const kept = exportsOf(sides.after, after);
     return lostExport(

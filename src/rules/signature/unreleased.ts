@@ -1,7 +1,8 @@
 import { losesName } from '../../api/compare/note.js';
 import { changeOf } from '../../files/compare-trees.js';
+import type { Tree } from '../../files/tree.js';
 import { isGenerated } from '../../policy/generated.js';
-import { codebasesOf } from '../../project/codebase.js';
+import { type Codebase, codebasesOf } from '../../project/codebase.js';
 import { packageOwning, type WorkspacePackage, workspacePackages } from '../../project/workspaces.js';
 import { perObject, remember } from '../../support/memo.js';
 import type { RuleContext } from '../context.js';
@@ -19,6 +20,9 @@ function tagsFor(name: string, version: string): string[] {
   return [`${name}@${version}`, `${name.replace(/^@.*\//, '')}-v${version}`, `v${version}`, version];
 }
 
+/** The same tree for each step, so that the comparison with it is reused too. */
+const releasesBefore = perObject((_base: Codebase) => new Map<string, Tree>());
+
 function compareWithRelease(
   context: RuleContext,
   { name, manifest }: WorkspacePackage,
@@ -29,8 +33,10 @@ function compareWithRelease(
   const release = history.firstTagged(tagsFor(name, version));
   const isThatVersion = (owner: WorkspacePackage): boolean =>
     owner.name === name && owner.manifest.version === version;
-  if (!release || !workspacePackages(release.tree).some(isThatVersion)) return undefined;
-  const change = changeOf(release.tree, context.change.after);
+  const tree =
+    release && remember(releasesBefore(context.before), release.commit, () => history.treeAt(release.commit));
+  if (!tree || !workspacePackages(tree).some(isThatVersion)) return undefined;
+  const change = changeOf(tree, context.change.after);
   const authored = change.files.filter(({ path }) => !isGenerated(path, policy, change.before));
   const since = apiChangeOf({ ...context, ...codebasesOf(change), change, authored, packageName: name });
   // What could not be compared may hold the released form.

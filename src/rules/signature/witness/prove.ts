@@ -1,7 +1,8 @@
+import type { Comparison } from '../../../api/compare/position.js';
 import { mapPair, type Pair } from '../../../api/surface/side.js';
 import { compileConsumers, type ConsumerError, type Consumers } from '../../../checker/js/consumers.js';
 import { groupBy } from '../../../support/collections.js';
-import { once, remember } from '../../../support/memo.js';
+import { once, perObject, remember } from '../../../support/memo.js';
 import { excerpt } from '../../../support/text.js';
 import type { SignatureDetails } from '../../../verdict/details.js';
 import type { RuleContext } from '../../context.js';
@@ -103,21 +104,33 @@ function confirm(
   );
 }
 
+type Picker = (found: Break) => readonly Symptom[];
+
+/** A comparison is reused by later steps, and so is what was proved of it. */
+const proofsOf = perObject((_comparison: Comparison) =>
+  perObject((_pick: Picker) => new Map<string, (Witness | undefined)[]>()),
+);
+
 /** Looks for a witness of each break, among the symptoms that `pick` gives. `all` are the breaks of the change. */
 export function witnessesFor(
   context: RuleContext,
   breaks: readonly Break[],
   all: readonly Break[],
-  pick: (found: Break) => readonly Symptom[],
+  pick: Picker,
 ): Map<Break, Witness> {
   const witnesses = new Map<Break, Witness>();
   for (const [comparison, own] of groupBy(breaks, (found) => found.comparison)) {
-    const suspects = membersAtFault(all.filter((found) => found.comparison === comparison));
-    const confirmed = confirm(
-      context,
-      mapPair(comparison.sides, ({ entryPaths }) => entryPaths),
-      own.map((found) => candidatesFor(found, pick(found), suspects)),
-    );
+    const related = all.filter((found) => found.comparison === comparison);
+    const key = JSON.stringify([own, related].map((list) => list.map(({ cause }) => cause.key)));
+    const confirmed = remember(proofsOf(comparison)(pick), key, () => {
+      const suspects = membersAtFault(related);
+      const lists = own.map((found) => candidatesFor(found, pick(found), suspects));
+      return confirm(
+        context,
+        mapPair(comparison.sides, ({ entryPaths }) => entryPaths),
+        lists,
+      );
+    });
     for (const [index, found] of own.entries()) if (confirmed[index]) witnesses.set(found, confirmed[index]);
   }
   return witnesses;
