@@ -18,7 +18,7 @@ const findings = ({ violations, warnings }: Verdict) =>
 const parse = (text: string) => ts.createSourceFile('a.ts', text, ts.ScriptTarget.Latest, true);
 const splice = (text: string, at: number, added: string) => text.slice(0, at) + added + text.slice(at);
 
-/** Adds declarations, and a comment inside every statement so that each one is compared in full. */
+/** Adds declarations, and a comment inside every statement so that the change reaches each one. */
 function harmlessly(text: string): string {
   const inner = parse(text).statements.flatMap((statement) => {
     const name = ts.isVariableStatement(statement)

@@ -1,52 +1,36 @@
-import type { Checker } from '../../checker/internals/checker.js';
-
-/** What each declaration may take, and each further part of one that has used up all it may. */
-const OWN_STEPS = 1500;
-const SPARE_STEPS = 200;
-/** What all the declarations of a comparison may take beyond that: about two seconds. */
-const SHARED_STEPS = 100_000;
-/** So many new types, symbols and instantiations take as long, on both sides together, as a step does. */
-const WORK_PER_STEP = 4;
-
-/** Bounds a comparison by counting, so that the same change gives up in the same place on any machine. */
-export class Effort {
-  readonly #checker: Checker | undefined;
-  #shared = SHARED_STEPS;
-
-  /** The checker's work counts too, so it must be one that has answered nothing else. */
-  constructor(checker?: Checker) {
-    this.#checker = checker;
-  }
-
-  /** What one declaration may take. It leaves most of the shared steps to those that follow. */
-  allowance(): Allowance {
-    let share = this.#shared / 3;
-    let own = OWN_STEPS;
-    let work = this.#work();
-    return {
-      spend: (steps) => {
-        const done = this.#work();
-        own -= steps + (done - work) / WORK_PER_STEP;
-        work = done;
-        const taken = Math.min(Math.max(-own, 0), share);
-        [own, share, this.#shared] = [own + taken, share - taken, this.#shared - taken];
-        return own >= 0;
-      },
-      renew: () => {
-        [own, work] = [Math.max(own, SPARE_STEPS), this.#work()];
-      },
-    };
-  }
-
-  #work(): number {
-    const checker = this.#checker;
-    return checker ? checker.getInstantiationCount() + checker.getTypeCount() + checker.getSymbolCount() : 0;
-  }
-}
+/** What each further member, parameter or result gets, once its declaration has used up all that it may. */
+const SPARE = 800;
 
 export interface Allowance {
-  /** False once it is used up. */
-  readonly spend: (steps: number) => boolean;
-  /** Call it as a member, a parameter or a result begins. */
+  /** Counts what was done since the last call, and `extra`. False once nothing is left. */
+  readonly spend: (extra: number) => boolean;
   readonly renew: () => void;
+}
+
+/** Bounds a series of jobs by counting their work, so that the same input gives up in the same place on any machine. */
+export class Effort {
+  readonly #each: number;
+  readonly #workSoFar: () => number;
+  #shared: number;
+
+  /** Each job may do `each`, and beyond that take a third of what is left of `shared`. */
+  constructor(each: number, shared: number, workSoFar: () => number = () => 0) {
+    this.#each = each;
+    this.#shared = shared;
+    this.#workSoFar = workSoFar;
+  }
+
+  allowance(): Allowance {
+    let [own, share, counted] = [this.#each, this.#shared / 3, this.#workSoFar()];
+    return {
+      spend: (extra) => {
+        const done = this.#workSoFar();
+        const left = own - extra - (done - counted);
+        const taken = Math.min(Math.max(-left, 0), share);
+        [own, share, counted, this.#shared] = [left + taken, share - taken, done, this.#shared - taken];
+        return own >= 0;
+      },
+      renew: () => void ([own, counted] = [Math.max(own, SPARE), this.#workSoFar()]),
+    };
+  }
 }

@@ -1,9 +1,10 @@
+import { workOf } from '../../checker/internals/checker.js';
 import type { Impact } from '../../project/impact.js';
 import type { ts } from '../../syntax/ts.js';
 import { Correspondence } from '../surface/correspondence.js';
 import { Likeness } from '../surface/likeness.js';
 import { type ApiSide, mapPair, type Pair } from '../surface/side.js';
-import type { Effort } from './effort.js';
+import { Effort } from './effort.js';
 import { type Aspect, FITS, type Flow, flipped, type Notes, use } from './note.js';
 
 /** What stays the same throughout the comparison of two versions of an API. */
@@ -17,25 +18,23 @@ export interface Comparison {
   readonly exact: boolean;
 }
 
-export function comparisonOf(
-  impact: Impact,
-  sides: Pair<ApiSide>,
-  effort: Effort,
-  exact: boolean = false,
-): Comparison {
-  const correspondence = new Correspondence(sides);
-  return {
-    sides,
-    exact,
-    impact,
-    effort,
-    correspondence,
-    likeness: new Likeness(sides, correspondence, impact),
-  };
+/** In units of the checker's work. The shared part is about two seconds' worth. */
+const WORK = { each: 6000, shared: 400_000 };
+
+export function comparisonOf(impact: Impact, sides: Pair<ApiSide>, exact: boolean = false): Comparison {
+  // Only a checker that has answered nothing else does the same work each time.
+  const effort = new Effort(WORK.each, WORK.shared, () => (exact ? 0 : workOf(sides.after.checker)));
+  return { ...between(sides, impact), impact, effort, exact };
 }
 
-export function reversed({ impact, sides, effort, exact }: Comparison): Comparison {
-  return comparisonOf(impact, { before: sides.after, after: sides.before }, effort, exact);
+function between(sides: Pair<ApiSide>, impact: Impact): Pick<Comparison, 'sides' | 'correspondence' | 'likeness'> {
+  const correspondence = new Correspondence(sides);
+  return { sides, correspondence, likeness: new Likeness(sides, correspondence, impact) };
+}
+
+export function reversed(comparison: Comparison): Comparison {
+  const { sides, impact } = comparison;
+  return { ...comparison, ...between({ before: sides.after, after: sides.before }, impact) };
 }
 
 export type Types = Pair<ts.Type>;

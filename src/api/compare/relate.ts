@@ -31,6 +31,9 @@ const LOOSE_UNFOLDINGS = 2;
 /** It stands in the way of a stack overflow. Each level takes about 17 frames. */
 const MOST_DEPTH = 120;
 
+/** A step takes as long as this much of the checker's work does. */
+const STEP_WORK = 4;
+
 class TooComplex extends Error {}
 
 /** The position of a declaration itself. Each starts afresh, so that no result rests on what another assumed. */
@@ -82,7 +85,7 @@ class Walk {
   }
 
   #step(written: Types, position: TypePosition): Notes {
-    const isSpent = !this.#allowance.spend(1) || this.#open.size > MOST_DEPTH;
+    const isSpent = !this.#allowance.spend(STEP_WORK) || this.#open.size > MOST_DEPTH;
     if (this.#isInPart && isSpent) throw new TooComplex();
     if (position.flow === 'in' && isNoInfer(written.after) && !isNoInfer(written.before))
       return differs(written, position);

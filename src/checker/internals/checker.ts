@@ -5,6 +5,7 @@ import { ts } from 'ts-morph';
 export interface Checker extends ts.TypeChecker {
   getInstantiationCount(): number;
   getTypeCount(): number;
+  getRelationCacheSizes(): Record<'assignable' | 'subtype', number>;
   getSymbolCount(): number;
   getMergedSymbol(symbol: ts.Symbol): ts.Symbol;
   getRecursionIdentity(type: ts.Type): object;
@@ -37,6 +38,12 @@ export interface Checker extends ts.TypeChecker {
 
 export function checkerOf(program: ts.Program): Checker {
   return program.getTypeChecker() as Checker;
+}
+
+/** How much a checker has done so far. Unlike time, it is the same on every run. */
+export function workOf(checker: Checker): number {
+  const { assignable, subtype } = checker.getRelationCacheSizes();
+  return checker.getInstantiationCount() + checker.getTypeCount() + checker.getSymbolCount() + assignable + subtype;
 }
 
 interface HiddenOnType {

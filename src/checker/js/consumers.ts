@@ -4,6 +4,7 @@ import { type Codebase, codebasesOf } from '../../project/codebase.js';
 import { walk } from '../../syntax/nodes.js';
 import { withTreePaths } from '../../syntax/parse.js';
 import { ts } from '../../syntax/ts.js';
+import { checkerOf, workOf } from '../internals/checker.js';
 import { programOf } from './program.js';
 
 export interface ConsumerError {
@@ -15,7 +16,6 @@ export interface ConsumerError {
 
 export interface Consumers {
   readonly errorsIn: (text: string) => ConsumerError[];
-  /** How much the checker has done so far. Unlike time, it is the same on every run. */
   readonly work: () => number;
 }
 
@@ -47,5 +47,5 @@ export function compileConsumers(
       return { code, message, node };
     });
   };
-  return { errorsIn, work: () => program.getInstantiationCount() };
+  return { errorsIn, work: () => workOf(checkerOf(program)) };
 }

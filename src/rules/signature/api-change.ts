@@ -1,4 +1,3 @@
-import { Effort } from '../../api/compare/effort.js';
 import { compareExports } from '../../api/compare/exports.js';
 import { type Comparison, comparisonOf } from '../../api/compare/position.js';
 import { forgetSides, mapPair, sideOf } from '../../api/surface/side.js';
@@ -126,7 +125,7 @@ function comparePackage(
   const sides = mapPair({ before: context.before, after: context.after }, (codebase, side) =>
     sideOf(codebase, [...new Set(all.flatMap((entry) => entry[side] ?? []))]),
   );
-  const comparison = comparisonOf(impactOf(context.change), sides, new Effort(sides.after.checker));
+  const comparison = comparisonOf(impactOf(context.change), sides);
 
   const skipped: Skipped[] = [];
   const roots = touched

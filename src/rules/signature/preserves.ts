@@ -1,6 +1,5 @@
 import { relateCallables } from '../../api/compare/callables.js';
 import { compareDeclarations } from '../../api/compare/declarations.js';
-import { Effort } from '../../api/compare/effort.js';
 import { compareTypeParameters } from '../../api/compare/exports.js';
 import { FITS, fits, type Notes } from '../../api/compare/note.js';
 import { type Comparison, comparisonOf, reversed } from '../../api/compare/position.js';
@@ -92,7 +91,7 @@ function check(context: RuleContext, path: string, name: string): SignatureFindi
   const isKept =
     now &&
     isSameType(
-      comparisonOf(impactOf(context.change), sides, new Effort(), true),
+      comparisonOf(impactOf(context.change), sides, true),
       { before: old, after: now },
       isConstructor,
     );

@@ -1,3 +1,4 @@
+import { type Allowance, Effort } from '../../../api/compare/effort.js';
 import type { Comparison } from '../../../api/compare/position.js';
 import { mapPair, type Pair } from '../../../api/surface/side.js';
 import { compileConsumers, type ConsumerError, type Consumers } from '../../../checker/js/consumers.js';
@@ -19,8 +20,8 @@ const MOST_SYMPTOMS = 4;
 const MOST_TRAILS = 3;
 const MOST_DRAFTS = 120;
 const MOST_LINES = 150;
-/** Type instantiations for one break. Real code that takes more has heavy types and no witness in sight. */
-const MOST_WORK = 300_000;
+/** In units of the checker's work. Real code that takes more has heavy types and no witness in sight. */
+const WORK = { each: 40_000, shared: 1_000_000 };
 const ERROR_LENGTH = 400;
 /** What would make a witness a trick of the type system, and not code that someone might have written. */
 const UNNATURAL = /\bany\b|\b(typeof|keyof|infer) \w/;
@@ -66,8 +67,8 @@ function candidatesFor(
 function firstConfirmed(
   candidates: readonly Candidate[],
   compile: (candidate: Candidate) => Pair<Consumers>,
+  { spend }: Allowance,
 ): Witness | undefined {
-  let work = 0;
   let amongOthers: Witness | undefined;
   for (const candidate of candidates) {
     const { texts, shown, isOwn } = candidate;
@@ -81,8 +82,7 @@ function firstConfirmed(
       if (own === errors[0]) return found;
       amongOthers ??= found;
     }
-    work += before.work() + after.work() - start;
-    if (work > MOST_WORK) break;
+    if (!spend(before.work() + after.work() - start)) break;
   }
   return amongOthers;
 }
@@ -99,9 +99,9 @@ function confirm(
   // An augmentation changes the API for every other file of its program.
   const isAlone = ({ shown }: Candidate): boolean => shown.includes('declare module');
   const shared = once(() => together(lists.flat().filter((candidate) => !isAlone(candidate))));
-  return lists.map((list) =>
-    firstConfirmed(list, (candidate) => (isAlone(candidate) ? together([candidate]) : shared())),
-  );
+  const compile = (candidate: Candidate): Pair<Consumers> => (isAlone(candidate) ? together([candidate]) : shared());
+  const effort = new Effort(WORK.each, WORK.shared);
+  return lists.map((list) => firstConfirmed(list, compile, effort.allowance()));
 }
 
 type Picker = (found: Break) => readonly Symptom[];
