@@ -27,7 +27,10 @@ export function comparisonOf(impact: Impact, sides: Pair<ApiSide>, exact: boolea
   return { ...between(sides, impact), impact, effort, exact };
 }
 
-function between(sides: Pair<ApiSide>, impact: Impact): Pick<Comparison, 'sides' | 'correspondence' | 'likeness'> {
+function between(
+  sides: Pair<ApiSide>,
+  impact: Impact,
+): Pick<Comparison, 'sides' | 'correspondence' | 'likeness'> {
   const correspondence = new Correspondence(sides);
   return { sides, correspondence, likeness: new Likeness(sides, correspondence, impact) };
 }

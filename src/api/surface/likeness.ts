@@ -13,8 +13,6 @@ const { SymbolFlags, TypeFlags } = ts;
 /** The arguments of a recursive type can go on for ever. */
 const MOST_DEPTH = 8;
 
-const MEMBER = SymbolFlags.ClassMember | SymbolFlags.EnumMember;
-
 type Symbols = Pair<ts.Symbol>;
 type Types = Pair<ts.Type>;
 
@@ -37,18 +35,20 @@ function isSamePlace({ before, after }: Pair<ts.Node>): boolean {
   return before === after || (pathOf(before) === pathOf(after) && nameOf(before) === nameOf(after));
 }
 
-function isFollowedByDot(name: ts.Identifier): boolean {
+/** In a dotted name, a member comes with what precedes it, and a namespace only leads to what follows. */
+function isPassedOver(name: ts.Identifier, { flags }: ts.Symbol): boolean {
+  if (flags & (SymbolFlags.ClassMember | SymbolFlags.EnumMember)) return !isReference(name);
   const { parent } = name;
   const whole = ts.isQualifiedName(parent) && parent.right === name ? parent : name;
-  return ts.isQualifiedName(whole.parent) && whole.parent.left === whole;
+  return !(flags & ~SymbolFlags.Module) && ts.isQualifiedName(whole.parent) && whole.parent.left === whole;
 }
 
 /** The nodes that say all about a type, but for its type parameters. */
 function sourcesOf({ checker }: ApiSide, type: ts.Type): readonly ts.Node[] {
   if (type.flags & TypeFlags.Conditional) return [(type as ts.ConditionalType).root.node];
-  const { declarations = [], flags = 0 } = type.symbol ?? {};
+  const declarations = type.symbol?.declarations ?? [];
   const [first] = declarations;
-  if (!first || !(flags & (SymbolFlags.TypeLiteral | SymbolFlags.Method))) return [];
+  if (!first || !(type.symbol.flags & (SymbolFlags.TypeLiteral | SymbolFlags.Method))) return [];
   const declared = ts.isTypeNode(first)
     ? checker.getTypeFromTypeNode(first)
     : checker.getTypeOfSymbol(type.symbol).getNonNullableType();
@@ -197,10 +197,8 @@ export class Likeness {
       });
       const declaration = old?.declarations?.[0];
       if (!old || !now || !declaration || old.flags !== now.flags) return undefined;
-      // In a dotted name, a namespace only leads to what follows, and a member comes with what precedes it.
-      const isPassed =
-        old.flags & MEMBER ? !isReference(node) : !(old.flags & ~SymbolFlags.Module) && isFollowedByDot(node);
-      if (isPassed || ts.findAncestor(declaration.parent, (outer) => outer === roots.before)) continue;
+      if (isPassedOver(node, old) || ts.findAncestor(declaration.parent, (outer) => outer === roots.before))
+        continue;
       if (old.flags & SymbolFlags.TypeParameter)
         mentions.parameters.push(mapPair(nodes, ({ parent }) => parent as ts.TypeNode));
       else if (isTopLevel(declaration)) mentions.symbols.push({ before: old, after: now });

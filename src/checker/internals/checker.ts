@@ -43,7 +43,9 @@ export function checkerOf(program: ts.Program): Checker {
 /** How much a checker has done so far. Unlike time, it is the same on every run. */
 export function workOf(checker: Checker): number {
   const { assignable, subtype } = checker.getRelationCacheSizes();
-  return checker.getInstantiationCount() + checker.getTypeCount() + checker.getSymbolCount() + assignable + subtype;
+  return (
+    checker.getInstantiationCount() + checker.getTypeCount() + checker.getSymbolCount() + assignable + subtype
+  );
 }
 
 interface HiddenOnType {

@@ -99,7 +99,8 @@ function confirm(
   // An augmentation changes the API for every other file of its program.
   const isAlone = ({ shown }: Candidate): boolean => shown.includes('declare module');
   const shared = once(() => together(lists.flat().filter((candidate) => !isAlone(candidate))));
-  const compile = (candidate: Candidate): Pair<Consumers> => (isAlone(candidate) ? together([candidate]) : shared());
+  const compile = (candidate: Candidate): Pair<Consumers> =>
+    isAlone(candidate) ? together([candidate]) : shared();
   const effort = new Effort(WORK.each, WORK.shared);
   return lists.map((list) => firstConfirmed(list, compile, effort.allowance()));
 }
