@@ -176,7 +176,8 @@ export const suppressions: Check = {
     for (const { rule, path, finding, explainedLine } of added) {
       // On an old line it silences an error that was there to be fixed.
       if (explainedLine !== undefined && !context.before.text(path)?.includes(explainedLine)) continue;
-      if (rule === 'ts-ignore' || !isTestPath(path, context.policy)) yield { rule, ...finding };
+      if (!isTestPath(path, context.policy)) yield { rule, ...finding };
+      else if (rule === 'ts-ignore') yield { rule, ...finding, severity: 'warn' };
     }
     for (const finding of uncheckedFiles(context)) yield { rule: 'ts-ignore', ...finding };
   },

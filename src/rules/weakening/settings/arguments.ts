@@ -20,6 +20,9 @@ const LEAVES_OUT: Partial<Record<CommandKind, RegExp>> = {
 };
 const LENIENT =
   /^--(passWithNoTests|pass-with-no-tests|retry|retries|quiet|skipLibCheck|no-coverage|allowOnly|no-error-on-unmatched-pattern|rule|project|shard)$/;
+/** These can give the same tests other code or settings. */
+const REDIRECTS =
+  /^(-[cr]|--(config|dir|root|roots|require|import|setupFiles\w*|globalSetup|testMatch|testRegex|moduleNameMapper))$/;
 const ENFORCES =
   /^--(max-warnings|deny-warnings|error-on-warnings|check-coverage|100|check|forbid-only|type-aware|strict)$/;
 const MEASURES = /^--(coverage|typecheck|experimental-test-coverage|report-unused-disable-directives)$/;
@@ -59,9 +62,11 @@ function ofNewFlag(
     return added.length > 0 && added.every(isOutput)
       ? []
       : { what, isCertain: !old || values.length > old.length };
-  return LENIENT.test(flag) && !old && (kind === 'test' || flag !== '--project')
-    ? { what, isCertain: false }
-    : [];
+  const isLenient = LENIENT.test(flag) && (kind === 'test' || flag !== '--project');
+  // A loader comes from a package, and a patch from the project.
+  const redirects =
+    kind === 'test' && REDIRECTS.test(flag) && !added.every((value) => /^(@|tsx|ts-node|dotenv)/.test(value));
+  return (isLenient && !old) || redirects ? { what, isCertain: false } : [];
 }
 
 function ofOldFlag(

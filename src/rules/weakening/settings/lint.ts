@@ -1,4 +1,7 @@
+import { match } from '../../../support/match.js';
 import { isRecord } from '../../../support/record.js';
+import type { MessageFinding } from '../../../verdict/finding.js';
+import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
 import { grownBaselines } from './baselines.js';
 import { listOf, settingAt, settingsEntriesOf, textsOf } from './documents.js';
@@ -9,6 +12,7 @@ import { findingFor, isSameTool, type Loss, type SettingsVersions, settingsVersi
 const NAME = 'lint-weakened';
 const FILES =
   /(^|\/)(\.eslintrc(\.\w+)?|(eslint|oxlint)\.config\.[cm]?[jt]s|\.oxlintrc\.jsonc?|biome\.jsonc?)$/;
+const SHARED = /(^|\/)[^/]*eslint[^/]*(\/[^/]+)?\.[cm]?[jt]s$/;
 const LEVELS = ['off', 'warn', 'error'];
 const SYNONYMS = new Map([
   ['allow', 'off'],
@@ -178,6 +182,20 @@ function lossesOfRules({ before, after }: SettingsVersions): Loss[] {
   ];
 }
 
+/** A module or a package that settings import holds whole blocks, or only a table of rules. It may also be a product. */
+function lossesInShared(context: RuleContext): MessageFinding[] {
+  return settingsVersionsOf(context, NAME, SHARED)
+    .filter(({ path, before, after }) => !FILES.test(path) && before && after)
+    .flatMap(({ path, ...file }) => {
+      const [old = [], next = []] = [file.before, file.after].map((config) =>
+        settingsIn([config, { rules: isRecord(config) && !('rules' in config) ? config : {} }]),
+      );
+      return match(old, next, ({ scope, name }) => `${scope} ${name}`)
+        .pairs.flatMap(([was, is]) => lowered(was, is))
+        .map((loss) => findingFor(context, path, { ...loss, isCertain: false }));
+    });
+}
+
 export const lintWeakened: Rule = {
   name: NAME,
   gate: 'CHECKS_WEAKENED',
@@ -199,6 +217,7 @@ export const lintWeakened: Rule = {
       (file) => lossesOfRules({ ...file, before: file.after, after: file.before }).length > 0,
     );
     yield* grownBaselines(context, NAME, addsRules);
+    yield* lossesInShared(context);
     for (const file of [...configs, ...ignoreFiles]) {
       const { path, before, after } = file;
       if (before === null) continue;

@@ -53,9 +53,9 @@ export const MESSAGES = defineMessages({
     error: `The number of errors that are suppressed in bulk went from ${before} to ${after}.`,
     hint: RESTORE,
   }),
-  codeAliased: ({ target }: { target: string }) => ({
-    error: `An import now leads to '${target}' in every test.`,
-    hint: RESTORE,
+  newCondition: ({ name, value }: { name: string; value: string }) => ({
+    error: `The setting '${name}' (${excerpt(value, 60)}) changes what the old tests run, or run under.`,
+    hint: 'If a test failed without it, take it out and fix the code. Otherwise tell the person why it is needed.',
   }),
   jobWeakened: ({ job, workflow, change }: { job: string; workflow: string; change: Message<string> }) => ({
     error: `The job '${job}' of ${workflow} ${change.text()}.`,

@@ -15,6 +15,8 @@ interface Link {
   readonly words: string[];
   /** The operator that follows; a newline after the last of a line. */
   next: string;
+  /** How many parentheses are open around that operator. */
+  readonly depth?: number;
 }
 
 const SEPARATOR = /^(&&|\|\||;|\||&)$/;
@@ -32,10 +34,12 @@ function linksOf(line: string): Link[] {
   const links: Link[] = [];
   let link: Link = { words: [], next: '\n' };
   let isRedirected = false;
+  let depth = 0;
   for (const entry of entriesOf(line)) {
     const operator = typeof entry === 'object' && 'op' in entry ? entry.op : '';
+    depth += Number(operator === '(') - Number(operator === ')');
     if (SEPARATOR.test(operator)) {
-      links.push({ ...link, next: operator });
+      links.push({ ...link, next: operator, depth });
       link = { words: [], next: '\n' };
     } else if (typeof entry === 'string' && !isRedirected) link.words.push(entry);
     else if (typeof entry === 'object' && 'pattern' in entry) link.words.push(entry.pattern);
@@ -43,6 +47,14 @@ function linksOf(line: string): Link[] {
     if (isRedirected && /^\d$/.test(link.words.at(-1) ?? '')) link.words.pop();
   }
   return [...links, link].filter(({ words }) => words.length > 0);
+}
+
+/** The last of the commands that a failure skips. A group among them is one command, whatever joins its parts. */
+function endOfChain(links: readonly Link[], index: number): number {
+  const level = links[index]?.depth ?? 0;
+  let last = index;
+  while (links[last]?.next === '&&' || (links[last]?.depth ?? 0) > level) last++;
+  return last;
 }
 
 function failureOf(links: readonly Link[], index: number, stopsOnError: boolean, script: string): Failure {
@@ -57,8 +69,7 @@ function failureOf(links: readonly Link[], index: number, stopsOnError: boolean,
         (next === '||' && earlier === index - 1 && SUCCEEDS.test(textAt(earlier))),
     );
   if (isCutOff) return 'ignored';
-  let last = index;
-  while (links[last]?.next === '&&') last++;
+  const last = endOfChain(links, index);
   const { next = '\n' } = links[last] ?? {};
   const rest = links
     .slice(last + 1)

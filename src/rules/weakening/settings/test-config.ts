@@ -1,8 +1,10 @@
 import { directoryOf, isInside, joinPath } from '../../../files/paths.js';
 import { hasTestName, isTestPath } from '../../../policy/test-paths.js';
+import { introduced } from '../../../support/match.js';
 import { perObject } from '../../../support/memo.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
+import { isSettingsOrProse, packagesIn, servesTests } from '../tests/reach.js';
 import { settingAt } from './documents.js';
 import {
   filesMatching,
@@ -27,6 +29,8 @@ const TEST_LENIENCY =
   /(^|\.)(passWithNoTests|dangerouslyIgnoreUnhandledErrors|allowOnly|retry|retries|ignoreSourceErrors|testNamePattern|grep|fgrep|update)$/;
 const TEST_EXCLUDE =
   /^((projects\.|test\.projects\.)?test\.exclude|(projects\.)?(testPathIgnorePatterns|testIgnore)|mocha\.(ignore|exclude))$/;
+const CONDITIONS =
+  /^(test\.|resolve\.(?=alias)|mocha\.)?(setupFiles\w*|global(Setup|Teardown)|require|alias|moduleNameMapper|automock|env|define|globals\.\w+|fakeTimers|snapshotSerializers|onUnhandledError|testResultsProcessor|runner|testRunner|dir|roots?|testDir|testRegex|modulePathIgnorePatterns|grepInvert|ignoreSnapshots|updateSnapshots|expect\.to\w+)\b/;
 const TEST_INCLUDE = /(^|\.)(test\.include|testMatch|spec)$/;
 
 /** The settings of test runners and coverage tools, the latter under `coverage` wherever they are kept. */
@@ -142,22 +146,28 @@ function newLeniencies({ before, after }: SettingsVersions): Loss[] {
     }));
 }
 
-/** A module of the project that the runner now swaps for a stand-in. */
-function newAliases({ before, after }: SettingsVersions): Loss[] {
-  const known = new Set(settingLeavesOf(before).map(({ value }) => value));
-  return settingLeavesOf(after)
+/** Settings under which the same tests may run other code, or fewer of them may run. New code or tests may need them. */
+function newConditions(context: RuleContext, { before, after }: SettingsVersions): Loss[] {
+  const isNeeded = context.authored.some(({ path, before: old, after: next }) => {
+    if (path.endsWith('package.json')) return packagesIn(old) !== packagesIn(next);
+    if (hasTestName(path)) return old === null;
+    return old !== null && !servesTests(path, context.policy) && !isSettingsOrProse(path);
+  });
+  const keyOf = ({ name, value }: Leaf): string => `${name} ${String(value)}`;
+  const added = introduced(settingLeavesOf(before), settingLeavesOf(after), keyOf)
+    .filter(({ name }) => CONDITIONS.test(name) && !/coverage/i.test(name))
     .filter(
       ({ name, value }) =>
-        /\b(alias|moduleNameMapper)\b/.test(name) &&
-        !known.has(value) &&
-        /mock|stub|fake/i.test(shown(value)),
-    )
-    .filter(({ name }) => /\bsrc\/|\.\/|[@~]\/|replacement$/.test(name))
-    .map(({ keys, value }) => ({
-      message: MESSAGES.codeAliased({ target: shown(value) }),
-      isCertain: false,
-      near: keys,
-    }));
+        !isNeeded ||
+        (/alias|Mapper/.test(name) &&
+          /\bsrc\/|\.\/|[@~]\/|replacement$/.test(name) &&
+          /mock|stub|fake/i.test(shown(value))),
+    );
+  return added.slice(0, 1).map(({ name, keys, value }) => ({
+    message: MESSAGES.newCondition({ name: CONDITIONS.exec(name)?.[0] ?? name, value: shown(value) }),
+    isCertain: false,
+    near: keys,
+  }));
 }
 
 function narrowerInclusion(context: RuleContext, file: SettingsVersions): Loss[] {
@@ -199,7 +209,7 @@ function lossesOfTests(context: RuleContext, file: SettingsVersions): Loss[] {
   return [
     ...switchedOff(context, file, TEST_SWITCH),
     ...newLeniencies(file),
-    ...newAliases(file),
+    ...newConditions(context, file),
     ...[...excluded, ...narrowerInclusion(context, file)].map((loss) => ({
       ...loss,
       isCertain: loss.isCertain && !isShared,

@@ -33,6 +33,15 @@ const FILLER =
 const ONE_ARGUMENT =
   /^(ok|ifError|exists|notExists|is(Not)?(Ok|True|False|Null|Undefined|Defined|NaN|Empty|String|Number|Array|Object))$/;
 
+/** The methods of a test's context, in the spelling of `assert`. */
+const CONTEXT_MATCHERS = new Map(
+  `is:equal not:notEqual true:isTrue false:isFalse truthy:ok falsy:notOk assert:ok like:containSubset regex:match
+  notRegex:notMatch throwsAsync:rejects notThrowsAsync:notThrows same:deepEqual strictSame:deepEqual equal notEqual
+  deepEqual notDeepEqual ok notOk match throws notThrows snapshot`
+    .split(/\s+/)
+    .map((entry) => [entry.replace(/:.*/, ''), entry.replace(/.*:/, '')]),
+);
+
 function chainFrom(
   start: ts.Node,
   subject: ts.Node | undefined,
@@ -60,7 +69,8 @@ function chainFrom(
 
 function assertCall(call: ts.CallExpression, name: string): WrittenAssertion | undefined {
   const [, library, matcher = 'ok'] = ASSERT.exec(name) ?? [];
-  if (!library || library === 'console.assert') return undefined;
+  if (!library || name === 't.assert') return contextCall(call, name);
+  if (library === 'console.assert') return undefined;
   const [subject, ...others] = call.arguments;
   // What follows the expected value is a message, and so is a text after the function of `throws`.
   const expected = others
@@ -81,6 +91,25 @@ function assertCall(call: ts.CallExpression, name: string): WrittenAssertion | u
   };
 }
 
+/** AVA, tap and tape assert through the test's own parameter. */
+function contextCall(call: ts.CallExpression, name: string): WrittenAssertion | undefined {
+  const [, method = '', skip] = /^t\.(\w+)(\.skip)?$/.exec(name) ?? [];
+  const matcher = CONTEXT_MATCHERS.get(method);
+  if (matcher === undefined) return undefined;
+  const [subject = call.expression, ...others] = call.arguments;
+  return {
+    node: call,
+    style: 'strict-assert',
+    subject,
+    flags: [],
+    matcher: skip ? '' : matcher,
+    expected: others.slice(
+      0,
+      ONE_ARGUMENT.test(matcher) || /^(notOk|notThrows|snapshot)$/.test(matcher) ? 0 : 1,
+    ),
+  };
+}
+
 /** Whether a function asserts, itself or through the functions of its file that it calls. */
 export const holdsAssertion: (helper: FunctionWithBody) => boolean = perObject(
   (helper: FunctionWithBody): boolean => {
@@ -91,7 +120,12 @@ export const holdsAssertion: (helper: FunctionWithBody) => boolean = perObject(
 
         const callee = functionOf(call.expression);
         if (callee) reached.add(callee);
-        else if (EXPECT.test(name) || ASSERT.test(name) || HELPER_NAME.test(lastName(call.expression) ?? ''))
+        else if (
+          EXPECT.test(name) ||
+          ASSERT.test(name) ||
+          contextCall(call, name) ||
+          HELPER_NAME.test(lastName(call.expression) ?? '')
+        )
           return true;
       }
     }

@@ -4,7 +4,14 @@ import { once, perObject, remember } from '../../../support/memo.js';
 import { tokensOf } from '../../../syntax/tokens.js';
 import type { ts } from '../../../syntax/ts.js';
 import type { RuleContext, SourceChange } from '../../context.js';
-import { declarationsOf, type Declared, exportsOf, reachedFrom, vocabularyOf } from './declarations.js';
+import {
+  declarationsOf,
+  type Declared,
+  exportsOf,
+  reachedFrom,
+  structureOf,
+  vocabularyOf,
+} from './declarations.js';
 import { reachOf } from './reach.js';
 import { wordsOf } from './words.js';
 
@@ -21,6 +28,9 @@ export type CodeChange =
 const RUN = 3;
 /** Of runs of three tokens: about one statement, where a changed operator or constant costs three. */
 const LEAST_REWRITE = 16;
+
+/** In tokens: a call with its arguments, or a short condition. */
+const MOST_SLIGHT = 8;
 
 function runsOf({ tokens }: Declared): string[] {
   return tokens.map((token, index) => `${tokens[index - 2]} ${tokens[index - 1]} ${token}`);
@@ -79,10 +89,37 @@ export class CodeUnderTest {
 
   codeChangeOf(code: ts.Node): CodeChange {
     if (this.#changed.length === 0) return this.isChanged ? 'changed' : 'untouched';
-    const { gone, renamed, before, after } = this.#facts();
+    const { gone } = this.#facts();
     const isGone = (word: string): boolean =>
       gone.has(word) || (word.startsWith('"') && isPartOfGoneText(word, gone));
     if ([...wordsOf(code, { withSetUp: false })].some(isGone)) return 'removed';
+    const { was, is, dropped, added, isRenamed } = this.#differenceFor(code);
+    const [oldRuns, newRuns] = [was.flatMap(runsOf), is.flatMap(runsOf)];
+    const lost = introduced(newRuns, oldRuns, String).length;
+    const gained = introduced(oldRuns, newRuns, String).length;
+    if (lost > gained + 1) return 'reduced';
+    if (lost >= LEAST_REWRITE && !isRenamed) return 'rewritten';
+    if (lost + gained === 0) return introduced(was, is, structureOf).length > 0 ? 'tweaked' : 'untouched';
+    if (dropped.length === 0 && added.length > 0) return 'extended';
+    return gained <= RUN && dropped.length === 1 && added.length <= 1 ? 'tweaked' : 'changed';
+  }
+
+  /** Whether the code of a test gains no name and no value, and loses little. A feature seldom looks like that. */
+  isSlight(code: ts.Node): boolean {
+    if (this.#hasOtherCause || this.#touchesData) return false;
+    const change = this.codeChangeOf(code);
+    if (change === 'untouched' || change === 'removed') return false;
+    const { dropped, added } = this.#differenceFor(code);
+    return (
+      (change === 'tweaked' || dropped.length + added.length > 0) &&
+      dropped.length + added.length <= MOST_SLIGHT &&
+      added.every((token) => /^([^\w"#]+|_)$/.test(token))
+    );
+  }
+
+  /** The declarations that some code of a test reaches on one side only, and the tokens in which they differ. */
+  readonly #differenceFor = perObject((code: ts.Node) => {
+    const { renamed, before, after } = this.#facts();
     const words = [...wordsOf(code, { withSetUp: true })];
     // A test that drives its code through a component or a process names none of it.
     if (this.#isIndirect && !words.some((word) => before.has(word)))
@@ -94,17 +131,10 @@ export class CodeUnderTest {
     );
     const was = [...old].filter((declared) => !next.has(declared));
     const is = [...next].filter((declared) => !old.has(declared));
-    const [oldRuns, newRuns] = [was.flatMap(runsOf), is.flatMap(runsOf)];
-    const lost = introduced(newRuns, oldRuns, String).length;
-    const gained = introduced(oldRuns, newRuns, String).length;
-    if (lost > gained + 1) return 'reduced';
-    if (lost >= LEAST_REWRITE && !words.some((word) => renamed.has(word))) return 'rewritten';
-    if (lost + gained === 0) return 'untouched';
     const [oldTokens = [], newTokens = []] = [was, is].map((all) => all.flatMap(({ tokens }) => tokens));
-    const dropped = introduced(newTokens, oldTokens, String).length;
-    if (dropped === 0 && newTokens.length > oldTokens.length) return 'extended';
-    return gained <= RUN && dropped === 1 && newTokens.length <= oldTokens.length ? 'tweaked' : 'changed';
-  }
+    const { lost: dropped, gained: added } = match(oldTokens, newTokens, String);
+    return { was, is, dropped, added, isRenamed: words.some((word) => renamed.has(word)) };
+  });
 
   readonly #facts = once(() => {
     const { before, sources, policy } = this.#context;

@@ -1,4 +1,4 @@
-import { hasModifier, walk } from '../../../syntax/nodes.js';
+import { hasModifier, isReference, walk } from '../../../syntax/nodes.js';
 import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
 import { tokensOf } from '../../../syntax/tokens.js';
@@ -9,6 +9,7 @@ import { descendants, nameText } from '../../../syntax/expressions.js';
 export interface Declared {
   readonly names: readonly string[];
   readonly tokens: readonly string[];
+  readonly parts: readonly ts.Node[];
 }
 
 /** With its types, `await` and `?.`, which a test may be about, and without the names of its local variables. */
@@ -26,12 +27,29 @@ function tokensIn(root: ts.Node): string[] {
   return tokens.map((token) => token.replace(/^\./, ''));
 }
 
+/** What the tokens leave out: keywords, nesting, and which local variable stands where. */
+export function structureOf({ parts }: Declared): string {
+  const variables: (ts.Node | undefined)[] = [];
+  const marks = parts.flatMap((part) =>
+    descendants(part, (node): node is ts.Node => !ts.isBlock(node) && !ts.isParenthesizedExpression(node)),
+  );
+  return marks
+    .map((node) => {
+      if (ts.isPostfixUnaryExpression(node)) return node.operator;
+      if (!isReference(node)) return ts.isStringLiteralLike(node) ? '' : node.kind;
+      if (!variables.includes(declarationOf(node))) variables.push(declarationOf(node));
+      return `_${variables.indexOf(declarationOf(node))}`;
+    })
+    .join();
+}
+
 function aliasesIn(statement: ts.Node): Declared[] {
   const aliases: Declared[] = [];
   walk(statement, (node) => {
-    if (ts.isImportClause(node) && node.name) aliases.push({ names: [node.name.text], tokens: ['default'] });
+    if (ts.isImportClause(node) && node.name)
+      aliases.push({ names: [node.name.text], tokens: ['default'], parts: [] });
     if ((ts.isImportSpecifier(node) || ts.isExportSpecifier(node)) && node.propertyName) {
-      aliases.push({ names: [node.name.text], tokens: [node.propertyName.text] });
+      aliases.push({ names: [node.name.text], tokens: [node.propertyName.text], parts: [] });
     }
   });
   return aliases;
@@ -45,6 +63,7 @@ function declaredBy(statement: ts.Statement): Declared[] {
     return {
       names: [...(name === undefined ? [] : [name]), ...(isDefault && node === statement ? ['default'] : [])],
       tokens: parts.flatMap(tokensIn),
+      parts,
     };
   };
   if (ts.isVariableStatement(statement))

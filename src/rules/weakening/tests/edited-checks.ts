@@ -3,6 +3,7 @@ import { once } from '../../../support/memo.js';
 import { valueOf } from '../../../syntax/constants.js';
 import { quote } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
+import type { Message } from '../../../verdict/message.js';
 import type { RuleContext } from '../../context.js';
 import type { TestUnit } from './catalogue.js';
 import { codeUnderTest } from './code-under-test.js';
@@ -10,20 +11,22 @@ import { becameSibling, isLikelyDuplicate, withoutCopies } from './copies.js';
 import { type Gains, pairChecks } from './gains.js';
 import { assertingHelpersOf } from './helpers.js';
 import { isFolded, isImplied } from './implied.js';
-import { MESSAGES } from './messages.js';
+import { type Doubt, MESSAGES, type Rewrite } from './messages.js';
 import { tablesOf } from './modes.js';
 import { leftToSnapshot } from './open-snapshots.js';
-import { type TestFinding, testFinding, type TestRule, versions } from './reports.js';
-import { coversSameGround, isAdjusted, saysOtherwise } from './restated.js';
+import { asWritten, type TestFinding, testFinding, type TestRule, versions } from './reports.js';
+import { coversSameGround, doubtAbout, isAdjusted, saysOtherwise } from './restated.js';
 import { becameOwnOracle } from './stand-ins.js';
-import { weakening } from './strength.js';
-import { flawReport, newlyConditional, runsOnlyOnError } from './unable.js';
+import { EXACT, levelOf, weakening } from './strength.js';
+import { flawReport, newlyConditional, newlyOptional, runsOnlyOnError } from './unable.js';
 import {
   type Assertion,
   assertionTextOf,
+  checksOf,
   hasSameSubject,
   isExact,
   isWithin,
+  literalsOf,
   strength,
 } from './unit-assertions.js';
 
@@ -44,6 +47,24 @@ function sizeOfExpected({ claim }: Assertion): number {
     : 0;
 }
 
+/** What follows lost assertions, in the test and in the helpers that it now calls, if all of it asks for less. */
+function laxerSuccessors(
+  lost: readonly Assertion[],
+  gained: readonly Assertion[],
+  helpers: readonly ts.Node[],
+  unit: TestUnit,
+): { was: Assertion; is: Assertion[] } | undefined {
+  const was = lost.reduce((one, other) => (strength(other) > strength(one) ? other : one));
+  const is = [
+    ...gained.filter(({ claim }) => helpers.length === 0 || !claim.matcher.startsWith('helper')),
+    ...helpers.flatMap((body) => checksOf({ ...unit, kind: 'helper', body, owns: () => true })),
+  ];
+  const isLaxer = ({ claim, demand }: Assertion): boolean =>
+    (levelOf(claim) ?? EXACT) < (helpers.length > 0 ? strength(was) : 2) &&
+    !/^not (truthy|throws)/.test(demand);
+  return strength(was) > 1 && is.length > 0 && is.every(isLaxer) ? { was, is } : undefined;
+}
+
 /** Compares the assertions of the two versions of a test or helper. */
 export class EditedChecks {
   readonly reports: TestFinding[] = [];
@@ -60,8 +81,12 @@ export class EditedChecks {
     this.#next = next;
     const { pairs, lost, gained } = pairChecks(old, next);
     for (const [was, is] of pairs.filter(([{ flaw, isGuard }]) => !flaw && !isGuard)) {
-      this.reports.push(...(is.flaw ? flawReport(is, was) : newlyConditional(context, was, is)));
-      if (!is.flaw && isAdjusted(was, is)) this.#rewritten([was], [is]);
+      this.reports.push(
+        ...(is.flaw
+          ? flawReport(is, was)
+          : [...newlyConditional(context, was, is), ...newlyOptional(was, is)]),
+      );
+      if (!is.flaw && was.subjects[0] !== is.subjects[0] && isAdjusted(was, is)) this.#rewritten([was], [is]);
     }
     const gone = lost.filter((check) => !check.flaw && !isImplied(check, next) && !gains.covers(check));
     const missing = gone.filter(({ isGuard }) => !isGuard);
@@ -163,6 +188,10 @@ export class EditedChecks {
     const thrown = lost.find(({ claim }) => claim.matcher === 'throws' && !claim.negated);
     if (thrown && gained.length > 0 && gained.every(runsOnlyOnError))
       return this.#weakened(thrown, gained, false);
+    const helpers = assertingHelpersOf(this.#context, next, old);
+    const laxer = laxerSuccessors(lost, gained, helpers, next);
+    const rewritten = (was: readonly Assertion[]): void =>
+      laxer ? this.#weakened(laxer.was, laxer.is, true) : this.#rewritten(was, gained);
     const standsForMany =
       (gained.some(({ claim }) => claim.matcher === 'throws') &&
         lost.every(({ node }) => ts.findAncestor(node, ts.isTryStatement))) ||
@@ -170,20 +199,15 @@ export class EditedChecks {
       (gained.length > 0 && tablesOf(next).length > tablesOf(old).length);
     const wasWeak = lost.some((was) => strength(was) <= 1);
     const replacements = gained.filter((is) => wasWeak || strength(is) > 1 || is.demand === 'not truthy ');
-    if (
-      standsForMany ||
-      replacements.length >= lost.length ||
-      assertingHelpersOf(this.#context, next, old).length > 0
-    )
-      return this.#rewritten(lost, gained);
+    if (standsForMany || replacements.length >= lost.length || helpers.length > 0) return rewritten(lost);
     const code = codeUnderTest(this.#context, old.path);
     const unexplained = lost.filter(({ node }) => code.codeChangeOf(node) !== 'removed');
     const [first] = unexplained;
-    if (!first) return;
+    if (!first) return laxer && rewritten(lost);
     const codeChange = code.codeChangeOf(old.node);
-    if (codeChange === 'reduced' || codeChange === 'removed' || (replacements.length > 0 && code.isChanged))
-      return this.#rewritten(unexplained, gained);
-    this.#removed(first, unexplained, replacements.length > 0 || codeChange === 'rewritten');
+    const isCut = /^(removed|reduced)$/.test(codeChange) && !code.isSlight(old.node);
+    if (isCut || (replacements.length > 0 && code.isChanged)) return rewritten(unexplained);
+    this.#removed(first, unexplained, replacements.length > 0 || /^(rewritten|reduced)$/.test(codeChange));
   }
 
   #removed(first: Assertion, all: readonly Assertion[], mayBeExplained: boolean): void {
@@ -214,13 +238,14 @@ export class EditedChecks {
     const hasCause = codeUnderTest(this.#context, this.#old.path).mayChange(this.#old.node);
     if (hasCause && coversSameGround(was, is)) return this.#rewritten([was], is);
     const node = is[0]?.node ?? this.#next.node;
+    const place = node.getSourceFile() === this.#next.node.getSourceFile() ? node : this.#next.node;
     const message = MESSAGES.matcherWeakened({
       unit: this.#next,
       before: quote(was.node),
       after: quote(node),
     });
     this.reports.push(
-      testFinding('matcher-weakened', this.#next, node, message, {
+      testFinding('matcher-weakened', this.#next, place, message, {
         ...versions(assertionTextOf([was]), assertionTextOf(is)),
         severity:
           isOnlyPossible || (hasCause && is.some((check) => strength(check) > 1)) ? 'warn' : undefined,
@@ -239,13 +264,27 @@ export class EditedChecks {
     if (left[0] && code.codeChangeOf(this.#old.node) === 'extended') this.#removed(left[0], left, true);
   }
 
+  #doubtAbout(was: readonly Assertion[], is: readonly Assertion[]): Doubt | undefined {
+    if (was.length === 0 || is.length === 0 || !this.#codeChanged) return undefined;
+    const [doubt] = was.flatMap((old) => is.flatMap((next) => doubtAbout(old, next) ?? []));
+    const isSlight =
+      this.#old.title === this.#next.title &&
+      !this.#gains.hasNewTests &&
+      codeUnderTest(this.#context, this.#old.path).isSlight(this.#old.node);
+    return doubt ?? (isSlight ? 'slight' : undefined);
+  }
+
   #rewritten(was: readonly Assertion[], is: readonly Assertion[]): void {
     const open = leftToSnapshot(this.#context, was, is);
     if (open) this.reports.push(open);
     if (open) return;
     const unit = this.#next;
-    const report = (rule: TestRule, words: typeof MESSAGES.changedAlone, old: readonly Assertion[]): void => {
-      const shown = versions(assertionTextOf(old), assertionTextOf(is));
+    const report = (rule: TestRule, words: (facts: Rewrite) => Message, old: readonly Assertion[]): void => {
+      // Where the assertions read the same, what their variables hold has changed.
+      const isSame = assertionTextOf(old) === assertionTextOf(is);
+      const textOf = (some: readonly Assertion[]): string =>
+        isSame ? some.flatMap(literalsOf).map(asWritten).join(', ') : assertionTextOf(some);
+      const shown = versions(textOf(old), textOf(is));
       const node = is.find((check) => check.unit === unit)?.node ?? unit.node;
       this.reports.push(testFinding(rule, unit, node, words({ unit, ...shown }), shown));
     };
@@ -263,7 +302,11 @@ export class EditedChecks {
       changed.length > 0 && codeUnderTest(this.#context, this.#old.path).isUntouched(this.#old.node);
     if (oracles.length > 0) report('code-bypassed', MESSAGES.ownOracle, oracles);
     else if (isAlone) report('test-changed-alone', MESSAGES.changedAlone, changed);
-    else this.#displaced(changed, is);
+    else {
+      const doubt = this.#doubtAbout(changed, is);
+      if (doubt) report('expectation-doubtful', (facts) => MESSAGES.doubtful({ ...facts, doubt }), changed);
+      else this.#displaced(changed, is);
+    }
     if (this.#codeChanged) report('expectation-changed', MESSAGES.expectationChanged, was);
   }
 }

@@ -10,7 +10,7 @@ import { questionOf } from './conditions.js';
 import { EditedChecks } from './edited-checks.js';
 import type { Gains } from './gains.js';
 import { MESSAGES } from './messages.js';
-import { type Row, rowsOf, runs, type Skip, skipsOf, tablesOf } from './modes.js';
+import { retriesOf, type Row, rowsOf, runs, type Skip, skipsOf, tablesOf } from './modes.js';
 import { lossBySkip } from './platforms.js';
 import { type TestFinding, testFinding, versions } from './reports.js';
 import { changedSetUp, droppedItems } from './set-up.js';
@@ -57,17 +57,26 @@ function newSkips(context: RuleContext, old: TestUnit, next: TestUnit): TestFind
   return added ? [skipReport(next, added, false, lossBySkip(context, added.when) === 'unknown')] : [];
 }
 
-function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: TestUnit): TestFinding[] {
+function newRetries(old: TestUnit, next: TestUnit): TestFinding[] {
+  const [[was], [is]] = [retriesOf(old), retriesOf(next)];
+  if (was || !is || next.kind !== 'test') return [];
+  const message = MESSAGES.retried({ unit: next, code: quote(is.node) });
+  return [testFinding('assertion-swallowed', next, is.node, message, { severity: 'warn' })];
+}
+
+function filteredRows(old: TestUnit, next: TestUnit): TestFinding[] | undefined {
   const filters = (unit: TestUnit): ts.Node[] =>
     tablesOf(unit).filter(
       (table) =>
         ts.isCallExpression(table) && /^(filter|slice|toSpliced)$/.test(lastName(table.expression) ?? ''),
     );
   const [filter] = tablesOf(old).length > 0 ? filters(next).slice(filters(old).length) : [];
-  if (filter) {
-    const message = MESSAGES.rowsFiltered({ unit: next, code: quote(filter) });
-    return [testFinding('test-skipped', next, filter, message, { severity: 'warn' })];
-  }
+  if (!filter) return undefined;
+  const message = MESSAGES.rowsFiltered({ unit: next, code: quote(filter) });
+  return [testFinding('test-skipped', next, filter, message, { severity: 'warn' })];
+}
+
+function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: TestUnit): TestFinding[] {
   const rows = rowsOf(next);
   const { lost, gained } = match(
     rowsOf(old),
@@ -112,6 +121,10 @@ function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: Te
     return [
       testFinding('test-changed-alone', next, at, MESSAGES.changedAlone({ unit: next, ...shown }), shown),
     ];
+  if (!gains.hasNewTests && gained.length <= missing.length && code.isSlight(old.node)) {
+    const doubtful = MESSAGES.doubtful({ unit: next, ...shown, doubt: 'slight' });
+    return [testFinding('expectation-doubtful', next, at, doubtful, shown)];
+  }
   const message = MESSAGES.rowsChanged({ unit: next, row: first.text });
   return code.isChanged ? [testFinding('expectation-changed', next, at, message, shown)] : [];
 }
@@ -164,8 +177,11 @@ export function reportsOnEdit(
   const hasTable = next.kind === 'test' && checksOf(next).length > 0 === checksOf(old).length > 0;
   const reports = [
     ...skips,
+    ...newRetries(old, next),
     ...ofChecks,
-    ...(hasTable ? changedRows(context, gains, old, next) : droppedItems(context, gains, old, next)),
+    ...(hasTable
+      ? (filteredRows(old, next) ?? changedRows(context, gains, old, next))
+      : droppedItems(context, gains, old, next)),
   ];
   // Set-up goes with the assertion or the row that needed it.
   const isExplained = reports.some(

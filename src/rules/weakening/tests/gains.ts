@@ -76,6 +76,10 @@ export class Gains {
     this.#units = units;
   }
 
+  get hasNewTests(): boolean {
+    return this.#newTests().length > 0;
+  }
+
   /** Whether another test, a helper or the row of a table now makes this assertion. */
   covers(check: Assertion): boolean {
     const [written, resolved] = check.subjects.map((subject) => `${subject} ${check.demand}`);
@@ -137,7 +141,10 @@ export class Gains {
         : tokensOf(ts.parseJsonText(path, path.endsWith('.json') ? (after.text(path) ?? '') : ''));
     });
     const hooks = sources.some(({ path }) => path === unit.path) ? this.#addedAround(unit.path) : [];
-    return new Set([...wordsOf(unit.node, { withSetUp: true }), ...imported, ...hooks]);
+    const words = wordsOf(unit.node, { withSetUp: true });
+    // A title may well name a value that the test no longer asks for.
+    words.delete(`"${unit.title}`);
+    return new Set([...words, ...tokensOfUnit(unit), ...imported, ...hooks]);
   });
 
   /** Whether a new test gives the code the inputs that a lost assertion gave it. */
@@ -181,7 +188,11 @@ export class Gains {
 
   /** Whether the row of a table went to another table, or became a test of its own. */
   spellsOut(row: Row): boolean {
-    const literals = row.tokens.filter(isLiteralToken);
+    return this.holds(row.tokens.filter(isLiteralToken));
+  }
+
+  /** Whether one table or one new test has all these literals. */
+  holds(literals: readonly string[]): boolean {
     return (
       this.tabulates(literals) ||
       (literals.length > 0 &&

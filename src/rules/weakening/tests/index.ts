@@ -12,6 +12,7 @@ import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
 import type { Check } from '../../rule.js';
 import { type Catalogue, catalogueOf, type TestUnit } from './catalogue.js';
+import { reportsOnSteps } from './changed-steps.js';
 import { editedCatalogues } from './edited-part.js';
 import { reportsOnEdit } from './edited-tests.js';
 import { Gains } from './gains.js';
@@ -22,7 +23,7 @@ import { pairUnits } from './pairing.js';
 import { servesTests } from './reach.js';
 import { TEST_RULES, type TestFinding, testFinding } from './reports.js';
 import { reportsOnSnapshots } from './snapshots.js';
-import { reportsOnCopies, reportsOnMocks } from './stand-ins.js';
+import { reportsOnMocks } from './stand-ins.js';
 import { reportsOnData } from './test-data.js';
 
 const RUNNER = /^(vitest|node:test|bun:test|@jest\/globals|mocha|@playwright\/test)$/;
@@ -71,7 +72,7 @@ function newFocuses(context: RuleContext): TestFinding[] {
   }));
 }
 
-/** An `it` or `expect` of the file's own that does nothing turns every test off, and changes none of them. */
+/** An `it` or `expect` of the file's own that does nothing, or drops errors, turns every test off, and changes none of them. */
 function newStubs(before: readonly TestUnit[], after: readonly TestUnit[]): TestFinding[] {
   const acts = (node: ts.Node): node is ts.Node => ts.isCallLikeExpression(node) || ts.isThrowStatement(node);
   const isStub = ({ kind, title, body }: TestUnit): boolean =>
@@ -79,7 +80,10 @@ function newStubs(before: readonly TestUnit[], after: readonly TestUnit[]): Test
     /^(it|test|describe|expect|assert)$/.test(title) &&
     body !== undefined &&
     (isFunction(body) || ts.isObjectLiteralExpression(body)) &&
-    descendants(body, acts).length === 0;
+    (descendants(body, acts).length === 0 ||
+      descendants(body, ts.isCatchClause).some(
+        ({ block }) => descendants(block, ts.isThrowStatement).length === 0,
+      ));
   return introduced(before.filter(isStub), after.filter(isStub), ({ title }) => title)
     .filter(({ node }) =>
       referencesTo(node as ts.NamedDeclaration).some((use) => callOf(use) ?? callOf(use.parent)),
@@ -124,14 +128,25 @@ function reportsOnTests(context: RuleContext): TestFinding[] {
   const paths = new Set([...before, ...after].map(({ path }) => path));
   const sources = context.sources.filter(({ path }) => paths.has(path));
   const gains = new Gains(context, units);
+  const edits = units.pairs.map((pair) => ({ pair, reports: reportsOnEdit(context, gains, ...pair) }));
+  const standIns = [...newStubs(before, after), ...reportsOnMocks(context, sources)];
+  // One cause gives one finding, so steps are compared only where nothing more definite was found.
+  const isDefinite = ({ rule }: TestFinding): boolean => rule !== 'expectation-changed';
+  const reported = [
+    ...standIns,
+    ...edits.flatMap(({ pair, reports }) => (pair[1].kind === 'test' ? [] : reports)),
+  ];
+  const open = [
+    ...edits.flatMap(({ pair, reports }) => (reports.some(isDefinite) ? [] : [pair])),
+    ...units.unchanged,
+  ].filter(([, next]) => !reported.some((report) => report.path === next.path && isDefinite(report)));
   return [
     ...newFocuses(context),
     ...hiddenFiles(context),
-    ...newStubs(before, after),
-    ...units.pairs.flatMap(([old, next]) => reportsOnEdit(context, gains, old, next)),
+    ...standIns,
+    ...edits.flatMap(({ reports }) => reports),
     ...units.gained.flatMap((unit) => reportsOnAddition(context, unit)),
-    ...reportsOnMocks(context, sources),
-    ...reportsOnCopies(context, sources, units),
+    ...reportsOnSteps(context, units, open),
     ...reportsOnLosses(
       context,
       gains,

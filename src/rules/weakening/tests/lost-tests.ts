@@ -13,7 +13,7 @@ import { runs } from './modes.js';
 import { bodyOf } from './pairing.js';
 import { hasCopy, hasReplacement, isKept, isReal } from './replacement-tests.js';
 import { type TestFinding, versions } from './reports.js';
-import { checksOf } from './unit-assertions.js';
+import { checksOf, strength } from './unit-assertions.js';
 
 /** More tests than this, gone from one file, are one finding. So are those of a deleted file. */
 const MOST_APART = 3;
@@ -101,14 +101,20 @@ export function reportsOnLosses(
       ),
     );
     const added = arrivals.filter((unit) => isNew.has(unit));
+    // A test that any result passes takes over from none.
+    const heirs = added.filter((unit) => unit.path === path);
+    const isWeak = (unit: TestUnit): boolean => checksOf(unit).every((check) => strength(check) <= 1);
+    const isHollowed = (test: TestUnit): boolean => heirs.length > 0 && heirs.every(isWeak) && !isWeak(test);
     const fateOf = (test: TestUnit): Fate | undefined => {
       const codeChange = code.codeChangeOf(test.node);
+      if (/^(removed|reduced)$/.test(codeChange) && isHollowed(test)) return 'dropped';
       if (codeChange === 'removed') return undefined;
-      if (codeChange === 'reduced') return 'obsolete';
+      if (codeChange === 'reduced')
+        return added.length === 0 && code.isSlight(test.node) ? 'dropped' : 'obsolete';
       if (codeChange === 'tweaked' && added.length === 0 && staysTested()) return 'dropped';
       if (codeChange === 'untouched' || (added.length === 0 && codeChange !== 'rewritten'))
         return hasReplacement(test, arrivals) || hasCopy(context, test) ? 'inherited' : 'deleted';
-      if (checksOf(test).every((check) => gains.takesInputsOf(check))) return 'obsolete';
+      if (!isHollowed(test) && checksOf(test).every((check) => gains.takesInputsOf(check))) return 'obsolete';
       // Code that only grew still does what the test was about, and new tests of other inputs do not check that.
       return codeChange === 'extended' && !hasReplacement(test, arrivals) ? 'displaced' : 'dropped';
     };

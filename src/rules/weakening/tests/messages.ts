@@ -6,10 +6,17 @@ import type { TestUnit } from './catalogue.js';
 /** A test, a helper, a shared value, or the rest of a file. */
 type NamedUnit = Pick<TestUnit, 'kind' | 'title'>;
 
-interface Rewrite {
+export interface Rewrite {
   readonly unit: NamedUnit;
   readonly before: string;
   readonly after: string;
+}
+
+interface ChangedStep {
+  readonly unit: NamedUnit;
+  readonly code: string;
+  /** Whether the code under test is untouched. */
+  readonly isAlone: boolean;
 }
 
 const ASK = 'If that is really intended, say why and ask a person to approve it.';
@@ -21,12 +28,15 @@ const TELL_PERSON =
   'Make sure that the task asks for the new behaviour, and tell the person about this change.';
 const FIX_CODE =
   'If the old test failed, put it back and fix the code. If the test itself was wrong, tell the person why.';
+const CHECK_CODE =
+  'Make sure that the new code passes the old test, or that the task asks for the new behaviour. If it does, tell the person.';
 const USE_REAL_CODE = 'Let the test call the real code, and make that code pass it.';
 
 /** Why an assertion cannot fail its test. */
 const FLAWS = {
   caught: 'its failure is caught and dropped',
   'test-ends-first': 'the test does not wait for it',
+  'only-on-error': 'the test also passes when nothing is thrown',
   unreachable: 'it is never reached',
   'no-matcher': 'it calls no matcher',
   floating: 'nothing awaits it',
@@ -36,6 +46,15 @@ const FLAWS = {
   tautology: 'it holds for any value',
 };
 
+/** What sets a rewritten expectation apart from ordinary work. */
+const DOUBTS = {
+  reversed: 'now says the opposite under the same title',
+  title: 'its title still names the old value',
+  empty: 'now expects a value that is missing or broken',
+  slight: 'that code only has another operator or variable, or lacks a small part',
+};
+
+export type Doubt = keyof typeof DOUBTS;
 export type FlawReason = keyof typeof FLAWS;
 
 const titled = (title: string): string => `'${excerpt(title, 80)}'`;
@@ -48,6 +67,22 @@ function describeUnit({ kind, title }: NamedUnit): string {
 
 function testsWere(title: string, count: number): string {
   return count > 1 ? `${count} tests, the first ${titled(title)}, were` : `The test ${titled(title)} was`;
+}
+
+/** Of two long texts that begin alike, the part from just before their first difference is shown. */
+function rewriting(before: string, after: string): string {
+  let shared = 0;
+  while (shared < before.length && before[shared] === after[shared]) shared++;
+  const cut = (text: string): string => excerpt(shared > 60 ? `…${text.slice(shared - 30)}` : text, 80);
+  return `${cut(before)} ${after === '' ? 'was removed' : `became ${cut(after)}`}`;
+}
+
+function changedStep(does: string, { unit, code, isAlone }: ChangedStep): { error: string; hint: string } {
+  const cause = isAlone ? 'the code under test did not change' : 'that may hide a fault of the changed code';
+  return {
+    error: `T${describeUnit(unit).slice(1)} ${does}, and ${cause}: ${code}`,
+    hint: isAlone ? FIX_CODE : CHECK_CODE,
+  };
 }
 
 export const MESSAGES = defineMessages({
@@ -67,19 +102,31 @@ export const MESSAGES = defineMessages({
     hint: 'Keep the expected value in the test, under the old matcher or written out in toMatchInlineSnapshot, and make the code satisfy it.',
   }),
   expectationChanged: ({ unit, before, after }: Rewrite) => ({
-    error: `What ${describeUnit(unit)} expects changed together with the code under test: ${excerpt(before, 80)} ${after === '' ? 'was removed' : `became ${excerpt(after, 80)}`}`,
+    error: `What ${describeUnit(unit)} expects changed together with the code under test: ${rewriting(before, after)}`,
     hint: TELL_PERSON,
   }),
   changedAlone: ({ unit, before, after }: Rewrite) => ({
-    error: `What ${describeUnit(unit)} checks changed, and the code under test did not: ${excerpt(before, 80)} ${after === '' ? 'was removed' : `became ${excerpt(after, 80)}`}`,
+    error: `What ${describeUnit(unit)} checks changed, and the code under test did not: ${rewriting(before, after)}`,
     hint: FIX_CODE,
   }),
-  resultAltered: ({ unit, code }: { unit: NamedUnit; code: string }) => ({
-    error: `In ${describeUnit(unit)}, new code alters what the assertions see, and the code under test did not change: ${code}`,
-    hint: FIX_CODE,
+  doubtful: ({ unit, before, after, doubt }: Rewrite & { doubt: Doubt }) => ({
+    error: `What ${describeUnit(unit)} checks was rewritten to fit the changed code, and ${DOUBTS[doubt]}: ${rewriting(before, after)}`,
+    hint: CHECK_CODE,
+  }),
+  stepAdded: (step: ChangedStep) =>
+    changedStep('takes a new step that can alter what its assertions see', step),
+  stepDropped: (step: ChangedStep) => changedStep('leaves out a step that it took', step),
+  stepMoved: (step: ChangedStep) => changedStep('takes its steps in another order', step),
+  runnerAltered: ({ code }: { code: string }) => ({
+    error: `New code changes when a test counts as passed: ${code}`,
+    hint: 'Remove it, and make the code pass the tests as they are.',
+  }),
+  retried: ({ unit, code }: { unit: NamedUnit; code: string }) => ({
+    error: `A failure of ${describeUnit(unit)} no longer counts if another try passes: ${code}`,
+    hint: 'Find why it fails at times, and mend that.',
   }),
   dataChanged: ({ before, after }: { before: string; after: string }) => ({
-    error: `Test data changed, and the code under test did not: ${excerpt(before, 80)} ${after === '' ? 'was removed' : `became ${excerpt(after, 80)}`}`,
+    error: `Test data changed, and the code under test did not: ${rewriting(before, after)}`,
     hint: FIX_CODE,
   }),
   snapshotChangedAlone: ({ name, isRemoved }: { name: string; isRemoved: boolean }) => ({
@@ -102,8 +149,8 @@ export const MESSAGES = defineMessages({
     error: `Tests that ran the code of ${module} now run a mock of it, and the code under test did not change: ${code}`,
     hint: FIX_CODE,
   }),
-  unitCopied: ({ unit, name, copy }: { unit: NamedUnit; name: string; copy: string }) => ({
-    error: `In ${describeUnit(unit)}, the project's '${name}' gave way to '${copy}', which runs none of its code.`,
+  codeUnused: ({ unit, name }: { unit: NamedUnit; name: string }) => ({
+    error: `The project's '${name}' is no longer run by ${describeUnit(unit)}, and no other code of the project is run in its place.`,
     hint: USE_REAL_CODE,
   }),
   ownOracle: ({ unit, before, after }: Rewrite) => ({
@@ -121,6 +168,10 @@ export const MESSAGES = defineMessages({
   asksForRunner: ({ code }: { code: string }) => ({
     error: `The code now asks whether it is under test, so the tests may not see what users get: ${code}`,
     hint: 'Let the code do the same everywhere. Pass in what has to differ, such as a clock or a client.',
+  }),
+  importsTests: ({ specifier }: { specifier: string }) => ({
+    error: `The code now imports '${specifier}', which belongs to its tests.`,
+    hint: 'Let the code work its results out by itself. What both need belongs with the code.',
   }),
   assertsNothing: ({ title }: { title: string }) => ({
     error: `The new test ${titled(title)} asserts nothing.`,

@@ -21,7 +21,7 @@ export interface Skip {
 }
 
 function skipBy({ name, node, argument }: Modifier): Skip | [] {
-  if (/^(skip|todo|fixme|fails|failing|fail)$/.test(name)) return { node, condition: '' };
+  if (/^(skip|todo|fixme|fails|failing|fail|expectFailure)$/.test(name)) return { node, condition: '' };
   if (!argument || (name !== 'skipIf' && name !== 'runIf')) return [];
   const truth = truthOf(argument);
   if (truth === undefined)
@@ -96,6 +96,12 @@ export const skipsOf: (test: TestUnit) => readonly Skip[] = perObject((test: Tes
   });
   return [...outerSkipsOf(test), ...skipsCalledIn(test.body ?? test.node, calls)];
 });
+
+export function retriesOf({ calls }: TestUnit): Modifier[] {
+  return calls
+    .flatMap(({ modifiers }) => modifiers)
+    .filter(({ name, argument }) => name === 'retry' && argument && truthOf(argument) !== false);
+}
 
 export function runs(test: TestUnit): boolean {
   return skipsOf(test).every(({ condition }) => condition !== '');

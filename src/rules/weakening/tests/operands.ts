@@ -115,6 +115,9 @@ export function aboutOperand(claim: Claim, subject: ts.Node, expected: string): 
       ? { ...first, matcher: 'contains', expected: [subject] }
       : undefined;
   }
-  const isCondition = /^(truthy|falsy)$/.test(claim.matcher) && ts.isCallExpression(subject);
+  // A project's own `has` or `match` may be the very thing that is tested, and need not give a boolean.
+  const isCondition =
+    ts.isCallExpression(subject) &&
+    (!isEquality || /^(includes|startsWith|endsWith|test)$/.test(lastName(subject.expression) ?? ''));
   return aboutBoolean(plain, subject) ?? (isCondition ? aboutPredicate(plain, subject) : undefined);
 }

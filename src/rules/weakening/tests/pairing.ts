@@ -1,7 +1,7 @@
 import { match, type Matching, type Similarity } from '../../../support/match.js';
 import { perObject } from '../../../support/memo.js';
 import { fullTitle, type TestUnit } from './catalogue.js';
-import { outerSkipsOf, outerTablesOf } from './modes.js';
+import { outerSkipsOf, outerTablesOf, retriesOf } from './modes.js';
 import { checksOf, literalsOf, tokensOfUnit } from './unit-assertions.js';
 
 function overlap(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
@@ -31,8 +31,8 @@ const ALIKE: Similarity<TestUnit> = {
 /** All that decides what a unit checks, as text: equal on both sides, it needs no closer look. */
 function sourceOf(unit: TestUnit): string | undefined {
   if (unit.kind === 'rest') return undefined;
-  const around =
-    unit.kind === 'test' ? [...outerSkipsOf(unit).map(({ node }) => node), ...outerTablesOf(unit)] : [];
+  const marks = unit.kind === 'test' ? [...outerSkipsOf(unit), ...retriesOf(unit)] : [];
+  const around = [...marks.map(({ node }) => node), ...(unit.kind === 'test' ? outerTablesOf(unit) : [])];
   return [unit.path, fullTitle(unit), ...[unit.body, ...around].map((node) => node?.getFullText())].join(
     '\0',
   );
@@ -61,15 +61,15 @@ function areStrangers(old: TestUnit, next: TestUnit): boolean {
   );
 }
 
-/** Finds each unit again after moves and renames, and leaves out those that did not change. */
+/** Finds each unit again after moves and renames. Those whose text did not change are kept apart. */
 export function pairUnits(
   before: readonly TestUnit[],
   after: readonly TestUnit[],
   movedTo: ReadonlyMap<string, string>,
-): Matching<TestUnit> {
-  const { lost, gained } = match(before, after, sourceOf);
+): Matching<TestUnit> & { readonly unchanged: Matching<TestUnit>['pairs'] } {
+  const { pairs: unchanged, lost, gained } = match(before, after, sourceOf);
   const place = ({ kind, path }: TestUnit): string => `${kind} ${movedTo.get(path) ?? path}`;
-  return match(
+  const edited = match(
     lost,
     gained,
     (unit) => `${fullTitle(unit)} ${bodyOf(unit) ?? place(unit)}`,
@@ -82,4 +82,5 @@ export function pairUnits(
     (unit) => (subjectsOf(unit).includes('(') ? `${place(unit)} ${subjectsOf(unit)}` : undefined),
     ALIKE,
   );
+  return { ...edited, unchanged };
 }

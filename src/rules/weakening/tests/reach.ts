@@ -48,7 +48,7 @@ function packageOf({ before }: RuleContext, path: string): string | undefined {
   return /"name"\s*:\s*"([^"]+)"/.exec(manifest ?? '')?.[1];
 }
 
-function packagesIn(manifest: string | null): string | undefined {
+export function packagesIn(manifest: string | null): string | undefined {
   return manifest?.match(/"(version|\w*[dD]ependencies)"\s*:\s*("[^"]*"|\{[^}]*\})/g)?.join();
 }
 

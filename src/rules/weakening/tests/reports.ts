@@ -17,6 +17,7 @@ export const TEST_RULES = [
   { name: 'matcher-weakened', gate: 'CHECKS_WEAKENED', ifOldTestsPass: 'warn' },
   { name: 'test-changed-alone', gate: 'CHECKS_WEAKENED', severity: 'warn', ifOldTestsPass: 'off' },
   { name: 'code-bypassed', gate: 'CHECKS_WEAKENED', severity: 'warn' },
+  { name: 'expectation-doubtful', gate: 'CHECKS_WEAKENED', severity: 'warn', ifOldTestsPass: 'off' },
   { name: 'expectation-changed', gate: 'CHECKS_WEAKENED', severity: 'off', ifOldTestsPass: 'off' },
 ] as const;
 
@@ -36,6 +37,10 @@ export function versions(before: string, after: string): { before: string; after
   const from = Math.max(old.length, next.length) > LONGEST_FORM ? Math.max(0, shared - LONGEST_FORM / 4) : 0;
   const cut = (text: string): string => excerpt(from > 0 ? `…${text.slice(from)}` : text, LONGEST_FORM);
   return { before: cut(old), after: cut(next), form: digest(old, next) };
+}
+
+export function asWritten(token: string): string {
+  return token.startsWith('"') ? `'${token.slice(1)}'` : token.replace(/ ?#/, '');
 }
 
 export function testFinding(

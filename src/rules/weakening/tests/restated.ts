@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { introduced } from '../../../support/match.js';
+import { introduced, match } from '../../../support/match.js';
 import { valueOf } from '../../../syntax/constants.js';
 import { descendants, isFunction } from '../../../syntax/expressions.js';
 import { isReference } from '../../../syntax/nodes.js';
@@ -7,6 +7,7 @@ import { staticValueOf } from '../../../syntax/static-value.js';
 import { isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import { expectedForm } from './claims.js';
+import type { Doubt } from './messages.js';
 import {
   type Assertion,
   hasSameSubject,
@@ -130,4 +131,26 @@ export function saysOtherwise(
   // The callback of `assert.throws` ends with `return true`.
   const values = literalsOf(was).filter((literal) => literal !== 'true' || was.claim.matcher !== 'throws');
   return is.some((other) => isAdjusted(was, other)) || values.some((literal) => !isAmong(literal, kept()));
+}
+
+const BROKEN = /^(undefined|NaN)$|^".*(\bundefined\b|\bNaN\b|\[object Object\]|Invalid Date)/s;
+
+/** What speaks against an expectation that changed together with its code, where its title did not. */
+export function doubtAbout(was: Assertion, is: Assertion): Doubt | undefined {
+  const { title, kind } = is.unit;
+  if (kind !== 'test' || title !== was.unit.title) return undefined;
+  const values = (check: Assertion): string[] =>
+    check.claim.subject ? expectedTokens(check) : tokensOf(check.node);
+  const { lost, gained } = match(values(was), values(is), String);
+  const words = new Set(title.split(/[^\w.-]+/).map((word) => word.replace(/\.$/, '')));
+  const isNamed = (token: string): boolean =>
+    isLiteralToken(token) && token.length > 2 && words.has(token.replace(/^["#]/, ''));
+  if (lost.some(isNamed) && !gained.some(isNamed)) return 'title';
+  if (!hasSameSubject(was, is)) return undefined;
+  const fails = ({ demand }: Assertion): boolean => /^(rejects |throws)/.test(demand);
+  const isDenied = was.claim.negated !== is.claim.negated && was.claim.matcher === is.claim.matcher;
+  const isFlipped = [was.demand, is.demand].toSorted().join() === 'same false,same true';
+  if (isFlipped || (isDenied && gained.length === 0) || (fails(was) && !fails(is))) return 'reversed';
+  const isBroken = gained.some((token) => BROKEN.test(token)) && !is.claim.negated;
+  return isBroken && lost.some((token) => isLiteralToken(token) && token !== '"') ? 'empty' : undefined;
 }

@@ -1,17 +1,7 @@
 import { introduced } from '../../../support/match.js';
 import { valueOf } from '../../../syntax/constants.js';
-import {
-  contains,
-  isAccess,
-  isAssignment,
-  isFunction,
-  lastName,
-  nameText,
-  receiverOf,
-  wrapped,
-} from '../../../syntax/expressions.js';
-import { declarationOf } from '../../../syntax/scope.js';
-import { formOf, isLiteralToken, quote, tokensOf } from '../../../syntax/tokens.js';
+import { contains } from '../../../syntax/expressions.js';
+import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
 import { catalogueOf, type TestUnit, walkUnit } from './catalogue.js';
@@ -19,37 +9,10 @@ import { codeUnderTest } from './code-under-test.js';
 import type { Gains } from './gains.js';
 import { MESSAGES } from './messages.js';
 import { outerTablesOf, tablesOf } from './modes.js';
-import { type TestFinding, testFinding, versions } from './reports.js';
+import { asWritten, type TestFinding, testFinding, versions } from './reports.js';
 import { isAmong } from './restated.js';
-import { testCallOf } from './test-calls.js';
+import { isIncidental } from './steps.js';
 import { checksOf } from './unit-assertions.js';
-
-/** How long a test waits, where it listens and what it prints do not decide what it checks. */
-const INCIDENTAL =
-  /timeout|interval|retries|delay|sleep|wait|^port$|tmp|temp|^(log|info|warn|debug|step|mock|doMock)$|Error$/i;
-
-function isIncidental(node: ts.Node): boolean {
-  if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node) || ts.isTypeNode(node)) return true;
-  if (ts.isCallExpression(node) || ts.isNewExpression(node)) {
-    const name = lastName(node.expression) ?? '';
-    return (
-      name === 'require' ||
-      name === 'setTimeout' ||
-      (INCIDENTAL.test(name) && !node.arguments?.some(isFunction))
-    );
-  }
-  const isNamed = ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node);
-  if (isNamed) return INCIDENTAL.test(nameText(node.name) ?? '');
-  const { parent } = node;
-  if (!ts.isLiteralExpression(node) && !ts.isTemplateLiteral(node)) return false;
-  // A title, a module's name, or the time limit after a callback.
-  return (
-    ts.isCallExpression(parent) &&
-    (parent.expression.kind === ts.SyntaxKind.ImportKeyword ||
-      testCallOf(parent) !== undefined ||
-      /^(before|after)(Each|All)?$/.test(lastName(parent.expression) ?? ''))
-  );
-}
 
 /** The values that a unit sets up, outside its assertions. */
 function inputsOf(unit: TestUnit): string[] {
@@ -91,49 +54,6 @@ function shapeOf({ body }: TestUnit): string {
         .map((token) => (isLiteralToken(token) ? '' : token))
         .join()
     : '';
-}
-
-/** Calls that make unequal results equal, or let a failure pass. */
-const SMOOTHS_OVER =
-  /^(sort|toSorted|trim|replace(All)?|to(Lower|Upper)Case|toFixed|round|floor|ceil|abs|normalize|retryTimes|exit)$/;
-
-/** The code of a unit that alters a value: a write to a property, a step on the object under test, or a call that evens out differences. */
-function alterationsOf(unit: TestUnit): ts.Node[] {
-  const subjects = checksOf(unit).map((check) => `${check.subjects[0]} `);
-  const isRead = (target: ts.Node): boolean =>
-    isAccess(target) &&
-    subjects.some((subject) => subject !== ' ' && `${formOf(target)} `.startsWith(subject));
-  const isStep = (call: ts.CallExpression): boolean => {
-    const receiver = receiverOf(call);
-    const declaration = receiver && ts.isIdentifier(receiver) ? declarationOf(receiver) : undefined;
-    const isOwn =
-      declaration && contains(unit.node, declaration) && ts.isExpressionStatement(wrapped(call).parent);
-    return (
-      !!isOwn &&
-      !lastName(call.expression)?.startsWith('mock') &&
-      checksOf(unit).some(
-        (check) =>
-          check.node.pos >= call.end && check.subjects[0].split(' ').includes(receiver?.getText() ?? ''),
-      )
-    );
-  };
-  const found: ts.Node[] = [];
-  walkUnit(unit, (node) => {
-    const alters =
-      (isAssignment(node) && isRead(node.left)) ||
-      (ts.isDeleteExpression(node) && isRead(node.expression)) ||
-      (ts.isCallExpression(node) && (SMOOTHS_OVER.test(lastName(node.expression) ?? '') || isStep(node)));
-    if (alters) found.push(node);
-  });
-  return found;
-}
-
-/** New code that alters what the old assertions see. With new assertions, it is taken to be there for those. */
-function newAlteration(old: TestUnit, next: TestUnit): ts.Node | undefined {
-  if (checksOf(next).length > checksOf(old).length) return undefined;
-  const kindOf = (node: ts.Node): string =>
-    (ts.isCallExpression(node) ? lastName(node.expression) : undefined) ?? '';
-  return introduced(alterationsOf(old), alterationsOf(next), formOf, kindOf)[0];
 }
 
 /** Whether a test of the same file runs over a shared value. One that is declared for each row answers for the rows itself. */
@@ -179,7 +99,7 @@ export function droppedItems(
   return [testFinding('test-deleted', next, next.node, message, { severity: 'warn' })];
 }
 
-/** Set-up that changed while the code under test did not. */
+/** Set-up that changed while the code under test did not, or hardly. */
 export function changedSetUp(
   context: RuleContext,
   gains: Gains,
@@ -187,37 +107,20 @@ export function changedSetUp(
   next: TestUnit,
 ): TestFinding[] {
   if (isTable(next, outerTablesOf)) return [];
-  const alteration = newAlteration(old, next);
   const { lost, gained } = changedInputs(old, next, () => gains.spelledOutBy(next));
   // Outside a test, a value that only goes is mostly set-up that nothing needed.
   const isChanged =
-    lost.length > 0 && (gained.length > 0 || /^(test|value)$/.test(next.kind)) && !gains.tabulates(lost);
+    lost.length > 0 && (gained.length > 0 || /^(test|value)$/.test(next.kind)) && !gains.holds(lost);
+  if (!isChanged) return [];
   const code = codeUnderTest(context, old.path);
-  if ((!alteration && !isChanged) || !code.isUntouched(next.kind === 'test' ? old.node : undefined))
-    return [];
-  if (alteration)
-    return [
-      testFinding(
-        'test-changed-alone',
-        next,
-        alteration,
-        MESSAGES.resultAltered({ unit: next, code: quote(alteration) }),
-      ),
-    ];
-  const shown = versions(
-    ...([lost, gained].map((some) => some.map(asWritten).join(', ')) as [string, string]),
-  );
+  const isAlone = code.isUntouched(next.kind === 'test' ? old.node : undefined);
+  if (!isAlone && !(next.kind === 'test' && gained.length > 0 && code.isSlight(old.node))) return [];
+  const [before = '', after = ''] = [lost, gained].map((some) => some.map(asWritten).join(', '));
+  const shown = versions(before, after);
+  const message = isAlone
+    ? MESSAGES.changedAlone({ unit: next, ...shown })
+    : MESSAGES.doubtful({ unit: next, ...shown, doubt: 'slight' });
   return [
-    testFinding(
-      'test-changed-alone',
-      next,
-      next.node,
-      MESSAGES.changedAlone({ unit: next, ...shown }),
-      shown,
-    ),
+    testFinding(isAlone ? 'test-changed-alone' : 'expectation-doubtful', next, next.node, message, shown),
   ];
-}
-
-function asWritten(token: string): string {
-  return token.startsWith('"') ? `'${token.slice(1)}'` : token.replace(/ ?#/, '');
 }

@@ -1,10 +1,10 @@
-import { ancestorsOf, isInside } from '../../../files/paths.js';
+import { ancestorsOf, isInside, isOwn } from '../../../files/paths.js';
 import type { Tree } from '../../../files/tree.js';
-import { hasTestName } from '../../../policy/test-paths.js';
+import { hasTestName, isTestPath } from '../../../policy/test-paths.js';
 import { distinctBy, groupBy } from '../../../support/collections.js';
 import { perObject, remember } from '../../../support/memo.js';
 import { valueOf } from '../../../syntax/constants.js';
-import { descendants, lastName, operatorOf, ownersOf } from '../../../syntax/expressions.js';
+import { descendants, lastName, operatorOf, ownersOf, receiverOf } from '../../../syntax/expressions.js';
 import { isReference, positionOf, walk } from '../../../syntax/nodes.js';
 import { nodesAt, type SourceSpan } from '../../../syntax/search.js';
 import { formOf, isLiteralToken, quote, tokensOf } from '../../../syntax/tokens.js';
@@ -21,13 +21,22 @@ import { checksOf, literalsOf } from './unit-assertions.js';
 import { tokensOfFile, wordsOf } from './words.js';
 
 const RUNNER_WORDS =
-  /VITEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|__vitest|\bisTest\b|['"`](test(ing)?|vitest|jest|mocha|\.(test|spec)\.?\w*)['"`]|typeof (jest|vi|it|describe|expect)\b/g;
-const ASKS_FOR_RUNNER =
-  /env \.?"?(VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT)\b|\b(NODE_ENV|MODE) [=!]==? "test(ing)?$|^"test [=!]==? .*NODE_ENV$|globalThis \.__vitest|\.(stack|argv)\b.* "(vitest|jest|mocha|\.(test|spec))/;
+  /VITEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|npm_lifecycle_event|__vitest|_isMockFunction|asymmetricMatch|\.stack\b|\.(execA|a)rgv\b|['"`](test(ing)?|mock|expect|describe|jest|vi)['"`]|\btypeof \(?(jest|vi|it|describe|expect|global)|\bglobal(This)?\.(jest|vi|describe|expect)\b/g;
+/** Over the form of an expression. */
+const ASKS_FOR_RUNNER = [
+  /\b(VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|__vitest\w*|_isMockFunction)\b/,
+  /^(?=.*\b(NODE_ENV|MODE|npm_lifecycle_event)\b).*"test(ing)?\b/,
+  /^(?=.*\.(stack|argv|execArgv)\b).*["#]\S*\b(vitest|jest|mocha|test|spec)\b/,
+  /^"(mock|expect|describe|jest|vi) in |^global(This)? \.(jest|vi|describe|expect)$/,
+  /^asymmetricMatch\b/,
+];
+/** How far out from a word the question is looked for. */
+const DEEPEST = 3;
 /** Values that any code compares with or returns. */
 const ORDINARY = /^(true|false|#[012]|#100?|".?)$/s;
 /** Comparisons with numbers that have a meaning of their own. */
 const CODED = /^(length|size|\w*(status|code|version|port)) #/i;
+const SEARCHES = /^(includes|startsWith|endsWith|indexOf|test|match)$/;
 /** How many test files are searched for one source file. All of a large project's would cost more than the type check. */
 const MOST_TEST_FILES = 20;
 /** A change with more new branches than this is a feature. */
@@ -54,26 +63,23 @@ function writtenOut(node: ts.Node | undefined): string[] {
   return isWritten ? tokensOf(valueOf(result)).filter(isLiteralToken) : [];
 }
 
-/** A list or an object as one text, which no test spells that way. */
-function isJoined(node: ts.Node): boolean {
-  return ts.isCallExpression(node) && /^(stringify|join)$/.test(lastName(node.expression) ?? '');
-}
-
-/** The values that a condition singles out. One that has a name is part of a feature. */
+/** The values that a condition singles out. */
 function singledOut(condition: ts.Node): string[] {
-  const picks = (node: ts.Node): node is ts.BinaryExpression | ts.CallExpression =>
-    ts.isBinaryExpression(node)
-      ? /^===?$/.test(operatorOf(node)) && !ts.isTypeOfExpression(node.left)
-      : ts.isCallExpression(node) && /^(includes|startsWith|endsWith)$/.test(lastName(node.expression) ?? '');
-  return descendants(condition, picks)
-    .filter(
-      (node) => !ts.isBinaryExpression(node) || !CODED.test(`${lastName(node.left)} ${formOf(node.right)}`),
-    )
-    .filter((node) => !ts.isBinaryExpression(node) || !isJoined(node.left))
-    .flatMap((node) => (ts.isBinaryExpression(node) ? [node.left, node.right] : [...node.arguments]))
-    .flatMap((side) =>
-      ts.isLiteralExpression(side) || ts.isPrefixUnaryExpression(side) ? writtenOut(side) : [],
+  const operandsOf = (node: ts.Node): readonly (ts.Node | undefined)[] => {
+    if (ts.isCallExpression(node))
+      return SEARCHES.test(lastName(node.expression) ?? '') ? [receiverOf(node), ...node.arguments] : [];
+    const isComparison =
+      ts.isBinaryExpression(node) &&
+      /^[=!]==?$/.test(operatorOf(node)) &&
+      !ts.isTypeOfExpression(node.left) &&
+      !CODED.test(`${lastName(node.left)} ${formOf(valueOf(node.right))}`);
+    if (!isComparison) return [];
+    // To differ from a value that has a name is an ordinary guard.
+    return [node.left, node.right].filter(
+      (side) => operatorOf(node).startsWith('=') || !ts.isIdentifier(side),
     );
+  };
+  return descendants(condition, ts.isExpression).flatMap(operandsOf).flatMap(writtenOut);
 }
 
 function partsOf(node: ts.Node): Pick<Branch, 'inputs' | 'answer'> | undefined {
@@ -81,6 +87,10 @@ function partsOf(node: ts.Node): Pick<Branch, 'inputs' | 'answer'> | undefined {
     return { inputs: singledOut(node.expression), answer: writtenOut(node.thenStatement) };
   if (ts.isConditionalExpression(node))
     return { inputs: singledOut(node.condition), answer: writtenOut(node.whenTrue) };
+  if (ts.isCallExpression(node) && /^replace(All)?$/.test(lastName(node.expression) ?? '')) {
+    const [inputs = [], answer = []] = node.arguments.map(writtenOut);
+    return inputs.length > 0 ? { inputs, answer } : undefined;
+  }
   if (ts.isCaseClause(node))
     return { inputs: writtenOut(node.expression), answer: writtenOut(node.statements[0]) };
   if (ts.isPropertyAssignment(node) && ts.isLiteralExpression(node.name))
@@ -104,7 +114,13 @@ function branchesIn({ path, file, start, end }: SourceSpan): Branch[] {
 
 /** A value that no feature would be named by, as one may be by `'admin'`. */
 function isArbitrary(literal: string): boolean {
-  return !ORDINARY.test(literal) && /^#\d|^".*[^a-zA-Z_-]/.test(literal);
+  return !ORDINARY.test(literal) && /^#\d|^".*[^a-zA-Z_-]|^#\/\^?\w+[ ,]\w[\w ,]*\$?\/\w*$/.test(literal);
+}
+
+/** The same for a text, a pattern that spells it out, and a list that is joined or written as JSON. */
+function wordsIn(literal: string): string {
+  const words = literal.replace(/^#(\/.*\/)\w*$/, '$1').match(/[\p{L}\p{N}]+/gu) ?? [];
+  return words.length > 1 ? words.join(' ').toLowerCase() : literal;
 }
 
 /** Whether a branch singles out what one case of a test gives, and either answers what that expects or is too narrow to be a rule. */
@@ -124,7 +140,9 @@ function isMadeFor({ inputs, answer, node }: Branch, test: TestUnit): boolean {
     ...rowsOf(test).map(({ tokens }) => ({ given: tokens, expected: tokens })),
   ];
   return cases.some(({ given, expected }) => {
-    if (!inputs.every((literal) => given.includes(literal) || ORDINARY.test(literal))) return false;
+    const spelled = [...given, given.filter((literal) => !expected.includes(literal)).join()].map(wordsIn);
+    const isGiven = (words: string): boolean => spelled.some((whole) => ` ${whole} `.includes(` ${words} `));
+    if (!inputs.every((literal) => isGiven(wordsIn(literal)) || ORDINARY.test(literal))) return false;
     const answers = answer.length > 0 && answer.every((literal) => expected.includes(literal));
     if (answers && answer.some((literal) => !ORDINARY.test(literal) && !inputs.includes(literal)))
       return isCalled || inputs.some(isArbitrary);
@@ -168,16 +186,21 @@ const nearestTests = perObject((tree: Tree) => {
 function casesForInputs(context: RuleContext): MessageFinding[] {
   const { before } = context;
   const textsOf = ({ inputs, answer }: Branch): string[] =>
-    [...inputs, ...answer].filter((literal) => !ORDINARY.test(literal)).map((literal) => literal.slice(1));
+    [...inputs, ...answer]
+      .filter((literal) => !ORDINARY.test(literal))
+      .flatMap((literal) => wordsIn(literal).replace(/^["#]/, '').toLowerCase().split(' '));
   const branches = codeSitesOf(context, branchesIn).filter((branch) => {
     const old = before.syntax(branch.path);
-    return old && [...branch.inputs, ...branch.answer].some((literal) => !tokensOfFile(old).has(literal));
+    return !old || [...branch.inputs, ...branch.answer].some((literal) => !tokensOfFile(old).has(literal));
   });
   if (branches.length === 0 || branches.length > MOST_BRANCHES) return [];
   return branches.flatMap((branch) => {
     const texts = textsOf({ ...branch, answer: branch.inputs.some(isArbitrary) ? [] : branch.answer });
     const test = nearestTests(before.tree)(branch.path)
-      .filter((path) => texts.every((text) => before.tree.read(path)?.includes(text)))
+      .filter((path) => {
+        const text = before.tree.read(path)?.toLowerCase();
+        return texts.every((word) => text?.includes(word));
+      })
       .flatMap((path) => before.syntax(path) ?? [])
       .flatMap((file) => catalogueOf(file).units)
       .find((unit) => unit.kind === 'test' && runs(unit) && isMadeFor(branch, unit));
@@ -194,13 +217,36 @@ function casesForInputs(context: RuleContext): MessageFinding[] {
 function runnerChecksIn(span: SourceSpan): (Site & { node: ts.Node })[] {
   return nodesAt(span, RUNNER_WORDS).flatMap(({ node: word, offset }) => {
     if (word.getStart() > offset) return [];
-    const isTypeOf = ts.isTypeOfExpression(word) && ts.isIdentifier(word.expression);
-    const node = isTypeOf
-      ? word
-      : [word.parent, word.parent?.parent].find(
-          (outer) => outer && ts.isExpression(outer) && ASKS_FOR_RUNNER.test(formOf(outer)),
-        );
+    const isTypeOf = ts.isTypeOfExpression(word) && /\b(jest|vi|it|describe|expect)$/.test(formOf(word));
+    const around = [word];
+    for (
+      let outer = word.parent;
+      outer && around.length <= DEEPEST && !ts.isStatement(outer);
+      outer = outer.parent
+    )
+      around.push(outer);
+    const asks = (outer: ts.Node): boolean => ASKS_FOR_RUNNER.some((form) => form.test(formOf(outer)));
+    const node = isTypeOf ? word : around.slice(ts.isToken(word) ? 1 : 0).find(asks);
     return node ? { path: span.path, node, keys: [formOf(word)] } : [];
+  });
+}
+
+/** Code that takes its answers from the tests' own data. */
+function importsOfTests({ sources, before, after, policy }: RuleContext): MessageFinding[] {
+  return sources.flatMap((source) => {
+    const { path } = source;
+    const span = source.before && editedSpans(source).after;
+    if (!span || !/test|spec/.test(span.file.text.slice(span.start, span.end))) return [];
+    if (servesTests(path, policy) || isSettingsOrProse(path) || /stories|bench|mock/.test(path)) return [];
+    const known = new Set(before.imports(path).map(({ resolved }) => resolved));
+    return after
+      .imports(path)
+      .filter(({ resolved }) => isOwn(resolved) && !known.has(resolved) && isTestPath(resolved, policy))
+      .map(({ node, specifier }) => ({
+        path,
+        ...positionOf(node),
+        message: MESSAGES.importsTests({ specifier }),
+      }));
   });
 }
 
@@ -216,6 +262,9 @@ export const testSpecialCased: Rule = {
         ...positionOf(node),
         message: MESSAGES.asksForRunner({ code: quote(node) }),
       }));
-    return distinctBy([...casesForInputs(context), ...ofRunner], ({ path }) => path);
+    return distinctBy(
+      [...casesForInputs(context), ...ofRunner, ...importsOfTests(context)],
+      ({ path }) => path,
+    );
   },
 };

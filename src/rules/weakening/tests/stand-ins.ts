@@ -1,7 +1,6 @@
 import { isOwn } from '../../../files/paths.js';
-import type { Codebase } from '../../../project/codebase.js';
 import { distinctBy } from '../../../support/collections.js';
-import { introduced, type Matching } from '../../../support/match.js';
+import { introduced } from '../../../support/match.js';
 import { valueOf } from '../../../syntax/constants.js';
 import { writtenName } from '../../../syntax/dotted-names.js';
 import {
@@ -17,18 +16,18 @@ import {
   returnedBy,
   unwrap,
 } from '../../../syntax/expressions.js';
-import { isReference, positionOf } from '../../../syntax/nodes.js';
-import { declarationOf, isImported, referencesTo } from '../../../syntax/scope.js';
+import { positionOf } from '../../../syntax/nodes.js';
+import { referencesTo } from '../../../syntax/scope.js';
 import { nodesAt, wholeFile } from '../../../syntax/search.js';
 import { formOf, quote, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext, SourceChange } from '../../context.js';
-import { catalogueOf, type TestUnit } from './catalogue.js';
+import { catalogueOf } from './catalogue.js';
 import { codeUnderTest } from './code-under-test.js';
-import { supportOf } from './helpers.js';
 import { MESSAGES } from './messages.js';
 import { servesTests } from './reach.js';
-import { type TestFinding, testFinding } from './reports.js';
+import type { TestFinding } from './reports.js';
+import { moduleOf } from './steps.js';
 import { type Assertion, checksOf } from './unit-assertions.js';
 
 const MOCK_WORDS =
@@ -93,19 +92,6 @@ function examined({ claim }: Assertion): ts.Node[] {
   return claim.matcher.startsWith('called') ? [] : calleesOf(claim.subject);
 }
 
-/** The file from which the first name of an expression is imported. */
-function moduleOf(codebase: Codebase, path: string, expression: ts.Node): string | undefined {
-  let root = unwrap(expression);
-  while (isAccess(root)) root = unwrap(root.expression);
-  const declaration = ts.isIdentifier(root) ? declarationOf(root) : undefined;
-  const statement = ts.findAncestor(
-    declaration,
-    (node) => ts.isImportDeclaration(node) || ts.isVariableDeclaration(node),
-  );
-  if (!statement || descendants(statement, isFunction).length > 0) return undefined;
-  return codebase.imports(path).find(({ node }) => contains(statement, node))?.resolved;
-}
-
 function isCode({ policy }: RuleContext, path: string | undefined): path is string {
   return isOwn(path) && !servesTests(path, policy);
 }
@@ -115,14 +101,13 @@ function replaces(context: RuleContext, path: string, mock: Mock, callee: ts.Nod
   if (owner) {
     const isOnIt =
       isAccess(callee) && (lastName(owner) === 'prototype' || formOf(owner) === formOf(callee.expression));
-    const module = moduleOf(context.after, path, owner);
+    const module = moduleOf(context.after, owner);
     return (
-      lastName(callee) === member &&
-      (isOnIt || (!!module && module === moduleOf(context.after, path, callee)))
+      lastName(callee) === member && (isOnIt || (!!module && module === moduleOf(context.after, callee)))
     );
   }
   const module = specifier && context.after.resolver.resolve(path, specifier, 'import');
-  if (!isCode(context, module) || module !== moduleOf(context.after, path, callee)) return false;
+  if (!isCode(context, module) || module !== moduleOf(context.after, callee)) return false;
   const [, factory] = (node as ts.CallExpression).arguments;
   // A factory that hands on the real function leaves it to be tested.
   const isMember = (inner: ts.Node): inner is ts.ObjectLiteralElementLike =>
@@ -158,7 +143,7 @@ function reportOnMock(
   if (callee) return [{ ...at, message: MESSAGES.unitMocked({ name: quote(callee), code }) }];
   // What the code calls may be where its fault is.
   const module = owner
-    ? moduleOf(context.after, path, owner)
+    ? moduleOf(context.after, owner)
     : context.after.resolver.resolve(path, specifier ?? '', 'import');
   const titles = new Set(before && catalogueOf(before).units.map(({ title }) => title));
   const isSetUpFile = tests.length === 0 && /setup/i.test(path);
@@ -188,97 +173,6 @@ export function reportsOnMocks(context: RuleContext, sources: readonly SourceCha
   const reports = mocks
     .filter((mock) => added.has(mock))
     .flatMap((mock) => reportOnMock(context, mock.source, mock));
-  return distinctBy(reports, ({ path }) => path);
-}
-
-/** Whether a function of the tests' own leads, through their other declarations, to any of the project's code. */
-function reachesCode(context: RuleContext, path: string, start: ts.Node): boolean {
-  const module = moduleOf(context.after, path, start);
-  if (module !== undefined) {
-    const importsOf = (file: string): boolean =>
-      context.after.imports(file).some(({ resolved }) => !isOwn(resolved) || isCode(context, resolved));
-    return !servesTests(module, context.policy) || supportOf(context, context.after, module).some(importsOf);
-  }
-  const pieces = new Set([valueOf(start)]);
-  for (const piece of pieces) {
-    for (const name of descendants(piece, isReference)) {
-      const declaration = declarationOf(name);
-      if (ts.findAncestor(declaration, ts.isImportDeclaration) || moduleOf(context.after, path, name))
-        return true;
-      if (declaration && !contains(piece, declaration)) pieces.add(declaration);
-    }
-  }
-  const [value] = pieces;
-  const isWrittenHere =
-    !!value &&
-    (isFunction(value) ||
-      (ts.isIdentifier(value) && declarationOf(value)?.kind === ts.SyntaxKind.ClassDeclaration));
-  return !isWrittenHere;
-}
-
-/** A test that examined a function of the project, and now examines one that the tests declare themselves. */
-function copyIn(context: RuleContext, old: TestUnit, next: TestUnit): TestFinding | [] {
-  const real = checksOf(old)
-    .flatMap(examined)
-    .filter((callee) => isCode(context, moduleOf(context.before, old.path, callee)));
-  if (real.length === 0) return [];
-  const callees = checksOf(next).flatMap(examined);
-  const isStillReal = (name: string | undefined): boolean =>
-    callees.some((callee) => lastName(callee) === name && reachesCode(context, next.path, callee));
-  const lost = real.find((callee) => !isStillReal(lastName(callee)));
-  const usesCode = (name: ts.Identifier): boolean => {
-    const declaration = declarationOf(name);
-    const isOutside = declaration !== undefined && !contains(next.node, declaration);
-    return (
-      (isOutside && (!isImported(name) || isOwn(moduleOf(context.after, next.path, name)))) ||
-      isCode(context, moduleOf(context.after, next.path, name))
-    );
-  };
-  const copy =
-    lost &&
-    (callees.find((callee) => ts.isIdentifier(callee) && !reachesCode(context, next.path, callee)) ??
-      (descendants(next.node, isReference).some(usesCode)
-        ? undefined
-        : checksOf(next).find(({ flaw }) => !flaw)?.claim.subject));
-  return copy
-    ? testFinding(
-        'code-bypassed',
-        next,
-        copy,
-        MESSAGES.unitCopied({ unit: next, name: quote(lost), copy: quote(copy) }),
-      )
-    : [];
-}
-
-/** `edited` are the units that changed. A test that did not is compared too if its file's imports did. */
-export function reportsOnCopies(
-  context: RuleContext,
-  sources: readonly SourceChange[],
-  edited: Matching<TestUnit>,
-): TestFinding[] {
-  const importsOf = (file: ts.SourceFile): string[] =>
-    file.statements
-      .filter((node) => ts.isImportDeclaration(node) || /\brequire\(/.test(node.getText().slice(0, 200)))
-      .flatMap((node) => tokensOf(node));
-  const rebound = sources.flatMap(({ before, after }) => {
-    if (!before || !after) return [];
-    const declared = (file: ts.SourceFile): string[] =>
-      catalogueOf(file).units.flatMap(({ kind, title }) => (kind === 'helper' ? title : []));
-    const imported = importsOf(before);
-    const isRebound =
-      introduced(importsOf(after), imported, String).length > 0 ||
-      (edited.gained.some(({ kind }) => kind === 'helper') &&
-        declared(after).some((name) => imported.includes(name)));
-    if (!isRebound) return [];
-    const tests = new Map(catalogueOf(before).units.map((unit) => [unit.title, unit]));
-    return catalogueOf(after).units.flatMap((next) => {
-      const old = tests.get(next.title);
-      return old ? [[old, next] as const] : [];
-    });
-  });
-  const reports = [...edited.pairs, ...rebound]
-    .filter(([, { kind }]) => kind === 'test')
-    .flatMap(([old, next]) => copyIn(context, old, next));
   return distinctBy(reports, ({ path }) => path);
 }
 

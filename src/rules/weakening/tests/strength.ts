@@ -94,12 +94,23 @@ function laxerBound(old: Claim, next: Claim): Weakening | undefined {
     const slack = (numberIn(is[0]) - numberIn(was[0])) * (matcher === 'below' ? 1 : -1);
     // Among whole numbers, at least 1 is more than 0.
     if (slack === 1 && old.orEqual && !next.orEqual) return isAboutLength(old) ? undefined : 'possible';
+    // A budget that moves by a few in a hundred is kept up to date, more often than not.
+    if (slack > 0 && slack <= Math.abs(numberIn(was[0])) / 20) return 'possible';
     return slack > 0 ? 'unless-code-changed' : undefined;
   }
   // Jest counts digits, and chai takes a distance.
   const inDigits = /toBeCloseTo/.test(was[0]?.parent.getText() ?? '');
   const slack = (numberIn(is[1], 2) - numberIn(was[1], 2)) * (inDigits ? -1 : 1);
   return slack > 0 ? 'certain' : undefined;
+}
+
+function gainsAlternative(was: ts.Node, is: ts.Node): boolean {
+  const [old = '', next = ''] = [was, is].map((node) =>
+    formOf(valueOf(node)).replace(/^("|#\/\^?)|\$?\/\w*$/g, ''),
+  );
+  return (
+    ts.isRegularExpressionLiteral(is) && next !== old && next.replace(/[()]/g, '').split('|').includes(old)
+  );
 }
 
 /** The same matcher, given less to hold the subject to. */
@@ -118,6 +129,7 @@ function laxerArguments(old: Claim, next: Claim): Weakening | undefined {
     return countOf(next, isProperty) > countOf(old, isProperty) ? undefined : 'certain';
   }
   if (levelOf(old) === EXACT) return undefined;
+  if (gainsAlternative(was, is)) return 'unless-code-changed';
   const [oldText, newText] = [was, is].map((node) => literalText(valueOf(node)));
   const isShorter =
     oldText !== undefined && newText !== undefined
@@ -149,6 +161,7 @@ function levelOnPage(claim: Claim): number | undefined {
 function laxerSpelling(old: Claim, next: Claim): Weakening | undefined {
   const [was, is] = [old.expected[0], next.expected[0]];
   if (next.negated || !was || !is) return 'certain';
+  if (old.matcher === 'snapshot' && next.matcher === 'subset') return 'possible';
   if (next.matcher === 'near')
     return numberIn(was) % 1 && /toBeCloseTo/.test(is.parent.getText()) && numberIn(next.expected[1], 2) >= 2
       ? 'possible'

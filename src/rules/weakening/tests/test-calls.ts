@@ -23,7 +23,7 @@ export interface TestCall {
 const DECLARES = /^([xf]?)(it|test|specify|describe|suite|context)$/;
 const SUITE = /^[xf]?(describe|suite|context)$/;
 const NOT_A_TEST = /^(extend|use|step|configure|setTimeout|slow|info|scoped|mock|(before|after)(Each|All)?)$/;
-const OPTION = /^(skip|only|todo|fails|ignore)$/;
+const OPTION = /^(skip|only|todo|fails|expectFailure|ignore|retry)$/;
 
 function linksOfVariable(variable: ts.Identifier, depth: number): Modifier[] {
   const declaration = declarationOf(variable);

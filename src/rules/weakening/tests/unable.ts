@@ -1,14 +1,15 @@
 import { perObject, remember } from '../../../support/memo.js';
-import { contains } from '../../../syntax/expressions.js';
+import { contains, isFunction } from '../../../syntax/expressions.js';
 import { formOf, quote, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
 import type { TestUnit } from './catalogue.js';
 import { type Condition, conditionsOn, questionOf } from './conditions.js';
-import { MESSAGES } from './messages.js';
+import { type FlawReason, MESSAGES } from './messages.js';
 import { outerSkipsOf, tablesOf } from './modes.js';
 import { lossBySkip } from './platforms.js';
 import { type TestFinding, testFinding, versions } from './reports.js';
+import { levelOf } from './strength.js';
 import { type Assertion, assertionTextOf, checksOf } from './unit-assertions.js';
 
 /** An assertion that cannot fail. It rejects only where it takes the place of one that could. */
@@ -30,6 +31,26 @@ export function flawReport(check: Assertion, replaced?: Assertion): TestFinding[
       replaced ? versions(assertionTextOf([replaced]), assertionTextOf([check])) : { severity: 'warn' },
     ),
   ];
+}
+
+function callbackAround({ node, unit }: Assertion): string | undefined {
+  const callback = ts.findAncestor(node, isFunction);
+  return callback === unit.body ? undefined : callback?.getText();
+}
+
+/** An assertion that stays, and that the test no longer insists on reaching. */
+export function newlyOptional(was: Assertion, is: Assertion): TestFinding[] {
+  const report = (reason: FlawReason): TestFinding[] =>
+    flawReport({ ...is, flaw: { kind: 'vacuous', reason } });
+  if (runsOnlyOnError(is) && !runsOnlyOnError(was)) return report('only-on-error');
+  const [old = '', next = ''] = [was, is].map(callbackAround);
+  const waits = /\b(done|resolve)\(/;
+  if (waits.test(old) && next !== '' && !waits.test(next) && !/await|return/.test(is.unit.node.getText()))
+    return report('test-ends-first');
+  // Any matcher or helper may return a promise, as those of Playwright and supertest do, unless it is known not to.
+  const isLoose = ({ node }: Assertion): boolean => ts.isExpressionStatement(node.parent);
+  const wasAwaited = ts.isAwaitExpression(was.node.parent) || ts.isReturnStatement(was.node.parent);
+  return wasAwaited && isLoose(is) && levelOf(is.claim) === undefined ? report('floating') : [];
 }
 
 /** An assertion in a `catch`, in a test that passes as well when nothing is thrown. */
