@@ -14,6 +14,10 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     exclude: ['test/peers/**', 'test/hosts/**'],
     globalSetup: 'test/support/state.ts',
+    // The files of a worker load the compiler once, and share its parsed libraries.
+    isolate: false,
+    unstubEnvs: true,
+    tags: [{ name: 'long', description: 'Runs under `npm run test:long`, and not under `npm test`.' }],
     maxWorkers: '100%',
     testTimeout: 180_000,
     hookTimeout: 180_000,

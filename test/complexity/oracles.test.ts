@@ -92,7 +92,7 @@ describe('counts as ESLint does', () => {
     expect(ascending(counts)).toEqual(ascending(eslints('a.ts', source)));
   });
 
-  test.each(['rxjs', 'zod', 'effect'])('on every function of %s', (name) => {
+  test.each(['rxjs', 'zod', 'effect'])('on every function of %s', { tags: 'long' }, (name) => {
     let functions = 0;
     for (const [path, source] of Object.entries(packageFiles(name))) {
       const counts = ours(path, source).map(({ after }) => after);
@@ -111,7 +111,7 @@ describe('counts as escomplex does', () => {
     expect(ascending(counts.map(({ after }) => after))).toEqual(ascending(escomplexes(ODD_CORNERS)!));
   });
 
-  test('on every function that it reports in rxjs', () => {
+  test('on every function that it reports in rxjs', { tags: 'long' }, () => {
     let functions = 0;
     for (const [path, source] of Object.entries(packageFiles('rxjs'))) {
       const counts = ours(path, source, 'escomplex').map(({ after }) => after);

@@ -30,7 +30,7 @@ async function errorsOf(project: ReturnType<typeof projectWith>, edits: Files) {
   return violations.map(({ path, line, column }) => `${path}:${line}:${column}`).sort();
 }
 
-test('a Vue application gets the errors of vue-tsc', async () => {
+test('a Vue application gets the errors of vue-tsc', { tags: 'long' }, async () => {
   const list = (item: string) => `<script setup lang="ts" generic="T extends { id: number }">
 defineProps<{ items: T[] }>();
 const emit = defineEmits<{ pick: [${item}] }>();
@@ -64,7 +64,7 @@ const query = ref(start);
   expect(ours).toEqual(placesIn(run(project.root, 'vue-tsc/bin/vue-tsc.js'), TSC_ERROR));
 });
 
-test('a SvelteKit application gets the errors of svelte-check', async () => {
+test('a SvelteKit application gets the errors of svelte-check', { tags: 'long' }, async () => {
   const endpoint = (read: string) => `import { json } from '@sveltejs/kit';
 export function GET({ url }) {
   return json(${read});
@@ -90,7 +90,7 @@ export function GET({ url }) {
   expect(ours).toEqual(placesIn(output, /ERROR "(.+?)" (\d+):(\d+)/g));
 });
 
-test('a Next.js application gets the errors of its own tsc', async () => {
+test('a Next.js application gets the errors of its own tsc', { tags: 'long' }, async () => {
   const page = (title: string) => `import type { Metadata } from 'next';
 import { Card } from '@/ui/card';
 export const metadata: Metadata = { title: ${title} };

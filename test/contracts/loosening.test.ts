@@ -15,7 +15,7 @@ function standard(schema: Schema) {
 const underContract = (schema: Schema, value: unknown) =>
   judgeData(schema, 'data.json', json(value)).status === 'ACCEPTED';
 
-test('no loosening is called safe, and every instance proves its claim', () => {
+test('no loosening is called safe, and every instance proves its claim', { tags: 'long' }, () => {
   const counts = { accepted: 0, 'loosened-spec': 0, 'undecided-spec': 0 };
   const property = fc.property(edits, ({ old, fresh }) => {
     const { violations } = judgeSchemas(old, fresh);
@@ -39,7 +39,7 @@ test('no loosening is called safe, and every instance proves its claim', () => {
   expect(counts['undecided-spec']).toBeLessThan(0.02 * 600);
 });
 
-test('an accepted edit admits no key that the contract refused', () => {
+test('an accepted edit admits no key that the contract refused', { tags: 'long' }, () => {
   const objects = POOL.filter((value) => JSON.stringify(value).includes(':')).slice(0, 60);
   const refusedAmong = (schema: Schema) => {
     const text = objects.map((value) => `--- ${JSON.stringify(value)}\n`);
@@ -58,7 +58,7 @@ test('an accepted edit admits no key that the contract refused', () => {
   fc.assert(property, { seed: 6, numRuns: 120 });
 });
 
-test('a further demand, and another order of keys, always pass', () => {
+test('a further demand, and another order of keys, always pass', { tags: 'long' }, () => {
   const reversed = (value: unknown): unknown =>
     JSON.parse(JSON.stringify(value), (_key, part) =>
       part?.constructor === Object ? Object.fromEntries(Object.entries(part).reverse()) : part,

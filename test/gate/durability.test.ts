@@ -13,7 +13,7 @@ const WRITER = join(import.meta.dirname, 'writer.js');
 const KILLS = Number(process.env.PREWRITE_TEST_KILLS ?? 6);
 const filesIn = (root: string) => readdirSync(root, { recursive: true, encoding: 'utf8' }).sort();
 
-test(`${KILLS} kills leave all of a write or none`, { timeout: 180_000 + KILLS * 5000 }, async () => {
+test(`${KILLS} kills leave all of a write or none`, { tags: 'long', timeout: 180_000 + KILLS * 5000 }, async () => {
   const project = tempProject();
   let cutShort = 0;
   for (let kill = 0; kill < KILLS; kill++) {
@@ -33,7 +33,7 @@ test(`${KILLS} kills leave all of a write or none`, { timeout: 180_000 + KILLS *
   if (KILLS >= 100) console.log(`${cutShort} of ${KILLS} kills fell among the renames`);
 });
 
-test('8 competing writers lose nothing', async () => {
+test('8 competing writers lose nothing', { tags: 'long' }, async () => {
   const project = tempProject({ a: 'END', b: 'END' });
   await Promise.all(
     '01234567'

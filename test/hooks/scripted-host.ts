@@ -2,6 +2,7 @@ import { execFile, execSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { runCommand } from '../support/command.js';
 import { BIN, tempProject } from '../support/project.js';
 import { DIALECTS, type HostName, type Moment, type Reaction, type Tool } from './dialects.js';
 
@@ -57,7 +58,7 @@ export function hookedProject(files: Record<string, string>, { git = true } = {}
       return pid;
     },
     prewrite: (args: string[], input = '') =>
-      spawnSync(process.execPath, [BIN, ...args], { cwd: project.root, env, input, encoding: 'utf8' }),
+      runCommand(args, { cwd: project.root, env, input }),
     agent: (host: HostName = 'claude', options: AgentOptions = {}) =>
       scriptedAgent(host, { cwd: project.root, ...options, env: { ...env, ...options.env } }),
   };

@@ -99,7 +99,7 @@ async function expectAgreement(project: ReturnType<typeof projectWith>, change: 
 }
 
 describe('agrees with dependency-cruiser', () => {
-  test('on what depcruise --init writes', async () => {
+  test('on what depcruise --init writes', { tags: 'long' }, async () => {
     const manifest = {
       dependencies: { prod: '1', old: '1', twice: '1', demoted: '1' },
       devDependencies: { dev: '1', twice: '1', '@types/typed': '1' },
@@ -157,7 +157,7 @@ describe('agrees with dependency-cruiser', () => {
     expect(verdict.skipped.filter(({ rule }) => rule === 'dependency-cruiser')).toEqual([]);
   });
 
-  test('on groups, allowed rules, severities, options and extends', async () => {
+  test('on groups, allowed rules, severities, options and extends', { tags: 'long' }, async () => {
     const project = projectWith({
       'base.json': `// JSON5\n${json({
         forbidden: [

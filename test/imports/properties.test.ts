@@ -1,3 +1,4 @@
+/** @module-tag long */
 import fc from 'fast-check';
 import { checkTrees } from 'prewrite';
 import { expect, test } from 'vitest';

@@ -1,3 +1,4 @@
+/** @module-tag long */
 import { describe, expect, test } from 'vitest';
 import { parse } from '../../src/syntax/parse.js';
 import { whyUnreadable } from '../../src/syntax/readable.js';

@@ -19,7 +19,7 @@ function applyWith(program: string, options: string[], content: string) {
 
 const GOOD = 'export const rate: number = 2;\n';
 
-test('under Bun the command checks types, writes and ends', { timeout: 600_000 }, () => {
+test('under Bun the command checks types, writes and ends', { tags: 'long', timeout: 600_000 }, () => {
   const bun = toolOf('bun@1.5.0', 'bun');
   expect(applyWith(bun, [], GOOD.replace('2', "'two'"))).toMatchObject({
     status: 1,

@@ -116,7 +116,7 @@ describe('bad input', () => {
     expect(skipped).toContainEqual(expect.objectContaining({ rule: 'workflow-weakened' }));
   });
 
-  test('long, circular and branching flows end', () => {
+  test('long, circular and branching flows end', { tags: 'long' }, () => {
     const sum = Array.from({ length: 5000 }, () => '"a"').join(' + ');
     expect(summarise(added(`el.innerHTML = ${sum};`))).toBe('accepted\n');
     expect(

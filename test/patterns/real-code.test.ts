@@ -1,3 +1,4 @@
+/** @module-tag long */
 import fc from 'fast-check';
 import { checkTrees, ts, walk } from 'prewrite';
 import { describe, expect, test } from 'vitest';

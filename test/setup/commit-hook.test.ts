@@ -7,10 +7,9 @@ import { linkPrewrite } from './support.js';
 const GOOD = 'export const rate: number = 2;\n';
 const BAD = "export const rate: number = 'two';\n";
 
-test.skipIf(lacks('pre-commit')).each(['prewrite-installed', 'prewrite'])(
-  'pre-commit runs the hook %s on what is staged',
-  { timeout: 600_000 },
-  (id) => {
+// The second is installed from the repository.
+for (const [id, tags] of Object.entries({ 'prewrite-installed': [], prewrite: ['long'] }))
+  test.skipIf(lacks('pre-commit'))(`pre-commit runs the hook ${id} on what is staged`, { tags, timeout: 600_000 }, () => {
     const source = sourceRepository();
     const rev = source.git('rev-parse', 'HEAD').trim();
     const project = tempProject(

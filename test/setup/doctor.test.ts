@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { adapterFor } from '../../src/hosts/hooks/adapters/index.js';
 import { codexTrust } from '../hosts/programs.js';
-import { BIN, REPOSITORY, tempProject } from '../support/project.js';
+import { runCommand } from '../support/command.js';
+import { REPOSITORY, tempProject } from '../support/project.js';
 import { commandIn, EVERY_HOST, linkPrewrite, SETTINGS, stateOf } from './support.js';
 
 const FILES = {
@@ -16,9 +17,10 @@ const FILES = {
 /** A project whose user has a home of their own. */
 function withHome(files: Record<string, string>) {
   const [project, home] = [tempProject(files, { git: true }), tempProject()];
-  const env = { PATH: process.env.PATH, XDG_STATE_HOME: process.env.XDG_STATE_HOME, HOME: home.root };
+  const { PATH, XDG_STATE_HOME, NODE_OPTIONS, PREWRITE_TEST_COMPILE_CACHE } = process.env;
+  const env = { PATH, XDG_STATE_HOME, NODE_OPTIONS, PREWRITE_TEST_COMPILE_CACHE, HOME: home.root };
   const prewrite = (args: string[], folder = '.') =>
-    spawnSync(process.execPath, [BIN, ...args], { cwd: join(project.root, folder), env, encoding: 'utf8' });
+    runCommand(args, { cwd: join(project.root, folder), env });
   return { ...project, home, prewrite };
 }
 

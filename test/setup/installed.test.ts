@@ -29,12 +29,14 @@ function freshWorktree(project: ReturnType<typeof adopted>) {
 }
 
 describe.each(HOSTS)('the command that init installs for %s', (host) => {
-  test('goes through a whole run', async () => {
+  const tags = host === 'claude' ? [] : ['long'];
+
+  test('goes through a whole run', { tags }, async () => {
     const project = adopted('--host', host);
     await wholeRun(project, project.agent(host, { command: commandIn(project.read(SETTINGS[host])) }));
   });
 
-  test('refuses edits in a fresh worktree until it is installed, from a subfolder', async () => {
+  test('refuses edits in a fresh worktree until it is installed, from a subfolder', { tags }, async () => {
     const project = adopted('--host', host);
     const root = freshWorktree(project);
     const agent = project.agent(host, {

@@ -1,3 +1,4 @@
+/** @module-tag long */
 import { expect, it } from 'vitest';
 import { disagrees, show, trial } from './generator/trial.js';
 

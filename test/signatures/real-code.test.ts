@@ -1,3 +1,4 @@
+/** @module-tag long */
 import fc from 'fast-check';
 import { checkPair, checkTrees, ts, type Verdict } from 'prewrite';
 import { describe, expect, it } from 'vitest';

@@ -9,7 +9,7 @@ const policy = { api: { entryPoints: ['src/index.ts'], witnesses: true } };
 const breaksIn = ({ violations, warnings }: Verdict) =>
   [...violations, ...warnings].filter((found) => found.gate === 'SIGNATURE_CHANGED');
 
-it('proves at least 90% of the breaking fixtures, and none wrongly', { timeout: 300_000 }, () => {
+it('proves at least 90% of the breaking fixtures, and none wrongly', { tags: 'long', timeout: 300_000 }, () => {
   const breaking = casesIn('fixtures/signatures').filter(({ blocks }) => blocks.verdict !== 'accepted\n');
   const proved = breaking.filter((fixture) => {
     const { before, after, title, blocks } = fixture;

@@ -1,12 +1,13 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import { runCommand } from './command.js';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
-export const BIN = join(REPOSITORY, 'dist/bin.js');
+export { BIN } from './command.js';
 
 export const GIT_ENVIRONMENT = {
   GIT_CONFIG_GLOBAL: '/dev/null',
@@ -42,7 +43,7 @@ export function tempProject(files: Files = {}, { git = false } = {}) {
     },
     /** Runs the built command. */
     prewrite: (args: string[], input = '') =>
-      spawnSync(process.execPath, [BIN, ...args], { cwd: root, env, input, encoding: 'utf8' }),
+      runCommand(args, { cwd: root, env, input }),
   };
   project.write(files);
   if (git) {
