@@ -13,25 +13,29 @@ const WRITER = join(import.meta.dirname, 'writer.js');
 const KILLS = Number(process.env.PREWRITE_TEST_KILLS ?? 6);
 const filesIn = (root: string) => readdirSync(root, { recursive: true, encoding: 'utf8' }).sort();
 
-test(`${KILLS} kills leave all of a write or none`, { tags: 'long', timeout: 180_000 + KILLS * 5000 }, async () => {
-  const project = tempProject();
-  let cutShort = 0;
-  for (let kill = 0; kill < KILLS; kill++) {
-    const writer = spawn(process.execPath, [WRITER, project.root, 'loop'], {
-      stdio: ['ignore', 'pipe', 'inherit'],
-    });
-    await once(writer.stdout, 'data');
-    await sleep((kill * 7) % 53);
-    writer.kill('SIGKILL');
-    await once(writer, 'exit');
-    if (existsSync(join(project.root, '.prewrite-write/undo.json'))) cutShort++;
-    await (await openGate({ root: project.root })).close();
-    const paths = filesIn(project.root);
-    expect(paths).toHaveLength(15);
-    expect(new Set(paths.filter((path) => path.includes('/')).map(project.read)).size).toBe(1);
-  }
-  if (KILLS >= 100) console.log(`${cutShort} of ${KILLS} kills fell among the renames`);
-});
+test(
+  `${KILLS} kills leave all of a write or none`,
+  { tags: 'long', timeout: 180_000 + KILLS * 5000 },
+  async () => {
+    const project = tempProject();
+    let cutShort = 0;
+    for (let kill = 0; kill < KILLS; kill++) {
+      const writer = spawn(process.execPath, [WRITER, project.root, 'loop'], {
+        stdio: ['ignore', 'pipe', 'inherit'],
+      });
+      await once(writer.stdout, 'data');
+      await sleep((kill * 7) % 53);
+      writer.kill('SIGKILL');
+      await once(writer, 'exit');
+      if (existsSync(join(project.root, '.prewrite-write/undo.json'))) cutShort++;
+      await (await openGate({ root: project.root })).close();
+      const paths = filesIn(project.root);
+      expect(paths).toHaveLength(15);
+      expect(new Set(paths.filter((path) => path.includes('/')).map(project.read)).size).toBe(1);
+    }
+    if (KILLS >= 100) console.log(`${cutShort} of ${KILLS} kills fell among the renames`);
+  },
+);
 
 test('8 competing writers lose nothing', { tags: 'long' }, async () => {
   const project = tempProject({ a: 'END', b: 'END' });

@@ -57,8 +57,7 @@ export function hookedProject(files: Record<string, string>, { git = true } = {}
       if (pid === undefined || others.length > 0) throw new Error('Expected one resident process.');
       return pid;
     },
-    prewrite: (args: string[], input = '') =>
-      runCommand(args, { cwd: project.root, env, input }),
+    prewrite: (args: string[], input = '') => runCommand(args, { cwd: project.root, env, input }),
     agent: (host: HostName = 'claude', options: AgentOptions = {}) =>
       scriptedAgent(host, { cwd: project.root, ...options, env: { ...env, ...options.env } }),
   };

@@ -63,6 +63,7 @@ describe('renderTwice', () => {
     const loaded = `import { createRequire } from 'node:module'; process.on('exit', () => console.log(Object.keys(createRequire(process.cwd() + '/').cache)));`;
     const { stdout, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', loaded + code], {
       cwd: REPOSITORY,
+      env: { ...process.env, NODE_OPTIONS: '' },
       encoding: 'utf8',
     });
     expect(shown).toMatch(/differs/);

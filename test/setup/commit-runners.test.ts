@@ -22,7 +22,8 @@ test('file names from lint-staged are taken, and a revision in their place is re
 });
 
 test.skipIf(lacks('pre-commit'))(
-  "pre-commit's runs over all files and over a range judge the commits", { tags: 'long' },
+  "pre-commit's runs over all files and over a range judge the commits",
+  { tags: 'long' },
   () => {
     const hook = {
       id: 'prewrite',

@@ -9,21 +9,25 @@ const policy = { api: { entryPoints: ['src/index.ts'], witnesses: true } };
 const breaksIn = ({ violations, warnings }: Verdict) =>
   [...violations, ...warnings].filter((found) => found.gate === 'SIGNATURE_CHANGED');
 
-it('proves at least 90% of the breaking fixtures, and none wrongly', { tags: 'long', timeout: 300_000 }, () => {
-  const breaking = casesIn('fixtures/signatures').filter(({ blocks }) => blocks.verdict !== 'accepted\n');
-  const proved = breaking.filter((fixture) => {
-    const { before, after, title, blocks } = fixture;
-    const api = { ...fixture.policy?.api, witnesses: true };
-    const verdict = checkTrees({ before, after, policy: { ...fixture.policy, api } });
-    const witnesses = breaksIn(verdict).flatMap(({ witness }) => witness ?? []);
-    expect(summarise(verdict), title).toBe(blocks.verdict);
-    // One that imports by a published name needs the conditions of its consumer, which a plain project lacks.
-    const byPath = witnesses.filter((text) => text.includes("'./"));
-    expect(faultsOf(fixture, byPath), title).toEqual([]);
-    return witnesses.length > 0;
-  });
-  expect(proved.length / breaking.length).toBeGreaterThanOrEqual(0.9);
-});
+it(
+  'proves at least 90% of the breaking fixtures, and none wrongly',
+  { tags: 'long', timeout: 300_000 },
+  () => {
+    const breaking = casesIn('fixtures/signatures').filter(({ blocks }) => blocks.verdict !== 'accepted\n');
+    const proved = breaking.filter((fixture) => {
+      const { before, after, title, blocks } = fixture;
+      const api = { ...fixture.policy?.api, witnesses: true };
+      const verdict = checkTrees({ before, after, policy: { ...fixture.policy, api } });
+      const witnesses = breaksIn(verdict).flatMap(({ witness }) => witness ?? []);
+      expect(summarise(verdict), title).toBe(blocks.verdict);
+      // One that imports by a published name needs the conditions of its consumer, which a plain project lacks.
+      const byPath = witnesses.filter((text) => text.includes("'./"));
+      expect(faultsOf(fixture, byPath), title).toEqual([]);
+      return witnesses.length > 0;
+    });
+    expect(proved.length / breaking.length).toBeGreaterThanOrEqual(0.9);
+  },
+);
 
 describe('a parameter that narrows', () => {
   const before = {

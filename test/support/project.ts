@@ -42,8 +42,7 @@ export function tempProject(files: Files = {}, { git = false } = {}) {
       project.git('commit', '--allow-empty', '-m', message);
     },
     /** Runs the built command. */
-    prewrite: (args: string[], input = '') =>
-      runCommand(args, { cwd: root, env, input }),
+    prewrite: (args: string[], input = '') => runCommand(args, { cwd: root, env, input }),
   };
   project.write(files);
   if (git) {

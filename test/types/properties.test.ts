@@ -12,7 +12,7 @@ const TSC = join(
   REPOSITORY,
   `node_modules/@typescript/typescript-${process.platform}-${process.arch}/lib/tsc`,
 );
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 6);
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 12);
 
 /** `path:line:column code` for each error of a full run. */
 function fullRun(files: Files): string[] {

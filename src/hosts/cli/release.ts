@@ -6,6 +6,7 @@ import { printable } from '../../support/terminal.js';
 import { counted } from '../../support/words.js';
 import { attachmentLines, describeSkipped, hanging, placeOf } from '../../verdict/output/wording.js';
 import type { Violation } from '../../verdict/violation.js';
+import { print } from './report.js';
 
 export interface ReleaseOptions {
   readonly since: string;
@@ -24,8 +25,7 @@ const CHANGES = {
 export async function runRelease({ since, format, explain = false, root }: ReleaseOptions): Promise<void> {
   const review = await withCheckout(root, (checkout) => reviewRelease(checkout, since, explain));
   process.exitCode = review.status === 'ACCEPTED' ? 0 : 1;
-  // Unlike a bare write, the console bears a reader that closes the pipe early.
-  console.log(format === 'json' ? JSON.stringify(review, null, 2) : formatRelease(review, explain).trimEnd());
+  await print(format === 'json' ? `${JSON.stringify(review, null, 2)}\n` : formatRelease(review, explain));
 }
 
 function headline({ name, status, from, to, bump, changesets = [] }: PackageRelease): string {

@@ -33,8 +33,12 @@ function wantsColour(): boolean {
 export async function report(verdict: Verdict, options: ReportOptions, read: Read): Promise<void> {
   const output = await (FORMATS[options.format] as Format)(verdict, options, read);
   process.exitCode = verdict.status === 'ACCEPTED' ? 0 : 1;
-  await new Promise<void>((resolve, reject) => {
-    // A reader that has seen enough, such as `head`, changes nothing about the verdict.
+  await print(output);
+}
+
+/** A reader that has seen enough, such as `head`, changes nothing about the exit status. */
+export function print(output: string): Promise<void> {
+  return new Promise((resolve, reject) => {
     process.stdout.once('error', (error: NodeJS.ErrnoException) =>
       error.code === 'EPIPE' ? resolve() : reject(error),
     );
