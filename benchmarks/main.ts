@@ -33,7 +33,7 @@ const { values } = parseArgs({
 const settings = { seed: Number(values.seed), rounds: Number(values.rounds ?? (values.short ? 8 : 20)) };
 const packages = (values.packages ?? (values.short ? 'rxjs' : 'rxjs,zod')).split(',').filter(Boolean);
 const ALL = 'real,rules,memory,moves,releases,components,pure,kinds,scale,guard';
-const suites = new Set((values.only ?? (values.short ? 'real,moves,pure,kinds,guard' : ALL)).split(','));
+const suites = new Set((values.only ?? (values.short ? 'pure,kinds,guard' : ALL)).split(','));
 const results = new Results();
 
 const count = settings.rounds * 2;

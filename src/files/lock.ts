@@ -11,7 +11,12 @@ const RETRY_MS = 15;
 
 /** Undefined if the last holder removed the folder just now. */
 function openLockFile(directory: string): number | undefined {
-  mkdirSync(directory, { recursive: true });
+  try {
+    // A recursive call looks again at a folder that exists, and fails if it has gone by then.
+    mkdirSync(directory);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  }
   if (statOf(directory)?.isSymbolicLink()) throw new Error(`${WRITE_DIRECTORY} is a link. Remove it.`);
   try {
     if (!statOf(join(directory, '.gitignore')))

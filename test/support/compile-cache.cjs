@@ -2,14 +2,14 @@
 // share the compiler's bytecode, as NODE_COMPILE_CACHE lets them from Node 22, and skip the optimiser.
 const { existsSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const Module = require('node:module');
-const { basename, dirname, join } = require('node:path');
+const paths = require('node:path');
 
 const COMPILER = /[\\/](ts-morph|ts-morph-common|@ts-morph.common.dist.typescript)\.js$/;
 const folder = process.env.PREWRITE_TEST_COMPILE_CACHE;
 
 function compileCached(module, text, filename) {
   require('node:v8').setFlagsFromString('--max-optimized-bytecode-size=0');
-  const path = join(folder, `${basename(filename)}-${text.length}`);
+  const path = paths.join(folder, `${paths.basename(filename)}-${text.length}`);
   const cachedData = existsSync(path) ? readFileSync(path) : undefined;
   const script = new (require('node:vm').Script)(Module.wrap(text), { filename, cachedData });
   function save() {
@@ -20,7 +20,7 @@ function compileCached(module, text, filename) {
   // By then the functions that were called are compiled too. A resident process is killed, and sees no exit.
   process.once('exit', save);
   setTimeout(save, 1000).unref();
-  const scope = [module.exports, Module.createRequire(filename), module, filename, dirname(filename)];
+  const scope = [module.exports, Module.createRequire(filename), module, filename, paths.dirname(filename)];
   return script.runInThisContext().apply(module.exports, scope);
 }
 
