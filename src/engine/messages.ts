@@ -1,4 +1,5 @@
 import { excerpt } from '../support/text.js';
+import { proseList } from '../support/words.js';
 import { defineMessages } from '../verdict/message.js';
 
 const NOT_CHECKED = 'The change is refused because it was not checked. Remove the cause, then try again.';
@@ -39,6 +40,10 @@ export const MESSAGES = defineMessages({
   hooksRewired: ({ path }: { path: string }) => ({
     error: `A command changed which hooks run, in ${path}, which is an agent host's settings.`,
     hint: 'Put it back as it was. If it has to change, ask a person to edit it: git ignores it, so no approval covers it.',
+  }),
+  valuesLost: ({ path, keys }: { path: string; keys: readonly string[] }) => ({
+    error: `During a command, ${path} lost the ${keys.length === 1 ? 'value' : 'values'} of ${proseList(keys)}. Git ignores the file and has no copy.`,
+    hint: "Put back what you have seen, and invent nothing. Tell the person what is still missing: their editor's history may have it.",
   }),
 });
 

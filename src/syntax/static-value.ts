@@ -11,14 +11,19 @@ const DEEPEST = 24;
 
 const MOST_VALUES = 100_000;
 
-/** Reads what a module spells out, without running it. A call such as `defineConfig(…)` stands for its arguments. */
-export function staticValueOf(root: ts.Node): unknown {
+/**
+ * Reads what a module spells out, without running it. A call such as `defineConfig(…)` stands for its arguments.
+ * `imported` gives the value of an expression that comes from another file, if that is known.
+ */
+export function staticValueOf(root: ts.Node, imported?: (node: ts.Node) => unknown): unknown {
   let budget = MOST_VALUES;
   const valueAt = (expression: ts.Node, depth: number): unknown => {
     const node = valueOf(expression);
     const inner = (child: ts.Node): unknown => valueAt(child, depth + 1);
     if (depth > DEEPEST || budget-- < 0) return COMPUTED;
     if (ts.isStringLiteralLike(node)) return node.text;
+    const foreign = imported?.(node);
+    if (foreign !== undefined) return foreign;
     if (ts.isSpreadElement(node)) return inner(node.expression);
     if (ts.isArrayLiteralExpression(node))
       return node.elements.flatMap((item) => (ts.isSpreadElement(item) ? inner(item) : [inner(item)]));
@@ -29,6 +34,8 @@ export function staticValueOf(root: ts.Node): unknown {
     const parts = isFunction(node)
       ? returnedBy(node)
       : ts.isCallExpression(node) && node.arguments.some(isStructure) && node.arguments;
+    const made = ts.isCallExpression(node) ? imported?.(node.expression) : undefined;
+    if (made !== undefined) return [made, ...(parts || []).map(inner)].flat();
     if (parts) return parts.length === 1 ? parts.map(inner)[0] : parts.flatMap(inner);
     const text = quote(node, 200);
     if (text === 'true' || text === 'false') return text === 'true';

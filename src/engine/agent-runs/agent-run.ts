@@ -25,6 +25,7 @@ import { describeCall, replaces } from './calls.js';
 import { DAMAGE_NOTICE, distrustedRecords, mayBeTheUsers, unexplained, withDoubts } from './doubts.js';
 import { judgeEarlierTests, markPrompt } from './earlier-tests.js';
 import type { AgentEvent, ToolCall } from './events.js';
+import { isGuarded, lostValues, valueMarksOf } from './lost-values.js';
 import { RunBaseline } from './run-baseline.js';
 import { isSameWriter } from './run-files.js';
 import type { ChangeSet, OpenCall, RunState, Writer } from './state.js';
@@ -124,8 +125,15 @@ export class AgentRun {
     const watched = call.action.kind === 'command' && {
       approvalsMeanwhile: [],
       wiring: unlistedWiring(attribution.now),
+      values: valueMarksOf(attribution.now),
     };
     attribution.calls.push({ ...describeCall(this.event, call), ...expected, ...watched });
+  }
+
+  /** Whether a git-ignored file holds values that the run did not put there. */
+  guardsValuesIn(path: string | undefined): boolean {
+    const now = valueMarksOf(this.#parts.attribution.now);
+    return now.some((mark) => mark.path === path && isGuarded(this.state, mark, now.filter((other) => other.path !== path)));
   }
 
   /** The run's calls that have been let through and have not ended, oldest first. */
@@ -176,7 +184,7 @@ export class AgentRun {
       );
 
     const current = event.agentId === undefined ? undefined : without(event);
-    const parts: VerdictParts[] = [{ violations: rewirings(state, checkout.root) }];
+    const parts: VerdictParts[] = [{ violations: rewirings(state, checkout.root), warnings: lostValues(state, now, this.policy) }];
     if (current === now) return combinedVerdict(...parts);
     if (state.files.size > 0 || state.sincePrompt?.files.size)
       parts.push(await this.#judge({ base, current, proposed: now }, partial));

@@ -2,6 +2,7 @@ import type { Locate } from '../../mutation/draft.js';
 import type { ChangeAttribution } from './attribution.js';
 import { CLOCK_SLACK, describeCall, findEnded } from './calls.js';
 import type { AgentEvent, ToolCall } from './events.js';
+import { noteLostValues } from './lost-values.js';
 import { attributeToRun, disown, isSameWriter, unexplainedOf } from './run-files.js';
 import type { OpenCall } from './state.js';
 import { noteRewiring } from './wiring.js';
@@ -38,6 +39,7 @@ function end(attribution: ChangeAttribution, event: AgentEvent, call: ToolCall, 
   const run = attribution.run(event.session);
   run.hearsEnds = true;
   noteRewiring(run, ended, attribution.now);
+  noteLostValues(run, ended, attribution.now);
   for (const path of ended.approvalsMeanwhile ?? [])
     run.distrusted.set(path, attribution.keep(path, attribution.now.read(path)));
   // Another event may have seen the file first, and could not tell then that this call had altered it.
@@ -69,6 +71,7 @@ function closeAll(attribution: ChangeAttribution, event: AgentEvent): void {
   if (wasCutOff) attribution.background.endTurn(event.session);
   for (const open of attribution.calls.filter((call) => isSameWriter(call, event))) {
     noteRewiring(run, open, attribution.now);
+    noteLostValues(run, open, attribution.now);
     if (event.moment !== 'start') blameApprovals(attribution, open);
   }
   attribution.calls = attribution.calls.filter((open) => !isSameWriter(open, event));

@@ -41,6 +41,15 @@ export interface ChangeSet {
   withdrawn?: Map<string, { latest: TextId; versions: RunFile[] }>;
 }
 
+/** What is kept of a value in a git-ignored settings file. */
+export interface ValueMark {
+  readonly path: string;
+  readonly key: string;
+  readonly hash: string;
+  /** Its line is commented out. */
+  readonly isOff?: true;
+}
+
 /** All that is kept about one agent run in one checkout. */
 export interface RunState extends ChangeSet {
   /** Its changes since the person's latest prompt, if it had written tests by then. */
@@ -70,6 +79,8 @@ export interface RunState extends ChangeSet {
   commits?: { readonly mark: HeadMark; readonly head: HeadMark };
   /** What its commands have done to the hooks in git-ignored settings, as digests. */
   rewired?: Map<string, { readonly from: string; readonly to: string }>;
+  /** The values in git-ignored files that its commands have added, and those that they have dropped. */
+  values?: { readonly own: readonly ValueMark[]; readonly lost: readonly ValueMark[] };
   /** The calls that ran after a question, until the host has recorded who answered it. */
   answered?: AnsweredCall[];
   /** When the latest of its commands ended. */
@@ -133,6 +144,8 @@ export interface OpenCall extends Writer {
   credited?: Map<string, TextChange>;
   /** For a command: the hooks that it found in git-ignored settings, as digests. */
   readonly wiring?: Map<string, string>;
+  /** For a command: the values that it found in git-ignored files. */
+  readonly values?: readonly ValueMark[];
 }
 
 /** The checkout at its last event: a commit, and the files that differed from it. */

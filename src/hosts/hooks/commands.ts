@@ -1,8 +1,9 @@
 // What a shell command means to do, where the person should be asked before it runs.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type * as ShellQuote from 'shell-quote';
+import { LOST_VALUES_RULE } from '../../engine/agent-runs/lost-values.js';
 import type { OpenCall } from '../../engine/agent-runs/state.js';
 import { findApprovable } from '../../engine/approvals/find.js';
 import { needsPerson } from '../../engine/rule-set.js';
@@ -34,28 +35,33 @@ const OPTIONS = {
   global: { type: 'boolean', short: 'g' },
 } as const;
 const PACKAGE = /^((?:@[\w.-]+\/)?[a-z\d][\w.-]*)(?:@(.+))?$/i;
+const HERE_DOCUMENT = /(<<-?\s*["']?(\w+)["']?.*)\n([^]*?)\n\s*\2$/gm;
 
 interface SimpleCommand {
   readonly words: readonly string[];
   readonly cwd: string;
+  /** The file that `>` empties for its output. */
+  readonly output?: string;
 }
 
 function simpleCommands(script: string, start: string): SimpleCommand[] {
   const lists: string[][] = [[]];
-  let isTarget = false;
+  const outputs = new Map<number, string>();
+  let redirection = '';
   // The text of a here-document is no command.
-  const lines = script.replace(/(<<-?\s*["']?(\w+)["']?.*)\n[^]*?\n\s*\2$/gm, '$1').replaceAll('\\\n', ' ');
+  const lines = script.replace(HERE_DOCUMENT, '$1').replaceAll('\\\n', ' ');
   for (const entry of entriesOf(lines.replaceAll('\n', ' ; '))) {
     const operator = typeof entry === 'object' && 'op' in entry ? entry.op : '';
     if (/[<>]/.test(operator)) {
       if (/^\d$/.test(lists.at(-1)?.at(-1) ?? '')) lists.at(-1)?.pop();
     } else if (typeof entry === 'object' && 'pattern' in entry) lists.at(-1)?.push(entry.pattern);
     else if (typeof entry !== 'string') lists.push([]);
-    else if (!isTarget) lists.at(-1)?.push(entry);
-    isTarget = /[<>]/.test(operator);
+    else if (!redirection) lists.at(-1)?.push(entry);
+    else if (redirection === '>') outputs.set(lists.length - 1, entry);
+    redirection = /[<>]/.test(operator) ? operator : '';
   }
   let cwd = start;
-  return lists.map((list) => {
+  return lists.map((list, index) => {
     const words = list.slice(
       Math.max(
         0,
@@ -63,7 +69,7 @@ function simpleCommands(script: string, start: string): SimpleCommand[] {
       ),
     );
     if (words[0] === 'cd') cwd = resolve(cwd, words[1] ?? '');
-    return { words, cwd };
+    return { words, cwd, output: outputs.get(index) };
   });
 }
 
@@ -145,6 +151,40 @@ export async function dependenciesAddedBy(script: string, { event, run }: HookCo
     violations.push(
       ...(foreseen?.verdict.violations ?? []).filter((found) => needsPerson(found) && 'dependency' in found),
     );
+  }
+  return violations;
+}
+
+/** The files that a command replaces whatever they hold, with their new text, where the script shows that. */
+function overwritesBy({ words: [program = '', ...args], cwd, output }: SimpleCommand, script: string): [name: string, text: string][] {
+  const names = args.filter((word) => !/^-[rfv]+$/.test(word));
+  const copyOf = (name: string, source: string = ''): [string, string][] => {
+    const file = resolve(cwd, source);
+    return statSync(file, { throwIfNoEntry: false })?.isFile() ? [[name, readFileSync(file, 'utf8')]] : [];
+  };
+  if (program === 'rm') return names.map((name) => [name, '']);
+  if (/^(cp|mv)$/.test(program)) return names.length === 2 ? copyOf(names[1] ?? '', names[0]) : [];
+  if (output === undefined) return [];
+  if (/^(echo|printf|:|)$/.test(program)) return [[output, args.join('\n').replaceAll('\\n', '\n')]];
+  if (program !== 'cat' || args.length > 1) return [];
+  const documents = [...script.matchAll(HERE_DOCUMENT)].map(([, , , text]) => text);
+  if (args.length === 1) return copyOf(output, args[0]);
+  return documents.length > 0 ? [[output, documents.join('\n')]] : [];
+}
+
+/** The values in git-ignored files that the command is sure to lose. A script that names a file twice may save it first. */
+export async function valuesLostBy(script: string, { event, run, locate }: HookContext): Promise<Violation[]> {
+  if (!/env|npmrc|vars/.test(script) || /\|\||\b(if|exit|pushd)\b|\(\s*cd\b/.test(script)) return [];
+  const words = script.split(/[\s/'"<>;&|()]+/);
+  const violations: Violation[] = [];
+  for (const command of simpleCommands(script, event.cwd)) {
+    for (const [name, content] of overwritesBy(command, script)) {
+      const path = resolve(command.cwd, name);
+      const isNamedOnce = words.filter((word) => word === basename(name)).length === 1;
+      if (!isNamedOnce || !run.guardsValuesIn(locate(path))) continue;
+      const foreseen = await run.judgeWrite({ kind: 'write', paths: [path], steps: [{ operation: 'write', path, content }] });
+      violations.push(...(foreseen?.verdict.violations ?? []).filter(({ rule }) => rule === LOST_VALUES_RULE.name));
+    }
   }
   return violations;
 }

@@ -6,7 +6,7 @@ import { needsPerson } from '../../../engine/rule-set.js';
 import { PrewriteError } from '../../../support/errors.js';
 import type { Violation } from '../../../verdict/violation.js';
 import { mayAsk, mayAskToApprove } from '../answers.js';
-import { approvalAskedBy, dependenciesAddedBy } from '../commands.js';
+import { approvalAskedBy, dependenciesAddedBy, valuesLostBy } from '../commands.js';
 import { type HookContext, isTold } from '../context.js';
 import type { Answer } from '../event.js';
 import { awaitsInstall, installCommand } from '../install.js';
@@ -23,14 +23,21 @@ export async function beforeCall(context: HookContext, call: ToolCall): Promise<
   return call.action.kind === 'command' ? beforeCommand(context, call, call.action.command) : {};
 }
 
-/** A command that adds a dependency, or approves a violation, is the person's to allow. */
+/** A command that adds a dependency, overwrites a `.env` or approves a violation, is the person's to allow. */
 async function beforeCommand(context: HookContext, call: ToolCall, command: string = ''): Promise<Answer> {
   const { run, log } = context;
   // Noted first, so that a failure below leaves the command's writes accounted for.
   run.open(call);
-  if (!mayAskToApprove(context) || run.isObserved) return {};
+  if (run.isObserved) return {};
+  const losses = await valuesLostBy(command, context);
+  if (losses.length > 0 && !mayAsk(context)) {
+    run.dropEarlier(call);
+    log({ outcome: 'denied', violations: losses });
+    return { objection: denial(losses, mayAskToApprove(context)) };
+  }
+  if (!mayAskToApprove(context)) return {};
   const approval = await approvalAskedBy(command, context);
-  const asked = mayAsk(context) ? await dependenciesAddedBy(command, context) : [];
+  const asked = mayAsk(context) ? [...losses, ...(await dependenciesAddedBy(command, context))] : [];
   if (approval === undefined && asked.length === 0) return {};
   run.dropEarlier(call);
   run.open(call, { asked, approval });

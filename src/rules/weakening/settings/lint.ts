@@ -1,3 +1,4 @@
+import { distinctBy } from '../../../support/collections.js';
 import { match } from '../../../support/match.js';
 import { isRecord } from '../../../support/record.js';
 import type { MessageFinding } from '../../../verdict/finding.js';
@@ -7,7 +8,7 @@ import { grownBaselines } from './baselines.js';
 import { listOf, settingAt, settingsEntriesOf, textsOf } from './documents.js';
 import { isComputed, newExclusions, settingLeavesOf, shown } from './leaves.js';
 import { MESSAGES } from './messages.js';
-import { findingFor, isSameTool, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
+import { changedImportsOf, findingFor, isSameTool, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
 
 const NAME = 'lint-weakened';
 const FILES =
@@ -182,10 +183,11 @@ function lossesOfRules({ before, after }: SettingsVersions): Loss[] {
   ];
 }
 
-/** A module or a package that settings import holds whole blocks, or only a table of rules. It may also be a product. */
-function lossesInShared(context: RuleContext): MessageFinding[] {
+/** Settings that no import leads to, as in a package that is not installed, may also be a product. */
+function lossesInShared(context: RuleContext, configs: readonly SettingsVersions[]): MessageFinding[] {
+  const followed = configs.flatMap(({ path }) => changedImportsOf(context, path));
   return settingsVersionsOf(context, NAME, SHARED)
-    .filter(({ path, before, after }) => !FILES.test(path) && before && after)
+    .filter(({ path, before, after }) => !FILES.test(path) && !followed.includes(path) && before && after)
     .flatMap(({ path, ...file }) => {
       const [old = [], next = []] = [file.before, file.after].map((config) =>
         settingsIn([config, { rules: isRecord(config) && !('rules' in config) ? config : {} }]),
@@ -217,7 +219,8 @@ export const lintWeakened: Rule = {
       (file) => lossesOfRules({ ...file, before: file.after, after: file.before }).length > 0,
     );
     yield* grownBaselines(context, NAME, addsRules);
-    yield* lossesInShared(context);
+    yield* lossesInShared(context, configs);
+    const findings: MessageFinding[] = [];
     for (const file of [...configs, ...ignoreFiles]) {
       const { path, before, after } = file;
       if (before === null) continue;
@@ -232,7 +235,9 @@ export const lintWeakened: Rule = {
               }),
             ];
       for (const loss of losses)
-        yield findingFor(context, path, { ...loss, isCertain: loss.isCertain && isSameTool(file) });
+        findings.push(findingFor(context, path, { ...loss, isCertain: loss.isCertain && isSameTool(file) }));
     }
+    // Several packages may import one file.
+    yield* distinctBy(findings, ({ path, form }) => `${path} ${form}`);
   },
 };

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import { directoryOf } from '../../../files/paths.js';
+import type { Codebase } from '../../../project/codebase.js';
+import { perObject } from '../../../support/memo.js';
 import type { MessageFinding } from '../../../verdict/finding.js';
 import { type Message, messageKey } from '../../../verdict/message.js';
 import type { RuleContext } from '../../context.js';
-import { lineOf, readSettings } from './documents.js';
+import { lineOf, readSettings, withImports } from './documents.js';
 
 /** The two versions of a settings file. Null is no such file. */
 export interface SettingsVersions {
@@ -26,7 +28,17 @@ export interface Loss {
   readonly unfinished?: boolean;
 }
 
-/** The changed files of one kind. A file that takes the place of another in its folder continues it. */
+const MAY_IMPORT = /\.config\.[cm]?[jt]s$|(^|\/)(\.(eslint|oxlint|mocha)rc|biome\.json)[^/]*$/;
+
+const importingFilesOf = perObject(({ tree }: Codebase) => tree.paths().filter((path) => MAY_IMPORT.test(path)));
+
+/** The changed files from which a settings file took values. */
+export function changedImportsOf({ before, authored }: RuleContext, path: string): string[] {
+  const { imported } = withImports(before, path);
+  return authored.map((file) => file.path).filter((file) => imported.has(file));
+}
+
+/** The files of one kind that changed, or that import one that did. A file that takes the place of another in its folder continues it. */
 export function settingsVersionsOf(context: RuleContext, rule: string, names: RegExp): SettingsVersions[] {
   const files = context.authored.filter(({ path }) => names.test(path));
   const deleted = new Set(files.filter(({ after }) => after === null).map(({ path }) => path));
@@ -39,7 +51,10 @@ export function settingsVersionsOf(context: RuleContext, rule: string, names: Re
         oldPath: before === null && replaced !== undefined && deleted.delete(replaced) ? replaced : path,
       };
     });
-  return [...continued, ...[...deleted].map((path) => ({ path, oldPath: path }))].flatMap(
+  const importing = importingFilesOf(context.before).filter(
+    (path) => names.test(path) && !context.change.files.some((file) => file.path === path) && changedImportsOf(context, path).length > 0,
+  );
+  return [...continued, ...[...deleted, ...importing].map((path) => ({ path, oldPath: path }))].flatMap(
     ({ path, oldPath }) => {
       const [before, after] = [readSettings(context.before, oldPath), readSettings(context.after, path)];
       if (before !== undefined && after !== undefined) return { path, oldPath, before, after };
@@ -60,9 +75,13 @@ export function isSameTool({ path, oldPath }: SettingsVersions): boolean {
 
 export function findingFor(
   context: RuleContext,
-  path: string,
+  settingsPath: string,
   { isCertain, near, ...loss }: Loss,
 ): MessageFinding {
+  const edited = context.authored.filter((file) => file.path === settingsPath).map((file) => file.path);
+  const places = [...edited, ...changedImportsOf(context, settingsPath)];
+  const holds = (file: string): boolean => !!context.after.text(file)?.includes(near.at(-1) ?? '');
+  const path = places.find(holds) ?? places[0] ?? settingsPath;
   return {
     path,
     line: lineOf(context.after.text(path), ...near),
