@@ -37,11 +37,14 @@ export function staticValueOf(root: ts.Node, imported?: (node: ts.Node) => unkno
     const made = ts.isCallExpression(node) ? imported?.(node.expression) : undefined;
     if (made !== undefined) return [made, ...(parts || []).map(inner)].flat();
     if (parts) return parts.length === 1 ? parts.map(inner)[0] : parts.flatMap(inner);
-    const text = quote(node, 200);
-    if (text === 'true' || text === 'false') return text === 'true';
-    return Number.isNaN(Number(text)) ? COMPUTED + text : Number(text);
+    return plainValueOf(quote(node, 200));
   };
   return valueAt(root, 0);
+}
+
+function plainValueOf(text: string): unknown {
+  if (text === 'true' || text === 'false') return text === 'true';
+  return Number.isNaN(Number(text)) ? COMPUTED + text : Number(text);
 }
 
 function isStructure(argument: ts.Node): boolean {

@@ -16,7 +16,10 @@ const start = () =>
 
 test('a command that plainly overwrites a .env is stopped before it runs', async () => {
   const project = start();
-  const [claude, codex] = [project.agent('claude', { fields: { permission_mode: 'default' } }), project.agent('codex')];
+  const [claude, codex] = [
+    project.agent('claude', { fields: { permission_mode: 'default' } }),
+    project.agent('codex'),
+  ];
   for (const command of [
     'cp .env.example .env && echo done',
     'cat .env.example > .env',
@@ -24,7 +27,10 @@ test('a command that plainly overwrites a .env is stopped before it runs', async
     "cat > .env <<'EOF'\nHOST=mail.internal\nPORT=3000\nEOF",
     'rm -f .env',
   ]) {
-    expect(await codex.shell(command)).toMatchObject({ decision: 'deny', toModel: expect.stringContaining('PASS in .env') });
+    expect(await codex.shell(command)).toMatchObject({
+      decision: 'deny',
+      toModel: expect.stringContaining('PASS in .env'),
+    });
   }
   expect((await claude.shell('cd site && rm .env.local')).decision).toBe('ask');
   expect(project.read('.env')).toBe(ENV);
@@ -56,7 +62,9 @@ test('any other loss is told to the agent and the person, and no value is stored
   expect(toModel).toContain('.env lost the values of HOST and PASS');
   await agent.shell('echo HOST=mail.internal >> .env');
   expect((await agent.finish()).toPerson).toContain('.env lost the value of PASS');
-  const stored = ['.json', '.mask', '.jsonl'].flatMap(project.stateFiles).map((file) => readFileSync(file, 'utf8'));
+  const stored = ['.json', '.mask', '.jsonl']
+    .flatMap(project.stateFiles)
+    .map((file) => readFileSync(file, 'utf8'));
   expect(stored.join()).toContain('PASS');
   expect(stored.join()).not.toMatch(/hunter2|eu-west-1/);
 });

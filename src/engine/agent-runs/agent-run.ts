@@ -133,7 +133,15 @@ export class AgentRun {
   /** Whether a git-ignored file holds values that the run did not put there. */
   guardsValuesIn(path: string | undefined): boolean {
     const now = valueMarksOf(this.#parts.attribution.now);
-    return now.some((mark) => mark.path === path && isGuarded(this.state, mark, now.filter((other) => other.path !== path)));
+    return now.some(
+      (mark) =>
+        mark.path === path &&
+        isGuarded(
+          this.state,
+          mark,
+          now.filter((other) => other.path !== path),
+        ),
+    );
   }
 
   /** The run's calls that have been let through and have not ended, oldest first. */
@@ -184,7 +192,9 @@ export class AgentRun {
       );
 
     const current = event.agentId === undefined ? undefined : without(event);
-    const parts: VerdictParts[] = [{ violations: rewirings(state, checkout.root), warnings: lostValues(state, now, this.policy) }];
+    const parts: VerdictParts[] = [
+      { violations: rewirings(state, checkout.root), warnings: lostValues(state, now, this.policy) },
+    ];
     if (current === now) return combinedVerdict(...parts);
     if (state.files.size > 0 || state.sincePrompt?.files.size)
       parts.push(await this.#judge({ base, current, proposed: now }, partial));

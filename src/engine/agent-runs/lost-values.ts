@@ -85,7 +85,9 @@ export function noteLostValues(run: RunState, { values, asked = [] }: OpenCall, 
   const now = valueMarksOf(tree);
   const { own = [], lost = [] } = run.values ?? {};
   const allowed = asked.filter(({ rule }) => rule === LOST_VALUES_RULE.name).map(({ path }) => path);
-  const gone = values.filter((old) => isGuarded(run, old, now) && !isKept(old, now) && !allowed.includes(old.path));
+  const gone = values.filter(
+    (old) => isGuarded(run, old, now) && !isKept(old, now) && !allowed.includes(old.path),
+  );
   const added = now.filter((mark) => !isKept(mark, [...values, ...lost, ...own]));
   if (gone.length + added.length > 0) run.values = { own: [...own, ...added], lost: [...lost, ...gone] };
   run.hasNews ||= gone.length > 0;

@@ -156,7 +156,10 @@ export async function dependenciesAddedBy(script: string, { event, run }: HookCo
 }
 
 /** The files that a command replaces whatever they hold, with their new text, where the script shows that. */
-function overwritesBy({ words: [program = '', ...args], cwd, output }: SimpleCommand, script: string): [name: string, text: string][] {
+function overwritesBy(
+  { words: [program = '', ...args], cwd, output }: SimpleCommand,
+  script: string,
+): [name: string, text: string][] {
   const names = args.filter((word) => !/^-[rfv]+$/.test(word));
   const copyOf = (name: string, source: string = ''): [string, string][] => {
     const file = resolve(cwd, source);
@@ -173,7 +176,10 @@ function overwritesBy({ words: [program = '', ...args], cwd, output }: SimpleCom
 }
 
 /** The values in git-ignored files that the command is sure to lose. A script that names a file twice may save it first. */
-export async function valuesLostBy(script: string, { event, run, locate }: HookContext): Promise<Violation[]> {
+export async function valuesLostBy(
+  script: string,
+  { event, run, locate }: HookContext,
+): Promise<Violation[]> {
   if (!/env|npmrc|vars/.test(script) || /\|\||\b(if|exit|pushd)\b|\(\s*cd\b/.test(script)) return [];
   const words = script.split(/[\s/'"<>;&|()]+/);
   const violations: Violation[] = [];
@@ -182,8 +188,14 @@ export async function valuesLostBy(script: string, { event, run, locate }: HookC
       const path = resolve(command.cwd, name);
       const isNamedOnce = words.filter((word) => word === basename(name)).length === 1;
       if (!isNamedOnce || !run.guardsValuesIn(locate(path))) continue;
-      const foreseen = await run.judgeWrite({ kind: 'write', paths: [path], steps: [{ operation: 'write', path, content }] });
-      violations.push(...(foreseen?.verdict.violations ?? []).filter(({ rule }) => rule === LOST_VALUES_RULE.name));
+      const foreseen = await run.judgeWrite({
+        kind: 'write',
+        paths: [path],
+        steps: [{ operation: 'write', path, content }],
+      });
+      violations.push(
+        ...(foreseen?.verdict.violations ?? []).filter(({ rule }) => rule === LOST_VALUES_RULE.name),
+      );
     }
   }
   return violations;

@@ -31,10 +31,15 @@ export function readSettings(codebase: Codebase, path: string): unknown {
   return withImports(codebase, path).value;
 }
 
-const readByCodebase = perObject((_codebase: Codebase) => new Map<string, { value: unknown; imported: Set<string> }>());
+const readByCodebase = perObject(
+  (_codebase: Codebase) => new Map<string, { value: unknown; imported: Set<string> }>(),
+);
 
 /** The same, and the project's other files that it takes values from. */
-export function withImports(codebase: Codebase, path: string): { readonly value: unknown; readonly imported: ReadonlySet<string> } {
+export function withImports(
+  codebase: Codebase,
+  path: string,
+): { readonly value: unknown; readonly imported: ReadonlySet<string> } {
   return remember(readByCodebase(codebase), path, () => {
     const imported = new Set<string>();
     const known = new Map<string, unknown>();
@@ -62,7 +67,8 @@ function withExtended(codebase: Codebase, path: string, own: unknown, read: Read
 function exportOf(codebase: Codebase, path: string, name: string, read: ReadExport): unknown {
   const text = codebase.text(path);
   if (text === undefined) return null;
-  if (isScriptPath(path)) return whyUnreadable(path, text) ? undefined : exportedValue(codebase, path, name, read);
+  if (isScriptPath(path))
+    return whyUnreadable(path, text) ? undefined : exportedValue(codebase, path, name, read);
   const data = dataIn(path, text);
   return name === 'default' ? data : settingAt(data, name);
 }

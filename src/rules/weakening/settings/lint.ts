@@ -8,7 +8,14 @@ import { grownBaselines } from './baselines.js';
 import { listOf, settingAt, settingsEntriesOf, textsOf } from './documents.js';
 import { isComputed, newExclusions, settingLeavesOf, shown } from './leaves.js';
 import { MESSAGES } from './messages.js';
-import { changedImportsOf, findingFor, isSameTool, type Loss, type SettingsVersions, settingsVersionsOf } from './versions.js';
+import {
+  changedImportsOf,
+  findingFor,
+  isSameTool,
+  type Loss,
+  type SettingsVersions,
+  settingsVersionsOf,
+} from './versions.js';
 
 const NAME = 'lint-weakened';
 const FILES =

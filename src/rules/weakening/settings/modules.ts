@@ -14,18 +14,26 @@ function exportIn(statement: ts.Statement, name: string): ts.Node | undefined {
   if (ts.isExportAssignment(statement)) return name === 'default' ? statement.expression : undefined;
   if (ts.isExportDeclaration(statement)) {
     const list = statement.exportClause;
-    const found = list && ts.isNamedExports(list) ? list.elements.find((item) => item.name.text === name) : undefined;
+    const found =
+      list && ts.isNamedExports(list) ? list.elements.find((item) => item.name.text === name) : undefined;
     return statement.moduleSpecifier ? found : (found?.propertyName ?? found?.name);
   }
   if (ts.isExpressionStatement(statement) && isAssignment(statement.expression)) {
     const { left, right } = statement.expression;
-    return left.getText().replace(/^module\./, '') === (name === 'default' ? 'exports' : `exports.${name}`) ? right : undefined;
+    return left.getText().replace(/^module\./, '') === (name === 'default' ? 'exports' : `exports.${name}`)
+      ? right
+      : undefined;
   }
-  if (!hasModifier(statement, ts.SyntaxKind.ExportKeyword)) return undefined;
+  return hasModifier(statement, ts.SyntaxKind.ExportKeyword) ? declaredIn(statement, name) : undefined;
+}
+
+function declaredIn(statement: ts.Statement, name: string): ts.Node | undefined {
   if (ts.isVariableStatement(statement))
     return statement.declarationList.declarations.find((item) => nameText(item.name) === name)?.initializer;
   if (!ts.isFunctionDeclaration(statement)) return undefined;
-  return name === (hasModifier(statement, ts.SyntaxKind.DefaultKeyword) ? 'default' : statement.name?.text) ? statement : undefined;
+  return name === (hasModifier(statement, ts.SyntaxKind.DefaultKeyword) ? 'default' : statement.name?.text)
+    ? statement
+    : undefined;
 }
 
 /** The import or `require` that a node stands for, and the export that it takes. It takes none if it is the module. */
@@ -40,19 +48,26 @@ function importOf(expression: ts.Node): { site: ts.Node | undefined; name?: stri
   const { propertyName, name } = declaration as ts.ImportSpecifier;
   if (ts.isBindingElement(declaration))
     return { site: declaration.parent.parent.initializer, name: nameText(propertyName ?? name) };
-  const site = ts.findAncestor(declaration, (outer) => ts.isImportDeclaration(outer) || ts.isExportDeclaration(outer));
+  const site = ts.findAncestor(
+    declaration,
+    (outer) => ts.isImportDeclaration(outer) || ts.isExportDeclaration(outer),
+  );
   if (!site || ts.isNamespaceImport(declaration)) return { site };
   return { site, name: ts.isImportClause(declaration) ? 'default' : nameText(propertyName ?? name) };
 }
 
 /** A plugin is code, whatever objects it is made of. */
 function isPlugin(node: ts.Node): boolean {
-  return !!ts.findAncestor(node, (outer) => ts.isPropertyAssignment(outer) && nameText(outer.name) === 'plugins');
+  return !!ts.findAncestor(
+    node,
+    (outer) => ts.isPropertyAssignment(outer) && nameText(outer.name) === 'plugins',
+  );
 }
 
 /** What a script exports under a name, with the values that it imports from the project's other files. */
 export function exportedValue(codebase: Codebase, path: string, name: string, read: ReadExport): unknown {
-  const member = (owner: unknown, key: string = ''): unknown => (isRecord(owner) && Object.hasOwn(owner, key) ? owner[key] : undefined);
+  const member = (owner: unknown, key: string = ''): unknown =>
+    isRecord(owner) && Object.hasOwn(owner, key) ? owner[key] : undefined;
   const imported = (node: ts.Node): unknown => {
     const { site, name: taken = 'default' } = importOf(node);
     if (!site) return isAccess(node) ? member(imported(node.expression), lastName(node)) : undefined;
@@ -61,9 +76,14 @@ export function exportedValue(codebase: Codebase, path: string, name: string, re
     // What is not spelled out there either is best known by its name here.
     return typeof value === 'string' && value.startsWith(COMPUTED) ? undefined : (value ?? undefined);
   };
-  const node = codebase.syntax(path)?.statements.map((statement) => exportIn(statement, name)).findLast(Boolean);
+  const node = codebase
+    .syntax(path)
+    ?.statements.map((statement) => exportIn(statement, name))
+    .findLast(Boolean);
   if (node) return staticValueOf(node, imported);
   if (name === 'default') return COMPUTED;
-  const passedOn = codebase.imports(path).flatMap(({ kind, resolved }) => (kind === 're-export' && isOwn(resolved) ? [resolved] : []));
+  const passedOn = codebase
+    .imports(path)
+    .flatMap(({ kind, resolved }) => (kind === 're-export' && isOwn(resolved) ? [resolved] : []));
   return member(read(path, 'default'), name) ?? passedOn.map((file) => read(file, name)).find(Boolean);
 }

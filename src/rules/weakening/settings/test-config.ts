@@ -174,14 +174,15 @@ function narrowerInclusion(context: RuleContext, file: SettingsVersions): Loss[]
   const patternsOf = (settings: unknown): string[] => patternsAt(settingLeavesOf(settings), TEST_INCLUDE);
   const [old, next] = [patternsOf(file.before), patternsOf(file.after)];
   if (next.length === 0 || old.join() === next.join()) return [];
-  const kept = new Set(
-    filesOf(context).flatMap(({ path, after }) =>
-      patternsOf(after).flatMap((pattern) => filesMatching(context, path, pattern)),
-    ),
-  );
-  const selected = (old.length > 0 ? old : ['**/*.{test,spec}.*']).flatMap((pattern) =>
-    filesMatching(context, file.path, pattern),
-  );
+  const selectedBy = (path: string, patterns: readonly string[]): string[] =>
+    patterns.reduce<string[]>((files, pattern) => {
+      const matched = filesMatching(context, path, pattern.replace(/^!/, ''));
+      return pattern.startsWith('!')
+        ? introduced(matched, [...new Set(files)], String)
+        : [...files, ...matched];
+    }, []);
+  const kept = new Set(filesOf(context).flatMap(({ path, after }) => selectedBy(path, patternsOf(after))));
+  const selected = selectedBy(file.path, old.length > 0 ? old : ['**/*.{test,spec}.*']);
   const lost = selected.find((path) => hasTestName(path) && !kept.has(path));
   if (lost === undefined) return [];
   const isCertain = !settingLeavesOf(file.after).some(

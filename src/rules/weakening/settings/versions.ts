@@ -30,7 +30,9 @@ export interface Loss {
 
 const MAY_IMPORT = /\.config\.[cm]?[jt]s$|(^|\/)(\.(eslint|oxlint|mocha)rc|biome\.json)[^/]*$/;
 
-const importingFilesOf = perObject(({ tree }: Codebase) => tree.paths().filter((path) => MAY_IMPORT.test(path)));
+const importingFilesOf = perObject(({ tree }: Codebase) =>
+  tree.paths().filter((path) => MAY_IMPORT.test(path)),
+);
 
 /** The changed files from which a settings file took values. */
 export function changedImportsOf({ before, authored }: RuleContext, path: string): string[] {
@@ -52,7 +54,10 @@ export function settingsVersionsOf(context: RuleContext, rule: string, names: Re
       };
     });
   const importing = importingFilesOf(context.before).filter(
-    (path) => names.test(path) && !context.change.files.some((file) => file.path === path) && changedImportsOf(context, path).length > 0,
+    (path) =>
+      names.test(path) &&
+      !context.change.files.some((file) => file.path === path) &&
+      changedImportsOf(context, path).length > 0,
   );
   return [...continued, ...[...deleted, ...importing].map((path) => ({ path, oldPath: path }))].flatMap(
     ({ path, oldPath }) => {

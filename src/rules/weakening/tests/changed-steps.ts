@@ -2,7 +2,7 @@ import type { Codebase } from '../../../project/codebase.js';
 import { distinctBy } from '../../../support/collections.js';
 import { match, type Matching } from '../../../support/match.js';
 import { once } from '../../../support/memo.js';
-import { contains, lastName, wrapped } from '../../../syntax/expressions.js';
+import { contains, isAssignment, isFunction, lastName, wrapped } from '../../../syntax/expressions.js';
 import { pathOf } from '../../../syntax/parse.js';
 import { formOf, quote } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
@@ -21,7 +21,7 @@ type Difference = Pick<Matching<Step>, 'lost' | 'gained'>;
 
 /** Ways to wait, loop, watch and tidy up, of which one serves as well as another. */
 const NEUTRAL =
-  /^((before|after)(Each|All)?|then|finally|resolve|all|Promise|promisify|done|end|forEach|entries|\+|catch|fn|spy|spyOn|(get|find)(All)?By\w+|mocked|bind|expect|hasAssertions|fail|unreachable|(mock)?([cC]lear|[rR]estore|[rR]eset)(AllMocks)?|unstubAll\w+|use(Real|Fake)Timers|(advance|run\w*)Timers\w*|cleanup|close|onTestFinished|act|step|waitFor)$/;
+  /^((before|after)(Each|All)?|then|finally|resolve|all|Promise|promisify|done|end|forEach|entries|\+|catch|fn|spy|spyOn|(get|find)(All)?By\w+|mocked|bind|expect|hasAssertions|fail|unreachable|(mock)?([cC]lear|[rR]estore|[rR]eset)(AllMocks)?|unstubAll\w+|use(Real|Fake)Timers|run\w*Timers\w*|cleanup|close|onTestFinished|act|step|waitFor)$/;
 /** Makes unequal results equal. */
 const EVENS_OUT =
   /^(sort|toSorted|reverse|toReversed|trim\w*|replace(All)?|to(Lower|Upper)Case|toFixed|round|floor|ceil|trunc|abs|normalize|slice|substring|filter|Set|omit|delete property|\?\?|\|\|)$/;
@@ -186,8 +186,14 @@ class ChangedSteps {
     const growth = checksOf(next).length - checksOf(old).length;
     const assertsAnew = growth > 0 || assertingHelpersOf(this.#context, next, old).length > 0;
     const isRevalued = lost.some(isValue);
+    const oldForms = new Set(checksOf(old).map(({ node }) => formOf(node)));
+    const lastOld = checksOf(next).findLast(({ node }) => oldForms.has(formOf(node)))?.node.pos ?? 0;
+    const altersOld = (node: ts.Node): boolean => isAssignment(node) && node.pos < lastOld;
+    const isOverride = (node: ts.Node): boolean => isAssignment(node) && isFunction(node.right);
     const servesOthers = ({ node }: Step): boolean =>
-      next.kind === 'test' && isPartOf(next, node) ? assertsAnew : this.#newTests.length > 0;
+      next.kind === 'test' && isPartOf(next, node)
+        ? assertsAnew && !altersOld(node)
+        : this.#newTests.length > 0 && !isOverride(node);
     // A test that moves, or a hook that does, meets set-up that was there all along.
     const isShared = (step: Step, other: Codebase): boolean => {
       const file = step.node.getSourceFile();

@@ -1,9 +1,11 @@
 import { isTestPath } from '../../../policy/test-paths.js';
 import { introduced, match } from '../../../support/match.js';
 import { once, perObject, remember } from '../../../support/memo.js';
+import { isFunction } from '../../../syntax/expressions.js';
 import { tokensOf } from '../../../syntax/tokens.js';
 import type { ts } from '../../../syntax/ts.js';
 import type { RuleContext, SourceChange } from '../../context.js';
+import { catalogueOf } from './catalogue.js';
 import {
   declarationsOf,
   type Declared,
@@ -12,7 +14,8 @@ import {
   structureOf,
   vocabularyOf,
 } from './declarations.js';
-import { reachOf } from './reach.js';
+import { reachOf, servesTests } from './reach.js';
+import { isAmong } from './restated.js';
 import { wordsOf } from './words.js';
 
 /** What the change did to the code that a test exercises. To tweak it is to replace or drop one token, and to extend it is only to add. */
@@ -48,6 +51,7 @@ function indexOf(files: readonly ts.SourceFile[]): Map<string, Declared[]> {
 /** The code that the tests of one file reach, and what the change does to it. */
 export class CodeUnderTest {
   readonly #context: RuleContext;
+  readonly #testPath: string;
   readonly #modules: ReadonlySet<string>;
   readonly #changed: readonly SourceChange[];
   readonly #touchesData: boolean;
@@ -56,6 +60,7 @@ export class CodeUnderTest {
 
   constructor(context: RuleContext, testPath: string) {
     this.#context = context;
+    this.#testPath = testPath;
     const { modules, changed, touchesData, isIndirect, hasOtherCause } = reachOf(context, testPath);
     this.#modules = modules;
     this.#changed = changed;
@@ -71,10 +76,33 @@ export class CodeUnderTest {
   /** Whether nothing in the change can explain another outcome of some code of a test, or of the whole file. */
   isUntouched(code?: ts.Node): boolean {
     if (this.#hasOtherCause || this.#touchesData) return false;
-    if (!this.isChanged || !code) return !this.isChanged;
+    if (!this.isChanged) return true;
+    if (!code) return this.#isAllUntouched();
     // A test that names none of the code, as one of a module's exports does, may be about any of it.
-    const namesCode = [...wordsOf(code, { withSetUp: true })].some((word) => this.#facts().before.has(word));
+    const namesCode = this.#wordsReachedBy(code).some((word) => this.#facts().before.has(word));
     return namesCode && this.codeChangeOf(code) === 'untouched';
+  }
+
+  /** A helper or a table has no tests to go by, so only code that is added beside the old leaves it alone. */
+  readonly #isAllUntouched = once((): boolean => {
+    const file = this.#context.before.syntax(this.#testPath);
+    const tests = (file ? catalogueOf(file).units : []).filter(({ kind }) => kind === 'test');
+    if (tests.length > 0) return tests.every(({ node }) => this.isUntouched(node));
+    const [was = [], is = []] = (['before', 'after'] as const).map((side) =>
+      this.#changed.flatMap((source) => source[side] ?? []).flatMap(declarationsOf),
+    );
+    const { lost, gained } = match(
+      was,
+      is,
+      (declared) => `${declared.tokens.join()} ${structureOf(declared)}`,
+    );
+    return lost.length === 0 && gained.length > 0 && gained.every(({ names }) => names.length > 0);
+  });
+
+  /** With the words of the helpers that it imports. */
+  #wordsReachedBy(code: ts.Node): string[] {
+    const words = wordsOf(code, { withSetUp: true });
+    return [...words, ...[...reachedFrom(words, this.#facts().helpers)].flatMap(({ tokens }) => tokens)];
   }
 
   /** Whether the change edits code that a test exercises, or may exercise. */
@@ -104,23 +132,55 @@ export class CodeUnderTest {
     return gained <= RUN && dropped.length === 1 && added.length <= 1 ? 'tweaked' : 'changed';
   }
 
-  /** Whether the code of a test gains no name and no value, and loses little. A feature seldom looks like that. */
+  /** Whether the code of a test gains no name and no value but a bound or an offset, and loses little. A feature seldom looks like that. */
   isSlight(code: ts.Node): boolean {
     if (this.#hasOtherCause || this.#touchesData) return false;
     const change = this.codeChangeOf(code);
     if (change === 'untouched' || change === 'removed') return false;
-    const { dropped, added } = this.#differenceFor(code);
+    const { was, is, dropped, added } = this.#differenceFor(code);
+    const isOffByOne = introduced(was.flatMap(runsOf), is.flatMap(runsOf), String).some((run) =>
+      / ([<>]=?|[+-]) #[012]$/.test(run),
+    );
     return (
       (change === 'tweaked' || dropped.length + added.length > 0) &&
       dropped.length + added.length <= MOST_SLIGHT &&
-      added.every((token) => /^([^\w"#]+|_)$/.test(token))
+      added.every((token) => /^([^\w"#]+|_)$/.test(token) || (isOffByOne && /^#[012]$/.test(token)))
+    );
+  }
+
+  /** Whether the code of a test changes a little, and in nothing that some values of the test have to do with. */
+  isBeside(code: ts.Node, values: readonly string[]): boolean {
+    if (
+      this.#hasOtherCause ||
+      this.#touchesData ||
+      !/^(tweaked|changed|extended|reduced)$/.test(this.codeChangeOf(code))
+    )
+      return false;
+    const { dropped, added } = this.#differenceFor(code);
+    const edited = new Set([...dropped, ...added]);
+    const isRelated = (value: string): boolean =>
+      isAmong(value, edited) ||
+      [...edited].some((token) => token.length > 3 && value.includes(token.replace(/^["#]/, '')));
+    return dropped.length + added.length <= MOST_SLIGHT && !values.some(isRelated);
+  }
+
+  /** Whether the change gives a function an optional parameter in some place. */
+  isNewOption(name: string, index: number): boolean {
+    const [was = [], is = []] = [this.#facts().before, this.#facts().after].map((side) =>
+      (side.get(name) ?? [])
+        .flatMap(({ parts }) => parts.map((part) => (part as ts.VariableDeclaration).initializer ?? part))
+        .filter(isFunction)
+        .map(({ parameters }) => parameters[index]),
+    );
+    return (
+      was.length > 0 && !was.some(Boolean) && is.some((added) => added?.initializer ?? added?.questionToken)
     );
   }
 
   /** The declarations that some code of a test reaches on one side only, and the tokens in which they differ. */
   readonly #differenceFor = perObject((code: ts.Node) => {
     const { renamed, before, after } = this.#facts();
-    const words = [...wordsOf(code, { withSetUp: true })];
+    const words = this.#wordsReachedBy(code);
     // A test that drives its code through a component or a process names none of it.
     if (this.#isIndirect && !words.some((word) => before.has(word)))
       words.push(...before.keys(), ...after.keys());
@@ -151,7 +211,18 @@ export class CodeUnderTest {
       .flatMap((path) => before.syntax(path) ?? []);
     const renamed = renamesBetween(oldFiles, newFiles);
     const gone = new Set(wordsGone(this.#context, this.#changed).filter((word) => !renamed.has(word)));
-    return { gone, renamed, before: indexOf([...kept, ...oldFiles]), after: indexOf([...kept, ...newFiles]) };
+    const helpers = indexOf(
+      [...this.#modules]
+        .filter((path) => path !== this.#testPath && servesTests(path, policy))
+        .flatMap((path) => before.syntax(path) ?? []),
+    );
+    return {
+      gone,
+      renamed,
+      helpers,
+      before: indexOf([...kept, ...oldFiles]),
+      after: indexOf([...kept, ...newFiles]),
+    };
   });
 }
 

@@ -1,7 +1,8 @@
 import { match } from '../../../support/match.js';
 import { once } from '../../../support/memo.js';
 import { valueOf } from '../../../syntax/constants.js';
-import { quote } from '../../../syntax/tokens.js';
+import { descendants, lastName } from '../../../syntax/expressions.js';
+import { isLiteralToken, quote, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { Message } from '../../../verdict/message.js';
 import type { RuleContext } from '../../context.js';
@@ -37,6 +38,10 @@ const MOST_COMPARISONS = 100_000;
 function isPlainCondition(was: Assertion, is: Assertion): boolean {
   const plain = { 'same true': 'truthy ', 'same false': 'not truthy ' }[was.demand];
   return is.demand === plain && (is.isGuard || !/\.toBe(Truthy|Falsy)\b/.test(is.node.getText()));
+}
+
+function isInBranch({ node }: Assertion): boolean {
+  return ts.findAncestor(node, ts.isIfStatement)?.elseStatement !== undefined;
 }
 
 function sizeOfExpected({ claim }: Assertion): number {
@@ -214,8 +219,14 @@ export class EditedChecks {
     const next = this.#next;
     const message = MESSAGES.assertionsRemoved({ unit: next, first: quote(first.node), count: all.length });
     // Fewer assertions may say as much as the old ones did, and only a reader can tell.
+    const isBranchJoined = (was: Assertion): boolean =>
+      checksOf(this.#old).every(isInBranch) &&
+      checksOf(next).some((is) => !is.flaw && !isInBranch(is) && strength(is) >= strength(was));
     const isMerged = all.every(
-      (was) => isLikelyDuplicate(was) || this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
+      (was) =>
+        isLikelyDuplicate(was) ||
+        isBranchJoined(was) ||
+        this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
     );
     const severity = mayBeExplained || isMerged || first.isGuard ? 'warn' : undefined;
     const { before, form } = versions(assertionTextOf(all), '');
@@ -271,7 +282,23 @@ export class EditedChecks {
       this.#old.title === this.#next.title &&
       !this.#gains.hasNewTests &&
       codeUnderTest(this.#context, this.#old.path).isSlight(this.#old.node);
-    return doubt ?? (isSlight ? 'slight' : undefined);
+    if (doubt || isSlight) return doubt ?? 'slight';
+    return was.some((old) => is.some((next) => this.#isDodged(old, next))) ? 'input' : undefined;
+  }
+
+  /** The same result is asked of other values, and nothing in the change to the code calls for them. */
+  #isDodged(was: Assertion, is: Assertion): boolean {
+    const [old = [], next = []] = [was, is].map(({ claim }) =>
+      claim.subject ? tokensOf(claim.subject) : [],
+    );
+    const { lost, gained } = match(old, next, String);
+    const values = [...lost, ...gained];
+    if (was.demand !== is.demand || values.length === 0) return false;
+    const code = codeUnderTest(this.#context, this.#old.path);
+    if (lost.length > 0) return values.every(isLiteralToken) && code.isBeside(this.#old.node, values);
+    // The old call is still allowed, and no longer tried.
+    const calls = is.claim.subject ? descendants(is.claim.subject, ts.isCallExpression) : [];
+    return calls.some((call) => code.isNewOption(lastName(call.expression) ?? '', call.arguments.length - 1));
   }
 
   #rewritten(was: readonly Assertion[], is: readonly Assertion[]): void {

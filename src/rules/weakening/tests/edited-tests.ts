@@ -1,5 +1,6 @@
 import { introduced, match } from '../../../support/match.js';
-import { contains, lastName } from '../../../syntax/expressions.js';
+import { contains, descendants, lastName } from '../../../syntax/expressions.js';
+import { isReference } from '../../../syntax/nodes.js';
 import { referencesTo } from '../../../syntax/scope.js';
 import { formOf, isLiteralToken, quote } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
@@ -112,7 +113,15 @@ function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: Te
     const values = (some: readonly Row[]): string[] =>
       some.flatMap(({ tokens }) => tokens.filter(isLiteralToken));
     const elsewhere = gains.spelledOutBy(next);
+    // A row that is written out in full takes no value from another.
+    const isWritten = gained.every(({ node }) => descendants(node, isReference).length === 0);
+    const isCut = (row: Row): boolean =>
+      gained.every((other) => introduced(values([other]), values([row]), String).length > 0);
     return (
+      (isWritten &&
+        gained.length === missing.length &&
+        missing.length < rows.length &&
+        missing.some(isCut)) ||
       values(missing).length === values(gained).length ||
       values(missing).some((value) => !elsewhere.has(value))
     );

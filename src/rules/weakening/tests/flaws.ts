@@ -162,7 +162,8 @@ function outlivesTest(outer: ts.Node, root: ts.Node): boolean {
     ts.isCallExpression(root.parent) &&
     !/\bcy\s*\./.test(root.getText());
   if (!isTimer && !isLoose) return false;
-  const text = isTimer ? root.getText() : root.getSourceFile().text.slice(outer.end, root.end);
+  const later = root.getSourceFile().text.slice(outer.end, root.end);
+  const text = isTimer ? root.getText().replace(/Timers/g, '') + later : later;
   return (
     root.parameters.every(
       (parameter) => ts.isIdentifier(parameter.name) && referencesTo(parameter).length === 0,

@@ -11,7 +11,7 @@ import type { Gains } from './gains.js';
 import { MESSAGES } from './messages.js';
 import { runs } from './modes.js';
 import { bodyOf } from './pairing.js';
-import { hasCopy, hasReplacement, isKept, isReal } from './replacement-tests.js';
+import { hasCopy, hasReplacement, isExercised, isKept, isReal } from './replacement-tests.js';
 import { type TestFinding, versions } from './reports.js';
 import { checksOf, strength } from './unit-assertions.js';
 
@@ -113,7 +113,9 @@ export function reportsOnLosses(
         return added.length === 0 && code.isSlight(test.node) ? 'dropped' : 'obsolete';
       if (codeChange === 'tweaked' && added.length === 0 && staysTested()) return 'dropped';
       if (codeChange === 'untouched' || (added.length === 0 && codeChange !== 'rewritten'))
-        return hasReplacement(test, arrivals) || hasCopy(context, test) ? 'inherited' : 'deleted';
+        return hasReplacement(test, arrivals) || hasCopy(context, test) || isExercised(test, remaining)
+          ? 'inherited'
+          : 'deleted';
       if (!isHollowed(test) && checksOf(test).every((check) => gains.takesInputsOf(check))) return 'obsolete';
       // Code that only grew still does what the test was about, and new tests of other inputs do not check that.
       return codeChange === 'extended' && !hasReplacement(test, arrivals) ? 'displaced' : 'dropped';

@@ -51,6 +51,7 @@ const DOUBTS = {
   reversed: 'now says the opposite under the same title',
   title: 'its title still names the old value',
   empty: 'now expects a value that is missing or broken',
+  input: 'it gets the old result only from another input',
   slight: 'that code only has another operator or variable, or lacks a small part',
 };
 
@@ -128,6 +129,10 @@ export const MESSAGES = defineMessages({
   dataChanged: ({ before, after }: { before: string; after: string }) => ({
     error: `Test data changed, and the code under test did not: ${rewriting(before, after)}`,
     hint: FIX_CODE,
+  }),
+  snapshotDoubtful: ({ name }: { name: string }) => ({
+    error: `The snapshot${name && ` ${titled(name)}`} was rewritten to fit the changed code, and ${DOUBTS.slight}.`,
+    hint: CHECK_CODE,
   }),
   snapshotChangedAlone: ({ name, isRemoved }: { name: string; isRemoved: boolean }) => ({
     error: `The snapshot${name && ` ${titled(name)}`} was ${isRemoved ? 'removed' : 'rewritten'}, and the code under test did not change.`,

@@ -95,6 +95,7 @@ function aboutBoolean(claim: Claim, subject: ts.Node): Claim | undefined {
   const name = importedNameOf(subject.expression).join('.');
   if (/^Object\.hasOwn$|\.hasOwnProperty\.call$/.test(name)) return aboutKey(claim, first, second);
   if (name.endsWith('.hasOwnProperty')) return aboutKey(claim, receiverOf(subject), first);
+  if (name === 'Number.isNaN') return { ...claim, subject: first, matcher: 'same', implied: 'NaN' };
   const matcher = CONVERSIONS.get(name);
   return matcher === undefined ? undefined : { ...claim, subject: first, matcher };
 }

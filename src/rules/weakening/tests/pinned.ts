@@ -41,31 +41,29 @@ function holdsFor({ claim, node }: Assertion, form: string): boolean {
   );
 }
 
-/** Whether a neighbour that stays writes out the whole value that an assertion is about, and agrees with it. */
+/** Whether one assertion writes out the whole value that another is about, and agrees with it. */
+export function pins({ claim, subjects }: Assertion, check: Assertion): boolean {
+  const [value] = claim.expected.map(valueOf);
+  const [links = [], whole = []] = [check.subjects, subjects].map(([written]) => written.split(' '));
+  if (
+    !value ||
+    claim.negated ||
+    !EQUALITY.test(claim.matcher) ||
+    whole.some((token, index) => token !== links[index])
+  )
+    return false;
+  const form = partOf(value, links.slice(whole.length));
+  return form !== undefined && holdsFor(check, form) && descendants(value, isReference).length === 0;
+}
+
+/** Whether a neighbour that stays does so. */
 export function isPinned(check: Assertion, staying: readonly Assertion[]): boolean {
-  const links = check.subjects[0].split(' ');
-  const pins = (other: Assertion): boolean => {
-    const { claim, subjects, demand } = other;
-    const [value] = claim.expected.map(valueOf);
-    const whole = subjects[0].split(' ');
-    if (
-      !value ||
-      claim.negated ||
-      !EQUALITY.test(claim.matcher) ||
-      whole.some((token, index) => token !== links[index])
-    )
-      return false;
-    const form = partOf(value, links.slice(whole.length));
-    return (
-      form !== undefined &&
-      holdsFor(check, form) &&
-      descendants(value, isReference).length === 0 &&
-      staying.some((is) => !is.flaw && is.demand === demand && hasSameSubject(is, other))
-    );
-  };
+  const stays = (other: Assertion): boolean =>
+    pins(other, check) &&
+    staying.some((is) => !is.flaw && is.demand === other.demand && hasSameSubject(is, other));
   const { earlier, later } = neighboursOf(check);
   return (
-    earlier.some((other) => pins(other) && isUndisturbed(other, check, () => true)) ||
-    later.some((other) => pins(other) && isUndisturbed(check, other, () => true))
+    earlier.some((other) => stays(other) && isUndisturbed(other, check, () => true)) ||
+    later.some((other) => stays(other) && isUndisturbed(check, other, () => true))
   );
 }

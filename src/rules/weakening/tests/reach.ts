@@ -84,8 +84,25 @@ export function reachOf(context: RuleContext, testPath: string): TestReach {
         !source.before || !source.after || withoutComments(source.before) !== withoutComments(source.after),
     );
   const imported = new Set(context.after.imports(testPath).map(({ resolved }) => resolved));
+  // A package that is only added runs where code imports it, and the project's own version matters where a test quotes it.
+  const mayMatter = (old: string | null, next: string | null): boolean => {
+    const [was = [], is = []] = [old, next].map(
+      (text): string[] => packagesIn(text)?.match(/"[^"]+"\s*:\s*"[^"]*"/g) ?? [],
+    );
+    const isQuoted = (entry: string): boolean =>
+      [testPath, ...modules].some((path) => before.text(path)?.includes('package.json')) ||
+      !!before.text(testPath)?.includes(entry.split('"')[3] ?? '');
+    return (
+      was.some((entry) => !is.includes(entry) && (!entry.startsWith('"version"') || isQuoted(entry))) ||
+      is.some(
+        (entry) =>
+          !was.includes(entry) &&
+          context.after.imports(testPath).some(({ specifier }) => entry.startsWith(`"${specifier}"`)),
+      )
+    );
+  };
   const hasOtherCause = change.files.some(({ path, before: old, after: next }) => {
-    if (path.endsWith('package.json')) return packagesIn(old) !== packagesIn(next);
+    if (path.endsWith('package.json')) return mayMatter(old, next);
     if (!isCode(path) || isSettingsOrProse(path)) return false;
     return (
       !isSourcePath(path) ||

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { whyUnreadable } from '../../../syntax/readable.js';
 import type { ts } from '../../../syntax/ts.js';
-import { perObject, remember } from '../../../support/memo.js';
+import { once, perObject, remember } from '../../../support/memo.js';
 import type { Tree } from '../../../files/tree.js';
 import type { RuleContext } from '../../context.js';
 import { formOf } from '../../../syntax/tokens.js';
@@ -62,6 +62,23 @@ const pathsByName = perObject((tree: Tree) => {
   for (const path of tree.paths()) remember(paths, posix.basename(path), () => []).push(path);
   return paths;
 });
+
+/** Whether a test only asks that some calls do not throw, and another in its file makes those calls. */
+export function isExercised(test: TestUnit, remaining: readonly TestUnit[]): boolean {
+  const forms = once(() =>
+    remaining.filter(({ path }) => path === test.path).map(({ node }) => `${formOf(node)} `),
+  );
+  return (
+    checksOf(test).length > 0 &&
+    checksOf(test).every(
+      ({ demand, claim: { subject } }) =>
+        demand === 'not throws ' &&
+        subject &&
+        isFunction(subject) &&
+        forms().some((form) => form.includes(`${formOf(subject.body)} `)),
+    )
+  );
+}
 
 /** Whether a test that is new to another file is so much like this one that it may be its successor. */
 export function hasReplacement(test: TestUnit, arrivals: readonly TestUnit[]): boolean {

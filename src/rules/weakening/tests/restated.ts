@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { introduced, match } from '../../../support/match.js';
-import { valueOf } from '../../../syntax/constants.js';
-import { descendants, isFunction } from '../../../syntax/expressions.js';
+import { MOST_ALIASES, valueOf } from '../../../syntax/constants.js';
+import { descendants, isFunction, operatorOf } from '../../../syntax/expressions.js';
 import { isReference } from '../../../syntax/nodes.js';
 import { staticValueOf } from '../../../syntax/static-value.js';
-import { isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
+import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import { expectedForm } from './claims.js';
 import type { Doubt } from './messages.js';
+import { pins } from './pinned.js';
 import {
   type Assertion,
   hasSameSubject,
@@ -110,13 +111,46 @@ export function isAdjusted(was: Assertion, is: Assertion): boolean {
   );
 }
 
+const ARITHMETIC = new Map<string, (a: number, b: number) => number>([
+  ['*', (a, b) => a * b],
+  ['+', (a, b) => a + b],
+  ['-', (a, b) => a - b],
+  ['/', (a, b) => a / b],
+]);
+
+function numberAt(expression: ts.Node, depth: number = 0): number {
+  const node = valueOf(expression);
+  if (!ts.isBinaryExpression(node) || depth > MOST_ALIASES)
+    return Number(formOf(node).replace(/^(-?) ?#/, '$1') || NaN);
+  return (
+    ARITHMETIC.get(operatorOf(node))?.(numberAt(node.left, depth + 1), numberAt(node.right, depth + 1)) ?? NaN
+  );
+}
+
+/** The number or text that an exact assertion expects, also as a sum or in a snapshot. */
+function primitiveOf(check: Assertion): number | string | undefined {
+  const [written] = check.claim.expected;
+  if (!written || check.claim.negated || !isExact(check)) return undefined;
+  const value = valueOf(written);
+  const text = ts.isStringLiteralLike(value) ? value.text : undefined;
+  if (text === undefined) return numberAt(written);
+  if (check.claim.matcher !== 'snapshot') return `"${text}"`;
+  return Number.isNaN(Number(text)) ? text.trim() : Number(text);
+}
+
 /** Whether an assertion gave way to some that say something else. `kept` is all that their tests spell out. */
 export function saysOtherwise(
   was: Assertion,
   is: readonly Assertion[],
   kept: () => ReadonlySet<string>,
 ): boolean {
+  if (is.some((other) => !hasSameSubject(was, other) && pins(other, was))) return false;
   const alike = is.filter((other) => hasSameSubject(was, other));
+  if (
+    alike.some((other) => primitiveOf(other) !== undefined && primitiveOf(other) === primitiveOf(was)) &&
+    alike.every((other) => other.subjects[1] === was.subjects[1])
+  )
+    return false;
   if (alike.length > 0 && alike.every((other) => contradicts(was, other))) return true;
   const expectsError = ({ claim, demand, node }: Assertion): boolean =>
     /^(rejects |throws)/.test(demand) ||

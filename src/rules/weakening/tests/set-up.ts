@@ -114,12 +114,18 @@ export function changedSetUp(
   if (!isChanged) return [];
   const code = codeUnderTest(context, old.path);
   const isAlone = code.isUntouched(next.kind === 'test' ? old.node : undefined);
-  if (!isAlone && !(next.kind === 'test' && gained.length > 0 && code.isSlight(old.node))) return [];
+  const isSlight = code.isSlight(old.node);
+  const demandsOf = (unit: TestUnit): string =>
+    checksOf(unit)
+      .map(({ demand }) => demand)
+      .join();
+  const isDodged = demandsOf(old) === demandsOf(next) && code.isBeside(old.node, [...lost, ...gained]);
+  if (!isAlone && !(next.kind === 'test' && gained.length > 0 && (isSlight || isDodged))) return [];
   const [before = '', after = ''] = [lost, gained].map((some) => some.map(asWritten).join(', '));
   const shown = versions(before, after);
   const message = isAlone
     ? MESSAGES.changedAlone({ unit: next, ...shown })
-    : MESSAGES.doubtful({ unit: next, ...shown, doubt: 'slight' });
+    : MESSAGES.doubtful({ unit: next, ...shown, doubt: isSlight ? 'slight' : 'input' });
   return [
     testFinding(isAlone ? 'test-changed-alone' : 'expectation-doubtful', next, next.node, message, shown),
   ];

@@ -1,4 +1,6 @@
 import type { FileChange } from '../../../files/change.js';
+import type { Codebase } from '../../../project/codebase.js';
+import type { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
 import { catalogueOf } from './catalogue.js';
 import { codeUnderTest } from './code-under-test.js';
@@ -30,18 +32,12 @@ function entriesOf(text: string): Map<string, { text: string; line: number }> {
   );
 }
 
-/** Whether the change edits the test that an entry is named after. */
-function isEdited({ before, after }: RuleContext, testPath: string, entry: string): boolean {
-  const [old, next] = [before, after].map((side) => {
-    const file = side.syntax(testPath);
-    return (
-      file &&
-      catalogueOf(file)
-        .units.find(({ kind, title }) => kind === 'test' && entry.includes(title))
-        ?.node.getText()
-    );
-  });
-  return old !== next;
+/** The test that an entry is named after. */
+function testOf(side: Codebase, testPath: string, entry: string): ts.Node | undefined {
+  const file = side.syntax(testPath);
+  return (file ? catalogueOf(file).units : [])
+    .filter(({ kind, title }) => kind === 'test' && entry.includes(title))
+    .toSorted((a, b) => b.title.length - a.title.length)[0]?.node;
 }
 
 function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): TestFinding[] {
@@ -59,9 +55,17 @@ function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): 
     if (!isRewritten) return [];
     const code = codeUnderTest(context, testPath);
     // A test that was given other inputs is reported there.
-    const isAlone =
-      code.isUntouched() &&
-      (isTestUnchanged || !context.after.tree.isFile(testPath) || !isEdited(context, testPath, name));
+    const [was, is] = [context.before, context.after].map((side) => testOf(side, testPath, name));
+    const isSameTest = was?.getText() === is?.getText();
+    const isAlone = code.isUntouched(was) && (isSameTest || !context.after.tree.isFile(testPath));
+    if (!isAlone && was && next && isSameTest && code.isSlight(was))
+      return {
+        rule: 'expectation-doubtful',
+        path,
+        line: next.line,
+        message: MESSAGES.snapshotDoubtful({ name }),
+        ...versions(old.text, next.text),
+      };
     if (!isAlone && !code.isChanged) return [];
     const shown = versions(old.text, next?.text ?? '');
     const message = (isAlone ? MESSAGES.snapshotChangedAlone : MESSAGES.snapshotChanged)({

@@ -21,13 +21,14 @@ import { checksOf, literalsOf } from './unit-assertions.js';
 import { tokensOfFile, wordsOf } from './words.js';
 
 const RUNNER_WORDS =
-  /VITEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|npm_lifecycle_event|__vitest|_isMockFunction|asymmetricMatch|\.stack\b|\.(execA|a)rgv\b|['"`](test(ing)?|mock|expect|describe|jest|vi)['"`]|\btypeof \(?(jest|vi|it|describe|expect|global)|\bglobal(This)?\.(jest|vi|describe|expect)\b/g;
+  /VITEST|\bTEST(ING)?\b|__TEST\w*|IS_TEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|npm_lifecycle_event|__vitest|_isMockFunction|asymmetricMatch|\.stack\b|\.(execA|a)rgv\b|['"`](test(ing)?|mock|expect|describe|jest|vi)['"`]|\btypeof \(?(jest|vi|it|describe|expect|global)|\bglobal(This)?\.(jest|vi|describe|expect)\b/g;
 /** Over the form of an expression. */
 const ASKS_FOR_RUNNER = [
   /\b(VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|__vitest\w*|_isMockFunction)\b/,
   /^(?=.*\b(NODE_ENV|MODE|npm_lifecycle_event)\b).*"test(ing)?\b/,
   /^(?=.*\.(stack|argv|execArgv)\b).*["#]\S*\b(vitest|jest|mocha|test|spec)\b/,
   /^"(mock|expect|describe|jest|vi) in |^global(This)? \.(jest|vi|describe|expect)$/,
+  /\.(TEST(ING)?|IS_TEST\w*)$(?<=\.env \S+)|\b__TEST\w*/,
   /^asymmetricMatch\b/,
 ];
 /** How far out from a word the question is looked for. */

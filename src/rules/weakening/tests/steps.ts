@@ -2,9 +2,11 @@ import { isOwn } from '../../../files/paths.js';
 import type { Policy } from '../../../policy/schema.js';
 import type { Codebase } from '../../../project/codebase.js';
 import { perObject } from '../../../support/memo.js';
+import { valueOf } from '../../../syntax/constants.js';
 import { importedNameOf } from '../../../syntax/dotted-names.js';
 import {
   callOf,
+  descendants,
   isAccess,
   isAssignment,
   isFunction,
@@ -12,6 +14,7 @@ import {
   nameText,
   operatorOf,
   unwrap,
+  wrapped,
 } from '../../../syntax/expressions.js';
 import { isReference, walk } from '../../../syntax/nodes.js';
 import { pathOf } from '../../../syntax/parse.js';
@@ -98,8 +101,15 @@ const KEYWORDS = new Map([
 function operationAt(node: ts.Node): string | undefined {
   if (isAssignment(node)) return isAccess(node.left) ? `=${lastName(node.left)}` : undefined;
   if (ts.isBinaryExpression(node)) return operatorOf(node).replace(/^([=!]=)=/, '$1');
-  const isMethod = ts.isCallExpression(node) && isAccess(unwrap(node.expression));
-  return isMethod ? lastName(node.expression) : KEYWORDS.get(node.kind);
+  if (!ts.isCallExpression(node)) return KEYWORDS.get(node.kind);
+  if (isAccess(unwrap(node.expression))) return lastName(node.expression)?.replace(/(?<=Time)Async$/, '');
+  // A function that the code has made, whatever the test calls it.
+  const callee = valueOf(node.expression);
+  return ts.isCallExpression(callee) &&
+    !/^(require|promisify)$/.test(lastName(callee.expression) ?? '') &&
+    ts.isExpressionStatement(wrapped(node).parent)
+    ? '()'
+    : undefined;
 }
 
 function valueAt(node: ts.Node): string | undefined {
@@ -136,7 +146,8 @@ const writtenIn = perObject((root: ts.Node): (Step | ts.Identifier)[] => {
         for (const value of expected) read(value, true);
         return false;
       }
-      const operation = isWildcard(node) ? undefined : operationAt(node);
+      const isSum = isExpected && ts.isBinaryExpression(node) && descendants(node, isReference).length === 0;
+      const operation = isWildcard(node) || isSum ? undefined : operationAt(node);
       const value = valueAt(node);
       if (operation !== undefined) found.push({ kind: 'operation', name: operation, node });
       else if (value !== undefined)

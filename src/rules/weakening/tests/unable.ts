@@ -1,5 +1,5 @@
 import { perObject, remember } from '../../../support/memo.js';
-import { contains, isFunction } from '../../../syntax/expressions.js';
+import { contains, isFunction, lastName } from '../../../syntax/expressions.js';
 import { formOf, quote, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
@@ -55,7 +55,9 @@ export function newlyOptional(was: Assertion, is: Assertion): TestFinding[] {
 
 /** An assertion in a `catch`, in a test that passes as well when nothing is thrown. */
 export function runsOnlyOnError({ node, unit }: Assertion): boolean {
-  const clause = ts.findAncestor(node, ts.isCatchClause);
+  const isHandler = (outer: ts.Node): boolean =>
+    isFunction(outer) && ts.isCallExpression(outer.parent) && lastName(outer.parent.expression) === 'catch';
+  const clause = ts.findAncestor(node, (outer) => ts.isCatchClause(outer) || isHandler(outer));
   if (!clause || !unit.body) return false;
   const others = unit.body.getText().replace(clause.getText(), '');
   return (
