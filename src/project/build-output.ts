@@ -1,5 +1,6 @@
 import {
   ancestorsOf,
+  directoryOf,
   isDeclarationPath,
   isInside,
   isScriptPath,
@@ -38,6 +39,7 @@ export class BuildOutput {
   readonly #tree: Tree;
   readonly #tsconfigs: Tsconfigs;
   readonly #emits = new Map<string, readonly Emit[]>();
+  readonly #folders = new Map<string, boolean>();
 
   constructor(tree: Tree, tsconfigs: Tsconfigs) {
     this.#tree = tree;
@@ -63,7 +65,7 @@ export class BuildOutput {
       asWritten === undefined ||
       (/^(lib|esm?|cjs)\//.test(joinPath(target)) && isInside(candidate, joinPath(owner.directory, 'src')));
     const candidates = this.stemsOf(owner, target, subpath)
-      .filter((candidate) => candidate !== stem)
+      .filter((candidate) => candidate !== stem && this.#hasFolder(directoryOf(candidate)))
       .flatMap((candidate) =>
         [...typescript, ...(mayCompileFrom(candidate) ? [...javascript, '.d.ts'] : [])].map(
           (extension) => candidate + extension,
@@ -103,6 +105,10 @@ export class BuildOutput {
       sourceFolders.push(joinPath(directory, 'src'), joinPath(directory, 'source'));
     }
     return sourceFolders.some((folder) => this.#tree.isDirectory(folder));
+  }
+
+  #hasFolder(path: string): boolean {
+    return remember(this.#folders, path, () => this.#tree.isDirectory(path));
   }
 
   #first(paths: readonly string[]): string | undefined {

@@ -152,7 +152,7 @@ class Publication {
         !NEVER_SHIPPED.test(path.slice(directory.length).replace(/^\//, '')) &&
         !this.#output.leavesOut(this.#owner, path),
     );
-    const subpaths = leavesOf(map[key])
+    const matches = leavesOf(map[key])
       .filter(isCodeTarget)
       .flatMap((target) => {
         // After a final `*`, the consumer writes the extension.
@@ -160,8 +160,10 @@ class Publication {
         const asWritten = withoutExtension(joinPath(directory, target));
         const patterns = [...this.#output.stemsOf(this.#owner, target + extension, key), asWritten];
         return firstMatches(patterns, shipped).map((star) => key.split('*').join(star + extension));
-      })
-      .filter((subpath) => this.#branchesOf(lookUpSubpath(map, subpath), subpath).length > 0);
+      });
+    const subpaths = [...new Set(matches)].filter(
+      (subpath) => this.#branchesOf(lookUpSubpath(map, subpath), subpath).length > 0,
+    );
     return subpaths.length > 0 || !leavesOf(map[key]).some(isScriptPath) ? subpaths : [key];
   }
 }

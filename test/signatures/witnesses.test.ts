@@ -123,3 +123,18 @@ it('proves a break whose path, member or value is spelled like a keyword', () =>
   });
   expect(violations).toMatchObject([{ witness: expect.stringContaining("is.any('any');") }]);
 });
+
+it('reports a mismatch that a million ways lead to', () => {
+  const levels = Array.from(
+    { length: 20 },
+    (_, level) => `type L${level + 1}<T> = { [K in 'a' | 'b']: L${level}<T> };`,
+  );
+  const source = (leaf: string) => ({
+    'src/index.ts': ['type L0<T> = { leaf: T };', ...levels, `export declare const tree: L20<${leaf}>;`].join(
+      '\n',
+    ),
+  });
+  const verdict = checkTrees({ before: source('string'), after: source('number'), policy });
+  expect(verdict.diff.bump).toBe('major');
+  expect(verdict.violations.map(({ gate }) => gate)).not.toContain('GATE_ERROR');
+});

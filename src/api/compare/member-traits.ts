@@ -92,3 +92,8 @@ export function hasSecretKey(side: ApiSide, type: ts.Type): boolean {
     );
   });
 }
+
+export function requiredOf(type: ts.Type): ts.Symbol[] {
+  const isObject = type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection);
+  return isObject ? type.getProperties().filter((member) => !isOptional(member)) : [];
+}

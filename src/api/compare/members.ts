@@ -4,8 +4,8 @@ import { mapPair, type Pair } from '../surface/side.js';
 import { firstDeclarationOf, isUnreleased } from '../surface/symbols.js';
 import { relateCallables } from './callables.js';
 import { relateIndexes } from './indexes.js';
-import { isOptional, isSymbolKeyed, visibilityOf } from './member-traits.js';
-import { at, FITS, fits, type Notes, within } from './note.js';
+import { isOptional, isSymbolKeyed, requiredOf, visibilityOf } from './member-traits.js';
+import { at, FITS, fits, inBuilt, type Notes, within } from './note.js';
 import { onSides, assign, type TypePosition, roles, type Types } from './position.js';
 import { differs } from './print.js';
 import { propertyMismatch, relateProperties, stepInto } from './properties.js';
@@ -64,7 +64,8 @@ export function relateStructure(written: Types, position: TypePosition, counts?:
     if (isCounted) notes.push(...relateMember(pair, types, position));
     if (position.loose && !fits(notes)) return notes;
   }
-  return [...notes, ...relateIndexes(types, position, counts !== undefined)];
+  const all = [...notes, ...relateIndexes(types, position, counts !== undefined)];
+  return position.flow === 'in' ? inBuilt(requiredOf(types.before), all) : all;
 }
 
 function isCallable(type: ts.Type): boolean {

@@ -81,6 +81,8 @@ interface Located {
   readonly audience: Audience;
   /** Nothing shows that values flow this way, but a type is computed from this one. */
   readonly isGuessed?: boolean;
+  /** The required members of each large object that a consumer must build on the way. */
+  readonly builds?: readonly (readonly ts.Symbol[])[];
 }
 
 /** Something that a consumer could do before and cannot do after. */
@@ -173,6 +175,15 @@ export function guessed(notes: Notes): Notes {
   return notes.map((note) => ({ ...note, isGuessed: true }));
 }
 
+/** Consumers pass on an object of more required members as they got it, if the package hands one out. */
+export const MOST_BUILT_MEMBERS = 6;
+
+/** Records that the notes were found in an object that consumers supply, with these required members. */
+export function inBuilt(required: readonly ts.Symbol[], notes: Notes): Notes {
+  if (required.length <= MOST_BUILT_MEMBERS) return notes;
+  return notes.map((note) => ({ ...note, builds: [required, ...(note.builds ?? [])] }));
+}
+
 /** The first attempt that fits; failing that, undefined. */
 export function firstFit<Candidate>(
   candidates: Iterable<Candidate>,
@@ -185,21 +196,33 @@ export function firstFit<Candidate>(
   return undefined;
 }
 
-/** One use of a declaration says all that many would. */
-export function withoutRepeatedUses(notes: Notes): Notes {
+/** Past this many, the notes of a type are mostly ways to the same few places. */
+const MANY_NOTES = 100;
+
+function placeOf(note: Note): unknown {
+  if (note.is === 'use') return note.symbols.before;
+  return note.is === 'mismatch' ? note.forms : undefined;
+}
+
+function repeats(note: Note, known: Note): boolean {
+  if (note.audience !== known.audience || (known.isGuessed && !note.isGuessed)) return false;
+  if (known.builds && !note.builds) return false;
+  if (note.is === 'use' && known.is === 'use')
+    return note.symbols.after === known.symbols.after && note.aspect === known.aspect;
+  if (note.is !== 'mismatch' || known.is !== 'mismatch') return true;
+  const [one, other] = [note.anchors[0], known.anchors[0]];
+  return one?.before === other?.before && one?.after === other?.after;
+}
+
+/** One use of a declaration says all that many would. So does one way to a mismatch, where the ways multiply. */
+export function withoutRepeats(notes: Notes): Notes {
   if (notes.length < 4) return notes;
-  const seen = new Map<ts.Symbol, Use[]>();
+  const seen = new Map<unknown, Note[]>();
   return notes.filter((note) => {
-    if (note.is !== 'use') return true;
-    const uses = remember(seen, note.symbols.before, () => []);
-    const isRepeat = uses.some(
-      ({ symbols, aspect, audience, isGuessed }) =>
-        symbols.after === note.symbols.after &&
-        aspect === note.aspect &&
-        audience === note.audience &&
-        (!isGuessed || note.isGuessed),
-    );
-    if (!isRepeat) uses.push(note);
+    if (note.is === 'mismatch' && notes.length <= MANY_NOTES) return true;
+    const others = remember(seen, placeOf(note), () => []);
+    const isRepeat = others.some((known) => repeats(note, known));
+    if (!isRepeat) others.push(note);
     return !isRepeat;
   });
 }

@@ -8,7 +8,7 @@ import type { Allowance } from './effort.js';
 import { declaredConstraint, inferFrom, relateTypeParameter } from './generics.js';
 import { relateIntersections } from './intersections.js';
 import { flattened, isConditional } from './kinds.js';
-import { FITS, fits, type Flow, mismatch, type Notes, UNKNOWN, withoutRepeatedUses } from './note.js';
+import { FITS, fits, type Flow, mismatch, type Notes, UNKNOWN, withoutRepeats } from './note.js';
 import { relateObjects } from './objects.js';
 import {
   onSides,
@@ -108,7 +108,7 @@ class Walk {
     const { memo } = position.scope;
     const start = this.#provisional.length;
     this.#open.add(key);
-    const notes = withoutRepeatedUses(this.#unfold(types, position));
+    const notes = withoutRepeats(this.#unfold(types, position));
     this.#open.delete(key);
     const isFitting = fits(notes);
     // The mismatch may only rule out a guess, and what rested on this pair must not hide it from the next.

@@ -1,5 +1,5 @@
 import { hiddenOn } from '../../checker/internals/checker.js';
-import { outlineOf } from '../../syntax/outline.js';
+import { AMBIENT, outlineOf, type Unit, unitKeysOf } from '../../syntax/outline.js';
 import { pathOf } from '../../syntax/parse.js';
 import { ts } from '../../syntax/ts.js';
 import { perObject } from '../../support/memo.js';
@@ -12,6 +12,8 @@ const placeOf = perObject((symbol: ts.Symbol) => {
   if (!declaration) return `?${symbol.name}`;
   return `${pathOf(declaration) ?? ''}#${ts.isSourceFile(declaration) ? '' : qualifiedNameOf(declaration)}`;
 });
+
+const wordsIn = perObject((unit: Unit) => new Set(unit.shape().split(/[^\p{ID_Continue}$]+/u)));
 
 const publicKeysOf = perObject(
   (side: ApiSide) =>
@@ -81,7 +83,13 @@ export class Correspondence {
     const other = this.#sides[side === 'before' ? 'after' : 'before'].codebase.syntax(path);
     if (!other) return true;
     const [outermost = '', ...inner] = qualifiedNameOf(declaration).split('.');
-    const shape = outlineOf(other).units.get(outermost)?.shape();
-    return shape === undefined || inner.some((name) => !shape.split(/[^\p{ID_Continue}$]+/u).includes(name));
+    const { units } = outlineOf(other);
+    const hasAll = (key: string, names: readonly string[]): boolean => {
+      const unit = units.get(key);
+      return unit !== undefined && names.every((name) => wordsIn(unit).has(name));
+    };
+    const statement = ts.findAncestor(declaration, ({ parent }) => parent && ts.isSourceFile(parent));
+    const isAmbient = statement && unitKeysOf(statement as ts.Statement).includes(AMBIENT);
+    return isAmbient ? !hasAll(AMBIENT, [...inner, symbolNameOf(symbol)]) : !hasAll(outermost, inner);
   }
 }

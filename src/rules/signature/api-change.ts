@@ -194,7 +194,7 @@ function unknownsIn({ impact }: Comparison, vertices: readonly Vertex<Root>[]): 
     return [
       {
         path: pathOf(declaration),
-        reason: `Part of the type of ${declaredNameOf(declaration)} cannot be worked out, so it was not compared.`,
+        reason: `Part of the type of ${declaredNameOf(declaration) || 'an export'} cannot be worked out, so it was not compared.`,
       },
     ];
   });

@@ -44,7 +44,8 @@ export function compareFrom<Root>(
       if (
         last?.vertex !== vertex ||
         last.use.audience !== use.audience ||
-        last.use.isGuessed !== use.isGuessed
+        last.use.isGuessed !== use.isGuessed ||
+        last.use.builds !== use.builds
       )
         used.usedBy.push({ vertex, use });
     }

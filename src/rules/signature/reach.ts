@@ -1,12 +1,19 @@
-import { isOptional, isClassMember, setterOf } from '../../api/compare/member-traits.js';
-import { BOTH_WAYS, isWrite, type Mismatch, type Note, type Use } from '../../api/compare/note.js';
+import { isClassMember, requiredOf, setterOf } from '../../api/compare/member-traits.js';
+import {
+  BOTH_WAYS,
+  isWrite,
+  type Mismatch,
+  MOST_BUILT_MEMBERS,
+  type Note,
+  type Use,
+} from '../../api/compare/note.js';
 import type { Comparison } from '../../api/compare/position.js';
 import { publicNamesIn } from '../../api/surface/surface.js';
 import { isLibrarySymbol } from '../../api/surface/symbols.js';
 import { groupBy } from '../../support/collections.js';
 import { once, perObject } from '../../support/memo.js';
 import { ts } from '../../syntax/ts.js';
-import { type Cause, declarationsNamedIn, keyOfOwner } from './causes.js';
+import { type Cause, declarationsNamedIn, keyOfOwner, ownerNodeOf } from './causes.js';
 import { type Trail, trailsTo, type Vertex } from './graph.js';
 
 /**
@@ -17,8 +24,8 @@ import { type Trail, trailsTo, type Vertex } from './graph.js';
  */
 export type Reach = 'use' | 'guess' | 'imitation';
 
-/** Consumers pass on an object of more required members as they got it. */
-const MOST_BUILT_MEMBERS = 6;
+/** A type of more required members that no value takes in is a table or a record, which consumers read. */
+const MOST_WRITTEN_MEMBERS = 16;
 
 function isTypeDeclaration(node: ts.Node): boolean {
   return ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isJSDocTypedefTag(node);
@@ -67,6 +74,10 @@ function overwritesResult<Root>({ steps }: Mismatch, { uses }: Trail<Root>): boo
   return isPlainWrite && [...uses.flatMap((use) => use.steps), ...steps].some((step) => 'call' in step);
 }
 
+function passesArgument<Root>({ uses }: Trail<Root>): boolean {
+  return uses.some(({ steps }) => steps.some(({ kind }) => kind === 'argument'));
+}
+
 function isFeltByAll(note: Note): boolean {
   return note.is === 'mismatch' && note.audience === 'everyone' && !isWrite(note);
 }
@@ -87,9 +98,21 @@ export class Reaches<Root> {
     const { all, byValue, sure, isGuessed } = this.#trails(vertex);
     const isOrdinary = (trail: Trail<Root>): boolean => !overwritesResult(mismatch, trail);
     const unless = (reach: Reach): Reach => (mismatch.isGuessed || isGuessed ? 'guess' : reach);
-    if (sure.some(isOrdinary)) return { reach: unless('use'), ways: preferred(sure.filter(isOrdinary), all) };
+    const { kind } = mismatch;
     // Consumers assign to what they have built, whoever it is for.
-    if (mismatch.kind === 'made-readonly' || !this.#servesValues(vertex, cause))
+    if (kind !== 'made-readonly' && this.#isPassedBack(mismatch))
+      return { reach: unless('imitation'), ways: [] };
+    const ordinary = sure.filter(isOrdinary);
+    // A type like `DeepPartial` may ask for less than its argument does, so only a use of the value shows what is needed.
+    const isIndirect = kind === 'required-added' && ordinary.every(passesArgument);
+    if (ordinary.length > 0)
+      return { reach: unless('use'), ways: isIndirect ? ordinary : preferred(ordinary, all) };
+    const { subject } = vertex;
+    const isOnlyRead =
+      kind === 'required-added' &&
+      subject?.aspect === 'in' &&
+      this.#requiredCount(subject.symbols.before) > MOST_WRITTEN_MEMBERS;
+    if (kind === 'made-readonly' || !(isOnlyRead || this.#servesValues(vertex, cause)))
       return { reach: unless('use'), ways: all };
     return { reach: unless('imitation'), ways: byValue.filter(isOrdinary) };
   }
@@ -120,17 +143,32 @@ export class Reaches<Root> {
     return !breaksBothWays && home !== undefined && this.#namedByValues().has(keyOfOwner(home));
   }
 
-  /** Whether the package takes back a large object that it has handed out, such as a client or a request. */
-  #isPassedBack({ aspect, symbols: { before: symbol } }: Use): boolean {
-    if (aspect !== 'in' || symbol.flags & ts.SymbolFlags.Class) return false;
-    const type = this.#comparison.sides.before.checker.getDeclaredTypeOfSymbol(symbol);
-    return (
-      (type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) !== 0 &&
-      type.getProperties().filter((member) => !isOptional(member)).length > MOST_BUILT_MEMBERS &&
-      (this.#bySymbol.get(symbol) ?? []).some(
-        (other) => other.subject?.aspect === 'out' && this.#comesFromValue(other),
-      )
+  /** None for a class, which has its own audience. */
+  #requiredCount(symbol: ts.Symbol): number {
+    const { checker } = this.#comparison.sides.before;
+    return symbol.flags & ts.SymbolFlags.Class
+      ? 0
+      : requiredOf(checker.getDeclaredTypeOfSymbol(symbol)).length;
+  }
+
+  /** The declarations of the large objects that the package hands out, such as a client or a request. */
+  readonly #handedOut = once(() => {
+    const symbols = [...this.#bySymbol].flatMap(([symbol, aspects]) =>
+      symbol &&
+      aspects.some((vertex) => vertex.subject?.aspect === 'out' && this.#comesFromValue(vertex)) &&
+      this.#requiredCount(symbol) > MOST_BUILT_MEMBERS
+        ? [symbol]
+        : [],
     );
+    return new Set<ts.Node>(symbols.flatMap(({ declarations = [] }) => declarations));
+  });
+
+  /** Whether the package takes such an object back, by its name or through a type like `Omit`. */
+  #isPassedBack(note: Use | Mismatch): boolean {
+    const isHandedOut = ({ declarations = [] }: ts.Symbol): boolean =>
+      declarations.some((node) => this.#handedOut().has(ownerNodeOf(node)));
+    if (note.is === 'use' && note.aspect === 'in' && isHandedOut(note.symbols.before)) return true;
+    return note.builds?.some((members) => members.every(isHandedOut)) ?? false;
   }
 }
 

@@ -23,6 +23,7 @@ const UNNAMED =
   /, and \d+ more\.|^(Type|Argument of type) '\([^']*=>[^']*' is not assignable to [a-z ]*'[^']*'\.$/;
 
 const WRONG_ARGUMENT_COUNT: ReadonlySet<number> = new Set([2554, 2555, 2575]);
+const EXCESS_MEMBER: ReadonlySet<number> = new Set([2353, 2561]);
 const MISSING_EXPORT: ReadonlySet<number> = new Set([1192, 2305, 2307, 2459, 2460, 2614, 2724]);
 
 /** The members that are at fault in these breaks. */
@@ -88,6 +89,8 @@ export function isOwnError(
   const { code, node, message } = error;
   if (losesName(mismatch)) return true;
   if (MISSING_EXPORT.has(code)) return false;
+  // A type that was replaced still takes the value, unless it is written as a literal on the spot.
+  if (EXCESS_MEMBER.has(code) && kind === 'type') return false;
   const isInSetUp = ts.findAncestor(node, ts.isVariableStatement)?.modifiers !== undefined;
   if (isInSetUp && steps.some((step) => step.kind === 'property' || 'call' in step)) return false;
 

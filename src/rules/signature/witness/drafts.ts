@@ -88,8 +88,10 @@ function usesOfType(
   steps: readonly TypeStep[],
 ): string[] {
   const hint = start.name.replace(/.*\./, '').replace(/^./, (first) => first.toLowerCase());
+  // With `never` for an argument, a type has no values or loses its members, whatever the change.
+  const instances = instancesOf(draft, start).filter(({ text }) => !/[< ]never[,>]/.test(text));
   return interleaved(
-    instancesOf(draft, start).map(({ text, type }) =>
+    instances.map(({ text, type }) =>
       flow === 'out'
         ? usage.receive(draft.given(hint, text), type, steps)
         : usage
