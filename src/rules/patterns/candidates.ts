@@ -56,3 +56,8 @@ export function candidates(
 ): (ts.Identifier | ts.StringLiteralLike)[] {
   return candidatesIn(file).filter(({ text }) => NAMES[kind].includes(text));
 }
+
+/** Whether a file that is not parsed yet is worth parsing for one kind. */
+export function mayHaveCandidates(text: string, kind: keyof typeof NAMES): boolean {
+  return anyOf(NAMES[kind]).test(text) || /v-html|\{@html/.test(text);
+}

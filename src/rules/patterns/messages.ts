@@ -5,6 +5,14 @@ import type { Authority } from '../context.js';
 
 const MOST_NAMED = 3;
 
+interface UnescapedHtmlFacts {
+  readonly values: readonly string[];
+  readonly sink: string;
+  readonly isInAttribute: boolean;
+  /** Whether the sink is as it was, and another file has stopped making its value safe. */
+  readonly isOld: boolean;
+}
+
 interface RestrictedUseFacts {
   readonly name: string;
   readonly code: string;
@@ -15,14 +23,20 @@ interface RestrictedUseFacts {
 }
 
 export const MESSAGES = defineMessages({
-  unescapedHtml: ({ values, sink }: { values: readonly string[]; sink: string }) => {
+  unescapedHtml: ({ values, sink, isInAttribute, isOld }: UnescapedHtmlFacts) => {
     const names = values.map((value) => `'${value}'`);
     const instead = /^(dangerouslySetInnerHTML|v-html|\{@html\})$/.test(sink)
       ? 'render it as a child'
       : 'set it with textContent';
+    const notes = [
+      isOld
+        ? 'It was safe until this change edited the file that it comes from, so escape the data there. '
+        : '',
+      isInAttribute ? 'Inside an attribute, quotes must be escaped too. ' : '',
+    ];
     return {
       error: `${abridgedList(names, MOST_NAMED)} ${names.length > 1 ? 'reach' : 'reaches'} ${sink} without escaping, so data can inject markup and script.`,
-      hint: `If it is text, ${instead} or pass it through an HTML escaper such as escapeHtml(). If it is markup, pass it through a sanitiser such as DOMPurify.sanitize(). A person can list the project's own escapers under patterns.escapers.`,
+      hint: `${notes.join('')}If it is text, ${instead} or pass it through an HTML escaper such as escapeHtml(). If it is markup, pass it through a sanitiser such as DOMPurify.sanitize(). A person can list the project's own escapers under patterns.escapers.`,
     };
   },
   forbiddenPattern: ({

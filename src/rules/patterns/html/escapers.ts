@@ -23,33 +23,42 @@ const KNOWN =
 const NAMESAKES = /^(CSS|RegExp|mysql2?|sqlstring|connection|pool|db|shell\w*)\./i;
 const ESCAPING_TAG = /^(html|svg|safeHtml|safeHTML)$/;
 
-function findsBracket(choice: string): boolean {
+/** The character with which data breaks out of its place: an attribute's quote, or else a tag's opening. */
+export type Delimiter = '<' | '"' | "'";
+
+function finds(choice: string, delimiter: Delimiter): boolean {
+  const spelling = `\\\\?${delimiter}|\\\\(x|u00)${delimiter.charCodeAt(0).toString(16)}`;
   const [, negated, members] = /^\[(\^?)((?:\\.|[^\]\\])*)\]\+?$/.exec(choice) ?? [];
-  if (members === undefined) return /^(\\?<|\\[WD])\+?$/.test(choice);
-  return /<|\\x3c|\\u003c/i.test(members) ? !negated : Boolean(negated) && !/ -|!-|\\[SWDxu]/.test(members);
+  if (members === undefined) return new RegExp(`^(${spelling}|\\\\[WD])\\+?$`).test(choice);
+  return new RegExp(spelling, 'i').test(members)
+    ? !negated
+    : Boolean(negated) && !/ -|!-|\\[SWDxu]/.test(members);
 }
 
-/** Whether a pattern finds every `<`. It is read and not run, as it is code under review. */
-function findsEveryBracket(pattern: ts.Node, method: string): boolean {
+/** Whether a pattern finds a delimiter everywhere. It is read and not run, as it is code under review. */
+function findsEvery(pattern: ts.Node, method: string, delimiter: Delimiter): boolean {
   const text = literalText(pattern);
-  if (text !== undefined) return text === '<' && method !== 'replace';
+  if (text !== undefined) return text === delimiter && method !== 'replace';
   const [, source = '', flags = ''] = ts.isRegularExpressionLiteral(pattern)
     ? (/^\/(.*)\/(\w*)$/.exec(pattern.text) ?? [])
     : [];
   const inner = source.replace(/^\((\?:)?(.*)\)$/, '$2');
-  return flags.includes('g') && [inner, ...inner.split('|')].some(findsBracket);
+  return flags.includes('g') && [inner, ...inner.split('|')].some((choice) => finds(choice, delimiter));
 }
 
 /** `text.replace(/</g, '&lt;')` and its relatives. */
-function removesBrackets(call: ts.CallExpression): boolean {
+function removesEvery(call: ts.CallExpression, delimiter: Delimiter): boolean {
   const method = lastName(call.expression) ?? '';
   const split = method === 'join' ? unwrap(receiverOf(call) ?? call) : undefined;
   const isSplit = split !== undefined && ts.isCallExpression(split) && lastName(split.expression) === 'split';
   const [pattern, replacement] = isSplit ? [split.arguments[0], call.arguments[0]] : call.arguments;
   if (!pattern || !replacement || !(isSplit || /^replace(All)?$/.test(method))) return false;
   const text = literalText(valueOf(replacement));
-  const removes = text === undefined ? isFunction(valueOf(replacement)) : !/<|\$[&\d]/.test(text);
-  return removes && findsEveryBracket(valueOf(pattern), method);
+  const removes =
+    text === undefined
+      ? isFunction(valueOf(replacement))
+      : !text.includes(delimiter) && !/\$[&\d]/.test(text);
+  return removes && findsEvery(valueOf(pattern), method, delimiter);
 }
 
 /** A name is no proof. A function that only applies plain string methods is followed like any other. */
@@ -85,8 +94,8 @@ function isEscaper(callee: ts.Node, configured: readonly string[]): boolean {
   return !local || isBeyondFollowing(local);
 }
 
-/** Whether an expression gives text in which no data can open a tag. */
-export function isEscaped(node: ts.Node, configured: readonly string[]): boolean {
+/** Whether an expression gives text in which no data can bring a delimiter. */
+export function isEscaped(node: ts.Node, configured: readonly string[], delimiter: Delimiter = '<'): boolean {
   if (ts.isTaggedTemplateExpression(node)) {
     if (isEscaper(node.tag, configured)) return true;
     const local = functionOf(node.tag);
@@ -98,5 +107,5 @@ export function isEscaped(node: ts.Node, configured: readonly string[]): boolean
   if (!ts.isCallExpression(node)) return false;
   const [first] = node.arguments;
   const mapper = first && lastName(node.expression) === 'map' && !isFunction(first) ? first : undefined;
-  return isEscaper(mapper ?? node.expression, configured) || removesBrackets(node);
+  return isEscaper(mapper ?? node.expression, configured) || removesEvery(node, delimiter);
 }

@@ -1,20 +1,31 @@
+import { programOf } from '../../../checker/js/program.js';
+import { isGenerated } from '../../../policy/generated.js';
 import { isTestPath } from '../../../policy/test-paths.js';
+import type { Codebase } from '../../../project/codebase.js';
+import { syntaxWithinLimits } from '../../../project/import-scan.js';
+import { possibleImporters } from '../../../project/retargeting.js';
+import { groupBy } from '../../../support/collections.js';
+import { match } from '../../../support/match.js';
 import { perObject, remember } from '../../../support/memo.js';
+import { sorted } from '../../../support/order.js';
 import { digest } from '../../../support/text.js';
-import { ownersOf } from '../../../syntax/expressions.js';
+import { descendants, ownersOf } from '../../../syntax/expressions.js';
 import { positionOf } from '../../../syntax/nodes.js';
 import { declarationOf } from '../../../syntax/scope.js';
 import { formOf, quote, tokenShapeOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { MessageFinding } from '../../../verdict/finding.js';
+import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
-import { newSites, type Site } from '../../sites.js';
+import { editedSpans, newSites, type Site } from '../../sites.js';
+import { mayHaveCandidates } from '../candidates.js';
 import { chainOf, type FlowStep, type Inputs } from '../flow/step.js';
 import { inputsOf, trace } from '../flow/trace.js';
 import { inputsElsewhere, typeAt } from '../flow/typed.js';
 import { MESSAGES } from '../messages.js';
 import { isDecoder, isEscaped } from './escapers.js';
 import { isFormatted, isHarmlessType, looksHarmless } from './harmless.js';
+import { delimiterAt, isMarkup } from './markup.js';
 import { type Sink, sinksIn } from './sinks.js';
 
 /** A value that reaches a sink, and that syntax alone cannot clear. */
@@ -27,7 +38,8 @@ interface Leak extends Site {
 
 function unescapedInputs(step: FlowStep, escapers: readonly string[]): Inputs {
   if (looksHarmless(step)) return [];
-  const isSafe = isEscaped(step.node, escapers) && !(step.into && isDecoder(step.into.node));
+  const delimiter = ts.isCallExpression(step.node) ? delimiterAt(step) : undefined;
+  const isSafe = isEscaped(step.node, escapers, delimiter) && !(step.into && isDecoder(step.into.node));
   return isSafe ? [] : inputsOf(step);
 }
 
@@ -87,12 +99,58 @@ function isCleared(checker: ts.TypeChecker, end: FlowStep, escapers: readonly st
   return chainOf(end).some(isHarmless) || trace(end, inputs).length === 0;
 }
 
-function findingFor(path: string, sink: Sink, values: readonly ts.Node[]): MessageFinding {
+function leaksIn(path: string, file: ts.SourceFile | undefined, { policy }: RuleContext): Leak[] {
+  const escapers = policy.patterns?.escapers ?? [];
+  if (!file || isTestPath(path, policy)) return [];
+  return remember(leaksByEscapers(file), escapers.join(), () =>
+    sinksIn(file).flatMap((sink) => leaksInto(sink, path, escapers)),
+  );
+}
+
+/** The files that may take text from a function whose markup or escaping the change edits. */
+function dependantsOf({ change, sources }: RuleContext, escapers: readonly string[]): string[] {
+  const isTelling = (node: ts.Node): node is ts.Node => isMarkup(node) || isEscaped(node, escapers);
+  const edited = sources.filter((source) => {
+    const { before, after } = editedSpans(source);
+    return (
+      after &&
+      before?.file.statements.some(
+        (old) => old.pos >= before.start && old.end <= before.end && descendants(old, isTelling).length > 0,
+      )
+    );
+  });
+  const found = new Set(edited.flatMap(({ path }) => possibleImporters(change, path)));
+  for (const path of found) for (const importer of possibleImporters(change, path)) found.add(importer);
+  return sorted(found);
+}
+
+/** The values of old sinks that another file made safe, and no longer does. */
+function reopenedLeaks(context: RuleContext, escapers: readonly string[]): Leak[] {
+  const { before, after, change, policy } = context;
+  const pairs = dependantsOf(context, escapers)
+    .filter(
+      (path) =>
+        mayHaveCandidates(after.text(path) ?? '', 'html') && !isGenerated(path, policy, change.before),
+    )
+    .flatMap((path) => {
+      const leaksOf = (side: Codebase): Leak[] => leaksIn(path, syntaxWithinLimits(side, path), context);
+      return match(leaksOf(before), leaksOf(after), ({ keys }) => keys[0] ?? '').pairs;
+    });
+  const roots = [...new Set(pairs.map(([{ path }]) => path))];
+  const checkerOf = perObject((side: Codebase) => programOf(side, roots).getTypeChecker());
+  const isSafe = (side: Codebase, { ends }: Leak): boolean =>
+    ends.every((end) => isCleared(checkerOf(side), end, escapers));
+  return pairs.filter(([old, now]) => !isSafe(after, now) && isSafe(before, old)).map(([, now]) => now);
+}
+
+function findingFor(sink: Sink, leaks: readonly Leak[], isOld: boolean): MessageFinding {
+  const values = leaks.map(({ value }) => value);
   const quoted = [...new Set(values.map((value) => quote(value, 50)))];
+  const isInAttribute = leaks.some(({ ends }) => ends.some((end) => delimiterAt(end) !== '<'));
   return {
-    path,
+    path: leaks[0]?.path ?? '',
     ...positionOf(sink.node),
-    message: MESSAGES.unescapedHtml({ values: quoted, sink: sink.name }),
+    message: MESSAGES.unescapedHtml({ values: quoted, sink: sink.name, isInAttribute, isOld }),
     form: `${sink.name} ${values.map(formOf).join(', ')}`,
   };
 }
@@ -100,20 +158,18 @@ function findingFor(path: string, sink: Sink, values: readonly ts.Node[]): Messa
 export const unescapedHtml: Rule = {
   name: 'unescaped-html',
   gate: 'UNSAFE_PATTERN',
-  *check(context) {
+  check(context) {
     const escapers = context.policy.patterns?.escapers ?? [];
-    const leaks = newSites(context, ({ path, ...sides }, side) => {
-      const file = sides[side];
-      if (!file || isTestPath(path, context.policy)) return [];
-      return remember(leaksByEscapers(file), escapers.join(), () =>
-        sinksIn(file).flatMap((sink) => leaksInto(sink, path, escapers)),
-      );
-    });
-    const bySink = new Map<Sink, { path: string; values: ts.Node[] }>();
-    for (const { path, sink, value, ends } of leaks) {
-      if (ends.every((end) => isCleared(context.typeChecker(path), end, escapers))) continue;
-      remember(bySink, sink, () => ({ path, values: [] })).values.push(value);
-    }
-    for (const [sink, { path, values }] of bySink) yield findingFor(path, sink, values);
+    const added = newSites(context, (source, side) => leaksIn(source.path, source[side], context)).filter(
+      ({ path, ends }) => !ends.every((end) => isCleared(context.typeChecker(path), end, escapers)),
+    );
+    const reopened = reopenedLeaks(context, escapers);
+    return [...groupBy(new Set([...added, ...reopened]), ({ sink }) => sink)].map(([sink, leaks]) =>
+      findingFor(
+        sink,
+        leaks,
+        leaks.some((leak) => reopened.includes(leak)),
+      ),
+    );
   },
 };
