@@ -40,6 +40,26 @@ test('a step warns of what stale types explain, and the finish generates them on
   expect(findingsOf(await gate.finish())).toEqual(['reject type-check src/faq.ts:2']);
 });
 
+test('in Next.js, only what `next typegen` declares is blamed on it', async () => {
+  const project = toolProject({
+    'prewrite.yaml': 'run: { prepare: next typegen }',
+    'tsconfig.json': '{ "compilerOptions": { "strict": true, "types": [] } }',
+    'package.json': '{ "private": true, "dependencies": { "next": "16.0.0" } }',
+    'node_modules/next/link.d.ts': 'export declare const size: number;\n',
+  });
+  const route = [
+    "import slug from 'slugify';",
+    "import { size } from 'next/link';",
+    'export const a: RouteContext = slug;',
+    'export const b = Button;',
+    'export const c: string = size;',
+  ];
+  const gate = await project.open();
+  const { violations, warnings } = await gate.check(writes({ 'app/a/route.ts': route.join('\n') }));
+  expect([violations.map(({ line }) => line), warnings.map(({ line }) => line)]).toEqual([[1, 4, 5], [3]]);
+  expect(violations[0]?.hint).toContain('add that package with the package manager');
+});
+
 test.each([true, false])(
   'code that the new types break is not taken for broken already (generated: %s)',
   async (isGenerated) => {

@@ -13,8 +13,8 @@ export interface Generator {
   readonly places?: RegExp;
   /** The specifiers of the modules that it writes. */
   readonly modules: RegExp;
-  /** Whether it also declares names that need no import. */
-  readonly declaresGlobals?: boolean;
+  /** The names that it declares, which need no import. */
+  readonly globals?: RegExp;
   /** Whether those names stand for the project's own code, so that any file may rest on them. */
   readonly typesEverything?: boolean;
 }
@@ -36,7 +36,7 @@ export const GENERATORS: readonly Generator[] = [
     inputs: /(^|\/)pages\/|(?<!\.(vue|s?css))$/,
     places: /./,
     modules: /^#/,
-    declaresGlobals: true,
+    globals: /./,
     typesEverything: true,
   },
   {
@@ -45,8 +45,8 @@ export const GENERATORS: readonly Generator[] = [
     evidence: /^(src\/)?(app|pages)\//,
     inputs: /(^|\/)(next\.config\.\w+|\.env[^/]*)$/,
     places: /(^|\/)(app|pages)\//,
-    modules: /^next\/(link|navigation|router|form)$|\.next\//,
-    declaresGlobals: true,
+    modules: /\.next\//,
+    globals: /^(PageProps|LayoutProps|RouteContext)$/,
   },
   {
     dependency: 'prisma',

@@ -13,11 +13,14 @@ interface TypeErrorFacts {
   readonly isStale?: boolean;
 }
 
+export const MODULE_NOT_FOUND: ReadonlySet<number> = new Set([2307, 2792, 2882]);
 const SENTENCE_LENGTH = 400;
 
-function adviceFor({ isInChangedFile, isInGeneratedFile }: TypeErrorFacts, code: string): string {
+function adviceFor({ error, isInChangedFile, isInGeneratedFile }: TypeErrorFacts, code: string): string {
   if (isInGeneratedFile)
     return 'This file is generated, so do not edit it. Correct the code that the error names or that the file is made from.';
+  if (isInChangedFile && MODULE_NOT_FOUND.has(error.code))
+    return `Correct the name in${code || ' the import'}. If it is right, write that file, or add that package with the package manager.`;
   return isInChangedFile
     ? `Make${code || ' the file'} type-check, without a cast or a comment that hides the error.`
     : `The change breaks this file, which it does not touch. Update${code || ' it'} in the same change, or keep what it relies on.`;
@@ -32,7 +35,7 @@ function hintFor(facts: TypeErrorFacts): string {
   const notes = related
     .filter((note) => note.end > 0 && !isInstalledPath(note.path) && !note.path.startsWith('../'))
     .slice(0, 2)
-    .map((note) => `See ${note.path}:${note.position.line}: ${excerpt(note.message)}`);
+    .map((note) => `See ${note.path}:${note.position.line}: ${excerpt(note.message).replace(/\.?$/, '.')}`);
   const code = line === '' ? '' : ` \`${excerpt(line)}\``;
   if (!isSourcePath(path)) return `Correct the configuration${code}.`;
   if (isStale)

@@ -5,10 +5,10 @@ import { generatorsOf } from '../../project/tools/generators.js';
 import { once, perObject } from '../../support/memo.js';
 import type { RuleContext } from '../context.js';
 import { BlindSpots } from './blind-spots.js';
+import { MODULE_NOT_FOUND } from './messages.js';
 import type { LocatedError } from './old-errors.js';
 import { isSelfContained } from './self-contained.js';
 
-const MODULE_NOT_FOUND = new Set([2307, 2792, 2882]);
 const UNKNOWN_NAME = new Set([2304, 2503, 2552]);
 
 const stalenessOf = perObject(({ policy, change, after }: RuleContext) => ({
@@ -37,9 +37,9 @@ export function mayBeStale(context: RuleContext, located: LocatedError): boolean
   if (generators.length === 0) return false;
   const isGeneratedName = (specifier: string): boolean =>
     generators.some(({ modules }) => modules.test(specifier));
-  if (MODULE_NOT_FOUND.has(code)) return isGeneratedName(/'([^']*)'/.exec(message)?.[1] ?? '');
-  const hasGlobals = generators.some(({ declaresGlobals }) => declaresGlobals);
-  if (UNKNOWN_NAME.has(code)) return hasGlobals;
+  const named = /'([^']*)'/.exec(message)?.[1] ?? '';
+  if (MODULE_NOT_FOUND.has(code)) return isGeneratedName(named);
+  if (UNKNOWN_NAME.has(code)) return generators.some(({ globals }) => globals?.test(named));
   if (isSelfContained(context, located)) return false;
 
   const importsGenerated = (file: string): boolean =>
