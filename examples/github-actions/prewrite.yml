@@ -64,9 +64,16 @@ jobs:
           node-version: 22
           package-manager-cache: false
 
-      # pnpm: corepack pnpm install --frozen-lockfile --ignore-scripts
-      # Yarn: corepack yarn install --immutable --mode skip-build
-      - run: npm ci --ignore-scripts
+      - name: Install
+        id: install
+        run: |
+          if [ -f pnpm-lock.yaml ]; then
+            corepack pnpm install --frozen-lockfile --ignore-scripts
+          elif [ -f .yarnrc.yml ]; then
+            corepack yarn install --immutable --mode skip-build
+          else
+            npm ci --ignore-scripts
+          fi
 
       # The tools under `run` in the base's policy run the pull request's code here. Give this job no secrets.
       - name: Judge the change

@@ -63,6 +63,9 @@ test('it tries the hook of every host, and leaves the project as it was', () => 
 test('observe mode is not called enforced', () => {
   const { status, stdout } = installed('--observe', '--host', 'claude').prewrite(['doctor']);
   expect([status, statesIn(stdout)[0]]).toEqual([0, 'Claude Code: observed']);
+  expect(stdout, 'what is missing takes a line, which says how to add it').toMatch(
+    /^absent +Other hosts .*codex, gemini, .*\n.*\nabsent +CI .*Copy node_modules\/prewrite\/examples\//m,
+  );
 });
 
 test('it names each way in which a hook is broken', () => {

@@ -6,6 +6,7 @@ import { checkTrees } from 'prewrite';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { JsonText } from '../../src/hosts/setup/json-text.js';
+import { runCommand } from '../support/command.js';
 import { tempProject } from '../support/project.js';
 import { EVERY_HOST, SETTINGS, stateOf } from './support.js';
 
@@ -45,6 +46,31 @@ test('the policy suits the project, and accepts all of it as a first commit', ()
   const uncommented = parse(text.replace(/^# (?=\w+:| )/gm, ''));
   expect(Object.keys(uncommented)).toHaveLength(12);
   expect(checkTrees({ before: {}, after: {}, policy: uncommented }).status).toBe('ACCEPTED');
+});
+
+test('what a .gitattributes above the project marks as generated goes into the policy', () => {
+  const project = tempProject(
+    {
+      '.gitattributes': ['*.pb.ts', 'apps/*/sdk/**', 'apps/api/src/**', '/src/**']
+        .map((glob) => `${glob} linguist-generated\n`)
+        .join(''),
+      'apps/.gitattributes': 'web/routes.ts linguist-generated=true\n',
+      'apps/web/package.json': '{ "private": true }',
+      ...Object.fromEntries(
+        ['src/a.pb.ts', 'src/b.ts', 'sdk/c.ts', 'routes.ts'].map((path) => [
+          `apps/web/${path}`,
+          'export {};',
+        ]),
+      ),
+    },
+    { git: true },
+  );
+  expect(runCommand(['init'], { cwd: join(project.root, 'apps/web') }).status).toBe(0);
+  expect(parse(project.read('apps/web/prewrite.yaml')).generated).toEqual([
+    '**/*.pb.ts',
+    'sdk/**',
+    'routes.ts',
+  ]);
 });
 
 test("an application's policy guards its migrations, and proposes a layer", () => {

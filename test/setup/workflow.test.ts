@@ -16,10 +16,12 @@ function runStep(id: string, cwd: string, variables: object, nodes: object[] = [
   const answer = { data: { repository: { pullRequest: { latestOpinionatedReviews: { nodes } } } } };
   const runner = tempProject({
     gh: `#!/bin/sh\necho '${JSON.stringify(answer)}'\n`,
+    npm: '#!/bin/sh\necho npm "$1"\n',
+    corepack: '#!/bin/sh\necho "$1" "$2"\n',
     output: '',
     summary: '',
   });
-  chmodSync(join(runner.root, 'gh'), 0o755);
+  for (const program of ['gh', 'npm', 'corepack']) chmodSync(join(runner.root, program), 0o755);
   const env = {
     PATH: `${runner.root}:${process.env.PATH}`,
     RUNNER_TEMP: runner.root,
@@ -41,6 +43,14 @@ test('a merge queue starts the job, which then reads nothing from a pull request
   expect(workflow.jobs.prewrite.env.BASE).toMatch(/^\$\{\{ github.event.merge_group.base_sha \|\|/);
   const unguarded = steps.filter((step: any) => !step.if?.includes('!github.event.merge_group'));
   expect(JSON.stringify(unguarded)).not.toMatch(/(?<!\|\| )github.event.pull_request|\$NUMBER|HEAD_SHA/);
+});
+
+test.each([
+  ['package-lock.json', 'npm ci\n'],
+  ['pnpm-lock.yaml', 'pnpm install\n'],
+  ['.yarnrc.yml', 'yarn install\n'],
+])('a project with %s is installed by its own manager', (file, command) => {
+  expect(runStep('install', tempProject({ [file]: '' }).root, {}).stdout).toBe(command);
 });
 
 test('no expression is pasted into a script', () => {

@@ -1,6 +1,6 @@
 import { isSourcePath, isTsconfigPath } from '../../files/paths.js';
-import type { Tree } from '../../files/tree.js';
-import { looksGenerated, USUALLY_GENERATED } from '../../policy/generated.js';
+import { patternsSetting } from '../../policy/attributes.js';
+import { GENERATED_ATTRIBUTE, looksGenerated, USUALLY_GENERATED } from '../../policy/generated.js';
 import { codebaseOf } from '../../project/codebase.js';
 import { publishedEntries } from '../../project/entry-points.js';
 import { matchesGlobs } from '../../support/globs.js';
@@ -21,10 +21,30 @@ export interface Survey {
   readonly tools: ReturnType<typeof proposedTools>;
 }
 
-export function survey(tree: Tree): Survey {
+/** What a glob that starts above some folders matches inside them. */
+function globInside(glob: string, [folder, ...rest]: readonly string[]): string[] {
+  if (folder === undefined || /^\*\*(\/|$)/.test(glob)) return [glob];
+  const [first = '', ...below] = glob.split('/');
+  return below.length > 0 && matchesGlobs(folder, [first]) ? globInside(below.join('/'), rest) : [];
+}
+
+/** No verdict reads a .gitattributes above the root, since nothing judges an edit of it. */
+function generatedByOuterAttributes({ tree, pathPrefix = '' }: ProjectState): string[] {
+  const folders = pathPrefix.split('/').slice(0, -1);
+  return folders.flatMap((_folder, index) => {
+    const between = folders.slice(index);
+    const text = tree.read(`${'../'.repeat(between.length)}.gitattributes`) ?? '';
+    return patternsSetting(text, GENERATED_ATTRIBUTE).flatMap((glob) => globInside(glob, between));
+  });
+}
+
+export function survey(project: ProjectState): Survey {
+  const { tree } = project;
   const codebase = codebaseOf(tree);
   const sources = tree.paths().filter(isSourcePath);
-  const globs = USUALLY_GENERATED.filter((glob) => sources.some((path) => matchesGlobs(path, [glob])));
+  const globs = [...new Set([...USUALLY_GENERATED, ...generatedByOuterAttributes(project)])].filter((glob) =>
+    sources.some((path) => matchesGlobs(path, [glob])),
+  );
   const isMarked = (path: string): boolean => {
     const text = tree.read(path) ?? '';
     return text.length > MAX_SOURCE_CHARACTERS || looksGenerated(path, text);

@@ -8,8 +8,10 @@ import { hanging } from '../../verdict/output/wording.js';
 import { adapterFor, HOST_NAMES } from '../hooks/adapters/index.js';
 import { textAt, topOf, unowned } from './code-owners.js';
 import { type Health, hostHealth } from './host-health.js';
+import { installedFolder } from './launcher.js';
 
 const RUNS_CHECK = /^[^#\n]*\bprewrite\S* check\b/m;
+const RECIPE = 'examples/github-actions/prewrite.yml';
 const NOT_A_SANDBOX =
   'Hooks are not a sandbox. Against an agent with a shell, the required CI check is the barrier.';
 
@@ -43,13 +45,25 @@ async function examine(): Promise<Health[]> {
   const settingsPaths = adapters
     .map(({ settingsPath }) => settingsPath)
     .filter((path) => project.tree.isFile(path));
+  const hosts = adapters.map((adapter) => hostHealth(project, adapter));
+  const unwired = HOST_NAMES.filter((_name, index) => hosts[index]?.state === 'absent');
+  const detail = `To add one, run \`prewrite init --host NAME\`: ${unwired.join(', ')}.`;
   return [
     ...obstacles.map(({ error }): Health => ({ state: 'broken', subject: 'Policy', detail: error })),
-    ...adapters.map((adapter) => hostHealth(project, adapter)),
+    ...hosts.filter(({ state }) => state !== 'absent'),
+    ...(unwired.length > 0
+      ? [
+          {
+            state: 'absent',
+            subject: unwired.length < hosts.length ? 'Other hosts' : 'Hosts',
+            detail,
+          } as const,
+        ]
+      : []),
     commitHook(project),
     workflow(project),
     codeOwners(project, settingsPaths),
-    ...idleRules(project).map((detail): Health => ({ state: 'absent', subject: 'Rules', detail })),
+    ...idleRules(project).map((idle): Health => ({ state: 'absent', subject: 'Rules', detail: idle })),
   ];
 }
 
@@ -88,7 +102,11 @@ function workflow(project: ProjectState): Health {
     (file) => /\.ya?ml$/.test(file) && RUNS_CHECK.test(textAt(folder, file) ?? ''),
   );
   return name === undefined
-    ? { state: 'absent', subject: 'CI', detail: 'No GitHub workflow runs `prewrite check`.' }
+    ? {
+        state: 'absent',
+        subject: 'CI',
+        detail: `No GitHub workflow runs \`prewrite check\`. Copy ${installedFolder(project.tree) ?? 'node_modules/prewrite'}/${RECIPE} to .github/workflows/.`,
+      }
     : {
         state: 'found',
         subject: 'CI',

@@ -56,11 +56,10 @@ function outdatedFile({ tree }: ProjectState, adapter: Adapter, path: string): s
 
 function examine(project: ProjectState, adapter: Adapter): Omit<Health, 'subject'> {
   const { tree, policy } = project;
-  const { name, title } = adapter;
+  const { title } = adapter;
   const path = settingsPathHere(tree, adapter);
   if (!isWired(tree, adapter, path)) {
-    if (!isWired(tree, adapter))
-      return { state: 'absent', detail: `No hook is installed. Run \`prewrite init --host ${name}\`.` };
+    if (!isWired(tree, adapter)) return { state: 'absent', detail: 'No hook is installed.' };
     const detail = `${title} runs no hook if it is started in this folder. Start it in ${tree.root}, or run \`prewrite init --here\`.`;
     return { state: 'inactive', detail };
   }

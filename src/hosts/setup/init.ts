@@ -41,12 +41,13 @@ export async function runInit(options: InitOptions): Promise<void> {
   for (const note of notes) process.stdout.write(`\n${printable(note)}\n`);
 }
 
-async function policyFile({ tree, policy }: ProjectState, observe: boolean): Promise<[string, string][]> {
+async function policyFile(project: ProjectState, observe: boolean): Promise<[string, string][]> {
+  const { tree, policy } = project;
   const existing = POLICY_PATHS.find((path) => tree.isFile(path));
   if (existing === undefined) {
     const { survey } = await import('../../engine/inspect/survey.js');
     const installedIn = installedFolder(tree) ?? 'node_modules/prewrite';
-    return [['prewrite.yaml', policyText(survey(tree), `./${installedIn}`, observe)]];
+    return [['prewrite.yaml', policyText(survey(project), `./${installedIn}`, observe)]];
   }
   if (!observe || policy.hooks?.mode === 'observe') return [];
   throw new ArgumentError(
