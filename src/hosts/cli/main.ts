@@ -1,4 +1,5 @@
 import { Command, CommanderError } from 'commander';
+import { cacheCompiledCode } from '../../support/compile-cache.js';
 import { messageOf } from '../../support/errors.js';
 import { VERSION } from '../../support/installation.js';
 import { printable } from '../../support/terminal.js';
@@ -9,6 +10,7 @@ import { addUpkeepCommands } from './commands/upkeep.js';
 const COULD_NOT_RUN = 2;
 
 export async function main(argv: readonly string[]): Promise<void> {
+  cacheCompiledCode();
   const program = new Command('prewrite')
     .description('Judge a change to a TypeScript project before it reaches disk.')
     .version(VERSION)

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
+import { cacheCompiledCode } from '../../support/compile-cache.js';
 import { durationFrom } from '../../support/environment.js';
 import { memoryLimit } from '../../support/memory-limit.js';
 import { busyFileName, readAddress, type ResidentAddress } from './address.js';
@@ -12,6 +13,8 @@ const [root = '', addressFile = ''] = process.argv.slice(2);
 const IDLE_LIMIT = durationFrom('PREWRITE_IDLE_SECONDS', 30 * 60);
 const POLL_INTERVAL = Math.min(1000, IDLE_LIMIT);
 const LONGEST_EVENT = 60 * 60 * 1000;
+
+cacheCompiledCode();
 
 const token = randomBytes(12).toString('hex');
 const resident: ResidentAddress = {
