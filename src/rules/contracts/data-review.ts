@@ -148,5 +148,9 @@ function duplicateFindings(path: string, file: DataFile): MessageFinding[] {
 /** Why a file does not parse or, if it does, the duplicate keys that its old version did not have. */
 export function syntaxFindings(path: string, old: DataFile | undefined, file: DataFile): MessageFinding[] {
   if (file.fault) return [faultFinding(path, file, file.fault)];
-  return introduced(old ? duplicateFindings(path, old) : [], duplicateFindings(path, file), faultFormOf);
+  if (!old) return duplicateFindings(path, file);
+  // A key that moves is there twice between the two edits.
+  return introduced(duplicateFindings(path, old), duplicateFindings(path, file), faultFormOf).map(
+    (finding) => ({ ...finding, unfinished: true }),
+  );
 }

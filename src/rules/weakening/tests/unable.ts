@@ -14,8 +14,10 @@ import { type Assertion, assertionTextOf, checksOf } from './unit-assertions.js'
 
 /** An assertion that cannot fail. It rejects only where it takes the place of one that could. */
 export function flawReport(check: Assertion, replaced?: Assertion): TestFinding[] {
-  const { flaw, unit, node } = check;
+  const { flaw, unit, node, claim } = check;
   if (!flaw) return [];
+  // The next edit may assign to the variable.
+  const unfinished = flaw.reason === 'constant' && !!claim.subject && ts.isIdentifier(claim.subject);
   const message = MESSAGES.cannotFail({
     unit,
     reason: flaw.reason,
@@ -28,7 +30,9 @@ export function flawReport(check: Assertion, replaced?: Assertion): TestFinding[
       unit,
       node,
       message,
-      replaced ? versions(assertionTextOf([replaced]), assertionTextOf([check])) : { severity: 'warn' },
+      replaced
+        ? { ...versions(assertionTextOf([replaced]), assertionTextOf([check])), unfinished }
+        : { severity: 'warn' },
     ),
   ];
 }
