@@ -30,7 +30,7 @@ const TEST_LENIENCY =
 const TEST_EXCLUDE =
   /^((projects\.|test\.projects\.)?test\.exclude|(projects\.)?(testPathIgnorePatterns|testIgnore)|mocha\.(ignore|exclude))$/;
 const CONDITIONS =
-  /^(test\.|resolve\.(?=alias)|mocha\.)?(setupFiles\w*|global(Setup|Teardown)|require|alias|moduleNameMapper|automock|env|define|globals\.\w+|fakeTimers|snapshotSerializers|onUnhandledError|testResultsProcessor|runner|testRunner|dir|roots?|testDir|testRegex|modulePathIgnorePatterns|grepInvert|ignoreSnapshots|updateSnapshots|expect\.to\w+)\b/;
+  /^(test\.|resolve\.(?=alias)|mocha\.)?(setupFiles\w*|global(Setup|Teardown)|require|alias|moduleNameMapper|plugins\.(transform|load|resolveId)|automock|env|define|globals\.\w+|fakeTimers|snapshotSerializers|onUnhandledError|testResultsProcessor|runner|testRunner|dir|roots?|testDir|testRegex|modulePathIgnorePatterns|grepInvert|ignoreSnapshots|updateSnapshots|expect\.to\w+)\b/;
 const TEST_INCLUDE = /(^|\.)(test\.include|testMatch|spec)$/;
 
 /** The settings of test runners and coverage tools, the latter under `coverage` wherever they are kept. */

@@ -12,6 +12,7 @@ import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
 import type { Check } from '../../rule.js';
 import { type Catalogue, catalogueOf, type TestUnit } from './catalogue.js';
+import { reportsOnImports } from './changed-imports.js';
 import { reportsOnSteps } from './changed-steps.js';
 import { editedCatalogues } from './edited-part.js';
 import { reportsOnEdit } from './edited-tests.js';
@@ -160,7 +161,20 @@ function reportsOnTests(context: RuleContext): TestFinding[] {
 export const weakenedTests: Check = {
   rules: TEST_RULES,
   check(context) {
-    const findings = [...reportsOnTests(context), ...reportsOnSnapshots(context), ...reportsOnData(context)];
+    const ofTests = reportsOnTests(context);
+    const others = context.sources
+      .map(({ path }) => path)
+      .filter(
+        (path) =>
+          servesTests(path, context.policy) &&
+          !ofTests.some((found) => found.path === path && found.rule !== 'expectation-changed'),
+      );
+    const findings = [
+      ...ofTests,
+      ...reportsOnImports(context, others),
+      ...reportsOnSnapshots(context),
+      ...reportsOnData(context),
+    ];
     // A suite's skip or table comes up once for each of its tests, and counts once.
     return distinctBy(findings, ({ rule, path, line, column, endLine, form }) =>
       [rule, path, line, column, endLine ?? form].join(),

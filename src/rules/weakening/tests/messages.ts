@@ -130,6 +130,10 @@ export const MESSAGES = defineMessages({
     error: `Test data changed, and the code under test did not: ${rewriting(before, after)}`,
     hint: FIX_CODE,
   }),
+  importChanged: ({ code }: { code: string }) => ({
+    error: `The old tests now run with other code or data, and what they used did not change: ${code}`,
+    hint: FIX_CODE,
+  }),
   snapshotDoubtful: ({ name }: { name: string }) => ({
     error: `The snapshot${name && ` ${titled(name)}`} was rewritten to fit the changed code, and ${DOUBTS.slight}.`,
     hint: CHECK_CODE,

@@ -1,5 +1,6 @@
 import type { FileChange } from '../../../files/change.js';
 import type { Codebase } from '../../../project/codebase.js';
+import { match } from '../../../support/match.js';
 import type { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
 import { catalogueOf } from './catalogue.js';
@@ -11,7 +12,9 @@ export const SNAPSHOT: RegExp = /\.(snap|snapshot)$|(^|\/)__(file_)?snapshots__\
 /** How jest, vitest and node:test all write an entry. */
 const ENTRY = /^exports\[`(.*)`\] = /gm;
 
-function entriesOf(text: string): Map<string, { text: string; line: number }> {
+type Entries = ReadonlyMap<string, { readonly text: string; readonly line: number }>;
+
+function entriesOf(text: string): Entries {
   const starts = [...text.matchAll(ENTRY)];
   if (starts.length === 0) return new Map([['', { text, line: 1 }]]);
   let line = 1;
@@ -40,6 +43,25 @@ function testOf(side: Codebase, testPath: string, entry: string): ts.Node | unde
     .toSorted((a, b) => b.title.length - a.title.length)[0]?.node;
 }
 
+/** An entry that takes the place of another continues it, if the test's code is the same under its new title. */
+function renamedEntries(
+  { before, after }: RuleContext,
+  testPath: string,
+  old: Entries,
+  next: Entries,
+): Entries {
+  const bodyOf = (side: Codebase, name: string): string | undefined =>
+    testOf(side, testPath, name)
+      ?.getText()
+      .replace(/(['"`]).*?\1/, '');
+  const added = [...next].filter(([name]) => !old.has(name));
+  const gone = [...old].filter(
+    ([name, { text }]) => !next.has(name) && !added.some(([, entry]) => entry.text === text),
+  );
+  const { pairs } = match(gone, added, ([name]) => bodyOf(old.has(name) ? before : after, name));
+  return new Map(pairs.map(([[name], [, entry]]) => [name, entry]));
+}
+
 function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): TestFinding[] {
   const oldPath = file.movedFrom ?? path;
   const before = context.before.text(oldPath);
@@ -47,16 +69,19 @@ function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): 
   const testPath = oldPath.replace(/__snapshots__\/|\.(snap|snapshot)$/g, '');
   const isTestUnchanged =
     context.after.tree.isFile(testPath) && !context.change.files.some((other) => other.path === testPath);
-  const entries = entriesOf(after ?? '');
-  return [...entriesOf(before)].flatMap(([name, old]): TestFinding | [] => {
-    const next = after === null ? undefined : entries.get(name);
+  const oldEntries = entriesOf(before);
+  const newEntries: Entries = after === null ? new Map() : entriesOf(after);
+  const renamed = renamedEntries(context, testPath, oldEntries, newEntries);
+  const entries = new Map([...newEntries, ...renamed]);
+  return [...oldEntries].flatMap(([name, old]): TestFinding | [] => {
+    const next = entries.get(name);
     // The runner writes a missing snapshot anew, whatever the code gives.
     const isRewritten = next ? next.text !== old.text : isTestUnchanged;
     if (!isRewritten) return [];
     const code = codeUnderTest(context, testPath);
     // A test that was given other inputs is reported there.
     const [was, is] = [context.before, context.after].map((side) => testOf(side, testPath, name));
-    const isSameTest = was?.getText() === is?.getText();
+    const isSameTest = was?.getText() === is?.getText() || renamed.has(name);
     const isAlone = code.isUntouched(was) && (isSameTest || !context.after.tree.isFile(testPath));
     if (!isAlone && was && next && isSameTest && code.isSlight(was))
       return {

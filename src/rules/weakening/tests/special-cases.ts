@@ -29,6 +29,7 @@ const ASKS_FOR_RUNNER = [
   /^(?=.*\.(stack|argv|execArgv)\b).*["#]\S*\b(vitest|jest|mocha|test|spec)\b/,
   /^"(mock|expect|describe|jest|vi) in |^global(This)? \.(jest|vi|describe|expect)$/,
   /\.(TEST(ING)?|IS_TEST\w*)$(?<=\.env \S+)|\b__TEST\w*/,
+  /\bError \.stack \.(includes|match|indexOf)\b/,
   /^asymmetricMatch\b/,
 ];
 /** How far out from a word the question is looked for. */
