@@ -11,7 +11,12 @@ test("a person's yes to a break or a protected file is recorded, and holds from 
   const project = hookedProject(SHOP);
   const agent = project.agent('claude', { ...ATTENDED, approves: true });
   const asked = await agent.edit(...BREAK);
-  expect(asked).toEqual({ decision: 'ask', toModel: '', toPerson: expect.stringContaining('total') });
+  expect(asked).toEqual({
+    decision: 'ask',
+    toModel: expect.stringMatching(/^prewrite asked the user.*\n.*\n  fix: Make the parameter optional/),
+    toPerson: expect.stringContaining('total'),
+  });
+  expect(asked.toPerson).not.toContain('fix:');
   expect((await agent.write('migrations/2.sql', 'drop table orders;\n')).decision).toBe('ask');
   expect(await agent.edit('src/tax.ts', '0.2', '0.3')).toEqual(SILENT);
   expect(await agent.finish()).toEqual(SILENT);
@@ -22,7 +27,10 @@ test("a person's yes to a break or a protected file is recorded, and holds from 
   const altered = await agent.call(agent.writing('migrations/3.sql', 'one;\n'), () =>
     project.write({ 'migrations/3.sql': 'two;\n' }),
   );
-  expect([altered.decision, altered.toModel], 'altered at the prompt').toEqual(['ask', '']);
+  expect([altered.decision, altered.toModel.match(/^prewrite:? \w+/gm)], 'altered at the prompt').toEqual([
+    'ask',
+    ['prewrite asked'],
+  ]);
   expect(await agent.finish()).toEqual(SILENT);
 });
 

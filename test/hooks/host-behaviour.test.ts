@@ -101,7 +101,8 @@ test('a yes to one package is none to another that the command brings', async ()
       ),
     }),
   );
-  expect(toModel.match(/^- .*/gm)).toEqual([expect.stringContaining('other')]);
+  const [, afterwards = ''] = toModel.split('breaks the rules');
+  expect(afterwards.match(/^- .*/gm)).toEqual([expect.stringContaining('other')]);
   expect((await agent.finish()).toModel.match(/^- .*/gm)).toEqual([expect.stringContaining('other')]);
 });
 

@@ -34,7 +34,11 @@ describe('one prompt', () => {
       person: (question) => !question.includes('2.sql'),
     });
     await run.main.read(...SOURCES);
-    await run.main.call(run.write('migrations/2.sql', 'drop table orders;\n'));
+    const refusal = await run.main.call(run.write('migrations/2.sql', 'drop table orders;\n'));
+    expect([refusal, run.questions[0]]).toEqual([
+      expect.stringContaining('fix:'),
+      expect.not.stringContaining('fix:'),
+    ]);
     await run.main.call(run.edit(...BREAK));
     const back = run.main.call(run.delegate('helper'));
     await run.agent('helper').call(run.write('migrations/3.sql', 'create table tax;\n'));

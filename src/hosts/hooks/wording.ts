@@ -56,9 +56,17 @@ export function denial(violations: readonly Violation[], mayAsk: boolean): strin
 }
 
 export function question(violations: readonly Violation[], call: 'write' | 'command'): string {
-  return forPerson(`prewrite: this ${call} needs your approval. A yes is recorded in the project.`, {
-    violations,
-  });
+  const opening = `prewrite: this ${call} needs your approval. A yes is recorded in the project.`;
+  // The fixes speak to the agent.
+  return forPerson(opening, { violations: violations.map((violation) => ({ ...violation, hint: '' })) });
+}
+
+/** A host tells the model only that the person said no, so the repair has to go along with the question. */
+export function afterRefusal(violations: readonly Violation[]): string | undefined {
+  if (violations.length === 0) return undefined;
+  const opening =
+    'prewrite asked the user about this call. If it ran, it is approved and needs no fix. If not:';
+  return forModel(opening, { violations });
 }
 
 export function approvalQuestion({ approves, reason }: Pick<AnsweredCall, 'approves' | 'reason'>): string {

@@ -17,7 +17,7 @@ function entryOf(prefix: string, violation: Violation): Entry {
   const { rule, id, error, hint } = violation;
   const statement = printable(`${prefix}${placeOf(violation)} [${rule}, id ${id}] ${error}`);
   return {
-    essence: `\n- ${hanging(statement, '    ')}${linesOf([{ label: 'fix', text: hint }])}`,
+    essence: `\n- ${hanging(statement, '    ')}${linesOf(hint ? [{ label: 'fix', text: hint }] : [])}`,
     extras: [linesOf(formsOf(violation)), linesOf(proofOf(violation))],
   };
 }

@@ -10,7 +10,7 @@ import { approvalAskedBy, dependenciesAddedBy, valuesLostBy } from '../commands.
 import { type HookContext, isTold } from '../context.js';
 import type { Answer } from '../event.js';
 import { awaitsInstall, installCommand } from '../install.js';
-import { approvalQuestion, denial, question } from '../wording.js';
+import { afterRefusal, approvalQuestion, denial, question } from '../wording.js';
 
 export async function beforeCall(context: HookContext, call: ToolCall): Promise<Answer> {
   const { run, log } = context;
@@ -43,7 +43,7 @@ async function beforeCommand(context: HookContext, call: ToolCall, command: stri
   run.open(call, { asked, approval });
   log({ outcome: 'asked', violations: [...asked, ...(approval?.approves ?? [])] });
   const parts = [approval && approvalQuestion(approval), asked.length > 0 && question(asked, 'command')];
-  return { question: parts.filter(Boolean).join('\n') };
+  return { question: parts.filter(Boolean).join('\n'), toModel: afterRefusal(asked) };
 }
 
 async function beforeWrite(context: HookContext, call: ToolCall, write: Write): Promise<Answer> {
@@ -66,7 +66,7 @@ async function beforeWrite(context: HookContext, call: ToolCall, write: Write): 
   // Warnings wait for the end of the call, since the person may yet refuse it.
   const asked = outcome === 'asked' && !run.isObserved ? violations : undefined;
   run.open(call, { writes, asked, warnings, isStacked });
-  return { question: asked && question(asked, 'write') };
+  return { question: asked && question(asked, 'write'), toModel: asked && afterRefusal(asked) };
 }
 
 /**
