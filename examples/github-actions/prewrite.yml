@@ -82,11 +82,10 @@ jobs:
           # A pull request enters the merge queue only after this job has passed on it.
           REVIEWED: ${{ github.event.merge_group && '--approvals-reviewed' || steps.review.outputs.flag }}
         run: |
-          judge() { node node_modules/prewrite/dist/bin.js check --base "$BASE" ${REVIEWED:+"$REVIEWED"} "$@"; }
-          judge --format markdown --explain >>"$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]
-          judge --format sarif >"$RUNNER_TEMP/prewrite.sarif" || [ $? -eq 1 ]
-          echo "sarif=$RUNNER_TEMP/prewrite.sarif" >>"$GITHUB_OUTPUT"
-          judge --format github
+          node node_modules/prewrite/dist/bin.js check --base "$BASE" ${REVIEWED:+"$REVIEWED"} --explain --format github \
+            --save markdown="$GITHUB_STEP_SUMMARY" --save sarif="$RUNNER_TEMP/prewrite.sarif" || status=$?
+          if [ "${status:=0}" -le 1 ]; then echo "sarif=$RUNNER_TEMP/prewrite.sarif" >>"$GITHUB_OUTPUT"; fi
+          exit "$status"
 
       # A private repository may have no code scanning, which is no reason to hold up a merge.
       - uses: github/codeql-action/upload-sarif@v4

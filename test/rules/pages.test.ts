@@ -37,6 +37,9 @@ test('`explain` prints a page, lists the rules, and suggests a name', () => {
   });
   expect(prewrite(['explain', 'invalid-spec']).stdout).toContain('the spec of a contract unusable');
   expect(prewrite(['explain']).stdout).toContain('\nts-ignore\n');
+  expect(prewrite(['explain', 'CODE_LOST']).stdout).toMatch(
+    /^CODE_LOST is a gate.*\ncode-elided\ncode-stubbed\n/,
+  );
   expect(prewrite(['explain', '../ts-ignor'])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("'ts-ignore'?"),

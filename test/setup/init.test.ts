@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -7,7 +8,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { JsonText } from '../../src/hosts/setup/json-text.js';
 import { runCommand } from '../support/command.js';
-import { tempProject } from '../support/project.js';
+import { BIN, tempProject } from '../support/project.js';
 import { EVERY_HOST, SETTINGS, stateOf } from './support.js';
 
 const branching = (count: number) =>
@@ -46,6 +47,15 @@ test('the policy suits the project, and accepts all of it as a first commit', ()
   const uncommented = parse(text.replace(/^# (?=\w+:| )/gm, ''));
   expect(Object.keys(uncommented)).toHaveLength(12);
   expect(checkTrees({ before: {}, after: {}, policy: uncommented }).status).toBe('ACCEPTED');
+});
+
+test('a reader that has gone is no failure', () => {
+  const { root } = tempProject(PROJECT);
+  const script = 'set -o pipefail; node "$0" init | true';
+  expect(spawnSync('bash', ['-c', script, BIN], { cwd: root, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
 });
 
 test('what a .gitattributes above the project marks as generated goes into the policy', () => {

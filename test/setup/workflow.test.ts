@@ -100,5 +100,7 @@ test("the change's own approval counts once it is reviewed, and each report is w
   expect(JSON.parse(unreviewed.read('prewrite.sarif')).runs[0].results).toHaveLength(2);
   expect(unreviewed.read('output')).toMatch(/^sarif=/);
   expect(runStep('check', project.root, { REVIEWED: '--approvals-reviewed' }).status).toBe(0);
-  expect(runStep('check', project.root, { BASE: 'gone' }).status).not.toBe(0);
+  const failed = runStep('check', project.root, { BASE: 'gone' });
+  expect([failed.status, failed.read('output')]).toEqual([2, '']);
+  expect(project.prewrite(['check', '--save', 'html=a']).stderr).toContain('Give FORMAT=FILE');
 });

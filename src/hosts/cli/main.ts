@@ -11,6 +11,12 @@ const COULD_NOT_RUN = 2;
 
 export async function main(argv: readonly string[]): Promise<void> {
   cacheCompiledCode();
+  // A reader that has seen enough, such as `head`, changes nothing about the exit status.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') return;
+    process.stderr.write(`prewrite: ${messageOf(error)}\n`);
+    process.exit(COULD_NOT_RUN);
+  });
   const program = new Command('prewrite')
     .description('Judge a change to a TypeScript project before it reaches disk.')
     .version(VERSION)

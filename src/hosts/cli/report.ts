@@ -1,9 +1,13 @@
+import { writeFileSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
 import type { Upkeep } from '../../engine/project-state.js';
 import { printable } from '../../support/terminal.js';
 import type { Verdict } from '../../verdict/verdict.js';
 
 export interface ReportOptions {
   readonly format: string;
+  /** Files to write the same verdict to. */
+  readonly save?: readonly { readonly format: string; readonly file: string }[];
   /** Attach a compiler-checked consumer to each break. */
   readonly explain?: boolean;
   /** Leads from the repository to the project's root, as `packages/app/`. Annotations and SARIF need it. */
@@ -31,19 +35,16 @@ function wantsColour(): boolean {
 
 /** Prints a verdict and sets the exit status. `read` gives the judged text of a file, for code frames. */
 export async function report(verdict: Verdict, options: ReportOptions, read: Read): Promise<void> {
-  const output = await (FORMATS[options.format] as Format)(verdict, options, read);
+  const render = (format: string): Promise<string> => (FORMATS[format] as Format)(verdict, options, read);
+  for (const { format, file } of options.save ?? [])
+    writeFileSync(file, stripVTControlCharacters(await render(format)));
+  const output = await render(options.format);
   process.exitCode = verdict.status === 'ACCEPTED' ? 0 : 1;
   await print(output);
 }
 
-/** A reader that has seen enough, such as `head`, changes nothing about the exit status. */
 export function print(output: string): Promise<void> {
-  return new Promise((resolve, reject) => {
-    process.stdout.once('error', (error: NodeJS.ErrnoException) =>
-      error.code === 'EPIPE' ? resolve() : reject(error),
-    );
-    process.stdout.write(output, (error) => error ?? resolve());
-  });
+  return new Promise((resolve) => process.stdout.write(output, () => resolve()));
 }
 
 /** What a command that keeps the project's own files in order has done. */

@@ -87,6 +87,13 @@ function explainRule(rule: string | undefined): void {
   const text = rule === undefined ? `${documentedRules().join('\n')}\n` : rulePage(rule);
   if (text !== undefined) return void process.stdout.write(text);
 
+  // A verdict names the gate before the rule, and each page starts with its gate.
+  const ofGate = documentedRules().filter((name) => rulePage(name)?.includes(`\n\n\`${rule}\`.`));
+  if (ofGate.length > 0)
+    return void process.stdout.write(
+      `${rule} is a gate. Ask about one of its rules:\n${ofGate.join('\n')}\n`,
+    );
+
   const nearest = closest(rule ?? '', documentedRules());
   throw new ArgumentError(
     `No built-in rule is named '${rule}'. Did you mean '${nearest}'? \`prewrite explain\` lists them.`,

@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { FORMATS, type ReportOptions } from '../report.js';
 
 export const ROOT = ['--root <folder>', 'the project (default: the one around the current folder)'] as const;
@@ -6,6 +6,12 @@ export const EXPLAIN = ['--explain', 'prove each break with a consumer that stop
 
 /** Gathers the values of an option that may be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function collectFiles(value: string, earlier: ReportOptions['save'] = []): ReportOptions['save'] {
+  const [, format = '', file = ''] = /^(\w+)=(.+)$/s.exec(value) ?? [];
+  if (Object.hasOwn(FORMATS, format)) return [...earlier, { format, file }];
+  throw new InvalidArgumentError(`Give FORMAT=FILE, with one of ${Object.keys(FORMATS).join(', ')}.`);
+}
 
 export function textOrJson(): Option {
   return new Option('--format <format>', 'how to print').choices(['text', 'json']).default('text');
@@ -19,6 +25,7 @@ export function withReportOptions(command: Command): Command {
         .choices(Object.keys(FORMATS))
         .default('text'),
     )
+    .option('--save <format=file>', 'also write the verdict to a file; may be repeated', collectFiles)
     .option(...EXPLAIN);
 }
 
