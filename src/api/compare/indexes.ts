@@ -24,7 +24,9 @@ export function relateIndexes(types: Types, position: TypePosition, pooled: bool
   const takesAnything = types.after.getProperties().length + indexes.after.size === 0;
   const kept = [...indexes.before].flatMap(([key, before]) => {
     const after = covering(indexes.after, key);
-    const isMissed = position.flow === 'out' || !(position.loose || takesAnything);
+    // `Record<string, never>` says that there are no members, so nobody gave or read one.
+    const isEmpty = (before.type.flags & (ts.TypeFlags.Never | ts.TypeFlags.Undefined)) !== 0;
+    const isMissed = !isEmpty && (position.flow === 'out' || !(position.loose || takesAnything));
     const notes = after
       ? relateIndex({ before, after }, position)
       : mismatch('removed', position.flow).filter(() => isMissed);

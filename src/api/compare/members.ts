@@ -5,7 +5,7 @@ import { firstDeclarationOf, isUnreleased } from '../surface/symbols.js';
 import { relateCallables } from './callables.js';
 import { relateIndexes } from './indexes.js';
 import { isOptional, isSymbolKeyed, requiredOf, visibilityOf } from './member-traits.js';
-import { at, FITS, fits, inBuilt, type Notes, within } from './note.js';
+import { at, FITS, fits, type Notes, within } from './note.js';
 import { onSides, assign, type TypePosition, roles, type Types } from './position.js';
 import { differs } from './print.js';
 import { propertyMismatch, relateProperties, stepInto } from './properties.js';
@@ -64,8 +64,17 @@ export function relateStructure(written: Types, position: TypePosition, counts?:
     if (isCounted) notes.push(...relateMember(pair, types, position));
     if (position.loose && !fits(notes)) return notes;
   }
-  const all = [...notes, ...relateIndexes(types, position, counts !== undefined)];
-  return position.flow === 'in' ? inBuilt(requiredOf(types.before), all) : all;
+  return inBuilt(types, position, [...notes, ...relateIndexes(types, position, counts !== undefined)]);
+}
+
+/** Consumers pass on an object of more required members as they got it, if the package hands one out. */
+export const MOST_BUILT_MEMBERS = 6;
+
+/** Records that the notes were found in a large object that consumers supply, if they were. */
+export function inBuilt({ before }: Types, { flow }: TypePosition, notes: Notes): Notes {
+  const required = flow === 'in' && notes.length > 0 ? requiredOf(before) : [];
+  if (required.length <= MOST_BUILT_MEMBERS) return notes;
+  return notes.map((note) => ({ ...note, builds: [required, ...(note.builds ?? [])] }));
 }
 
 function isCallable(type: ts.Type): boolean {

@@ -175,15 +175,6 @@ export function guessed(notes: Notes): Notes {
   return notes.map((note) => ({ ...note, isGuessed: true }));
 }
 
-/** Consumers pass on an object of more required members as they got it, if the package hands one out. */
-export const MOST_BUILT_MEMBERS = 6;
-
-/** Records that the notes were found in an object that consumers supply, with these required members. */
-export function inBuilt(required: readonly ts.Symbol[], notes: Notes): Notes {
-  if (required.length <= MOST_BUILT_MEMBERS) return notes;
-  return notes.map((note) => ({ ...note, builds: [required, ...(note.builds ?? [])] }));
-}
-
 /** The first attempt that fits; failing that, undefined. */
 export function firstFit<Candidate>(
   candidates: Iterable<Candidate>,

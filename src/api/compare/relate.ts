@@ -8,6 +8,7 @@ import type { Allowance } from './effort.js';
 import { declaredConstraint, inferFrom, relateTypeParameter } from './generics.js';
 import { relateIntersections } from './intersections.js';
 import { flattened, isConditional } from './kinds.js';
+import { inBuilt } from './members.js';
 import { FITS, fits, type Flow, mismatch, type Notes, UNKNOWN, withoutRepeats } from './note.js';
 import { relateObjects } from './objects.js';
 import {
@@ -243,7 +244,8 @@ function relateConstraint(constraint: ts.Type, target: ts.Type, position: TypePo
 
 function relateOne(types: Types, source: ts.Type, target: ts.Type, position: TypePosition): Notes {
   if (target.isUnion()) return relateUnions(types, position);
-  if (source.isIntersection() || target.isIntersection()) return relateIntersections(types, position);
+  if (source.isIntersection() || target.isIntersection())
+    return inBuilt(types, position, relateIntersections(types, position));
   const { sides } = position.comparison;
   if (isDeferred(sides.before, types.before) || isDeferred(sides.after, types.after))
     return relateDeferred(types, position);

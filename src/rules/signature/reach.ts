@@ -1,12 +1,6 @@
+import { MOST_BUILT_MEMBERS } from '../../api/compare/members.js';
 import { isClassMember, requiredOf, setterOf } from '../../api/compare/member-traits.js';
-import {
-  BOTH_WAYS,
-  isWrite,
-  type Mismatch,
-  MOST_BUILT_MEMBERS,
-  type Note,
-  type Use,
-} from '../../api/compare/note.js';
+import { BOTH_WAYS, isWrite, type Mismatch, type Note, type Use } from '../../api/compare/note.js';
 import type { Comparison } from '../../api/compare/position.js';
 import { publicNamesIn } from '../../api/surface/surface.js';
 import { isLibrarySymbol } from '../../api/surface/symbols.js';
@@ -151,23 +145,27 @@ export class Reaches<Root> {
       : requiredOf(checker.getDeclaredTypeOfSymbol(symbol)).length;
   }
 
+  #comesOut(symbol: ts.Symbol): boolean {
+    const aspects = this.#bySymbol.get(symbol) ?? [];
+    return aspects.some((vertex) => vertex.subject?.aspect === 'out' && this.#comesFromValue(vertex));
+  }
+
   /** The declarations of the large objects that the package hands out, such as a client or a request. */
   readonly #handedOut = once(() => {
-    const symbols = [...this.#bySymbol].flatMap(([symbol, aspects]) =>
-      symbol &&
-      aspects.some((vertex) => vertex.subject?.aspect === 'out' && this.#comesFromValue(vertex)) &&
-      this.#requiredCount(symbol) > MOST_BUILT_MEMBERS
-        ? [symbol]
-        : [],
+    const symbols = [...this.#bySymbol.keys()].filter(
+      (symbol) => symbol && this.#comesOut(symbol) && this.#requiredCount(symbol) > MOST_BUILT_MEMBERS,
     );
-    return new Set<ts.Node>(symbols.flatMap(({ declarations = [] }) => declarations));
+    return new Set<ts.Node>(symbols.flatMap((symbol) => symbol?.declarations ?? []));
   });
 
-  /** Whether the package takes such an object back, by its name or through a type like `Omit`. */
+  /** Whether the package takes such an object back, by its name, in parts or through a type like `Omit`. */
   #isPassedBack(note: Use | Mismatch): boolean {
     const isHandedOut = ({ declarations = [] }: ts.Symbol): boolean =>
       declarations.some((node) => this.#handedOut().has(ownerNodeOf(node)));
-    if (note.is === 'use' && note.aspect === 'in' && isHandedOut(note.symbols.before)) return true;
+    if (note.is === 'use' && note.aspect === 'in') {
+      const isPart = note.builds !== undefined && note.steps.length === 0;
+      if (isPart ? this.#comesOut(note.symbols.before) : isHandedOut(note.symbols.before)) return true;
+    }
     return note.builds?.some((members) => members.every(isHandedOut)) ?? false;
   }
 }

@@ -1,4 +1,5 @@
 import { hiddenOn } from '../../../checker/internals/checker.js';
+import { placeholderOrigin } from '../../../checker/js/placeholders.js';
 import { pathOf } from '../../../syntax/parse.js';
 import { ts } from '../../../syntax/ts.js';
 import { perObject, remember } from '../../../support/memo.js';
@@ -45,9 +46,15 @@ export function isEstablished(member: ts.Symbol): boolean {
   );
 }
 
+/** What stands in for an unresolved import has made-up members, which would prove nothing of the real type. */
+function isPlaceholder(symbol: ts.Symbol | undefined): boolean {
+  const declaration = firstDeclarationOf(symbol);
+  return declaration !== undefined && placeholderOrigin(declaration) !== undefined;
+}
+
 /** How a consumer writes the key of a member, if it can. */
 export function keyText(draft: WitnessDraft, member: ts.Symbol): string | undefined {
-  if (!isEstablished(member)) return undefined;
+  if (!isEstablished(member) || isPlaceholder(member)) return undefined;
   if (!isSymbolKeyed(member)) return isIdentifier(member.name) ? member.name : quoted(member.name);
   const key = hiddenOn(member).links?.nameType?.symbol;
   const declaration = firstDeclarationOf(key);
@@ -85,6 +92,7 @@ function write(
     );
   if (type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.InstantiableNonPrimitive)) return 'unknown';
   if (type.flags & TypeFlags.EnumLike) return enumText(draft, type);
+  if (isPlaceholder(type.symbol)) return undefined;
   const named = spellOut ? undefined : byName(draft, type, inner);
   if (named !== undefined) return named;
   if (type.flags & TypeFlags.UniqueESSymbol) return undefined;
