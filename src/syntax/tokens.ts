@@ -1,5 +1,6 @@
 import { isReference, walk } from './nodes.js';
 import { ts } from './ts.js';
+import { perObject } from '../support/memo.js';
 import { excerpt } from '../support/text.js';
 import { accessNamedBy } from './expressions.js';
 
@@ -44,9 +45,7 @@ export function isLiteralToken(token: string): boolean {
 }
 
 /** The same for two pieces of code that differ only in formatting. */
-export function formOf(node: ts.Node): string {
-  return tokensOf(node).join(' ');
-}
+export const formOf: (node: ts.Node) => string = perObject((node: ts.Node) => tokensOf(node).join(' '));
 
 /** The same for two pieces of code that differ only in formatting and in the names of variables. */
 export function tokenShapeOf(node: ts.Node): string {

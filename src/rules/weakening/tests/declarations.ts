@@ -114,18 +114,23 @@ export function exportsOf({ statements }: ts.SourceFile): string[] {
   });
 }
 
+type Index = ReadonlyMap<string, readonly Declared[]>;
+
+const distinctTokensOf = perObject(({ tokens }: Declared) => [...new Set(tokens)]);
+const namesUsedIn = perObject((byName: Index) =>
+  perObject((declared: Declared) => distinctTokensOf(declared).filter((token) => byName.has(token))),
+);
+
 /** The declarations that some names lead to. Names are matched across modules, without types. */
-export function reachedFrom(
-  roots: Iterable<string>,
-  byName: ReadonlyMap<string, readonly Declared[]>,
-): Set<Declared> {
+export function reachedFrom(roots: Iterable<string>, byName: Index): Set<Declared> {
+  const namesUsedBy = namesUsedIn(byName);
   const names = new Set(['', ...roots]);
   const reached = new Set<Declared>();
   for (const name of names) {
     for (const declared of byName.get(name) ?? []) {
       if (reached.has(declared)) continue;
       reached.add(declared);
-      for (const token of declared.tokens) names.add(token);
+      for (const used of namesUsedBy(declared)) names.add(used);
     }
   }
   return reached;

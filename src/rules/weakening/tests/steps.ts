@@ -206,6 +206,18 @@ function behind(codebase: Codebase, policy: Policy, variable: ts.Identifier): St
   return ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
 }
 
+/** Hooks and helpers are read once for all the tests that share them. */
+const followedIn = perObject((codebase: Codebase) =>
+  perObject((policy: Policy) =>
+    perObject((piece: ts.Node) =>
+      writtenIn(piece).flatMap((item): Step | ts.Node | [] => {
+        const found = 'node' in item ? item : behind(codebase, policy, item);
+        return found && ('node' in found || !ts.findAncestor(found, (outer) => outer === piece)) ? found : [];
+      }),
+    ),
+  ),
+);
+
 /** All that a unit does: itself, around it, and in the helpers that it uses, also those of other files. */
 export function stepsOf(codebase: Codebase, policy: Policy, unit: TestUnit): Step[] {
   const steps: Step[] = [];
@@ -214,10 +226,9 @@ export function stepsOf(codebase: Codebase, policy: Policy, unit: TestUnit): Ste
   const enter = (piece: ts.Node): void => {
     if (entered.has(piece) || visits++ > MOST_VISITS) return;
     entered.add(piece);
-    for (const item of writtenIn(piece)) {
-      const found = 'node' in item ? item : behind(codebase, policy, item);
-      if (found && 'node' in found) steps.push(found);
-      else if (found && !ts.findAncestor(found, (outer) => outer === piece)) enter(found);
+    for (const found of followedIn(codebase)(policy)(piece)) {
+      if ('node' in found) steps.push(found);
+      else enter(found);
     }
     // A function does its work again at each call, and a value is made once.
     if (isFunction((piece as ts.VariableDeclaration).initializer ?? piece)) entered.delete(piece);
