@@ -1,3 +1,5 @@
+import { gateCache } from '../cache.js';
+import { remember } from '../memo.js';
 import { knownFormatsIn } from './secretlint.js';
 
 export interface Secret {
@@ -124,8 +126,15 @@ function* namedValuesIn(text: string): Generator<Secret> {
   }
 }
 
+/** Each step of a run quotes the files of the steps before it. */
+const scanned = gateCache<readonly Secret[]>((_secrets, text) => text.length);
+
 /** The credentials in a text, in order, less obvious examples. Of two that overlap, the surer one stands. */
-export function secretsIn(text: string): Secret[] {
+export function secretsIn(text: string): readonly Secret[] {
+  return remember(scanned(), text, () => scan(text));
+}
+
+function scan(text: string): Secret[] {
   const all = [...privateKeysIn(text), ...tokensIn(text), ...passwordsIn(text), ...namedValuesIn(text)];
   const kept: Secret[] = [];
   for (const secret of all.sort((a, b) => a.offset - b.offset)) {

@@ -107,15 +107,25 @@ function leaksIn(path: string, file: ts.SourceFile | undefined, { policy }: Rule
   );
 }
 
+const markupByEscapers = perObject((_statement: ts.Statement) => new Map<string, boolean>());
+
+function makesMarkup(statement: ts.Statement, escapers: readonly string[]): boolean {
+  const isTelling = (node: ts.Node): node is ts.Node => isMarkup(node) || isEscaped(node, escapers);
+  return remember(
+    markupByEscapers(statement),
+    escapers.join(),
+    () => descendants(statement, isTelling).length > 0,
+  );
+}
+
 /** The files that may take text from a function whose markup or escaping the change edits. */
 function dependantsOf({ change, sources }: RuleContext, escapers: readonly string[]): string[] {
-  const isTelling = (node: ts.Node): node is ts.Node => isMarkup(node) || isEscaped(node, escapers);
   const edited = sources.filter((source) => {
     const { before, after } = editedSpans(source);
     return (
       after &&
       before?.file.statements.some(
-        (old) => old.pos >= before.start && old.end <= before.end && descendants(old, isTelling).length > 0,
+        (old) => old.pos >= before.start && old.end <= before.end && makesMarkup(old, escapers),
       )
     );
   });
