@@ -27,6 +27,8 @@ export interface Tsconfig {
   readonly references: readonly string[];
   /** What it extends and is not there, so that its options are unknown: paths, or names of packages. */
   readonly missingBases: readonly string[];
+  /** The files, of itself and what it extends, that do not parse. Its options are what could be recovered. */
+  readonly malformed: readonly string[];
   /** The folders in which `files` and `include` start. */
   readonly inputFolders: readonly string[];
   /** Whether `files`, `include` and `exclude` would select a file at this path. It lists nothing. */
@@ -40,6 +42,7 @@ type Settings = Omit<Tsconfig, 'files'>;
 const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];
 /** These tell another tool which files to read, or hold shared options. Nobody compiles them. */
 const NOT_FOR_CHECKING = /\b(base|common|shared|\w*lint|typedoc|docs?)\b[^/]*$/;
+const LAST_SYNTAX_ERROR = 1999;
 const UNREADABLE_BASE = new Set([5083, 6053]);
 
 const DEFAULTS: Settings = {
@@ -51,6 +54,7 @@ const DEFAULTS: Settings = {
   },
   references: [],
   missingBases: [],
+  malformed: [],
   inputFolders: [''],
   selects: () => true,
 };
@@ -161,10 +165,8 @@ export class Tsconfigs {
         .map((folder) => (folder.startsWith(root) ? folder : joinPath(directory, folder)));
       return [];
     };
-    const { options, fileNames, projectReferences, errors } = this.#parse(path, {
-      ...this.#host(),
-      readDirectory,
-    });
+    const parsed = this.#parse(path, { ...this.#host(), readDirectory });
+    const { options, fileNames, projectReferences, errors } = parsed;
     const named = new Set(fileNames.map((name) => this.#inTree(name)));
     return {
       path,
@@ -174,6 +176,9 @@ export class Tsconfigs {
         .filter(({ code }) => UNREADABLE_BASE.has(code))
         .map(({ messageText }) => /'(.*)'/.exec(ts.flattenDiagnosticMessageText(messageText, ''))?.[1] ?? '')
         .map((name) => (name.startsWith(root) ? this.#inTree(name) : name)),
+      malformed: ts
+        .getConfigFileParsingDiagnostics(parsed)
+        .flatMap(({ code, file }) => (file && code <= LAST_SYNTAX_ERROR ? this.#inTree(file.fileName) : [])),
       inputFolders: [
         ...new Set([...folders.map((name) => this.#inTree(name)), ...[...named].map(directoryOf)]),
       ],

@@ -1,3 +1,4 @@
+import { checkTrees } from 'prewrite';
 import { expect, test } from 'vitest';
 import { faults, LIBRARY, open } from '../gate/support.js';
 import { tempProject } from '../support/project.js';
@@ -48,3 +49,9 @@ test.each([
     expect(faults(await gate.finish())).toEqual(['GATE_ERROR src/new.ts']);
   },
 );
+
+test('an empty package.json in the base does not pass for a project without an API', () => {
+  const before = { 'package.json': '', 'src/index.ts': 'export const price = 1;\n' };
+  const { skipped } = checkTrees({ before, after: { ...before, 'src/index.ts': 'export {};\n' } });
+  expect(skipped).toContainEqual({ rule: 'signature', reason: expect.stringContaining('no settings') });
+});

@@ -182,10 +182,10 @@ function fromManifests(before: Codebase, after: Codebase): EntryPoints {
       path: manifest,
       reason: `The published entry '${specifier}' could not be mapped to a source file. Name that file under api.entryPoints.`,
     }));
-  if (!before.tree.isFile('package.json') && old.length === 0) {
-    skipped.push({
-      reason: 'There is no package.json and no api.entryPoints, so nothing is known to be public.',
-    });
+  const root = before.tree.read('package.json');
+  if (old.length === 0 && !root?.includes('{')) {
+    const state = root === undefined ? 'is no package.json' : 'are no settings in package.json';
+    skipped.push({ reason: `There ${state} and no api.entryPoints, so nothing is known to be public.` });
   }
   const subpaths = exportedSubpaths(before, after);
   return {

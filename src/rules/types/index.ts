@@ -46,6 +46,10 @@ function noteGaps({ skip, sources, after }: RuleContext, errors: TypeErrors, bli
     if (errors.unconfigured.some((file) => file.path === path)) continue;
     skip({ rule, path, reason: 'No tsconfig includes this file.' });
   }
+  for (const path of new Set(
+    sources.flatMap((source) => after.resolver.tsconfigs.governing(source.path).malformed),
+  ))
+    skip({ rule, path, reason: 'It does not parse, so some of its options may not have been applied.' });
   for (const { path } of sources.filter((source) => !errors.outside.includes(source.path))) {
     const unresolved = after.imports(path).filter(({ resolved }) => resolved === undefined);
     const missing = sorted(
