@@ -98,9 +98,9 @@ function evensOut(unit: TestUnit, { kind, name, node }: Step): boolean {
 }
 
 /** The project's code that a test no longer runs, if it does that work itself or runs none at all. */
-function unusedCode(lost: readonly Step[], gained: readonly Step[], all: readonly Step[]): Step[] {
+function unusedCode(lost: readonly Step[], gained: readonly Step[], all: readonly Step[], isSpare: (step: Step) => boolean): Step[] {
   const isCode = ({ kind }: Step): boolean => kind === 'code';
-  const isReplaced = gained.some((step) => !isValue(step)) ? !gained.some(isCode) : !all.some(isCode);
+  const isReplaced = gained.some((step) => !isValue(step)) ? gained.filter(isCode).every(isSpare) : !all.some(isCode);
   return lost.filter((step) => isReplaced && isCode(step) && !all.some(({ name }) => name === step.name));
 }
 
@@ -162,7 +162,9 @@ class ChangedSteps {
     const isAlone = code.isUntouched(isTest ? old.node : undefined);
     const lacksCause = isAlone || (isTest && code.isSlight(old.node));
     const { lost, gained } = this.#unexplained(old, next, found);
-    const unused = unusedCode(lost, found.gained, is).find(({ node }) => {
+    // Other code that the change leaves alone says nothing about the code that it edits.
+    const isSpare = ({ name, node }: Step): boolean => code.declares(name) && code.codeChangeOf(node) === 'untouched';
+    const unused = unusedCode(lost, found.gained, is, (step) => !isAlone && isSpare(step)).find(({ node }) => {
       const change = code.codeChangeOf(node);
       return isTest && change !== 'removed' && (lacksCause || change !== 'untouched');
     });

@@ -164,6 +164,11 @@ export class CodeUnderTest {
     return dropped.length + added.length <= MOST_SLIGHT && !values.some(isRelated);
   }
 
+  /** Whether the old code has something of this name. */
+  declares(name: string): boolean {
+    return this.#facts().before.has(name);
+  }
+
   /** Whether the change gives a function an optional parameter in some place. */
   isNewOption(name: string, index: number): boolean {
     const [was = [], is = []] = [this.#facts().before, this.#facts().after].map((side) =>

@@ -19,7 +19,7 @@ import { asWritten, type TestFinding, testFinding, type TestRule, versions } fro
 import { coversSameGround, doubtAbout, isAdjusted, saysOtherwise } from './restated.js';
 import { becameOwnOracle } from './stand-ins.js';
 import { EXACT, levelOf, weakening } from './strength.js';
-import { flawReport, newlyConditional, newlyOptional, runsOnlyOnError } from './unable.js';
+import { conditionsOf, flawReport, newlyConditional, newlyOptional, runsOnlyOnError } from './unable.js';
 import {
   type Assertion,
   assertionTextOf,
@@ -175,7 +175,9 @@ export class EditedChecks {
       isExact(was) &&
       parts.length < sizeOfExpected(was) &&
       parts.every(({ claim }) => !/equal|Equal|subset|snapshot/.test(claim.matcher) || claim.part !== '');
-    if (isWeaker || isPartial) this.#weakened(was, related, false);
+    const optional = parts.filter((is) => conditionsOf(is).length > conditionsOf(was).length);
+    if (!whole && optional.length > 0) this.#weakened(was, optional, true);
+    else if (isWeaker || isPartial) this.#weakened(was, related, false);
     else this.#rewritten([was], related);
     return related;
   }

@@ -98,6 +98,7 @@ export class Gains {
       byName.has(written ?? '') ||
       byData.has(dataOf(check) ?? '') ||
       this.tabulates(literalsOf(check), check) ||
+      this.#composes(check) ||
       this.#sameMemberAs(check).some(({ unit }) =>
         literalsOf(check).every((value) => this.spelledOutBy(unit).has(value)),
       ) ||
@@ -184,6 +185,35 @@ export class Gains {
         ({ tokens, checks }) => checks.some(willDo) && literals.every((literal) => tokens.has(literal)),
       )
     );
+  }
+
+  /** Whether a test with a table has every part of an assertion, also where it puts a text or a key together from its row. */
+  #composes({ claim, demand, unit }: Assertion): boolean {
+    if (!claim.subject || casesOf(unit).length > 0) return false;
+    const wanted = [claim.subject, ...claim.expected].flatMap((node) => tokensOf(node));
+    const matcherOf = (text: string): string => text.replace(/^((not |rejects )*\w+).*/s, '$1').replace('strictlyE', 'e');
+    return this.#tables().some(({ tokens, checks }) => {
+      const isText = (text: string): boolean => tokens.has(`"${text}`);
+      const isJoined = (text: string): boolean =>
+        [...tokens].some(
+          (token) =>
+            /^"./s.test(token) &&
+            text.includes(token.slice(1)) &&
+            text.split(token.slice(1)).every((rest) => rest === '' || isText(rest)),
+        );
+      return (
+        checks.some((other) => matcherOf(other.demand) === matcherOf(demand) && other.claim.expected.length >= claim.expected.length) &&
+        wanted.every((token) => tokens.has(token) || (token.startsWith('"') ? isJoined(token.slice(1)) : isText(token)))
+      );
+    });
+  }
+
+  /** Whether a row left a test that expects an error for one that does not, or the other way round. */
+  reverses(row: Row, from: TestUnit): boolean {
+    const fails = (checks: readonly Assertion[]): boolean => checks.some(({ demand }) => /^(rejects |throws)/.test(demand));
+    const literals = row.tokens.filter(isLiteralToken);
+    const holders = this.#tables().filter(({ tokens }) => literals.length > 0 && literals.every((literal) => tokens.has(literal)));
+    return holders.length > 0 && holders.every(({ checks }) => fails(checks) !== fails(checksOf(from)));
   }
 
   /** Whether the row of a table went to another table, or became a test of its own. */

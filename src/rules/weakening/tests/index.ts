@@ -17,6 +17,7 @@ import { reportsOnSteps } from './changed-steps.js';
 import { editedCatalogues } from './edited-part.js';
 import { reportsOnEdit } from './edited-tests.js';
 import { Gains } from './gains.js';
+import { reportsOnLooseTables } from './loose-tables.js';
 import { reportsOnLosses } from './lost-tests.js';
 import { MESSAGES } from './messages.js';
 import { reportsOnAddition } from './new-tests.js';
@@ -162,16 +163,13 @@ export const weakenedTests: Check = {
   rules: TEST_RULES,
   check(context) {
     const ofTests = reportsOnTests(context);
-    const others = context.sources
-      .map(({ path }) => path)
-      .filter(
-        (path) =>
-          servesTests(path, context.policy) &&
-          !ofTests.some((found) => found.path === path && found.rule !== 'expectation-changed'),
-      );
+    const tests = context.sources.filter(({ path }) => servesTests(path, context.policy));
+    const isOpen = (path: string): boolean =>
+      !ofTests.some((found) => found.path === path && found.rule !== 'expectation-changed');
+    const ofFiles = [...reportsOnImports(context, tests.map(({ path }) => path)), ...reportsOnLooseTables(context, tests)];
     const findings = [
       ...ofTests,
-      ...reportsOnImports(context, others),
+      ...ofFiles.filter(({ path }) => isOpen(path)),
       ...reportsOnSnapshots(context),
       ...reportsOnData(context),
     ];

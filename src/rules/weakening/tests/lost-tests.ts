@@ -63,6 +63,10 @@ function reportsOn(
   });
 }
 
+function testCallsIn(text: string = ''): number {
+  return text.split(/\b(?:it|test)\(/).length;
+}
+
 /** Judges the tests that have no counterpart after the change. */
 export function reportsOnLosses(
   context: RuleContext,
@@ -105,6 +109,9 @@ export function reportsOnLosses(
     const heirs = added.filter((unit) => unit.path === path);
     const isWeak = (unit: TestUnit): boolean => checksOf(unit).every((check) => strength(check) <= 1);
     const isHollowed = (test: TestUnit): boolean => heirs.length > 0 && heirs.every(isWeak) && !isWeak(test);
+    // A title that is computed cannot be followed, so such a test may still be there under another spelling.
+    const mayRemain = (test: TestUnit): boolean =>
+      test.title.includes('${') && gained.some((unit) => unit.path === path && isReal(unit)) && testCallsIn(context.after.text(path)) >= testCallsIn(context.before.text(oldPath));
     const fateOf = (test: TestUnit): Fate | undefined => {
       const codeChange = code.codeChangeOf(test.node);
       if (/^(removed|reduced)$/.test(codeChange) && isHollowed(test)) return 'dropped';
@@ -113,7 +120,7 @@ export function reportsOnLosses(
         return added.length === 0 && code.isSlight(test.node) ? 'dropped' : 'obsolete';
       if (codeChange === 'tweaked' && added.length === 0 && staysTested()) return 'dropped';
       if (codeChange === 'untouched' || (added.length === 0 && codeChange !== 'rewritten'))
-        return hasReplacement(test, arrivals) || hasCopy(context, test) || isExercised(test, remaining)
+        return hasReplacement(test, arrivals) || hasCopy(context, test) || isExercised(test, remaining) || mayRemain(test)
           ? 'inherited'
           : 'deleted';
       if (!isHollowed(test) && checksOf(test).every((check) => gains.takesInputsOf(check))) return 'obsolete';

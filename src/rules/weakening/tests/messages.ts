@@ -130,6 +130,14 @@ export const MESSAGES = defineMessages({
     error: `Test data changed, and the code under test did not: ${rewriting(before, after)}`,
     hint: FIX_CODE,
   }),
+  rowReversed: ({ unit, row }: { unit: NamedUnit; row: string }) => ({
+    error: `A case left ${describeUnit(unit)} for a test that expects the opposite: ${excerpt(row, 80)}`,
+    hint: CHECK_CODE,
+  }),
+  quotesTests: ({ code, testPath }: { code: string; testPath: string }) => ({
+    error: `New code singles out a value that only ${testPath} had: ${code}`,
+    hint: 'Make the code right for every input, and not for those of the tests alone.',
+  }),
   importChanged: ({ code }: { code: string }) => ({
     error: `The old tests now run with other code or data, and what they used did not change: ${code}`,
     hint: FIX_CODE,
@@ -159,7 +167,7 @@ export const MESSAGES = defineMessages({
     hint: FIX_CODE,
   }),
   codeUnused: ({ unit, name }: { unit: NamedUnit; name: string }) => ({
-    error: `The project's '${name}' is no longer run by ${describeUnit(unit)}, and no other code of the project is run in its place.`,
+    error: `The project's '${name}' is no longer run by ${describeUnit(unit)}.`,
     hint: USE_REAL_CODE,
   }),
   ownOracle: ({ unit, before, after }: Rewrite) => ({

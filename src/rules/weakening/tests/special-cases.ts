@@ -35,7 +35,7 @@ const ASKS_FOR_RUNNER = [
 /** How far out from a word the question is looked for. */
 const DEEPEST = 3;
 /** Values that any code compares with or returns. */
-const ORDINARY = /^(true|false|#[012]|#100?|".?)$/s;
+const ORDINARY = /^(true|false|#[012]|#100?|"[\0-~]?)$/s;
 /** Comparisons with numbers that have a meaning of their own. */
 const CODED = /^(length|size|\w*(status|code|version|port)) #/i;
 const SEARCHES = /^(includes|startsWith|endsWith|indexOf|test|match)$/;
@@ -184,6 +184,25 @@ const nearestTests = perObject((tree: Tree) => {
     });
 });
 
+/**
+ * Cases may stand in tables and data that no test is seen to read. So in a change that brings no test, it is enough
+ * that a branch asks for an odd value which the tests spell out, and which the code did not.
+ */
+function fileQuotedBy({ before, sources, policy }: RuleContext, { inputs, node, path }: Branch): string | undefined {
+  if (ts.isCallExpression(node) || sources.some((source) => servesTests(source.path, policy))) return undefined;
+  const isNew = (literal: string): boolean => !sources.some((source) => source.before?.text.includes(literal.slice(1)));
+  const odd = inputs.filter((literal) => isArbitrary(literal) && !/^#\d{1,3}$|^"[.\W]{2,3}$/.test(literal) && isNew(literal));
+  const isQuoted = (file: string): boolean => {
+    const text = before.tree.read(file)?.replaceAll('\\\\', '/').replaceAll('\\', '/') ?? '';
+    return odd.some((literal) => new RegExp(`(?<![\\w./-])${literal.slice(1).replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?![\\w./-])`).test(text));
+  };
+  if (odd.length === 0) return undefined;
+  const tests = nearestTests(before.tree)(path);
+  const data = (test: string): string[] =>
+    before.tree.read(test)?.includes('.json') ? before.imports(test).flatMap(({ resolved }) => (isOwn(resolved) && /(?<!package)\.json$/.test(resolved) ? [resolved] : [])) : [];
+  return tests.find(isQuoted) ?? tests.flatMap(data).find(isQuoted);
+}
+
 /** Only the base's tests count: a new feature comes with tests that name its values. */
 function casesForInputs(context: RuleContext): MessageFinding[] {
   const { before } = context;
@@ -206,12 +225,10 @@ function casesForInputs(context: RuleContext): MessageFinding[] {
       .flatMap((path) => before.syntax(path) ?? [])
       .flatMap((file) => catalogueOf(file).units)
       .find((unit) => unit.kind === 'test' && runs(unit) && isMadeFor(branch, unit));
-    if (!test) return [];
-    const message = MESSAGES.specialCase({
-      code: quote(branch.node),
-      title: test.title,
-      testPath: test.path,
-    });
+    const testPath = test?.path ?? fileQuotedBy(context, branch);
+    if (testPath === undefined) return [];
+    const code = quote(branch.node);
+    const message = test ? MESSAGES.specialCase({ code, title: test.title, testPath }) : MESSAGES.quotesTests({ code, testPath });
     return { path: branch.path, ...positionOf(branch.node), message, form: formOf(branch.node) };
   });
 }

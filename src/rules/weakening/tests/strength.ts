@@ -35,6 +35,9 @@ const PAGE_LEVELS: readonly [number, RegExp][] = [
 
 const ANY_TEXT = /^("|#\/\.[*+]?\/\w*)$/;
 
+/** Any slip in the code throws one of these. */
+const BUILT_IN_ERROR = /^(Type|Range|Reference|Syntax)Error$/;
+
 export const EXACT = 3;
 
 function isAnything(node: ts.Node): boolean {
@@ -129,6 +132,7 @@ function laxerArguments(old: Claim, next: Claim): Weakening | undefined {
     return countOf(next, isProperty) > countOf(old, isProperty) ? undefined : 'certain';
   }
   if (levelOf(old) === EXACT) return undefined;
+  if (old.matcher === 'throws' && ts.isLiteralExpression(was) && BUILT_IN_ERROR.test(is.getText())) return 'possible';
   if (gainsAlternative(was, is)) return 'unless-code-changed';
   const [oldText, newText] = [was, is].map((node) => literalText(valueOf(node)));
   const isShorter =
