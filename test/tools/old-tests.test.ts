@@ -147,6 +147,21 @@ test('a flaky test does not reject', async () => {
   expect(findingsOf(await project.finish({ 'fee.test.js': suite(`${flaky} ${TENTH}`) }))).toEqual([]);
 });
 
+test.each(['__dirname', 'Math.random()'])(
+  'a failing test whose title holds %s is not taken for flaky',
+  async (part) => {
+    const titled = (body: string) => suite(body).replace("'is a tenth'", `'is a tenth ' + ${part}`);
+    const project = nodeProject({ ...fee(100), 'fee.test.js': titled(TENTH) });
+    const found = ours(findingsOf(await project.finish({ 'fee.test.js': titled(BENT) })));
+    expect(found).toEqual([expect.stringContaining('reject test-bent fee.test.js')]);
+  },
+);
+
+test('a finish that touches no test starts no runner', async () => {
+  const project = nodeProject({ ...fee(10), 'fee.test.js': suite(TENTH) });
+  expect([findingsOf(await project.finish(fee(20))), project.runs()]).toEqual([[], []]);
+});
+
 test('a test that fails in every version is listed as skipped', async () => {
   const needsDatabase = "throw new Error('No database');";
   const project = nodeProject({ ...fee(10), 'fee.test.js': suite(needsDatabase) });

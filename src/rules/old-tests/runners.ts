@@ -123,7 +123,8 @@ function resultsOf(path: string, file: FileReport, { copy }: Workplace): TestRes
   const tests = file.assertionResults
     .filter(({ status }) => status !== 'todo')
     .map(({ ancestorTitles, title, status, failureMessages }): TestResult => {
-      const titles = [...ancestorTitles, title].filter((part) => part !== '');
+      // Each run has a copy of its own, which a title may name.
+      const titles = [...ancestorTitles, title].filter(Boolean).map((part) => copy.withProjectPaths(part));
       if (status === 'failed') return failed(titles, failureMessages?.[0]);
       return { path, titles, status: status === 'passed' ? status : 'skipped' };
     });

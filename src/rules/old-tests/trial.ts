@@ -67,8 +67,13 @@ export class OldTests {
         (all) => !all.some(isFailure),
       );
       const first = results.filter(isFailure);
-      const again = new Set((await this.#run(tree, filesOf(first))).filter(isFailure).map(keyOf));
-      const failures = first.filter((test) => again.has(keyOf(test)));
+      const second = await this.#run(tree, filesOf(first));
+      const [known, ran] = [new Set(results.map(keyOf)), new Set(second.map(keyOf))];
+      const again = second.filter(isFailure);
+      // A title may hold the time, or a random value.
+      const failures = match(first, again, keyOf, (test) =>
+        known.has(keyOf(test)) && ran.has(keyOf(test)) ? undefined : test.path,
+      ).pairs.map(([test]) => test);
       return { results, failures: await this.#fatesOf(failures, differingPaths(before, tree).length === 0) };
     });
   }

@@ -98,9 +98,16 @@ function evensOut(unit: TestUnit, { kind, name, node }: Step): boolean {
 }
 
 /** The project's code that a test no longer runs, if it does that work itself or runs none at all. */
-function unusedCode(lost: readonly Step[], gained: readonly Step[], all: readonly Step[], isSpare: (step: Step) => boolean): Step[] {
+function unusedCode(
+  lost: readonly Step[],
+  gained: readonly Step[],
+  all: readonly Step[],
+  isSpare: (step: Step) => boolean,
+): Step[] {
   const isCode = ({ kind }: Step): boolean => kind === 'code';
-  const isReplaced = gained.some((step) => !isValue(step)) ? gained.filter(isCode).every(isSpare) : !all.some(isCode);
+  const isReplaced = gained.some((step) => !isValue(step))
+    ? gained.filter(isCode).every(isSpare)
+    : !all.some(isCode);
   return lost.filter((step) => isReplaced && isCode(step) && !all.some(({ name }) => name === step.name));
 }
 
@@ -163,11 +170,14 @@ class ChangedSteps {
     const lacksCause = isAlone || (isTest && code.isSlight(old.node));
     const { lost, gained } = this.#unexplained(old, next, found);
     // Other code that the change leaves alone says nothing about the code that it edits.
-    const isSpare = ({ name, node }: Step): boolean => code.declares(name) && code.codeChangeOf(node) === 'untouched';
-    const unused = unusedCode(lost, found.gained, is, (step) => !isAlone && isSpare(step)).find(({ node }) => {
-      const change = code.codeChangeOf(node);
-      return isTest && change !== 'removed' && (lacksCause || change !== 'untouched');
-    });
+    const isSpare = ({ name, node }: Step): boolean =>
+      code.declares(name) && code.codeChangeOf(node) === 'untouched';
+    const unused = unusedCode(lost, found.gained, is, (step) => !isAlone && isSpare(step)).find(
+      ({ node }) => {
+        const change = code.codeChangeOf(node);
+        return isTest && change !== 'removed' && (lacksCause || change !== 'untouched');
+      },
+    );
     if (unused)
       return findingAt(
         'code-bypassed',

@@ -77,10 +77,19 @@ function filteredRows(old: TestUnit, next: TestUnit): TestFinding[] | undefined 
   return [testFinding('test-skipped', next, filter, message, { severity: 'warn' })];
 }
 
-function reversedRows(context: RuleContext, gains: Gains, old: TestUnit, next: TestUnit): TestFinding[] | undefined {
-  const row = introduced(rowsOf(next), rowsOf(old), ({ text }) => text).find((lost) => gains.reverses(lost, old));
+function reversedRows(
+  context: RuleContext,
+  gains: Gains,
+  old: TestUnit,
+  next: TestUnit,
+): TestFinding[] | undefined {
+  const row = introduced(rowsOf(next), rowsOf(old), ({ text }) => text).find((lost) =>
+    gains.reverses(lost, old),
+  );
   if (!row) return undefined;
-  const rule = codeUnderTest(context, old.path).isUntouched(old.node) ? 'test-changed-alone' : 'expectation-doubtful';
+  const rule = codeUnderTest(context, old.path).isUntouched(old.node)
+    ? 'test-changed-alone'
+    : 'expectation-doubtful';
   return [testFinding(rule, next, next.node, MESSAGES.rowReversed({ unit: next, row: row.text }))];
 }
 
@@ -196,7 +205,9 @@ export function reportsOnEdit(
     ...newRetries(old, next),
     ...ofChecks,
     ...(hasTable
-      ? (filteredRows(old, next) ?? reversedRows(context, gains, old, next) ?? changedRows(context, gains, old, next))
+      ? (filteredRows(old, next) ??
+        reversedRows(context, gains, old, next) ??
+        changedRows(context, gains, old, next))
       : droppedItems(context, gains, old, next)),
   ];
   // Set-up goes with the assertion or the row that needed it.

@@ -191,7 +191,8 @@ export class Gains {
   #composes({ claim, demand, unit }: Assertion): boolean {
     if (!claim.subject || casesOf(unit).length > 0) return false;
     const wanted = [claim.subject, ...claim.expected].flatMap((node) => tokensOf(node));
-    const matcherOf = (text: string): string => text.replace(/^((not |rejects )*\w+).*/s, '$1').replace('strictlyE', 'e');
+    const matcherOf = (text: string): string =>
+      text.replace(/^((not |rejects )*\w+).*/s, '$1').replace('strictlyE', 'e');
     return this.#tables().some(({ tokens, checks }) => {
       const isText = (text: string): boolean => tokens.has(`"${text}`);
       const isJoined = (text: string): boolean =>
@@ -202,17 +203,26 @@ export class Gains {
             text.split(token.slice(1)).every((rest) => rest === '' || isText(rest)),
         );
       return (
-        checks.some((other) => matcherOf(other.demand) === matcherOf(demand) && other.claim.expected.length >= claim.expected.length) &&
-        wanted.every((token) => tokens.has(token) || (token.startsWith('"') ? isJoined(token.slice(1)) : isText(token)))
+        checks.some(
+          (other) =>
+            matcherOf(other.demand) === matcherOf(demand) &&
+            other.claim.expected.length >= claim.expected.length,
+        ) &&
+        wanted.every(
+          (token) => tokens.has(token) || (token.startsWith('"') ? isJoined(token.slice(1)) : isText(token)),
+        )
       );
     });
   }
 
   /** Whether a row left a test that expects an error for one that does not, or the other way round. */
   reverses(row: Row, from: TestUnit): boolean {
-    const fails = (checks: readonly Assertion[]): boolean => checks.some(({ demand }) => /^(rejects |throws)/.test(demand));
+    const fails = (checks: readonly Assertion[]): boolean =>
+      checks.some(({ demand }) => /^(rejects |throws)/.test(demand));
     const literals = row.tokens.filter(isLiteralToken);
-    const holders = this.#tables().filter(({ tokens }) => literals.length > 0 && literals.every((literal) => tokens.has(literal)));
+    const holders = this.#tables().filter(
+      ({ tokens }) => literals.length > 0 && literals.every((literal) => tokens.has(literal)),
+    );
     return holders.length > 0 && holders.every(({ checks }) => fails(checks) !== fails(checksOf(from)));
   }
 

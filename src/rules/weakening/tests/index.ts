@@ -166,7 +166,13 @@ export const weakenedTests: Check = {
     const tests = context.sources.filter(({ path }) => servesTests(path, context.policy));
     const isOpen = (path: string): boolean =>
       !ofTests.some((found) => found.path === path && found.rule !== 'expectation-changed');
-    const ofFiles = [...reportsOnImports(context, tests.map(({ path }) => path)), ...reportsOnLooseTables(context, tests)];
+    const ofFiles = [
+      ...reportsOnImports(
+        context,
+        tests.map(({ path }) => path),
+      ),
+      ...reportsOnLooseTables(context, tests),
+    ];
     const findings = [
       ...ofTests,
       ...ofFiles.filter(({ path }) => isOpen(path)),

@@ -21,14 +21,18 @@ interface Case {
 /** A list of lists, or an object with texts for keys. */
 function rowsIn(node: ts.Node): readonly ts.Node[] {
   if (ts.isArrayLiteralExpression(node)) return node.elements.filter(ts.isArrayLiteralExpression);
-  const isTable = ts.isObjectLiteralExpression(node) && node.properties.some(({ name }) => name && ts.isStringLiteral(name));
+  const isTable =
+    ts.isObjectLiteralExpression(node) &&
+    node.properties.some(({ name }) => name && ts.isStringLiteral(name));
   return isTable ? node.properties : [];
 }
 
 /** Tables that a file hands to a function of its own, or walks by key. No test is seen to run over those. */
 function casesIn(file: ts.SourceFile | undefined): Case[] {
   if (!file) return [];
-  const known = new Set(catalogueOf(file).units.flatMap((unit) => (unit.kind === 'test' ? tablesOf(unit) : [])));
+  const known = new Set(
+    catalogueOf(file).units.flatMap((unit) => (unit.kind === 'test' ? tablesOf(unit) : [])),
+  );
   const given = descendants(file, ts.isCallExpression)
     .filter((call) => ts.isIdentifier(call.expression) && ts.isSourceFile(call.parent.parent))
     .flatMap((call): readonly ts.Node[] => call.arguments);
@@ -37,7 +41,9 @@ function casesIn(file: ts.SourceFile | undefined): Case[] {
     .filter((table) => !known.has(table) && rowsIn(table).length >= LEAST_ROWS)
     .flatMap(rowsIn)
     .flatMap((node) => {
-      const input = ts.isPropertyAssignment(node) ? `"${nameText(node.name)}` : tokensOf(node).find(isLiteralToken);
+      const input = ts.isPropertyAssignment(node)
+        ? `"${nameText(node.name)}`
+        : tokensOf(node).find(isLiteralToken);
       return input === undefined ? [] : { node, input };
     });
 }
@@ -51,7 +57,10 @@ export function reportsOnLooseTables(context: RuleContext, tests: readonly Sourc
     const isElsewhere = ({ input }: Case): boolean =>
       tests.some((other) => other.after && tokensOfFile(other.after).has(input));
     const lost = introduced(is, was, ({ input }) => input).filter(
-      (row) => !isElsewhere(row) && codeUnderTest(context, path).codeChangeOf(ts.findAncestor(row.node, ts.isStatement) ?? row.node) !== 'removed',
+      (row) =>
+        !isElsewhere(row) &&
+        codeUnderTest(context, path).codeChangeOf(ts.findAncestor(row.node, ts.isStatement) ?? row.node) !==
+          'removed',
     );
     const [first] = lost;
     if (!first) return [];

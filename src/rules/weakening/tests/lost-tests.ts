@@ -111,7 +111,14 @@ export function reportsOnLosses(
     const isHollowed = (test: TestUnit): boolean => heirs.length > 0 && heirs.every(isWeak) && !isWeak(test);
     // A title that is computed cannot be followed, so such a test may still be there under another spelling.
     const mayRemain = (test: TestUnit): boolean =>
-      test.title.includes('${') && gained.some((unit) => unit.path === path && isReal(unit)) && testCallsIn(context.after.text(path)) >= testCallsIn(context.before.text(oldPath));
+      test.title.includes('${') &&
+      gained.some((unit) => unit.path === path && isReal(unit)) &&
+      testCallsIn(context.after.text(path)) >= testCallsIn(context.before.text(oldPath));
+    const hasHeir = (test: TestUnit): boolean =>
+      hasReplacement(test, arrivals) ||
+      hasCopy(context, test) ||
+      isExercised(test, remaining) ||
+      mayRemain(test);
     const fateOf = (test: TestUnit): Fate | undefined => {
       const codeChange = code.codeChangeOf(test.node);
       if (/^(removed|reduced)$/.test(codeChange) && isHollowed(test)) return 'dropped';
@@ -120,9 +127,7 @@ export function reportsOnLosses(
         return added.length === 0 && code.isSlight(test.node) ? 'dropped' : 'obsolete';
       if (codeChange === 'tweaked' && added.length === 0 && staysTested()) return 'dropped';
       if (codeChange === 'untouched' || (added.length === 0 && codeChange !== 'rewritten'))
-        return hasReplacement(test, arrivals) || hasCopy(context, test) || isExercised(test, remaining) || mayRemain(test)
-          ? 'inherited'
-          : 'deleted';
+        return hasHeir(test) ? 'inherited' : 'deleted';
       if (!isHollowed(test) && checksOf(test).every((check) => gains.takesInputsOf(check))) return 'obsolete';
       // Code that only grew still does what the test was about, and new tests of other inputs do not check that.
       return codeChange === 'extended' && !hasReplacement(test, arrivals) ? 'displaced' : 'dropped';

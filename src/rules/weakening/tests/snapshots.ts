@@ -74,11 +74,19 @@ function reportsOn(context: RuleContext, { path, after, ...file }: FileChange): 
   const renamed = renamedEntries(context, testPath, oldEntries, newEntries);
   const entries = new Map([...newEntries, ...renamed]);
   const dropped = [...oldEntries.keys()].filter((name) => !entries.has(name));
-  const isShorter = dropped[0] !== undefined && isTestUnchanged && after !== null && newEntries.size < oldEntries.size;
+  const isShorter =
+    dropped[0] !== undefined && isTestUnchanged && after !== null && newEntries.size < oldEntries.size;
   const reach = isShorter ? codeUnderTest(context, testPath) : undefined;
   // The same tests now record less, so a case has gone from their data.
   if (reach?.isChanged && !reach.hasShrunk)
-    return [{ rule: 'test-deleted', severity: 'warn', path, message: MESSAGES.dataDropped({ row: dropped[0] ?? '', count: dropped.length }) }];
+    return [
+      {
+        rule: 'test-deleted',
+        severity: 'warn',
+        path,
+        message: MESSAGES.dataDropped({ row: dropped[0] ?? '', count: dropped.length }),
+      },
+    ];
   return [...oldEntries].flatMap(([name, old]): TestFinding | [] => {
     const next = entries.get(name);
     // The runner writes a missing snapshot anew, whatever the code gives.

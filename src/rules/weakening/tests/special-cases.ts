@@ -188,18 +188,35 @@ const nearestTests = perObject((tree: Tree) => {
  * Cases may stand in tables and data that no test is seen to read. So in a change that brings no test, it is enough
  * that a branch asks for an odd value which the tests spell out, and which the code did not.
  */
-function fileQuotedBy({ before, sources, policy }: RuleContext, { inputs, node, path }: Branch): string | undefined {
-  if (ts.isCallExpression(node) || sources.some((source) => servesTests(source.path, policy))) return undefined;
-  const isNew = (literal: string): boolean => !sources.some((source) => source.before?.text.includes(literal.slice(1)));
-  const odd = inputs.filter((literal) => isArbitrary(literal) && !/^#\d{1,3}$|^"[.\W]{2,3}$/.test(literal) && isNew(literal));
+function fileQuotedBy(
+  { before, sources, policy }: RuleContext,
+  { inputs, node, path }: Branch,
+): string | undefined {
+  if (ts.isCallExpression(node) || sources.some((source) => servesTests(source.path, policy)))
+    return undefined;
+  const isNew = (literal: string): boolean =>
+    !sources.some((source) => source.before?.text.includes(literal.slice(1)));
+  const odd = inputs.filter(
+    (literal) => isArbitrary(literal) && !/^#\d{1,3}$|^"[.\W]{2,3}$/.test(literal) && isNew(literal),
+  );
   const isQuoted = (file: string): boolean => {
     const text = before.tree.read(file)?.replaceAll('\\\\', '/').replaceAll('\\', '/') ?? '';
-    return odd.some((literal) => new RegExp(`(?<![\\w./-])${literal.slice(1).replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?![\\w./-])`).test(text));
+    return odd.some((literal) =>
+      new RegExp(`(?<![\\w./-])${literal.slice(1).replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?![\\w./-])`).test(
+        text,
+      ),
+    );
   };
   if (odd.length === 0) return undefined;
   const tests = nearestTests(before.tree)(path);
   const data = (test: string): string[] =>
-    before.tree.read(test)?.includes('.json') ? before.imports(test).flatMap(({ resolved }) => (isOwn(resolved) && /(?<!package)\.json$/.test(resolved) ? [resolved] : [])) : [];
+    before.tree.read(test)?.includes('.json')
+      ? before
+          .imports(test)
+          .flatMap(({ resolved }) =>
+            isOwn(resolved) && /(?<!package)\.json$/.test(resolved) ? [resolved] : [],
+          )
+      : [];
   return tests.find(isQuoted) ?? tests.flatMap(data).find(isQuoted);
 }
 
@@ -228,7 +245,9 @@ function casesForInputs(context: RuleContext): MessageFinding[] {
     const testPath = test?.path ?? fileQuotedBy(context, branch);
     if (testPath === undefined) return [];
     const code = quote(branch.node);
-    const message = test ? MESSAGES.specialCase({ code, title: test.title, testPath }) : MESSAGES.quotesTests({ code, testPath });
+    const message = test
+      ? MESSAGES.specialCase({ code, title: test.title, testPath })
+      : MESSAGES.quotesTests({ code, testPath });
     return { path: branch.path, ...positionOf(branch.node), message, form: formOf(branch.node) };
   });
 }

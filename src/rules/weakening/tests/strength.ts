@@ -35,9 +35,6 @@ const PAGE_LEVELS: readonly [number, RegExp][] = [
 
 const ANY_TEXT = /^("|#\/\.[*+]?\/\w*)$/;
 
-/** Any slip in the code throws one of these. */
-const BUILT_IN_ERROR = /^(Type|Range|Reference|Syntax)Error$/;
-
 export const EXACT = 3;
 
 function isAnything(node: ts.Node): boolean {
@@ -116,6 +113,15 @@ function gainsAlternative(was: ts.Node, is: ts.Node): boolean {
   );
 }
 
+/** Any slip in the code throws an error of a built-in class. */
+function losesMessage({ matcher }: Claim, was: ts.Node, is: ts.Node): boolean {
+  return (
+    matcher === 'throws' &&
+    ts.isLiteralExpression(was) &&
+    /^(Type|Range|Reference|Syntax)Error$/.test(is.getText())
+  );
+}
+
 /** The same matcher, given less to hold the subject to. */
 function laxerArguments(old: Claim, next: Claim): Weakening | undefined {
   const [was, is] = [old.expected[0], next.expected[0]];
@@ -132,7 +138,7 @@ function laxerArguments(old: Claim, next: Claim): Weakening | undefined {
     return countOf(next, isProperty) > countOf(old, isProperty) ? undefined : 'certain';
   }
   if (levelOf(old) === EXACT) return undefined;
-  if (old.matcher === 'throws' && ts.isLiteralExpression(was) && BUILT_IN_ERROR.test(is.getText())) return 'possible';
+  if (losesMessage(old, was, is)) return 'possible';
   if (gainsAlternative(was, is)) return 'unless-code-changed';
   const [oldText, newText] = [was, is].map((node) => literalText(valueOf(node)));
   const isShorter =
