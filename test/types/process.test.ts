@@ -67,6 +67,19 @@ describe.skipIf(process.platform === 'win32')('the process', () => {
     expect(compilersOf(project.root)).not.toContain(stuck);
   });
 
+  test('is not charged with the time for which the host was busy', async () => {
+    const { project, gate } = await gateOn(PROJECT, { policy: { types: { timeoutSeconds: 2 } } });
+    await gate.check(FINE);
+    const [slow] = compilersOf(project.root);
+    process.kill(slow, 'SIGSTOP');
+    const verdict = gate.check(WRONG);
+    setTimeout(() => {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2500);
+      setTimeout(() => process.kill(slow, 'SIGCONT'), 200);
+    }, 500);
+    expect(codesOf(await verdict)).toEqual([2322]);
+  });
+
   test('that stands still is replaced, and the same call gets its verdict', async () => {
     const { project, gate } = await gateOn(PROJECT);
     await gate.check(FINE);

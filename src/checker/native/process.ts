@@ -13,8 +13,8 @@ import { excerpt } from '../../support/text.js';
 
 /** How far the heap may grow between two collections, in percent. Go's default is 100. */
 const LEAN_GROWTH = '30';
-/** Time enough to read an answer that has already arrived. */
-const READING_MS = 50;
+/** A deadline is counted in ticks of this length. */
+const TICK_MS = 50;
 
 /** A process that owes an answer and uses no processor time for this long is stuck. */
 const STALL_MS = 3000;
@@ -131,13 +131,13 @@ export class CompilerProcess {
 
   #restartDeadline(): void {
     const { seconds, endsStalled } = this.#patience();
-    clearTimeout(this.#deadline);
-    const expire = (): void => {
-      if (this.#deadline === timer) this.#fail(`gave no answer within ${seconds} seconds`);
+    clearInterval(this.#deadline);
+    // While other rules keep this thread busy, no request is sent and no answer read. All of that is one tick.
+    let ticks = (seconds * 1000) / TICK_MS;
+    const tick = (): void => {
+      if (ticks-- <= 0) this.#fail(`gave no answer within ${seconds} seconds`);
     };
-    // An answer may be waiting in the pipe if this thread was the busy one.
-    const timer: NodeJS.Timeout | undefined =
-      this.#waiting > 0 ? setTimeout(() => setTimeout(expire, READING_MS), seconds * 1000) : undefined;
+    const timer = this.#waiting > 0 ? setInterval(tick, TICK_MS) : undefined;
     this.#deadline = timer;
     clearInterval(this.#stallWatch);
     this.#stallWatch = timer && endsStalled ? this.#watchForStall() : undefined;
