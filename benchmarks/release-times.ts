@@ -12,6 +12,7 @@ export function releaseTimes(results: Results): void {
     const manifest = (version: string): string => JSON.stringify({ name: 'released', version });
     const project = materialise(title, {
       ...before,
+      '.gitignore': 'node_modules\n',
       'package.json': manifest('1.0.0'),
       'prewrite.yaml': JSON.stringify({ api: { entryPoints } }),
     });
