@@ -15,16 +15,16 @@ const CLASSIC_AND_NODE10: readonly number[] = [1, 2];
 const NONE_AMD_AND_UMD: readonly number[] = [0, 2, 3];
 const SYSTEM = 4;
 
-/** The major version of TypeScript that the package around a file declares or has installed. */
+/** The version of TypeScript, such as 5.4, that the package around a file declares or has installed. */
 export function versionAt(tree: Tree, path: string): number {
   for (const folder of lookupFolders(tree.root, path)) {
     const manifest = packageAt(tree, folder)?.manifest ?? {};
     const declared = declaredRanges(manifest, 'typescript').map(({ range }) => range);
     const installed = packageAt(tree, joinPath(folder, 'node_modules/typescript'))?.manifest.version;
-    const major = [installed, ...declared]
-      .map((range) => /^[\^~>=v ]*(\d+)/.exec(String(range))?.[1])
+    const version = [installed, ...declared]
+      .map((range) => /^[\^~>=v ]*(\d+(\.\d)?)/.exec(String(range))?.[1])
       .find(Boolean);
-    if (major) return Number(major);
+    if (version) return Number(version);
   }
   return UNKNOWN_VERSION;
 }
@@ -45,6 +45,7 @@ export function translate(options: ts.CompilerOptions, version: number): Overrid
       noUncheckedSideEffectImports: options.noUncheckedSideEffectImports ?? false,
       libReplacement: options.libReplacement ?? true,
     }),
+    ...(version < 5.6 && { strictBuiltinIteratorReturn: options.strictBuiltinIteratorReturn ?? false }),
     ...(target !== undefined &&
       target !== options.target && { target: ScriptTarget[target]?.replace('Latest', 'ESNext') }),
     ...(target !== undefined && (target as number) <= ES5 && { target: 'es2015' }),

@@ -23,7 +23,7 @@ export interface CompilerProject {
   /** The path of that file. */
   readonly name: string;
   readonly config: Tsconfig;
-  /** The major version of TypeScript that the configuration was written for. */
+  /** The version of TypeScript that the configuration was written for. */
   readonly version: number;
   /** The text of that file, and of all that it refers to, by path. */
   readonly overlays: () => ReadonlyMap<string, string>;

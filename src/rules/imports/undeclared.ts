@@ -1,4 +1,5 @@
 import { directoryOf, isOwn, joinPath, lookupFolders } from '../../files/paths.js';
+import { isBundlerAlias } from '../../project/bundler-aliases.js';
 import type { Codebase } from '../../project/codebase.js';
 import type { Link } from '../../project/links.js';
 import { possibleUsersOf } from '../../project/retargeting.js';
@@ -85,7 +86,9 @@ function undeclaredPackageOf(codebase: Codebase, link: Link): BadImport | undefi
   // Through `baseUrl`, a folder of the project looks like a package.
   if (isOwn(link.resolved) && !codebase.resolver.packages().some((member) => member.name === name))
     return undefined;
-  return mustResolve(codebase, link) ? { link, target: name } : undefined;
+  return mustResolve(codebase, link) && !isBundlerAlias(codebase, link.importer, link.specifier)
+    ? { link, target: name }
+    : undefined;
 }
 
 /** Undefined where nothing is wrong, or the type check says so already. */

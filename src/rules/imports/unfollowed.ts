@@ -1,4 +1,5 @@
 import { computedImportsOf } from '../../syntax/imports.js';
+import { isBundlerAlias } from '../../project/bundler-aliases.js';
 import { syntaxWithinLimits } from '../../project/import-scan.js';
 import { excerpt } from '../../support/text.js';
 import type { RuleContext } from '../context.js';
@@ -29,7 +30,8 @@ export function skipComputedImports(
 export function skipBundlerAliases(context: RuleContext, rule: string, affected: AffectedFile): void {
   const unknown = newBadImports(context, affected, (link, side) => {
     const { importer, specifier, resolved } = link;
-    const isAlias = resolved === undefined && ALIAS.test(specifier);
+    const isAlias =
+      resolved === undefined && (ALIAS.test(specifier) || isBundlerAlias(context[side], importer, specifier));
     return isAlias && aliasedPaths(context[side], importer, specifier).length === 0
       ? { link, target: specifier }
       : undefined;

@@ -13,6 +13,7 @@ import {
   lookupFolders,
   relativePath,
 } from '../../files/paths.js';
+import { isBundlerAlias } from '../../project/bundler-aliases.js';
 import type { Codebase } from '../../project/codebase.js';
 import { mentionsIn } from '../../project/import-scan.js';
 import { isRelative } from '../../project/resolver.js';
@@ -67,6 +68,8 @@ export class BlindSpots {
   /** Whether the compiler's failure to load a module says nothing about the code that imports it. */
   hides(path: string, specifier: string, project: CompilerProject): boolean {
     if (this.missingBehind(path, specifier) !== undefined) return true;
+    // With a tsconfig, the project's own compiler would not find the module either.
+    if (project.config.path === undefined && isBundlerAlias(this.#codebase, path, specifier)) return true;
     const resolved = this.#codebase.resolver.resolve(path, specifier);
     if (resolved !== undefined && this.#isUnread(resolved, resolved)) return true;
     if (resolved === undefined && this.#mayComeWithInstall(path, specifier, project)) return true;

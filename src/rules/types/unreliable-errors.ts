@@ -1,3 +1,4 @@
+import { olderCompilerAt } from '../../checker/installed/libraries.js';
 import { isSourcePath } from '../../files/paths.js';
 import type { Codebase } from '../../project/codebase.js';
 import { typedPackageOf } from '../../project/workspaces.js';
@@ -54,11 +55,23 @@ export class UnreliableErrors {
     const { code, message, reasons, path, project } = error;
     const isMissingBase = code === FILE_NOT_FOUND && !isSourcePath(path) && reasons.length === 0;
     if (UNLOADED.has(code) || isMissingBase) return this.#isHiddenModule(error);
-    if (NOT_IN_WILDCARD.test(message) || this.#lacksGlobal(error)) return true;
+    if (NOT_IN_WILDCARD.test(message) || this.#lacksGlobal(error) || this.#isOfNewerLibrary(error))
+      return true;
     const isTainted = (): boolean =>
       this.#withUnknownGlobals.has(path) ||
       remember(this.#tainted, path, () => this.#blind.reaches(path, project));
     return this.#tainted.get(path) !== false && this.#canFollowFromAny(error) && isTainted();
+  }
+
+  /** Since 5.9, a typed array's buffer may be a shared one. Our library stands in for one that is not installed. */
+  #isOfNewerLibrary({ message, reasons, path, project }: LocatedError['error']): boolean {
+    return (
+      project.version < 5.9 &&
+      [message, ...reasons].some((text) =>
+        text.includes("Type 'ArrayBufferLike' is not assignable to type 'ArrayBuffer'"),
+      ) &&
+      !olderCompilerAt(this.#codebase.tree, path)
+    );
   }
 
   #isHiddenModule({ code, message, path, project }: LocatedError['error']): boolean {
