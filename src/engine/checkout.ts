@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { statOf } from '../files/file-stats.js';
 import { findRepository, GitError, type Repository, whyNoRepository } from '../files/git.js';
 import { History } from '../files/history.js';
@@ -28,7 +29,7 @@ import type { Settings } from './pure.js';
 import { type CheckRequest, type Outcome, refused } from './request.js';
 import { assertKnownRules, checksWith } from './rule-set.js';
 import { withSubmodules } from './submodules.js';
-import { warmUpRequest } from './warm-up.js';
+import { warmUpRequests } from './warm-up.js';
 
 export interface CheckoutSettings extends Settings {
   readonly root: string;
@@ -60,7 +61,7 @@ export class Checkout {
   #isWriter = false;
   /** The bases that have been judged against, or are about to be. */
   readonly #warm = new WeakSet<Tree>();
-  #warmUpTimer: NodeJS.Timeout | undefined;
+  #warmUp: AbortController | undefined;
   #lastBase: Tree | undefined;
 
   constructor(settings: CheckoutSettings) {
@@ -107,7 +108,7 @@ export class Checkout {
   /** Throws only a `PolicyError`. Calls may overlap, and are answered in turn. */
   evaluate(request: CheckRequest): Promise<Outcome> {
     this.#warm.add(request.base);
-    clearTimeout(this.#warmUpTimer);
+    this.#warmUp?.abort();
     const policy = request.tools === 'run' ? (this.#policy ?? lenientPolicyIn(request.base)) : {};
     if (policy.run?.prepare === undefined) return this.#evaluate(request);
     request.onRule?.('run.prepare');
@@ -139,16 +140,27 @@ export class Checkout {
   warmUpSoon(base: Tree): void {
     if (this.#warm.has(base) || !this.isLasting) return;
     this.#warm.add(base);
-    clearTimeout(this.#warmUpTimer);
-    const warmUp = async (): Promise<void> => {
+    this.#warmUp?.abort();
+    this.#warmUp = new AbortController();
+    // Whatever goes wrong here goes wrong again in the first verdict, which reports it.
+    this.#warmUpWhileIdle(base, this.#warmUp.signal).catch(() => undefined);
+  }
+
+  async #warmUpWhileIdle(base: Tree, signal: AbortSignal): Promise<void> {
+    const inTurn = <Result>(job: () => Promise<Result>): Promise<Result> =>
+      this.#evaluateInTurn(() => this.withCaches(job));
+    await sleep(IDLE_MS, undefined, { signal, ref: false });
+    // What the further edits load is still there for a later base.
+    const count = this.#lastBase ? 1 : Infinity;
+    const requests = await inTurn(async () => {
       this.#moveTo(base);
-      const request = warmUpRequest(base);
-      if (request) await this.#evaluator.evaluate(request);
-    };
-    this.#warmUpTimer = setTimeout(() => {
-      // Whatever goes wrong here goes wrong again in the first verdict, which reports it.
-      this.#evaluateInTurn(() => this.withCaches(warmUp)).catch(() => undefined);
-    }, IDLE_MS).unref();
+      return warmUpRequests(base);
+    });
+    for (const request of requests.slice(0, count)) {
+      signal.throwIfAborted();
+      await inTurn(() => this.#evaluator.evaluate(request));
+      await sleep(0, undefined, { signal, ref: false });
+    }
   }
 
   /** What a verdict on the request would go by. Throws a `PolicyError`. */
@@ -188,7 +200,7 @@ export class Checkout {
   }
 
   close(): Promise<void> {
-    clearTimeout(this.#warmUpTimer);
+    this.#warmUp?.abort();
     return this.#evaluateInTurn(async () => {
       this.#copy.close();
       const open = [this.#plugins, ...this.#resources.values()];
