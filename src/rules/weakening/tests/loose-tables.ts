@@ -1,4 +1,5 @@
 import { introduced } from '../../../support/match.js';
+import { perObject } from '../../../support/memo.js';
 import { valueOf } from '../../../syntax/constants.js';
 import { descendants, nameText } from '../../../syntax/expressions.js';
 import { isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
@@ -28,8 +29,7 @@ function rowsIn(node: ts.Node): readonly ts.Node[] {
 }
 
 /** Tables that a file hands to a function of its own, or walks by key. No test is seen to run over those. */
-function casesIn(file: ts.SourceFile | undefined): Case[] {
-  if (!file) return [];
+const casesIn = perObject((file: ts.SourceFile): Case[] => {
   const known = new Set(
     catalogueOf(file).units.flatMap((unit) => (unit.kind === 'test' ? tablesOf(unit) : [])),
   );
@@ -46,7 +46,7 @@ function casesIn(file: ts.SourceFile | undefined): Case[] {
         : tokensOf(node).find(isLiteralToken);
       return input === undefined ? [] : { node, input };
     });
-}
+});
 
 /** The cases of such tables whose input no edited test file has any longer, unless more came than went. */
 export function reportsOnLooseTables(context: RuleContext, tests: readonly SourceChange[]): TestFinding[] {

@@ -40,7 +40,8 @@ function changedInputs(old: TestUnit, next: TestUnit, elsewhere: () => ReadonlyS
   const gained = introduced(was, is, String);
   const lost = introduced(is, was, String);
   // One value in the place of another counts even if the old one is written somewhere else too.
-  if (was.length === is.length && shapeOf(old) === shapeOf(next) && next.kind !== 'rest')
+  const isEdited = was.some((value, at) => value !== is[at]);
+  if (was.length === is.length && isEdited && shapeOf(old) === shapeOf(next) && next.kind !== 'rest')
     return {
       lost: was.filter((value, at) => value !== is[at]),
       gained: is.filter((value, at) => value !== was[at]),

@@ -126,8 +126,8 @@ function wordsIn(literal: string): string {
 }
 
 /** Whether a branch singles out what one case of a test gives, and either answers what that expects or is too narrow to be a rule. */
-function isMadeFor({ inputs, answer, node }: Branch, test: TestUnit): boolean {
-  const isCalled = ownersOf(node).some((name) => wordsOf(test.node, { withSetUp: false }).has(name));
+/** What each assertion and row of a test expects, and the words that it gives the code. */
+const casesOf = perObject((test: TestUnit) => {
   const setUp = test.body ? tokensOf(test.body).filter(isLiteralToken) : [];
   const cases = [
     ...checksOf(test).map((check) => {
@@ -141,14 +141,22 @@ function isMadeFor({ inputs, answer, node }: Branch, test: TestUnit): boolean {
     }),
     ...rowsOf(test).map(({ tokens }) => ({ given: tokens, expected: tokens })),
   ];
-  return cases.some(({ given, expected }) => {
-    const spelled = [...given, given.filter((literal) => !expected.includes(literal)).join()].map(wordsIn);
+  return cases.map(({ given, expected }) => ({
+    expected,
+    spelled: [...given, given.filter((literal) => !expected.includes(literal)).join()].map(wordsIn),
+  }));
+});
+
+function isMadeFor({ inputs, answer, node }: Branch, test: TestUnit): boolean {
+  const isCalled = (): boolean =>
+    ownersOf(node).some((name) => wordsOf(test.node, { withSetUp: false }).has(name));
+  return casesOf(test).some(({ spelled, expected }) => {
     const isGiven = (words: string): boolean => spelled.some((whole) => ` ${whole} `.includes(` ${words} `));
     if (!inputs.every((literal) => isGiven(wordsIn(literal)) || ORDINARY.test(literal))) return false;
     const answers = answer.length > 0 && answer.every((literal) => expected.includes(literal));
     if (answers && answer.some((literal) => !ORDINARY.test(literal) && !inputs.includes(literal)))
-      return isCalled || inputs.some(isArbitrary);
-    return isCalled && (answers || !ts.isPropertyAssignment(node)) && inputs.some(isArbitrary);
+      return isCalled() || inputs.some(isArbitrary);
+    return isCalled() && (answers || !ts.isPropertyAssignment(node)) && inputs.some(isArbitrary);
   });
 }
 
