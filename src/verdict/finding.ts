@@ -29,6 +29,12 @@ export interface FindingFacts extends Partial<Position> {
    */
   readonly isFallback?: boolean;
   /**
+   * What caused it, for `withGroupedWarnings`. Warnings of one group become one, however few they are.
+   *
+   * @internal
+   */
+  readonly group?: string;
+  /**
    * The form that version 0.1.0 made the id from, where that held wording. Its approval records are matched by it.
    *
    * @internal
@@ -73,7 +79,7 @@ export function violationId(rule: string, path: string, form: string, occurrence
 }
 
 const NOT_DETAILS =
-  /^(message|form|legacyForm|legacyError|proof|severity|unfinished|ifOldTestsPass|isFallback|rule|gate|id)$/;
+  /^(message|form|legacyForm|legacyError|proof|severity|unfinished|ifOldTestsPass|isFallback|group|rule|gate|id)$/;
 
 export function toViolation(
   rule: { readonly gate: GateName; readonly name: string },

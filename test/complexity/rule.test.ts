@@ -40,8 +40,8 @@ describe('the limit', () => {
   });
 
   test('counts a chain that is far deeper than the stack', () => {
-    expect(judge(withComplexity(30_000), withComplexity(30_001)).warnings).toMatchObject([
-      { complexity: 30_001 },
+    expect(judge(withComplexity(30_000), withComplexity(30_010)).warnings).toMatchObject([
+      { complexity: 30_010 },
     ]);
   });
 

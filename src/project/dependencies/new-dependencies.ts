@@ -68,6 +68,8 @@ export const newDependencies: (change: Change) => readonly NewDependency[] = per
     if (entry.kind === 'script') return false;
     if (entry.kind === 'build') return settings.has(`build ${identityOf(entry)}`);
     if (from === 'workspace' || isOwnPackage(entry, origin)) return true;
+    // pnpm's way to leave a package out.
+    if (entry.kind === 'override' && entry.value === '-') return true;
     // Overrides move between package.json and pnpm-workspace.yaml.
     if (entry.kind === 'override') return settings.has(`override ${identityOf(entry)}`);
     if ('target' in origin) return identities.has(identityOf(entry));

@@ -20,6 +20,9 @@ interface Original {
   readonly path: string;
 }
 
+/** Nobody splits a function that was too long already for the sake of a few more branches, unless the policy asks. */
+const DEFAULT_LEEWAY = 4;
+
 export const complexityLimit: Rule<FindingOf<ComplexityDetails>> = {
   name: 'complexity',
   gate: 'COMPLEXITY_EXCEEDED',
@@ -35,7 +38,8 @@ export const complexityLimit: Rule<FindingOf<ComplexityDetails>> = {
     let isWorthSearching = true;
     for (const offender of offenders) {
       const origin = origins.get(offender.after);
-      if (origin && origin.complexity >= offender.after.complexity) continue;
+      if (origin && origin.complexity + leewayAt(context, offender.path) >= offender.after.complexity)
+        continue;
       const mayBeCopy = !origin && !offender.before && limitAt(context, offender.path) !== undefined;
       const original: Original | undefined =
         mayBeCopy && isWorthSearching ? originalOf(context, offender.after) : undefined;
@@ -47,6 +51,11 @@ export const complexityLimit: Rule<FindingOf<ComplexityDetails>> = {
 
 function limitAt({ policy }: RuleContext, path: string): number | undefined {
   return policyFor(policy, path).complexity?.max;
+}
+
+function leewayAt({ policy }: RuleContext, path: string): number {
+  const { complexity, severity } = policyFor(policy, path);
+  return complexity?.max === undefined && severity?.complexity === undefined ? DEFAULT_LEEWAY : 0;
 }
 
 /** The old offender that each one continues. Each has one successor at most, so a copy of it is a new offender. */

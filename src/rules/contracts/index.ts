@@ -1,6 +1,7 @@
 import type { Contract } from '../../policy/contracts.js';
 import { distinctBy } from '../../support/collections.js';
 import type { RuleContext } from '../context.js';
+import { withGroupedWarnings } from '../grouping.js';
 import type { Check, ProcessCheck, RuleFamily } from '../rule.js';
 import { concernOf, reviewContract } from './contract-review.js';
 import { dataSyntax } from './data-syntax.js';
@@ -49,6 +50,6 @@ const contractsWithTools: ProcessCheck = {
 };
 
 export const contractsFamily: RuleFamily = {
-  checks: [dataSyntax, contracts, newDependency, fieldOrder],
+  checks: [dataSyntax, contracts, withGroupedWarnings(newDependency), fieldOrder],
   processChecks: [contractsWithTools],
 };

@@ -5,6 +5,7 @@ import { isTemplate } from '../../data/yaml.js';
 import type { FileChange } from '../../files/change.js';
 import { isInstalledPath } from '../../files/paths.js';
 import { isGoverned, splitSpec } from '../../policy/contracts.js';
+import { isTestPath } from '../../policy/test-paths.js';
 import type { Codebase } from '../../project/codebase.js';
 import { perObject, remember } from '../../support/memo.js';
 import { isRecord } from '../../support/record.js';
@@ -130,10 +131,16 @@ function* review(
   const { old, fresh } = versions;
   const isUnderContract = context.policy.contracts?.some(({ schema }) => schema === link) ?? false;
   const oldLinks = new Set([...files.values()].flatMap((oldPath) => linkOf(context.before, oldPath) ?? []));
+  // Such an edit describes a new option. It lets through no file that the old schema would have stopped.
+  const followsCode =
+    context.sources.some(({ path }) => !isTestPath(path, context.policy)) &&
+    !context.authored.some(({ path }) => files.has(path));
   // A schema that the change brings is an edit of the one that its files named before.
   for (const oldLink of isUnderContract ? [] : oldLinks) {
     const predecessor = oldLink === link || !old.spec ? loadSpec(context.before, oldLink) : undefined;
-    if (predecessor?.spec) yield* reviewEdit(context, { ...versions, old: predecessor });
+    if (!predecessor?.spec) continue;
+    for (const finding of reviewEdit(context, { ...versions, old: predecessor }))
+      yield finding.rule === 'loosened-spec' && followsCode ? { ...finding, severity: 'warn' } : finding;
   }
 
   const spec = fresh.spec ?? old.spec;

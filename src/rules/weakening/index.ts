@@ -1,6 +1,6 @@
+import { withGroupedWarnings } from '../grouping.js';
 import type { RuleFamily } from '../rule.js';
 import { typeErased } from './erased-types.js';
-import { withGroupedWarnings } from './grouping.js';
 import { buildWeakened } from './settings/frameworks.js';
 import { lintWeakened } from './settings/lint.js';
 import { scriptWeakened } from './settings/scripts.js';

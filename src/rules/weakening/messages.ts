@@ -1,6 +1,5 @@
 import { excerpt } from '../../support/text.js';
-import { abridgedList } from '../../support/words.js';
-import { defineMessages, type Message } from '../../verdict/message.js';
+import { defineMessages } from '../../verdict/message.js';
 
 export const MESSAGES = defineMessages({
   'ts-ignore': ({ comment }: { comment: string }) => ({
@@ -26,10 +25,6 @@ export const MESSAGES = defineMessages({
   shimDeclared: ({ code }: { code: string }) => ({
     error: `A new declaration tells the compiler to accept anything here: ${code}`,
     hint: 'Import or install what is missing, or declare its real type.',
-  }),
-  andMore: ({ first, count, places }: { first: Message; count: number; places: readonly string[] }) => ({
-    error: `${first.text().error} (${count} more like it: ${abridgedList(places, 5)})`,
-    hint: first.text().hint,
   }),
   nocheckAdded: () => ({
     error: 'A new @ts-nocheck hides every type error in the file.',

@@ -1,8 +1,11 @@
 import { checkJsDirectiveOf, commentDirectivesOf } from '../../checker/internals/syntax.js';
 import { hasTestName, isTestPath } from '../../policy/test-paths.js';
+import { perObject } from '../../support/memo.js';
 import { excerpt, restOfLine } from '../../support/text.js';
 import { unwrap } from '../../syntax/expressions.js';
 import { isJavaScript, positionAt } from '../../syntax/nodes.js';
+import { pathOf } from '../../syntax/parse.js';
+import { declarationOf } from '../../syntax/scope.js';
 import { nodesAt, type SourceSpan } from '../../syntax/search.js';
 import { formOf, quote, tokenShapeOf } from '../../syntax/tokens.js';
 import { ts } from '../../syntax/ts.js';
@@ -17,8 +20,8 @@ type Name = 'ts-ignore' | 'ts-expect-error' | 'lint-disabled' | 'unsafe-cast';
 interface Suppression extends Site {
   readonly rule: Name;
   readonly finding: MessageFinding;
-  /** The line that it covers, if it names a lint rule for that line alone and says why. */
-  readonly explainedLine?: string;
+  /** For a comment that names lint rules for one line alone: those rules, that line, and whether it says why. */
+  readonly narrow?: { readonly rules: string; readonly line: string; readonly isExplained: boolean };
 }
 
 const WORDS =
@@ -44,8 +47,8 @@ function commentAt(
     isTrailing ? lineStart : offset + restOfLine(file.text, offset).length + 1,
   );
   const code = excerpt(line).replace(/[\s;,'"]/g, '');
-  const isExplained =
-    rule === 'lint-disabled' && /(-line [^-\s].* --|biome-ignore lint\/\S+:) \S/.test(comment);
+  const isNarrow = rule === 'lint-disabled' && /-line [^-\s]|biome-ignore lint\//.test(comment);
+  const isExplained = /( --|biome-ignore \S+:) \S/.test(comment);
   // The rules that a comment turns off are part of it, and the reason that it gives is not.
   const what =
     rule === 'lint-disabled'
@@ -62,7 +65,7 @@ function commentAt(
     rule,
     path,
     finding,
-    explainedLine: isExplained ? line.replace(/\/[/*].*/, '').trim() : undefined,
+    narrow: isNarrow ? { rules: what, line: line.replace(/\/[/*].*/, '').trim(), isExplained } : undefined,
     keys: [
       `${owner} ${what} ${code}`,
       `${what} ${code}`,
@@ -86,6 +89,9 @@ function castAt(path: string, keyword: ts.Node): Suppression | undefined {
   if (keyword.kind !== ts.SyntaxKind.AnyKeyword && !isDouble) return undefined;
   const whole = isDouble ? outer : cast;
   const value = unwrap(cast);
+  // The usual way to keep something on the global object, whose type knows nothing of it.
+  if (ts.isIdentifier(value) && /^(globalThis|global|window|self)$/.test(value.text) && !declarationOf(value))
+    return undefined;
 
   const finding = {
     path,
@@ -133,6 +139,23 @@ function suppressionsIn(span: SourceSpan): Suppression[] {
   return nodesAt(span, WORDS).flatMap(({ node, offset }) => suppressionAt(span, node, offset) ?? []);
 }
 
+const rulesExcusedIn = perObject(
+  (file: ts.SourceFile) =>
+    new Set(
+      suppressionsIn({ path: pathOf(file) ?? '', file, start: 0, end: file.text.length }).map(
+        ({ narrow }) => narrow?.rules,
+      ),
+    ),
+);
+
+/** An exception for a new line that gives its reason, or that the file already makes elsewhere. */
+function isRoutine({ sources }: RuleContext, { path, narrow }: Suppression): boolean {
+  const old = sources.find((source) => source.path === path)?.before;
+  // On an old line it silences an error that was there to be fixed.
+  if (!narrow || old?.text.includes(narrow.line)) return false;
+  return narrow.isExplained || (old !== undefined && rulesExcusedIn(old).has(narrow.rules));
+}
+
 /** `@ts-nocheck` that came, and `@ts-check` that went. */
 function uncheckedFiles(context: RuleContext): MessageFinding[] {
   return context.sources.flatMap(({ path, movedFrom, before, after }): MessageFinding | [] => {
@@ -173,9 +196,7 @@ export const suppressions: Check = {
       const span = editedSpans(source)[side];
       return span ? suppressionsIn(span) : [];
     });
-    for (const { rule, path, finding, explainedLine } of added) {
-      // On an old line it silences an error that was there to be fixed.
-      if (explainedLine !== undefined && !context.before.text(path)?.includes(explainedLine)) continue;
+    for (const { rule, path, finding } of added.filter((found) => !isRoutine(context, found))) {
       if (!isTestPath(path, context.policy)) yield { rule, ...finding };
       else if (rule === 'ts-ignore') yield { rule, ...finding, severity: 'warn' };
     }

@@ -32,7 +32,12 @@ const TAKES_NO_VALUE =
   /^(-[bu]|--(run|ci|coverage|noEmit|build|fix|cache|check|write|quiet|silent|verbose|recursive|exit|runInBand|passWithNoTests|deny-warnings|type-aware|no-.*))$/;
 const SUBCOMMAND = /^(run|watch|check|lint|ci|start)$/;
 
-function parse({ args }: CheckCommand): { flags: Map<string, string[]>; targets: string[] } {
+/** `-c` names a settings file, except to a formatter. */
+function takesValue(flag: string, kind: CommandKind): boolean {
+  return !TAKES_NO_VALUE.test(flag) && !(kind === 'format' && /^-[cl]$/.test(flag));
+}
+
+function parse({ args, kind }: CheckCommand): { flags: Map<string, string[]>; targets: string[] } {
   const flags = new Map<string, string[]>();
   const targets: string[] = [];
   for (const [index, word] of args.entries()) {
@@ -40,7 +45,7 @@ function parse({ args }: CheckCommand): { flags: Map<string, string[]>; targets:
     const [, flag, value] = /^(-[^=]+)(?:=(.*))?$/s.exec(word) ?? [];
     if (flag !== undefined)
       flags.set(flag, [...(flags.get(flag) ?? []), ...(value === undefined ? [] : [value])]);
-    else if (flags.has(previous) && (!TAKES_NO_VALUE.test(previous) || /^(true|false)$/.test(word)))
+    else if (flags.has(previous) && (takesValue(previous, kind) || /^(true|false)$/.test(word)))
       flags.get(previous)?.push(word);
     else if (index > 0 || !SUBCOMMAND.test(word)) targets.push(word.replace(/^\.\/(?=.)|\/$/g, ''));
   }

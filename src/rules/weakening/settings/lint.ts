@@ -1,4 +1,7 @@
+import { posix } from 'node:path';
+import { directoryOf } from '../../../files/paths.js';
 import { distinctBy } from '../../../support/collections.js';
+import { matchesGlobs, scopeGlobs } from '../../../support/globs.js';
 import { match } from '../../../support/match.js';
 import { isRecord } from '../../../support/record.js';
 import type { MessageFinding } from '../../../verdict/finding.js';
@@ -135,7 +138,17 @@ function lowered(old: Setting | undefined, next: Setting): Loss | [] {
   };
 }
 
-function lossesOfRules({ before, after }: SettingsVersions): Loss[] {
+/** Whether a block's patterns select only files that the change adds, so that no code is checked less than it was. */
+function isForNewFiles({ before, after }: RuleContext, settingsPath: string, scope: string): boolean {
+  const patterns = scope.split(', ');
+  if (patterns.some((pattern) => isComputed(pattern) || /^!|^$|\{[^}]*$/.test(pattern))) return false;
+  const globs = scopeGlobs(patterns).map((glob) => posix.join(directoryOf(settingsPath), '**', glob));
+  const selectsFile = ({ tree }: RuleContext['before']): boolean =>
+    tree.paths().some((path) => matchesGlobs(path, globs));
+  return selectsFile(after) && !selectsFile(before);
+}
+
+function lossesOfRules(context: RuleContext, { path, before, after }: SettingsVersions): Loss[] {
   const [old = [], next = []] = [before, after].map((config) => [
     ...new Map(settingsIn(config).map((setting) => [`${setting.scope} ${setting.name}`, setting])).values(),
   ]);
@@ -164,7 +177,11 @@ function lossesOfRules({ before, after }: SettingsVersions): Loss[] {
   return [
     ...next.flatMap((setting) => {
       const was = counterpart(setting);
-      return setting.level === 0 && isTakenOver(was ?? setting) ? [] : lowered(was, setting);
+      if (setting.level === 0 && isTakenOver(was ?? setting)) return [];
+      return [lowered(was, setting)].flat().map((loss) => ({
+        ...loss,
+        isCertain: loss.isCertain && !isForNewFiles(context, path, setting.scope),
+      }));
     }),
     ...dropped.map(({ name, level }) => ({
       message: MESSAGES.lintRuleDropped({ name }),
@@ -223,7 +240,7 @@ export const lintWeakened: Rule = {
     }));
     const configs = [...settingsVersionsOf(context, NAME, FILES), ...inManifests];
     const addsRules = configs.some(
-      (file) => lossesOfRules({ ...file, before: file.after, after: file.before }).length > 0,
+      (file) => lossesOfRules(context, { ...file, before: file.after, after: file.before }).length > 0,
     );
     yield* grownBaselines(context, NAME, addsRules);
     yield* lossesInShared(context, configs);
@@ -235,7 +252,7 @@ export const lintWeakened: Rule = {
         after === null
           ? [{ message: MESSAGES.lintConfigDeleted(), isCertain: false, near: [] }]
           : [
-              ...lossesOfRules(file),
+              ...lossesOfRules(context, file),
               ...newExclusions(context, file, /^(ignores|ignorePatterns|files\.ignore|linter\.ignore)$/, {
                 from: 'linting',
                 applies: () => true,

@@ -88,9 +88,12 @@ export function testCallOf(call: ts.CallExpression): TestCall | undefined {
   const [root, ...rest] = links.slice(at);
   const [title, ...others] = call.arguments;
   if (at < 0 || !root || !title || rest.some(({ name }) => NOT_A_TEST.test(name))) return undefined;
-  const body = (isFunction(title) ? [title] : others).find(
+  const given = (isFunction(title) ? [title] : others).filter(
     (node) => !ts.isLiteralExpression(node) && !ts.isObjectLiteralExpression(valueOf(node)),
   );
+  // AVA's macros stand before the callback that they run.
+  const body =
+    given.find((node) => isFunction(node) && node.parameters[0]?.name.getText() === 't') ?? given[0];
   const isTitled = ts.isStringLiteralLike(title) || ts.isTemplateExpression(title);
   const isCallee = ts.isCallExpression(call.parent) && call.parent.expression === call;
   if (isCallee || (at > 0 && !(body && isFunction(body))) || (!body && !isTitled)) return undefined;

@@ -12,10 +12,19 @@ import { type TestFinding, testFinding, versions } from './reports.js';
 import { levelOf } from './strength.js';
 import { type Assertion, assertionTextOf, checksOf } from './unit-assertions.js';
 
+/** Two calls can give different results, and the test says that this is what it is about. */
+function testsRepeatability({ flaw, unit, claim }: Assertion): boolean {
+  return (
+    /^(self-comparison|same-call)$/.test(flaw?.reason ?? '') &&
+    claim.expected.some(ts.isCallExpression) &&
+    /\b(same|determinis|stable|idempot|cache|memo)/i.test(unit.title)
+  );
+}
+
 /** An assertion that cannot fail. It rejects only where it takes the place of one that could. */
 export function flawReport(check: Assertion, replaced?: Assertion): TestFinding[] {
   const { flaw, unit, node, claim } = check;
-  if (!flaw) return [];
+  if (!flaw || (!replaced && testsRepeatability(check))) return [];
   // The next edit may assign to the variable.
   const unfinished = flaw.reason === 'constant' && !!claim.subject && ts.isIdentifier(claim.subject);
   const message = MESSAGES.cannotFail({
