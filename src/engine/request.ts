@@ -22,8 +22,8 @@ export interface CheckRequest {
   readonly partial?: boolean;
   /** Set for finished work: whether the tools under the policy's `run` are run, or listed as skipped. */
   readonly tools?: 'run' | 'skip';
-  /** What `run.prepare` writes for the base. Both trees read what it wrote for the change. */
-  readonly generatedAtBase?: Edits;
+  /** What `run.prepare` writes for the base, or null if it fails there. Both trees read what it wrote for the change. */
+  readonly generatedAtBase?: Edits | null;
   /** Violation ids that a person approved, beside those on record. */
   readonly approve?: readonly string[];
   /** Which approval records count, beside those of the base. Default: none. */

@@ -160,8 +160,15 @@ export class RuleRun {
   }
 
   readonly #contextWithGenerated = once(() => {
-    const { change, policy, generatedAtBase = new Map<string, string>() } = this.#settings;
-    const old = new Map([...generatedAtBase].filter(([path, text]) => change.after.read(path) !== text));
+    const { change, policy, generatedAtBase } = this.#settings;
+    if (generatedAtBase === null) {
+      const reason =
+        '`run.prepare` fails on the base, so code that only the new generated types break was not found.';
+      this.skipped.push({ rule: 'prepare', reason });
+    }
+    const old = new Map(
+      [...(generatedAtBase ?? [])].filter(([path, text]) => change.after.read(path) !== text),
+    );
     if (old.size === 0) return this.#context;
     const next = new Map([...old.keys()].map((path) => [path, change.after.read(path) ?? null]));
     return this.#contextOf({

@@ -77,6 +77,24 @@ test.each([true, false])(
   },
 );
 
+test('a generator that refuses a folder it does not recognise, as Prisma does, is run for the base', async () => {
+  const project = toolProject({
+    ...APP,
+    'prewrite.yaml': 'run: { prepare: test -e gen/routes.ts && node generate.cjs }',
+  });
+  const verdict = await project.finish({ 'routes.txt': 'start\n' });
+  expect([findingsOf(verdict), verdict.skipped]).toEqual([['reject type-check src/home.ts:2'], []]);
+});
+
+test('a change may mend the command, and is told that the old types are unknown', async () => {
+  const project = toolProject({ ...APP, 'generate.cjs': 'process.exit(1);' });
+  const verdict = await project.finish({ 'generate.cjs': APP['generate.cjs'] });
+  expect([findingsOf(verdict), verdict.skipped]).toEqual([
+    [],
+    [{ rule: 'prepare', reason: expect.stringContaining('fails on the base') }],
+  ]);
+});
+
 test('a client that is generated among the installed packages is compared too, and ends as the change has it', async () => {
   const client = 'node_modules/.prisma/client/index.d.ts';
   const project = toolProject({

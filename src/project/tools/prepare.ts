@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, truncateSync, utimesSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { statOf } from '../../files/file-stats.js';
 import type { Edits } from '../../files/overlay.js';
@@ -97,13 +97,16 @@ function generateInCopy(base: Tree, disk: Tree, policy: Policy): Promise<[path: 
   const listed = new Set(base.paths());
   return inCopyOf(base, new Map([['', ['']]]), timeLimitOf(policy), async ({ copy: { folder } }) => {
     const unlisted = (): string[] => typesBelow(folder, '').filter((path) => !listed.has(path));
-    for (const path of unlisted()) rmSync(join(folder, path));
+    // Emptied and backdated, so that they are written again. Prisma refuses a folder that lacks them.
+    for (const path of unlisted()) {
+      truncateSync(join(folder, path));
+      utimesSync(join(folder, path), 0, 0);
+    }
     await runAll(folder, policy);
     return [
-      ...unlisted().map((path): [string, string] => [
-        path,
-        relocated(textAt(folder, path), path, folder, disk.root),
-      ]),
+      ...unlisted()
+        .filter((path) => textAt(folder, path) !== '')
+        .map((path): [string, string] => [path, relocated(textAt(folder, path), path, folder, disk.root)]),
       ...installedOutputsOf(disk).map((path): [string, string] => [path, textAt(disk.root, path)]),
     ];
   });
@@ -111,9 +114,14 @@ function generateInCopy(base: Tree, disk: Tree, policy: Policy): Promise<[path: 
 
 /**
  * The types that `run.prepare` writes for the base, where the disk gives it other inputs. Against the new types alone,
- * code that the change breaks would seem to have been broken already. Call `prepare` afterwards.
+ * code that the change breaks would seem to have been broken already. Null if the command fails there. Call `prepare`
+ * afterwards.
  */
-export async function generatedFor(base: Tree, disk: Tree, policy: Policy): Promise<Edits | undefined> {
+export async function generatedFor(
+  base: Tree,
+  disk: Tree,
+  policy: Policy,
+): Promise<Edits | null | undefined> {
   const inputs = inputsOf(base, policy);
   if (inputs === inputsOf(disk, policy) || !writesTypes(disk, policy)) return undefined;
   const results = new ToolResults(disk.root);
@@ -123,9 +131,9 @@ export async function generatedFor(base: Tree, disk: Tree, policy: Policy): Prom
       return await generateInCopy(base, disk, policy);
     } catch (error) {
       // The change may be what mends the command.
-      if (error instanceof ToolError) return [];
+      if (error instanceof ToolError) return null;
       throw error;
     }
   });
-  return new Map(texts);
+  return texts && new Map(texts);
 }
