@@ -8,7 +8,7 @@ import { PeerTools } from './peer-tools.js';
 
 import { realProject } from './projects.js';
 import { pureFunctions } from './pure.js';
-import { memoryAfter, realEdits } from './real-edits.js';
+import { memoryAfter, realEdits, serverEdits } from './real-edits.js';
 import { releaseTimes } from './release-times.js';
 import { Results } from './results.js';
 import { ruleCosts } from './rule-costs.js';
@@ -32,7 +32,7 @@ const { values } = parseArgs({
 });
 const settings = { seed: Number(values.seed), rounds: Number(values.rounds ?? (values.short ? 8 : 20)) };
 const packages = (values.packages ?? (values.short ? 'rxjs' : 'rxjs,zod')).split(',').filter(Boolean);
-const ALL = 'real,rules,memory,moves,releases,components,pure,kinds,scale,guard';
+const ALL = 'real,servers,rules,memory,moves,releases,components,pure,kinds,scale,guard';
 const suites = new Set((values.only ?? (values.short ? 'pure,kinds,guard' : ALL)).split(','));
 const results = new Results();
 
@@ -41,11 +41,12 @@ const histories = [
   ...packages.filter((name) => name in EARLIER_RELEASES).map((name) => () => releaseHistory(name, count)),
   ...(values.repository ?? []).map((folder) => () => repositoryHistory(folder, count)),
 ];
-for (const open of ['real', 'rules', 'memory'].some((name) => suites.has(name)) ? histories : []) {
+for (const open of ['real', 'servers', 'rules', 'memory'].some((name) => suites.has(name)) ? histories : []) {
   const history = open();
   const tools = new PeerTools(history.project);
   try {
     if (suites.has('real')) await realEdits(history, tools, results);
+    if (suites.has('servers')) await serverEdits(history, results);
     if (suites.has('rules')) await ruleCosts(history, results);
     if (suites.has('memory')) await memoryAfter(Number(values.edits), history, tools, results);
   } finally {

@@ -26,8 +26,6 @@ export async function realEdits(history: History, tools: PeerTools, results: Res
   const gate = timed('gate.check', throughGate(history));
   const hookSamples = await throughHook(history, (run) => run === 0);
   const hook = timed('hook process', hookSamples);
-  timed('MCP check, in one long run', await throughMcp(history));
-  timed('LSP diagnostics', await throughLsp(history));
 
   tools.incrementalTsc();
   const lints: number[] = [];
@@ -78,6 +76,12 @@ export async function realEdits(history: History, tools: PeerTools, results: Res
     timed('tsc 5 or 6', theirs).median,
     0.3,
   );
+}
+
+export async function serverEdits(history: History, results: Results): Promise<void> {
+  const input = history.project.name;
+  results.time(input, 'MCP check, in one long run', timingOf(await throughMcp(history)));
+  results.time(input, 'LSP diagnostics', timingOf(await throughLsp(history)));
 }
 
 /** Makes a history's edits and takes them back, again and again. A comment makes each text a new one. */

@@ -40,6 +40,7 @@ export class Results {
 
   compare(ratio: Ratio): void {
     this.ratios.push(ratio);
+    console.error(`${ratio.input}: ${ratio.what}: ${rounded(ratio.ours)} / ${rounded(ratio.theirs)}`);
   }
 
   toMarkdown(): string {
