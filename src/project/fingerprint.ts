@@ -1,9 +1,9 @@
 import { digest } from '../support/text.js';
 import type { Change, FileChange } from '../files/change.js';
-import { isSourcePath } from '../files/paths.js';
+import { declaresPackages, isInstalledPath, isSourcePath } from '../files/paths.js';
 import { type Codebase, codebasesOf } from './codebase.js';
 import { impactOf } from './impact.js';
-import { outlineOf } from '../syntax/outline.js';
+import { AMBIENT, outlineOf } from '../syntax/outline.js';
 import { importSignatureOf, outwardFormOf } from './public-form.js';
 import { whyUnreadable } from '../syntax/readable.js';
 import { possibleImporters } from './retargeting.js';
@@ -20,12 +20,14 @@ function isImported(change: Change, path: string): boolean {
 function markOf(change: Change, file: FileChange, roots: ReadonlySet<string>): string | undefined {
   const { path } = file;
   if (!isSourcePath(path)) {
-    if (/\.jsonc?$/.test(path)) return digest(file.after);
+    if (/\.jsonc?$/.test(path) || declaresPackages(path)) return digest(file.after);
     return comesOrGoes(file) ? 'came or went' : undefined;
   }
   const { before, after } = codebasesOf(change);
   const sources = [before, after].flatMap((side) => side.syntax(path) ?? []);
-  const augments = sources.some((source) => outlineOf(source).augmentations.length > 0);
+  const augments = sources
+    .map(outlineOf)
+    .some(({ units, augmentations }) => units.has(AMBIENT) || augmentations.length > 0);
   const isSeen = augments || impactOf(change).reachesExportsOf(path);
   const markOn = (side: Codebase): string => {
     const source = side.syntax(path);
@@ -41,9 +43,10 @@ function markOf(change: Change, file: FileChange, roots: ReadonlySet<string>): s
  * annotated bodies or in tests. Undefined where syntax cannot tell.
  */
 export function fingerprintOf(change: Change, roots: ReadonlySet<string>): string | undefined {
-  const isBroken = ({ path, before, after }: FileChange): boolean =>
-    isSourcePath(path) && [before, after].some((text) => text !== null && whyUnreadable(path, text));
-  if (impactOf(change).everything || change.files.some(isBroken)) return undefined;
+  const isOpaque = ({ path, before, after }: FileChange): boolean =>
+    isInstalledPath(path) ||
+    (isSourcePath(path) && [before, after].some((text) => text !== null && whyUnreadable(path, text)));
+  if (change.files.some(isOpaque)) return undefined;
   const marks = change.files.flatMap((file) => {
     const mark = markOf(change, file, roots);
     return mark === undefined ? [] : [[file.path, file.movedFrom, mark]];

@@ -10,8 +10,10 @@ const RUNS = Number(process.env.PREWRITE_TEST_RUNS ?? 3);
 /** Each file is a list of parts, and each part a list of its versions. */
 const PARTS: Record<string, string[][]> = {
   'src/index.ts': [
+    ['/// <reference path="./units.ts" />'],
     ["export * from './price.js';", "export * from './price.js';\nexport * from './tax.js';"],
     ["export { total } from './total.js';"],
+    ['export function pay(currency: Currency, unit: Unit): void {}'],
   ],
   'src/price.ts': [
     [
@@ -59,6 +61,15 @@ const PARTS: Record<string, string[][]> = {
       "export {};\ndeclare module './price.js' { interface Price { kind: 1 } }",
     ],
   ],
+  'src/currency.d.ts': [['type Currency = 1 | 2;', 'type Currency = 1 | 2 | 3;', 'type Currency = 1;']],
+  'src/units.ts': [['type Unit = 1 | 2;', 'type Unit = 1 | 2 | 3;', 'type Unit = 1;']],
+  'package.json': [
+    [
+      '{ "name": "shop", "type": "module", "exports": "./src/index.ts" }',
+      '{ "name": "shop", "type": "module", "exports": "./src/index.ts", "description": "A shop" }',
+      '{ "name": "shop", "type": "module", "exports": "./src/price.ts" }',
+    ],
+  ],
   'src/price.test.ts': [
     ["import { price } from './price.js';"],
     ['price(1);', 'price(1);\nprice(2);', "price('3');"],
@@ -92,6 +103,8 @@ const EXAMPLES = [
   written(['total', 2, 1], ['price', 1, 2], ['price', 0, 1], ['price', 0, 0]),
   // A file that exports nothing adds to a published type.
   written(['price', 2, 2], ['more', 0, 1], ['more', 0, 2]),
+  // Files that nothing imports declare global types.
+  written(['currency.d', 0, 1], ['units', 0, 1], ['units', 0, 2], ['units', 0, 0], ['currency.d', 0, 2]),
 ];
 
 test('at every step of a long run, a warm gate gives the bytes that a fresh one gives', async () => {
@@ -100,7 +113,6 @@ test('at every step of a long run, a warm gate gives the bytes that a fresh one 
     let versions: Versions = {};
     const project = tempProject(
       {
-        'package.json': '{ "name": "shop", "type": "module", "exports": "./src/index.ts" }',
         'tsconfig.json': '{ "compilerOptions": { "strict": true, "lib": ["es5"], "module": "preserve" } }',
         ...Object.fromEntries(Object.keys(PARTS).map((path) => [path, textOf(path, versions)])),
       },
