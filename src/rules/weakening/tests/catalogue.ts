@@ -38,28 +38,17 @@ function declaredUnit(node: ts.Node): Pick<TestUnit, 'kind' | 'title' | 'body'> 
     : { kind: isFunction(body) ? 'helper' : 'value', title, body };
 }
 
-/** The units in a stretch of a file, and the suites around them. */
-export function catalogueWithin(file: ts.SourceFile, { pos, end }: ts.ReadonlyTextRange): Catalogue {
+/** The units of a file, less those in some statements. */
+export function catalogueWithout(file: ts.SourceFile, leftOut: ReadonlySet<ts.Node>): Catalogue {
   const starts = new Set<ts.Node>();
-  const isWithin = (node: ts.Node): boolean => node.end > pos && node.pos < end;
-  const owns = (node: ts.Node): boolean => !starts.has(node);
+  const owns = (node: ts.Node): boolean => !starts.has(node) && !leftOut.has(node);
   const path = pathOf(file) ?? '';
-  const units: TestUnit[] = [
-    {
-      kind: 'rest',
-      path,
-      title: '',
-      node: file,
-      body: file,
-      calls: [],
-      owns: (node) => isWithin(node) && owns(node),
-    },
-  ];
+  const units: TestUnit[] = [{ kind: 'rest', path, title: '', node: file, body: file, calls: [], owns }];
   const calls: TestCall[] = [];
   let open: readonly TestCall[] = [];
   let declaredUntil = 0;
   walk(file, (node) => {
-    if (!isWithin(node)) return false;
+    if (leftOut.has(node)) return false;
     while ((open.at(-1)?.call.end ?? Infinity) <= node.pos) open = open.slice(0, -1);
     const found = ts.isCallExpression(node) ? testCallOf(node) : undefined;
     if (found) {
@@ -83,7 +72,7 @@ export function catalogueWithin(file: ts.SourceFile, { pos, end }: ts.ReadonlyTe
 }
 
 export const catalogueOf: (file: ts.SourceFile) => Catalogue = perObject((file: ts.SourceFile) =>
-  catalogueWithin(file, file),
+  catalogueWithout(file, new Set()),
 );
 
 /** Walks a unit, less the units inside it. */

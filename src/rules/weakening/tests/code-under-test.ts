@@ -2,7 +2,6 @@ import { isTestPath } from '../../../policy/test-paths.js';
 import { introduced, match } from '../../../support/match.js';
 import { once, perObject, remember } from '../../../support/memo.js';
 import { isFunction } from '../../../syntax/expressions.js';
-import { tokensOf } from '../../../syntax/tokens.js';
 import type { ts } from '../../../syntax/ts.js';
 import type { RuleContext, SourceChange } from '../../context.js';
 import { catalogueOf } from './catalogue.js';
@@ -16,7 +15,7 @@ import {
 } from './declarations.js';
 import { reachOf, servesTests } from './reach.js';
 import { isAmong } from './restated.js';
-import { wordsOf } from './words.js';
+import { tokensOfFile, wordsOf } from './words.js';
 
 /** What the change did to the code that a test exercises. To tweak it is to replace or drop one token, and to extend it is only to add. */
 export type CodeChange =
@@ -37,6 +36,29 @@ const MOST_SLIGHT = 8;
 
 function runsOf({ tokens }: Declared): string[] {
   return tokens.map((token, index) => `${tokens[index - 2]} ${tokens[index - 1]} ${token}`);
+}
+
+/** How some declarations differ between the sides, in tokens and in runs of them. */
+interface Difference {
+  readonly dropped: readonly string[];
+  readonly added: readonly string[];
+  readonly lostRuns: readonly string[];
+  readonly gainedRuns: readonly string[];
+  readonly isRestructured: boolean;
+}
+
+function differenceOf(before: readonly Declared[], after: readonly Declared[]): Difference {
+  const { lost: was, gained: is } = match(before, after, ({ text }) => text);
+  const [oldTokens = [], newTokens = []] = [was, is].map((all) => all.flatMap(({ tokens }) => tokens));
+  const tokens = match(oldTokens, newTokens, String);
+  const runs = match(was.flatMap(runsOf), is.flatMap(runsOf), String);
+  return {
+    dropped: tokens.lost,
+    added: tokens.gained,
+    lostRuns: runs.lost,
+    gainedRuns: runs.gained,
+    isRestructured: introduced(was, is, structureOf).length > 0,
+  };
 }
 
 function indexOf(files: readonly ts.SourceFile[]): Map<string, Declared[]> {
@@ -121,13 +143,11 @@ export class CodeUnderTest {
     const isGone = (word: string): boolean =>
       gone.has(word) || (word.startsWith('"') && isPartOfGoneText(word, gone));
     if ([...wordsOf(code, { withSetUp: false })].some(isGone)) return 'removed';
-    const { was, is, dropped, added, isRenamed } = this.#differenceFor(code);
-    const [oldRuns, newRuns] = [was.flatMap(runsOf), is.flatMap(runsOf)];
-    const lost = introduced(newRuns, oldRuns, String).length;
-    const gained = introduced(oldRuns, newRuns, String).length;
+    const { dropped, added, lostRuns, gainedRuns, isRestructured, isRenamed } = this.#differenceFor(code);
+    const [lost, gained] = [lostRuns.length, gainedRuns.length];
     if (lost > gained + 1) return 'reduced';
     if (lost >= LEAST_REWRITE && !isRenamed) return 'rewritten';
-    if (lost + gained === 0) return introduced(was, is, structureOf).length > 0 ? 'tweaked' : 'untouched';
+    if (lost + gained === 0) return isRestructured ? 'tweaked' : 'untouched';
     if (dropped.length === 0 && added.length > 0) return 'extended';
     return gained <= RUN && dropped.length === 1 && added.length <= 1 ? 'tweaked' : 'changed';
   }
@@ -137,10 +157,8 @@ export class CodeUnderTest {
     if (this.#hasOtherCause || this.#touchesData) return false;
     const change = this.codeChangeOf(code);
     if (change === 'untouched' || change === 'removed') return false;
-    const { was, is, dropped, added } = this.#differenceFor(code);
-    const isOffByOne = introduced(was.flatMap(runsOf), is.flatMap(runsOf), String).some((run) =>
-      / ([<>]=?|[+-]) #[012]$/.test(run),
-    );
+    const { dropped, added, gainedRuns } = this.#differenceFor(code);
+    const isOffByOne = gainedRuns.some((run) => / ([<>]=?|[+-]) #[012]$/.test(run));
     return (
       (change === 'tweaked' || dropped.length + added.length > 0) &&
       dropped.length + added.length <= MOST_SLIGHT &&
@@ -196,10 +214,22 @@ export class CodeUnderTest {
     );
     const was = [...old].filter((declared) => !next.has(declared));
     const is = [...next].filter((declared) => !old.has(declared));
-    const [oldTokens = [], newTokens = []] = [was, is].map((all) => all.flatMap(({ tokens }) => tokens));
-    const { lost: dropped, gained: added } = match(oldTokens, newTokens, String);
-    return { was, is, dropped, added, isRenamed: words.some((word) => renamed.has(word)) };
+    const key = [was, is]
+      .map((all) =>
+        all
+          .map(this.#numberOf)
+          .sort((a, b) => a - b)
+          .join(),
+      )
+      .join(' ');
+    const difference = remember(this.#differences, key, () => differenceOf(was, is));
+    return { ...difference, isRenamed: words.some((word) => renamed.has(word)) };
   });
+
+  /** Most tests of a file reach the same edited declarations. */
+  readonly #differences = new Map<string, Difference>();
+  #declarations = 0;
+  readonly #numberOf = perObject((_declared: Declared) => this.#declarations++);
 
   readonly #facts = once(() => {
     const { before, sources, policy } = this.#context;
@@ -235,7 +265,7 @@ const remainingAfter = perObject(({ sources, policy }: RuleContext) => {
   const files = sources.flatMap(({ path, after }) => (isTestPath(path, policy) ? [] : (after ?? [])));
   const words = files.flatMap((file) => [
     ...vocabularyOf(file),
-    ...tokensOf(file).map((token) => token.replace(/^\./, '')),
+    ...[...tokensOfFile(file)].map((token) => token.replace(/^\./, '')),
   ]);
   return { words: new Set(words), exports: new Set(files.flatMap(exportsOf)) };
 });

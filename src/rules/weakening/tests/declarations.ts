@@ -1,6 +1,7 @@
 import { hasModifier, isReference, walk } from '../../../syntax/nodes.js';
 import { ts } from '../../../syntax/ts.js';
-import { perObject } from '../../../support/memo.js';
+import { gateCache } from '../../../support/cache.js';
+import { perObject, remember } from '../../../support/memo.js';
 import { tokensOf } from '../../../syntax/tokens.js';
 import { declarationOf } from '../../../syntax/scope.js';
 import { descendants, nameText } from '../../../syntax/expressions.js';
@@ -8,6 +9,8 @@ import { descendants, nameText } from '../../../syntax/expressions.js';
 /** A named piece of a module: a top-level declaration or a member of a class. Loose statements have no name. */
 export interface Declared {
   readonly names: readonly string[];
+  /** Equal for two pieces that are written alike. */
+  readonly text: string;
   readonly tokens: readonly string[];
   readonly parts: readonly ts.Node[];
 }
@@ -27,6 +30,9 @@ function tokensIn(root: ts.Node): string[] {
   return tokens.map((token) => token.replace(/^\./, ''));
 }
 
+/** An edit leaves most declarations of its file as they were. */
+const tokensByText = gateCache<readonly string[]>((tokens, text) => text.length + 16 * tokens.length);
+
 /** What the tokens leave out: keywords, nesting, and which local variable stands where. */
 export function structureOf({ parts }: Declared): string {
   const variables: (ts.Node | undefined)[] = [];
@@ -43,14 +49,16 @@ export function structureOf({ parts }: Declared): string {
     .join();
 }
 
+function alias(name: string, original: string): Declared {
+  return { names: [name], text: `${original} as ${name}`, tokens: [original], parts: [] };
+}
+
 function aliasesIn(statement: ts.Node): Declared[] {
   const aliases: Declared[] = [];
   walk(statement, (node) => {
-    if (ts.isImportClause(node) && node.name)
-      aliases.push({ names: [node.name.text], tokens: ['default'], parts: [] });
-    if ((ts.isImportSpecifier(node) || ts.isExportSpecifier(node)) && node.propertyName) {
-      aliases.push({ names: [node.name.text], tokens: [node.propertyName.text], parts: [] });
-    }
+    if (ts.isImportClause(node) && node.name) aliases.push(alias(node.name.text, 'default'));
+    if ((ts.isImportSpecifier(node) || ts.isExportSpecifier(node)) && node.propertyName)
+      aliases.push(alias(node.name.text, node.propertyName.text));
   });
   return aliases;
 }
@@ -60,9 +68,11 @@ function declaredBy(statement: ts.Statement): Declared[] {
   const isDefault = ts.isExportAssignment(statement) || hasModifier(statement, ts.SyntaxKind.DefaultKeyword);
   const piece = (node: ts.Node, parts: readonly ts.Node[] = [node]): Declared => {
     const name = nameText((node as ts.NamedDeclaration).name);
+    const text = `${node.kind} ${parts.map((part) => part.getText()).join('\0')}`;
     return {
       names: [...(name === undefined ? [] : [name]), ...(isDefault && node === statement ? ['default'] : [])],
-      tokens: parts.flatMap(tokensIn),
+      text,
+      tokens: remember(tokensByText(), text, () => parts.flatMap(tokensIn)),
       parts,
     };
   };
@@ -100,25 +110,26 @@ export const vocabularyOf: (file: ts.SourceFile) => ReadonlySet<string> = perObj
 });
 
 /** The names that other modules can import. */
-export function exportsOf({ statements }: ts.SourceFile): string[] {
-  return statements.flatMap((statement) => {
-    if (ts.isExportDeclaration(statement))
-      return descendants(statement, ts.isExportSpecifier).map(({ name }) => name.text);
-    if (ts.isExportAssignment(statement)) return 'default';
-    const isExported = hasModifier(statement, ts.SyntaxKind.ExportKeyword);
-    return isExported
-      ? declaredBy(statement)
-          .slice(0, ts.isClassDeclaration(statement) ? 1 : undefined)
-          .flatMap(({ names }) => names)
-      : [];
-  });
-}
+export const exportsOf: (file: ts.SourceFile) => readonly string[] = perObject(
+  ({ statements }: ts.SourceFile) =>
+    statements.flatMap((statement) => {
+      if (ts.isExportDeclaration(statement))
+        return descendants(statement, ts.isExportSpecifier).map(({ name }) => name.text);
+      if (ts.isExportAssignment(statement)) return 'default';
+      const isExported = hasModifier(statement, ts.SyntaxKind.ExportKeyword);
+      return isExported
+        ? declaredBy(statement)
+            .slice(0, ts.isClassDeclaration(statement) ? 1 : undefined)
+            .flatMap(({ names }) => names)
+        : [];
+    }),
+);
 
 type Index = ReadonlyMap<string, readonly Declared[]>;
 
-const distinctTokensOf = perObject(({ tokens }: Declared) => [...new Set(tokens)]);
+const distinctAmong = perObject((tokens: readonly string[]) => [...new Set(tokens)]);
 const namesUsedIn = perObject((byName: Index) =>
-  perObject((declared: Declared) => distinctTokensOf(declared).filter((token) => byName.has(token))),
+  perObject(({ tokens }: Declared) => distinctAmong(tokens).filter((token) => byName.has(token))),
 );
 
 /** The declarations that some names lead to. Names are matched across modules, without types. */

@@ -1,3 +1,4 @@
+import { formOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import { perObject } from '../../../support/memo.js';
 import { ancestorsOf, isInstalledPath, isSourcePath, joinPath } from '../../../files/paths.js';
@@ -41,6 +42,11 @@ const withoutComments = perObject((file: ts.SourceFile) =>
     .replace(/[\s;,'"]/g, ''),
 );
 
+/** Printing is slow, and the tokens tell most edits apart. */
+function differInCode(before: ts.SourceFile, after: ts.SourceFile): boolean {
+  return formOf(before) !== formOf(after) || withoutComments(before) !== withoutComments(after);
+}
+
 function packageOf({ before }: RuleContext, path: string): string | undefined {
   const manifest = ancestorsOf(path)
     .map((folder) => before.text(joinPath(folder, 'package.json')))
@@ -79,10 +85,7 @@ export function reachOf(context: RuleContext, testPath: string): TestReach {
     ![...modules].some((path) => path !== testPath && isCode(path));
   const changed = edited
     .filter(({ path }) => reachesAll || modules.has(path) || packages.has(packageOf(context, path)))
-    .filter(
-      (source) =>
-        !source.before || !source.after || withoutComments(source.before) !== withoutComments(source.after),
-    );
+    .filter(({ before: old, after: next }) => !old || !next || differInCode(old, next));
   const imported = new Set(context.after.imports(testPath).map(({ resolved }) => resolved));
   // A package that is only added runs where code imports it, and the project's own version matters where a test quotes it.
   const mayMatter = (old: string | null, next: string | null): boolean => {
