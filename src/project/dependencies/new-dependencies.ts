@@ -7,12 +7,13 @@ import { plainText } from '../../support/text.js';
 import type { Position } from '../../verdict/violation.js';
 import { typedPackageOf, workspacePackages } from '../workspaces.js';
 import { type DeclarationChange, declarationChanges } from './changes.js';
+import { onlyAddsGitHooks, runsNothingNew } from './install-scripts.js';
 import { manifestEntriesIn, type ManifestEntry } from './manifest-entries.js';
 import { identityOf, type Origin, originOf } from './origin.js';
 
 export interface NewDependency extends DeclarationChange {
   readonly origin: Origin;
-  /** Every manifest that lists the package has it among its `devDependencies`. */
+  /** Every manifest that lists the package has it among its `devDependencies`, or the script only sets up git's hooks. */
   readonly isForDevelopment: boolean;
   readonly position: Partial<Position>;
 }
@@ -33,6 +34,17 @@ const COMMANDS = /(^|\/)package\.json$|^\.github\/workflows\//;
 function namesIn(tree: Tree, files: RegExp, name: RegExp): Set<string> {
   const texts = tree.paths().flatMap((path) => (files.test(path) ? (tree.read(path) ?? '') : []));
   return new Set(texts.flatMap((text) => text.match(name) ?? []));
+}
+
+/** A script finds the tools of its own package and of the root. One that the change adds is reported itself. */
+function installedFor(script: ManifestEntry, tree: Tree): (tool: string) => boolean {
+  return (tool) =>
+    declaredIn(tree).some(
+      ({ name, path, dataPath: [field] }) =>
+        name === tool &&
+        (path === script.path || path === 'package.json') &&
+        (field === 'dependencies' || field === 'devDependencies'),
+    );
 }
 
 const isPackage = ({ kind }: ManifestEntry): boolean => kind === 'dependency' || kind === 'catalog';
@@ -65,7 +77,7 @@ export const newDependencies: (change: Change) => readonly NewDependency[] = per
     (members().has(name) || !identities.has(name));
   const isFamiliar = (entry: DeclarationChange, origin: Origin): boolean => {
     const { from } = origin;
-    if (entry.kind === 'script') return false;
+    if (entry.kind === 'script') return runsNothingNew(entry, installedFor(entry, change.after));
     if (entry.kind === 'build') return settings.has(`build ${identityOf(entry)}`);
     if (from === 'workspace' || isOwnPackage(entry, origin)) return true;
     // pnpm's way to leave a package out.
@@ -83,8 +95,9 @@ export const newDependencies: (change: Change) => readonly NewDependency[] = per
       (entry.dataPath[0] === 'devDependencies' && locked().has(entry.name))
     );
   };
-  const isForDevelopment = ({ name }: ManifestEntry): boolean => {
-    const listed = candidates.filter((entry) => entry.kind === 'dependency' && entry.name === name);
+  const isForDevelopment = (entry: DeclarationChange): boolean => {
+    if (entry.kind === 'script') return onlyAddsGitHooks(entry, installedFor(entry, change.after));
+    const listed = candidates.filter(({ kind, name }) => kind === 'dependency' && name === entry.name);
     return listed.length > 0 && listed.every(({ dataPath }) => dataPath[0] === 'devDependencies');
   };
   return candidates

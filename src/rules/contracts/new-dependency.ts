@@ -25,8 +25,9 @@ function isAdoption({ kind, name, replaces }: NewDependency, before: Tree): bool
   return name === 'prewrite' && isInstalled && !hasPolicy(before);
 }
 
-/** A registry's tool or a pinned version ships no new package. It stops work only where the team keeps a list. */
+/** A registry's tool, its git hooks or a pinned version ships no new package. It stops work only where the team keeps a list. */
 function isRoutine({ kind, origin, isForDevelopment }: NewDependency, { dependencies }: Policy): boolean {
+  if (kind === 'script') return isForDevelopment && !dependencies?.allow && !dependencies?.allowScripts;
   if (dependencies?.allow || 'target' in origin) return false;
   return kind === 'override' || ((kind === 'dependency' || kind === 'catalog') && isForDevelopment);
 }
