@@ -30,7 +30,7 @@ export const MESSAGES = defineMessages({
       : 'set it with textContent';
     const notes = [
       isOld
-        ? 'It was safe until this change edited the file that it comes from, so escape the data there. '
+        ? 'It was safe until this change edited its type or the code that it comes from, so it may be best fixed there. '
         : '',
       isInAttribute ? 'Inside an attribute, quotes must be escaped too. ' : '',
     ];

@@ -29,7 +29,7 @@ const HARMLESS_TYPES =
   ts.TypeFlags.Null |
   ts.TypeFlags.Never;
 
-function isHarmlessAnnotation(type: ts.TypeNode): boolean {
+export function isHarmlessAnnotation(type: ts.TypeNode): boolean {
   if (ts.isUnionTypeNode(type)) return type.types.every(isHarmlessAnnotation);
   if (ts.isArrayTypeNode(type)) return isHarmlessAnnotation(type.elementType);
   return ts.isTypeReferenceNode(type)

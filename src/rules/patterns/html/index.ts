@@ -3,13 +3,11 @@ import { isGenerated } from '../../../policy/generated.js';
 import { isTestPath } from '../../../policy/test-paths.js';
 import type { Codebase } from '../../../project/codebase.js';
 import { syntaxWithinLimits } from '../../../project/import-scan.js';
-import { possibleImporters } from '../../../project/retargeting.js';
 import { groupBy } from '../../../support/collections.js';
 import { match } from '../../../support/match.js';
 import { perObject, remember } from '../../../support/memo.js';
-import { sorted } from '../../../support/order.js';
 import { digest } from '../../../support/text.js';
-import { descendants, ownersOf } from '../../../syntax/expressions.js';
+import { ownersOf } from '../../../syntax/expressions.js';
 import { positionOf } from '../../../syntax/nodes.js';
 import { declarationOf } from '../../../syntax/scope.js';
 import { formOf, quote, tokenShapeOf } from '../../../syntax/tokens.js';
@@ -17,15 +15,16 @@ import { ts } from '../../../syntax/ts.js';
 import type { MessageFinding } from '../../../verdict/finding.js';
 import type { RuleContext } from '../../context.js';
 import type { Rule } from '../../rule.js';
-import { editedSpans, newSites, type Site } from '../../sites.js';
+import { newSites, type Site } from '../../sites.js';
 import { mayHaveCandidates } from '../candidates.js';
 import { chainOf, type FlowStep, type Inputs } from '../flow/step.js';
 import { inputsOf, trace } from '../flow/trace.js';
 import { inputsElsewhere, typeAt } from '../flow/typed.js';
 import { MESSAGES } from '../messages.js';
+import { dependantsOf } from './dependants.js';
 import { isDecoder, isEscaped } from './escapers.js';
 import { isFormatted, isHarmlessType, looksHarmless } from './harmless.js';
-import { delimiterAt, isMarkup } from './markup.js';
+import { delimiterAt } from './markup.js';
 import { type Sink, sinksIn } from './sinks.js';
 
 /** A value that reaches a sink, and that syntax alone cannot clear. */
@@ -107,34 +106,7 @@ function leaksIn(path: string, file: ts.SourceFile | undefined, { policy }: Rule
   );
 }
 
-const markupByEscapers = perObject((_statement: ts.Statement) => new Map<string, boolean>());
-
-function makesMarkup(statement: ts.Statement, escapers: readonly string[]): boolean {
-  const isTelling = (node: ts.Node): node is ts.Node => isMarkup(node) || isEscaped(node, escapers);
-  return remember(
-    markupByEscapers(statement),
-    escapers.join(),
-    () => descendants(statement, isTelling).length > 0,
-  );
-}
-
-/** The files that may take text from a function whose markup or escaping the change edits. */
-function dependantsOf({ change, sources }: RuleContext, escapers: readonly string[]): string[] {
-  const edited = sources.filter((source) => {
-    const { before, after } = editedSpans(source);
-    return (
-      after &&
-      before?.file.statements.some(
-        (old) => old.pos >= before.start && old.end <= before.end && makesMarkup(old, escapers),
-      )
-    );
-  });
-  const found = new Set(edited.flatMap(({ path }) => possibleImporters(change, path)));
-  for (const path of found) for (const importer of possibleImporters(change, path)) found.add(importer);
-  return sorted(found);
-}
-
-/** The values of old sinks that another file made safe, and no longer does. */
+/** The values of old sinks that a type or another file made safe, and no longer does. */
 function reopenedLeaks(context: RuleContext, escapers: readonly string[]): Leak[] {
   const { before, after, change, policy } = context;
   const pairs = dependantsOf(context, escapers)
