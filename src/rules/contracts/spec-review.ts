@@ -23,8 +23,8 @@ import {
 } from './spec.js';
 
 /** Tells one version of a spec from any other that demands something else. */
-export function versionOf(spec: Spec, { files }: Loaded): string {
-  return spec.schema
+export function versionOf(spec: Spec | undefined, { files }: Loaded): string {
+  return spec?.schema
     ? schemaIdentityOf(spec.schema.root)
     : digest(...[...files.values()].map((text) => text ?? null));
 }
@@ -46,7 +46,9 @@ export function reviewEdit(context: RuleContext, { old, fresh, edit }: SpecVersi
   }
   const place = edit.changed.has(fault.path) ? { path: fault.path, ...fault.position } : { path: edit.path };
   const message = MESSAGES.invalidSpec({ fault: describeFault(fault) });
-  return [{ rule: 'invalid-spec', ...place, message, unfinished: fault instanceof DanglingSpec, spec }];
+  const forms = { form: versionOf(undefined, fresh), legacyForm: (error: string) => error };
+  const unfinished = fault instanceof DanglingSpec;
+  return [{ rule: 'invalid-spec', ...place, message, ...forms, unfinished, spec }];
 }
 
 function looseningsOf(edit: SpecEdit, old: JsonSchema, fresh: JsonSchema): ContractFinding[] {
