@@ -1,3 +1,4 @@
+/** @module-tag long */
 import { describe, expect, test } from 'vitest';
 import { hookedProject, HOSTS, SILENT } from './scripted-host.js';
 import { findingsIn, SHOP, VM } from './shop.js';
