@@ -265,3 +265,14 @@ test.each([
   const verdict = await project.finish({ 'fee.test.js': suite(TENTH + TENTH, head) });
   expect(verdict).toMatchObject({ gate: 'GATE_ERROR', error: expect.stringContaining(cause) });
 });
+
+test('a runner that fails while it reports its files as passed and empty is a GATE_ERROR', async () => {
+  // As vitest does when its browser is missing.
+  const head = "Promise.reject(new Error('No browser')); const describe = () => {};";
+  const project = toolProject(
+    { 'prewrite.yaml': 'run: { tests: vitest }', ...fee(10), 'fee.test.js': suite(TENTH, head) },
+    'vitest',
+  );
+  const verdict = await project.finish({ 'fee.test.js': suite(TENTH + TENTH, head) });
+  expect(verdict).toMatchObject({ gate: 'GATE_ERROR', error: expect.stringContaining('ran no test') });
+});

@@ -205,6 +205,15 @@ test('init proposes the tools that a project has', () => {
 });
 
 test.each([
+  [{ vitest: '4' }, true],
+  [{ vitest: '4', '@vitest/browser-playwright': '4' }, false],
+])('init proposes vitest only where it needs no browser: %o', (devDependencies, isProposed) => {
+  const project = toolProject({ 'package.json': JSON.stringify({ devDependencies }) });
+  project.prewrite(['init']);
+  expect(/^ {2}tests: vitest$/m.test(project.read('prewrite.yaml'))).toBe(isProposed);
+});
+
+test.each([
   { prepare: 'nuxt prepare', path: 'app/components/Card.vue', packages: VUE },
   { prepare: 'svelte-kit sync', path: 'src/routes/+page.svelte', packages: SVELTE },
 ])('an edit to $path outdates no types, so its step is rejected', async ({ prepare, path, packages }) => {

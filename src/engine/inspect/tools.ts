@@ -59,8 +59,10 @@ export function proposedTools(tree: Tree): Tools {
     ({ dependency, settings }) =>
       dependencies.has(dependency) && tree.paths().some((path) => settings.test(path)),
   );
+  // The CI recipe installs no browser.
+  const needsBrowser = [...dependencies].some((name) => name.startsWith('@vitest/browser'));
   const runners = (['vitest', 'jest'] as const)
-    .filter((name) => dependencies.has(name))
+    .filter((name) => dependencies.has(name) && !(name === 'vitest' && needsBrowser))
     .map((name) => ({ name }));
   return {
     prepare: commands.length > 1 ? commands : commands[0],

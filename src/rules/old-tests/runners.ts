@@ -159,7 +159,10 @@ export async function runTests(
       command: [program, ...options, ...runner.args(report), ...batch.map(place.argumentFor)],
     });
     const reports = parseReport(place.copy.take(REPORT));
-    if (!reports || (exitCode !== 0 && reports.length === 0))
+    // Vitest reports a file as passed when it cannot start the browser for it.
+    const isEmpty = (file: FileReport): boolean =>
+      file.status !== 'failed' && file.assertionResults.length === 0;
+    if (!reports || (exitCode !== 0 && reports.every(isEmpty)))
       throw new ToolError(`\`${name}\` exited with ${exitCode}, and ran no test.`, output);
     for (const file of reports) {
       const path = posix.normalize(
