@@ -18,7 +18,7 @@ function releasedSignatures({ checker }: ApiSide, type: ts.Type, kind: ts.Signat
   return all.filter((signature) => !(isOwnTag(signature) && isUnreleasedNode(signature.declaration)));
 }
 
-export function constructorVisibility(signatures: readonly ts.Signature[]): Visibility {
+function constructorVisibility(signatures: readonly ts.Signature[]): Visibility {
   const declaration = signatures[0]?.declaration;
   return declaration && !ts.isJSDocSignature(declaration)
     ? visibilityIn(ts.getCombinedModifierFlags(declaration))

@@ -31,7 +31,7 @@ export function printSignature({ checker }: ApiSide, signature: ts.Signature): s
 }
 
 /** Both types, with their names spelled out where those alone would look the same. */
-export function printPair(
+function printPair(
   { comparison: { sides }, defining }: TypePosition,
   types: Types,
 ): { before: string; after: string } {

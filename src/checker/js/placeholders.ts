@@ -15,7 +15,7 @@ const FOLDER = 'node_modules/.unresolved/';
 const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 const origins = new WeakMap<ts.SourceFile, string>();
 
-export const GLOBAL_ORIGIN = 'the global scope';
+const GLOBAL_ORIGIN = 'the global scope';
 
 interface NameTree {
   typeParameters: number;
@@ -46,7 +46,7 @@ export function isPlaceholderKey(declaration: ts.Node): boolean {
 }
 
 /** The export through which `export * from` shows that it passes on an unresolved module. */
-export function starExportName(origin: string): string {
+function starExportName(origin: string): string {
   return `* from '${origin}'`;
 }
 

@@ -131,7 +131,7 @@ export class WitnessDraft {
   }
 }
 
-export function indented(statements: string): string {
+function indented(statements: string): string {
   return statements.replace(/^(?=.)/gm, '  ');
 }
 
