@@ -28,8 +28,9 @@ import {
 import { remember } from '../../support/memo.js';
 
 const COMPONENT = /\.(vue|svelte|astro|mdx|marko|gts|gjs)$/;
-/** Style sheets, images and virtual modules, for which a bundler's package has the declarations. */
-const BUNDLER_MODULE = /^[\w-]+:|\?\w+|\.(s?[ac]ss|less|svg|png|jpe?g|gif|webp|avif|ico|woff2?|md|txt|wasm)$/;
+/** A bundler's package has the declarations for these two. */
+const VIRTUAL_MODULE = /^[\w-]+:|\?\w+|\.(svg|md|wasm)$/;
+const STYLE_OR_ASSET = /\.(s?[ac]ss|less|png|jpe?g|gif|webp|avif|ico|woff2?|txt)$/;
 
 /** What the compiler cannot see in a tree: packages that are not installed, and components in other formats. */
 export class BlindSpots {
@@ -73,7 +74,8 @@ export class BlindSpots {
     const resolved = this.#codebase.resolver.resolve(path, specifier);
     if (resolved !== undefined && this.#isUnread(resolved, resolved)) return true;
     if (resolved === undefined && this.#mayComeWithInstall(path, specifier, project)) return true;
-    const isDeclaredElsewhere = isBuiltin(specifier) || BUNDLER_MODULE.test(specifier);
+    const isDeclaredElsewhere =
+      isBuiltin(specifier) || VIRTUAL_MODULE.test(specifier) || STYLE_OR_ASSET.test(specifier);
     return (
       (isDeclaredElsewhere && this.lacksGlobals(path, project)) ||
       (!isRelative(specifier) && this.#isUnread(specifier, path))
@@ -85,6 +87,7 @@ export class BlindSpots {
     const importsHidden = (file: string): boolean =>
       mentionsIn(this.#codebase, file).some(
         ({ specifier }) =>
+          this.#canLoseTypes(file, specifier) &&
           this.hides(file, specifier, project) &&
           this.#codebase.imports(file).some((site) => site.specifier === specifier),
       );
@@ -105,6 +108,11 @@ export class BlindSpots {
       }
     }
     return false;
+  }
+
+  /** No missing package takes away Node's types where they are installed, and an asset has none that others rest on. */
+  #canLoseTypes(path: string, specifier: string): boolean {
+    return isBuiltin(specifier) ? !this.#hasInstalled(path, '@types/node') : !STYLE_OR_ASSET.test(specifier);
   }
 
   /** Whether a name is that of a component which the compiler cannot read from a place. */
