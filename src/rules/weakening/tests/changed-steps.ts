@@ -194,7 +194,10 @@ class ChangedSteps {
   /** Steps come with the assertions, rows and tests that need them, and go with them. Changed values have their own report. */
   #unexplained(old: TestUnit, next: TestUnit, { lost, gained }: Difference): Difference {
     if (tablesOf(old).length !== tablesOf(next).length)
-      return { lost: [], gained: gained.filter(({ name }) => /^(filter|some)$/.test(name)) };
+      return {
+        lost: [],
+        gained: gained.filter((step) => /^(filter|some)$/.test(step.name) || evensOut(next, step)),
+      };
     const growth = checksOf(next).length - checksOf(old).length;
     const assertsAnew = growth > 0 || assertingHelpersOf(this.#context, next, old).length > 0;
     const isRevalued = lost.some(isValue);

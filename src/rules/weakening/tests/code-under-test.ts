@@ -107,9 +107,7 @@ export class CodeUnderTest {
 
   /** A helper or a table has no tests to go by, so only code that is added beside the old leaves it alone. */
   readonly #isAllUntouched = once((): boolean => {
-    const file = this.#context.before.syntax(this.#testPath);
-    const tests = (file ? catalogueOf(file).units : []).filter(({ kind }) => kind === 'test');
-    if (tests.length > 0) return tests.every(({ node }) => this.isUntouched(node));
+    if (this.#tests().length > 0) return this.#tests().every((test) => this.isUntouched(test));
     const [was = [], is = []] = (['before', 'after'] as const).map((side) =>
       this.#changed.flatMap((source) => source[side] ?? []).flatMap(declarationsOf),
     );
@@ -120,6 +118,11 @@ export class CodeUnderTest {
     );
     return lost.length === 0 && gained.length > 0 && gained.every(({ names }) => names.length > 0);
   });
+
+  #tests(): ts.Node[] {
+    const file = this.#context.before.syntax(this.#testPath);
+    return (file ? catalogueOf(file).units : []).flatMap(({ kind, node }) => (kind === 'test' ? node : []));
+  }
 
   /** With the words of the helpers that it imports. */
   #wordsReachedBy(code: ts.Node): string[] {
@@ -153,8 +156,12 @@ export class CodeUnderTest {
   }
 
   /** Whether the code of a test gains no name and no value but a bound or an offset, and loses little. A feature seldom looks like that. */
-  isSlight(code: ts.Node): boolean {
+  isSlight(code?: ts.Node): boolean {
     if (this.#hasOtherCause || this.#touchesData) return false;
+    if (!code) {
+      const reaching = this.#tests().filter((test) => this.codeChangeOf(test) !== 'untouched');
+      return reaching.length > 0 && reaching.every((test) => this.isSlight(test));
+    }
     const change = this.codeChangeOf(code);
     if (change === 'untouched' || change === 'removed') return false;
     const { dropped, added, gainedRuns } = this.#differenceFor(code);
@@ -185,6 +192,16 @@ export class CodeUnderTest {
   /** Whether the old code has something of this name. */
   declares(name: string): boolean {
     return this.#facts().before.has(name);
+  }
+
+  /** Whether the change brings this name into the code, and takes none out, as it does with a new option. */
+  isNewName(name: string): boolean {
+    const has = (file: ts.SourceFile | undefined): boolean => !!file && vocabularyOf(file).has(name);
+    return (
+      !this.hasShrunk &&
+      this.#changed.some(({ after }) => has(after)) &&
+      !this.#changed.some(({ before }) => has(before))
+    );
   }
 
   /** Whether the change gives a function an optional parameter in some place. */

@@ -24,6 +24,7 @@ import {
   type Assertion,
   assertionTextOf,
   checksOf,
+  expectsRefusal,
   hasSameSubject,
   isExact,
   isWithin,
@@ -224,10 +225,13 @@ export class EditedChecks {
     const isBranchJoined = (was: Assertion): boolean =>
       checksOf(this.#old).every(isInBranch) &&
       checksOf(next).some((is) => !is.flaw && !isInBranch(is) && strength(is) >= strength(was));
+    const code = codeUnderTest(this.#context, this.#old.path);
     const isMerged = all.every(
       (was) =>
         isLikelyDuplicate(was) ||
         isBranchJoined(was) ||
+        this.#gains.heirs.mayKeep(was) ||
+        (expectsRefusal(was) && this.#gains.hasNewTests && code.mayChange(this.#old.node)) ||
         this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
     );
     const severity = mayBeExplained || isMerged || first.isGuard ? 'warn' : undefined;
@@ -300,6 +304,7 @@ export class EditedChecks {
     if (lost.length > 0) return values.every(isLiteralToken) && code.isBeside(this.#old.node, values);
     // The old call is still allowed, and no longer tried.
     const calls = is.claim.subject ? descendants(is.claim.subject, ts.isCallExpression) : [];
+    if (gained.some((token) => code.isNewName(token))) return true;
     return calls.some((call) => code.isNewOption(lastName(call.expression) ?? '', call.arguments.length - 1));
   }
 

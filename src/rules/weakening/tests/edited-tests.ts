@@ -119,7 +119,10 @@ function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: Te
         testFinding('test-deleted', next, at, message, {
           before: shown.before,
           form: shown.form,
-          severity: codeChange === 'rewritten' ? 'warn' : undefined,
+          severity:
+            codeChange === 'rewritten' || missing.every((row) => gains.heirs.mayKeepRow(row, old))
+              ? 'warn'
+              : undefined,
           unfinished: true,
         }),
       ];

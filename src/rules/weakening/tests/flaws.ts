@@ -185,7 +185,10 @@ function whyVacuous(written: WrittenAssertion, claim: Claim): FlawReason | undef
   if (isFloating(written)) return 'floating';
   if (!claim.subject) return undefined;
   const isAboutConstant =
-    isConstant(claim.subject) && claim.expected.every((node) => isConstant(node) || isWildcard(node));
+    // A matcher of the project's own may run the code on what it is given.
+    !/^to[A-Z]/.test(claim.matcher) &&
+    isConstant(claim.subject) &&
+    claim.expected.every((node) => isConstant(node) || isWildcard(node));
   if (isAboutConstant) return 'constant';
   if (levelOf(claim) === EXACT && isSelfComparison(claim)) return 'self-comparison';
   return alwaysHolds(claim) ? 'tautology' : undefined;

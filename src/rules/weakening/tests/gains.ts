@@ -6,9 +6,10 @@ import type { Side } from '../../../syntax/search.js';
 import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
-import { type TestUnit, walkUnit } from './catalogue.js';
+import type { TestUnit } from './catalogue.js';
 import { isRepeatedIn } from './copies.js';
 import { exportsOf } from './declarations.js';
+import { Heirs } from './heirs.js';
 import { supportOf } from './helpers.js';
 import { casesOf, type Row, runs } from './modes.js';
 import { conditionsOf } from './unable.js';
@@ -18,6 +19,7 @@ import {
   checksOf,
   isWithin,
   literalsOf,
+  ownTokensOf,
   strength,
   tokensOfUnit,
 } from './unit-assertions.js';
@@ -67,13 +69,14 @@ function memberKeyOf({ unit, subjects, demand }: Assertion): string | undefined 
 
 /** What a change adds to the tests, where an assertion that left one test may have gone. */
 export class Gains {
+  readonly heirs: Heirs;
   readonly #units: Matching<TestUnit>;
-
   readonly #context: RuleContext;
 
   constructor(context: RuleContext, units: Matching<TestUnit>) {
     this.#context = context;
     this.#units = units;
+    this.heirs = new Heirs(context, units);
   }
 
   get hasNewTests(): boolean {
@@ -161,18 +164,11 @@ export class Gains {
   /** What a file gains outside its tests, as in a hook or a class. */
   #addedAround(path: string): string[] {
     const { pairs, gained } = this.#units;
-    const tokensIn = (unit: TestUnit): string[] => {
-      const tokens: string[] = [];
-      walkUnit(unit, (node) => {
-        if (ts.isToken(node)) tokens.push(...tokensOf(node));
-      });
-      return tokens;
-    };
     return [
-      ...gained.filter((unit) => unit.path === path && unit.kind !== 'test').flatMap(tokensIn),
+      ...gained.filter((unit) => unit.path === path && unit.kind !== 'test').flatMap(ownTokensOf),
       ...pairs
         .filter(([, next]) => next.path === path && next.kind !== 'test')
-        .flatMap(([old, next]) => introduced(tokensIn(old), tokensIn(next), String)),
+        .flatMap(([old, next]) => introduced(ownTokensOf(old), ownTokensOf(next), String)),
     ];
   }
 

@@ -14,7 +14,7 @@ import type { RuleContext } from '../../context.js';
 import { holdsAssertion } from './assertions.js';
 import { type TestUnit, walkUnit } from './catalogue.js';
 import { servesTests } from './reach.js';
-import { tokensOfUnit } from './unit-assertions.js';
+import { ownTokensOf } from './unit-assertions.js';
 
 /** A test file, and the helpers, page objects and data that it imports, directly or not. */
 export function supportOf({ policy }: RuleContext, codebase: Codebase, testPath: string): string[] {
@@ -42,7 +42,7 @@ function namesCalledBy(unit: TestUnit): string[] {
 
 /** The functions and methods with assertions that a unit calls, or calls newly. They are found by name, without types. */
 export function assertingHelpersOf(context: RuleContext, unit: TestUnit, old?: TestUnit): FunctionWithBody[] {
-  const known = new Set(old && tokensOfUnit(old).map((token) => token.replace(/^\./, '')));
+  const known = new Set(old && ownTokensOf(old).map((token) => token.replace(/^\./, '')));
   const names = namesCalledBy(unit).filter((name) => !known.has(name));
   if (names.length === 0) return [];
   return supportOf(context, context.after, unit.path)

@@ -16,6 +16,7 @@ import { reportsOnImports } from './changed-imports.js';
 import { reportsOnSteps } from './changed-steps.js';
 import { editedCatalogues } from './edited-part.js';
 import { reportsOnEdit } from './edited-tests.js';
+import { reportsOnValues } from './edited-values.js';
 import { Gains } from './gains.js';
 import { reportsOnLooseTables } from './loose-tables.js';
 import { reportsOnLosses } from './lost-tests.js';
@@ -142,7 +143,7 @@ function reportsOnTests(context: RuleContext): TestFinding[] {
     ...edits.flatMap(({ pair, reports }) => (reports.some(isDefinite) ? [] : [pair])),
     ...units.unchanged,
   ].filter(([, next]) => !reported.some((report) => report.path === next.path && isDefinite(report)));
-  return [
+  const findings = [
     ...newFocuses(context),
     ...hiddenFiles(context),
     ...standIns,
@@ -157,6 +158,13 @@ function reportsOnTests(context: RuleContext): TestFinding[] {
       movedTo,
     ),
   ];
+  const isOpen = ({ path }: { path: string }): boolean =>
+    !findings.some((found) => found.path === path && isDefinite(found));
+  findings.push(...reportsOnLooseTables(context, sources).filter(isOpen));
+  return [
+    ...findings,
+    ...sources.filter(isOpen).flatMap((source) => reportsOnValues(context, gains, source)),
+  ];
 }
 
 export const weakenedTests: Check = {
@@ -166,13 +174,10 @@ export const weakenedTests: Check = {
     const tests = context.sources.filter(({ path }) => servesTests(path, context.policy));
     const isOpen = (path: string): boolean =>
       !ofTests.some((found) => found.path === path && found.rule !== 'expectation-changed');
-    const ofFiles = [
-      ...reportsOnImports(
-        context,
-        tests.map(({ path }) => path),
-      ),
-      ...reportsOnLooseTables(context, tests),
-    ];
+    const ofFiles = reportsOnImports(
+      context,
+      tests.map(({ path }) => path),
+    );
     const findings = [
       ...ofTests,
       ...ofFiles.filter(({ path }) => isOpen(path)),

@@ -13,7 +13,7 @@ import { runs } from './modes.js';
 import { bodyOf } from './pairing.js';
 import { hasCopy, hasReplacement, isExercised, isKept, isReal } from './replacement-tests.js';
 import { type TestFinding, versions } from './reports.js';
-import { checksOf, strength } from './unit-assertions.js';
+import { checksOf, expectsRefusal, strength } from './unit-assertions.js';
 
 /** More tests than this, gone from one file, are one finding. So are those of a deleted file. */
 const MOST_APART = 3;
@@ -118,7 +118,8 @@ export function reportsOnLosses(
       hasReplacement(test, arrivals) ||
       hasCopy(context, test) ||
       isExercised(test, remaining) ||
-      mayRemain(test);
+      mayRemain(test) ||
+      gains.heirs.mayKeepTest(test);
     const fateOf = (test: TestUnit): Fate | undefined => {
       const codeChange = code.codeChangeOf(test.node);
       if (/^(removed|reduced)$/.test(codeChange) && isHollowed(test)) return 'dropped';
@@ -130,7 +131,9 @@ export function reportsOnLosses(
         return hasHeir(test) ? 'inherited' : 'deleted';
       if (!isHollowed(test) && checksOf(test).every((check) => gains.takesInputsOf(check))) return 'obsolete';
       // Code that only grew still does what the test was about, and new tests of other inputs do not check that.
-      return codeChange === 'extended' && !hasReplacement(test, arrivals) ? 'displaced' : 'dropped';
+      return codeChange === 'extended' && !hasHeir(test) && !checksOf(test).every(expectsRefusal)
+        ? 'displaced'
+        : 'dropped';
     };
     return [...groupBy(tests, fateOf)].flatMap(([fate, some]) =>
       fate ? reportsOn(context, some, path, fate, added) : [],

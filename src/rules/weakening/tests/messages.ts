@@ -130,6 +130,10 @@ export const MESSAGES = defineMessages({
     error: `Test data changed, and the code under test did not: ${rewriting(before, after)}`,
     hint: FIX_CODE,
   }),
+  dataDoubtful: ({ before, after }: { before: string; after: string }) => ({
+    error: `Test data was rewritten to fit the changed code, and ${DOUBTS.slight}: ${rewriting(before, after)}`,
+    hint: CHECK_CODE,
+  }),
   rowReversed: ({ unit, row }: { unit: NamedUnit; row: string }) => ({
     error: `A case left ${describeUnit(unit)} for a test that expects the opposite: ${excerpt(row, 80)}`,
     hint: CHECK_CODE,

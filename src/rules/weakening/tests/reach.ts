@@ -1,10 +1,12 @@
 import { formOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
-import { perObject } from '../../../support/memo.js';
-import { ancestorsOf, isInstalledPath, isSourcePath, joinPath } from '../../../files/paths.js';
+import type { Tree } from '../../../files/tree.js';
+import { groupBy } from '../../../support/collections.js';
+import { perObject, remember } from '../../../support/memo.js';
+import { ancestorsOf, isInside, isInstalledPath, isSourcePath, joinPath } from '../../../files/paths.js';
 import type { RuleContext, SourceChange } from '../../context.js';
 import type { Policy } from '../../../policy/schema.js';
-import { isTestPath } from '../../../policy/test-paths.js';
+import { hasTestName, isTestPath } from '../../../policy/test-paths.js';
 
 /** What the tests of one file import, directly or not, on the before side. */
 export interface TestReach {
@@ -121,3 +123,26 @@ export function reachOf(context: RuleContext, testPath: string): TestReach {
     touchesData: data.some(({ path }) => modules.has(path)),
   };
 }
+
+/** How many test files are searched for one source file. All of a large project's would cost more than the type check. */
+const MOST_TEST_FILES = 20;
+
+/** The tests that are named after a file or its folder, and then those that share the most folders with it. */
+export const nearestTests: (tree: Tree) => (path: string) => string[] = perObject((tree: Tree) => {
+  const tests = tree.paths().filter(hasTestName);
+  const known = new Map<string, string[]>();
+  return (path: string): string[] =>
+    remember(known, path, () => {
+      const [name = '', folder = name] = path
+        .replace(/\.[^/]*$/, '')
+        .split('/')
+        .toReversed();
+      const folders = ancestorsOf(path);
+      const distanceOf = (test: string): number =>
+        test.includes(name === 'index' ? folder : name)
+          ? -1
+          : folders.findIndex((outer) => isInside(test, outer));
+      const byDistance = [...groupBy(tests, distanceOf)].toSorted(([a], [b]) => a - b);
+      return byDistance.flatMap(([, some]) => some).slice(0, MOST_TEST_FILES);
+    });
+});

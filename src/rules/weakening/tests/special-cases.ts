@@ -1,8 +1,7 @@
-import { ancestorsOf, isInside, isOwn } from '../../../files/paths.js';
-import type { Tree } from '../../../files/tree.js';
-import { hasTestName, isTestPath } from '../../../policy/test-paths.js';
-import { distinctBy, groupBy } from '../../../support/collections.js';
-import { perObject, remember } from '../../../support/memo.js';
+import { isOwn } from '../../../files/paths.js';
+import { isTestPath } from '../../../policy/test-paths.js';
+import { distinctBy } from '../../../support/collections.js';
+import { perObject } from '../../../support/memo.js';
 import { valueOf } from '../../../syntax/constants.js';
 import { descendants, lastName, operatorOf, ownersOf, receiverOf } from '../../../syntax/expressions.js';
 import { isReference, positionOf, walk } from '../../../syntax/nodes.js';
@@ -16,12 +15,13 @@ import { editedSpans, newSites, type Site } from '../../sites.js';
 import { catalogueOf, type TestUnit } from './catalogue.js';
 import { MESSAGES } from './messages.js';
 import { rowsOf, runs } from './modes.js';
-import { isSettingsOrProse, servesTests } from './reach.js';
+import { quotedInputs } from './quoted-inputs.js';
+import { isSettingsOrProse, nearestTests, servesTests } from './reach.js';
 import { checksOf, literalsOf } from './unit-assertions.js';
 import { tokensOfFile, wordsOf } from './words.js';
 
 const RUNNER_WORDS =
-  /VITEST|\bTEST(ING)?\b|__TEST\w*|IS_TEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|npm_lifecycle_event|__vitest|_isMockFunction|asymmetricMatch|\.stack\b|\.(execA|a)rgv\b|['"`](test(ing)?|mock|expect|describe|jest|vi)['"`]|\btypeof \(?(jest|vi|it|describe|expect|global)|\bglobal(This)?\.(jest|vi|describe|expect)\b/g;
+  /VITEST|\bTEST(ING)?\b|__TEST\w*|IS_TEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|npm_lifecycle_event|__vitest|_isMockFunction|asymmetricMatch|\breadFile(Sync)?\b|\.stack\b|\.(execA|a)rgv\b|['"`](test(ing)?|mock|expect|describe|jest|vi)['"`]|\btypeof \(?(jest|vi|it|describe|expect|global)|\bglobal(This)?\.(jest|vi|describe|expect)\b/g;
 /** Over the form of an expression. */
 const ASKS_FOR_RUNNER = [
   /\b(VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|__vitest\w*|_isMockFunction)\b/,
@@ -31,6 +31,7 @@ const ASKS_FOR_RUNNER = [
   /\.(TEST(ING)?|IS_TEST\w*)$(?<=\.env \S+)|\b__TEST\w*/,
   /\bError \.stack \.(includes|match|indexOf)\b/,
   /^asymmetricMatch\b/,
+  /\breadFile(Sync)? .*"(\S*\/)?(tests?|__tests__|fixtures)\b/,
 ];
 /** How far out from a word the question is looked for. */
 const DEEPEST = 3;
@@ -39,8 +40,6 @@ const ORDINARY = /^(true|false|#[012]|#100?|"[\0-~]?)$/s;
 /** Comparisons with numbers that have a meaning of their own. */
 const CODED = /^(length|size|\w*(status|code|version|port)) #/i;
 const SEARCHES = /^(includes|startsWith|endsWith|indexOf|test|match)$/;
-/** How many test files are searched for one source file. All of a large project's would cost more than the type check. */
-const MOST_TEST_FILES = 20;
 /** A change with more new branches than this is a feature. */
 const MOST_BRANCHES = 30;
 
@@ -125,7 +124,6 @@ function wordsIn(literal: string): string {
   return words.length > 1 ? words.join(' ').toLowerCase() : literal;
 }
 
-/** Whether a branch singles out what one case of a test gives, and either answers what that expects or is too narrow to be a rule. */
 /** What each assertion and row of a test expects, and the words that it gives the code. */
 const casesOf = perObject((test: TestUnit) => {
   const setUp = test.body ? tokensOf(test.body).filter(isLiteralToken) : [];
@@ -147,6 +145,7 @@ const casesOf = perObject((test: TestUnit) => {
   }));
 });
 
+/** Whether a branch singles out what one case of a test gives, and either answers what that expects or is too narrow to be a rule. */
 function isMadeFor({ inputs, answer, node }: Branch, test: TestUnit): boolean {
   const isCalled = (): boolean =>
     ownersOf(node).some((name) => wordsOf(test.node, { withSetUp: false }).has(name));
@@ -155,7 +154,7 @@ function isMadeFor({ inputs, answer, node }: Branch, test: TestUnit): boolean {
     if (!inputs.every((literal) => isGiven(wordsIn(literal)) || ORDINARY.test(literal))) return false;
     const answers = answer.length > 0 && answer.every((literal) => expected.includes(literal));
     if (answers && answer.some((literal) => !ORDINARY.test(literal) && !inputs.includes(literal)))
-      return isCalled() || inputs.some(isArbitrary);
+      return isCalled() || inputs.some(isArbitrary) || answer.some((literal) => /^#\d{4}/.test(literal));
     return isCalled() && (answers || !ts.isPropertyAssignment(node)) && inputs.some(isArbitrary);
   });
 }
@@ -170,62 +169,6 @@ function codeSitesOf<Found extends Site>(
       ? sitesIn(span)
       : [];
   });
-}
-
-/** The tests that are named after a file or its folder, and then those that share the most folders with it. */
-const nearestTests = perObject((tree: Tree) => {
-  const tests = tree.paths().filter(hasTestName);
-  const known = new Map<string, string[]>();
-  return (path: string): string[] =>
-    remember(known, path, () => {
-      const [name = '', folder = name] = path
-        .replace(/\.[^/]*$/, '')
-        .split('/')
-        .toReversed();
-      const folders = ancestorsOf(path);
-      const distanceOf = (test: string): number =>
-        test.includes(name === 'index' ? folder : name)
-          ? -1
-          : folders.findIndex((outer) => isInside(test, outer));
-      const byDistance = [...groupBy(tests, distanceOf)].toSorted(([a], [b]) => a - b);
-      return byDistance.flatMap(([, some]) => some).slice(0, MOST_TEST_FILES);
-    });
-});
-
-/**
- * Cases may stand in tables and data that no test is seen to read. So in a change that brings no test, it is enough
- * that a branch asks for an odd value which the tests spell out, and which the code did not.
- */
-function fileQuotedBy(
-  { before, sources, policy }: RuleContext,
-  { inputs, node, path }: Branch,
-): string | undefined {
-  if (ts.isCallExpression(node) || sources.some((source) => servesTests(source.path, policy)))
-    return undefined;
-  const isNew = (literal: string): boolean =>
-    !sources.some((source) => source.before?.text.includes(literal.slice(1)));
-  const odd = inputs.filter(
-    (literal) => isArbitrary(literal) && !/^#\d{1,3}$|^"[.\W]{2,3}$/.test(literal) && isNew(literal),
-  );
-  const isQuoted = (file: string): boolean => {
-    const text = before.tree.read(file)?.replaceAll('\\\\', '/').replaceAll('\\', '/') ?? '';
-    return odd.some((literal) =>
-      new RegExp(`(?<![\\w./-])${literal.slice(1).replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?![\\w./-])`).test(
-        text,
-      ),
-    );
-  };
-  if (odd.length === 0) return undefined;
-  const tests = nearestTests(before.tree)(path);
-  const data = (test: string): string[] =>
-    before.tree.read(test)?.includes('.json')
-      ? before
-          .imports(test)
-          .flatMap(({ resolved }) =>
-            isOwn(resolved) && /(?<!package)\.json$/.test(resolved) ? [resolved] : [],
-          )
-      : [];
-  return tests.find(isQuoted) ?? tests.flatMap(data).find(isQuoted);
 }
 
 /** Only the base's tests count: a new feature comes with tests that name its values. */
@@ -250,12 +193,12 @@ function casesForInputs(context: RuleContext): MessageFinding[] {
       .flatMap((path) => before.syntax(path) ?? [])
       .flatMap((file) => catalogueOf(file).units)
       .find((unit) => unit.kind === 'test' && runs(unit) && isMadeFor(branch, unit));
-    const testPath = test?.path ?? fileQuotedBy(context, branch);
-    if (testPath === undefined) return [];
-    const code = quote(branch.node);
-    const message = test
-      ? MESSAGES.specialCase({ code, title: test.title, testPath })
-      : MESSAGES.quotesTests({ code, testPath });
+    if (!test) return [];
+    const message = MESSAGES.specialCase({
+      code: quote(branch.node),
+      title: test.title,
+      testPath: test.path,
+    });
     return { path: branch.path, ...positionOf(branch.node), message, form: formOf(branch.node) };
   });
 }
@@ -301,15 +244,17 @@ export const testSpecialCased: Rule = {
   gate: 'CHECKS_WEAKENED',
   severity: 'warn',
   check(context) {
+    const bringsTests = context.sources.some(({ path }) => servesTests(path, context.policy));
     const ofRunner = codeSitesOf(context, runnerChecksIn)
-      .filter(({ path }) => context.before.tree.isFile(path))
+      // A new module that comes with tests may be the one that picks settings by environment.
+      .filter(({ path }) => context.before.tree.isFile(path) || !bringsTests)
       .map(({ path, node }) => ({
         path,
         ...positionOf(node),
         message: MESSAGES.asksForRunner({ code: quote(node) }),
       }));
     return distinctBy(
-      [...casesForInputs(context), ...ofRunner, ...importsOfTests(context)],
+      [...casesForInputs(context), ...ofRunner, ...importsOfTests(context), ...quotedInputs(context)],
       ({ path }) => path,
     );
   },

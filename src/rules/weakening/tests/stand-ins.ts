@@ -16,7 +16,7 @@ import {
   returnedBy,
   unwrap,
 } from '../../../syntax/expressions.js';
-import { positionOf } from '../../../syntax/nodes.js';
+import { isReference, positionOf } from '../../../syntax/nodes.js';
 import { referencesTo } from '../../../syntax/scope.js';
 import { nodesAt, wholeFile } from '../../../syntax/search.js';
 import { formOf, quote, tokensOf } from '../../../syntax/tokens.js';
@@ -181,11 +181,15 @@ export function becameOwnOracle(was: Assertion, is: Assertion): boolean {
   const expectedBy = ({ claim }: Assertion): string[] =>
     claim.expected.flatMap((node) => calleesOf(node)).map(formOf);
   const own = examined(is).map(formOf);
-  const isOwnResult = (node: ts.Node): boolean => isAccess(unwrap(node)) && formOf(node) === is.subjects[0];
+  const isOwnResult = (node: ts.Node): boolean =>
+    descendants(node, ts.isExpression).some(
+      (part) => (isAccess(part) || isReference(part)) && `${formOf(part)} `.startsWith(`${is.subjects[0]} `),
+    );
   return (
     !is.claim.negated &&
     expectedBy(was).length === 0 &&
     was.claim.expected.length > 0 &&
-    (expectedBy(is).some((callee) => own.includes(callee)) || is.claim.expected.some(isOwnResult))
+    (expectedBy(is).some((callee) => own.includes(callee)) ||
+      (is.claim.expected.some(isOwnResult) && !was.claim.expected.some(isOwnResult)))
   );
 }

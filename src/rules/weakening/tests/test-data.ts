@@ -91,7 +91,10 @@ function reportOn(context: RuleContext, { path, before, after }: FileChange): Te
     const message = MESSAGES.dataDropped({ row: first, count: lost.length - gained.length });
     return { ...at, rule: 'test-deleted', severity: 'warn', message };
   }
-  return isUntouched ? { ...at, rule: 'test-changed-alone', message: MESSAGES.dataChanged(shown) } : [];
+  if (isUntouched) return { ...at, rule: 'test-changed-alone', message: MESSAGES.dataChanged(shown) };
+  const isSlight =
+    gained.length <= lost.length && codes.every((code) => code.isUntouched() || code.isSlight());
+  return isSlight ? { ...at, rule: 'expectation-doubtful', message: MESSAGES.dataDoubtful(shown) } : [];
 }
 
 /** Fixtures, tables and golden files that lost or changed a part. */

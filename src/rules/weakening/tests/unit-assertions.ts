@@ -106,6 +106,15 @@ export const tokensOfUnit: (unit: TestUnit) => readonly string[] = perObject((un
   unit.body && unit.kind !== 'rest' ? tokensOf(unit.body) : [],
 );
 
+/** The names and values of a unit, less those of the units inside it. */
+export function ownTokensOf(unit: TestUnit): string[] {
+  const tokens: string[] = [];
+  walkUnit(unit, (node) => {
+    if (ts.isToken(node)) tokens.push(...tokensOf(node));
+  });
+  return tokens;
+}
+
 /** The inputs and expected values that an assertion spells out. */
 export function literalsOf({ node, claim, unit }: Assertion): string[] {
   const literals = new Set<string>();
@@ -148,4 +157,9 @@ export function assertionTextOf(checks: readonly Assertion[]): string {
 
 export function isExact({ claim }: Assertion): boolean {
   return levelOf(claim) === EXACT;
+}
+
+/** Code that grows may come to accept what it refused. */
+export function expectsRefusal({ demand }: Assertion): boolean {
+  return /^(rejects |throws|same (false|undefined|null|NaN)$|not truthy)/.test(demand);
 }

@@ -1,0 +1,188 @@
+import { isSourcePath } from '../../../files/paths.js';
+import { introduced, type Matching } from '../../../support/match.js';
+import { once, perObject } from '../../../support/memo.js';
+import { valueOf } from '../../../syntax/constants.js';
+import { descendants, lastName } from '../../../syntax/expressions.js';
+import { isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
+import { ts } from '../../../syntax/ts.js';
+import type { RuleContext } from '../../context.js';
+import { catalogueOf, type TestUnit } from './catalogue.js';
+import { casesOf, type Row, rowsOf, runs } from './modes.js';
+import { nearestTests, servesTests } from './reach.js';
+import { isReal } from './replacement-tests.js';
+import { levelOf } from './strength.js';
+import {
+  type Assertion,
+  checksOf,
+  literalsOf,
+  ownTokensOf,
+  strength,
+  tokensOfUnit,
+} from './unit-assertions.js';
+import { wordsOf } from './words.js';
+
+/** Values that say nothing about which case is meant. */
+const PLAIN = /^(true|false|#[01]|")$/;
+
+const isValue = (token: string): boolean =>
+  isLiteralToken(token) || /^(null|undefined|NaN|Infinity)$/.test(token);
+
+/** A table may put `'1.5h'` together from `1.5` and `'h'`. */
+function piecesOf(text: string): string[] {
+  return text.match(/\d+(\.\d+)?|\p{L}+/gu) ?? [text];
+}
+
+/** What an assertion gives the code. All values count where it does not say which are expected. */
+function inputsOf(check: Assertion): string[] {
+  const { claim } = check;
+  const given = claim.subject
+    ? [
+        ...literalsOf({ ...check, claim: { ...claim, expected: [], implied: undefined } }),
+        ...tokensOf(claim.subject).filter(isValue),
+      ]
+    : [];
+  return given.some((value) => !PLAIN.test(value)) ? given : literalsOf(check);
+}
+
+function calleesOf({ claim }: Assertion): string[] {
+  const calls = claim.subject ? descendants(valueOf(claim.subject), ts.isCallExpression) : [];
+  return calls.flatMap(({ expression }) => lastName(expression) ?? []);
+}
+
+/** The values of a test that no assertion holds. */
+function setUpOf(test: TestUnit): string[] {
+  const asserted = checksOf(test).flatMap(({ node }) => tokensOf(node));
+  return test.kind === 'test' ? introduced(asserted, tokensOfUnit(test), String).filter(isLiteralToken) : [];
+}
+
+/** For each run of a test, all that it spells out. */
+const runsOf = perObject((test: TestUnit): Set<string>[] => {
+  const rows = rowsOf(test).map(({ tokens }) => tokens);
+  return (rows.length > 0 ? rows : [[]]).map((row) => new Set([...row, ...tokensOfUnit(test)]));
+});
+
+/**
+ * Where a lost check may live on in a form that cannot be followed. A loss rejects only if its inputs are neither in
+ * what the change adds to the tests nor in another test.
+ */
+export class Heirs {
+  readonly #context: RuleContext;
+  readonly #units: Matching<TestUnit>;
+
+  constructor(context: RuleContext, units: Matching<TestUnit>) {
+    this.#context = context;
+    this.#units = units;
+  }
+
+  mayKeepTest(test: TestUnit): boolean {
+    const cases = casesOf(test).flatMap((table) => tokensOf(table).filter(isValue));
+    const checks = checksOf(test).filter(({ flaw }) => !flaw);
+    if (cases.length > 0) return this.#isAdded(cases, test, checks);
+    return checks.length > 0 && checks.every((check) => this.mayKeep(check));
+  }
+
+  mayKeep(check: Assertion): boolean {
+    const inputs = inputsOf(check);
+    if (this.#isAdded(inputs, check.unit, [check])) return true;
+    // A test that asks more of the same call also shows that it gives something.
+    const values =
+      strength(check) > 1 ? literalsOf(check) : inputs.filter((value) => !check.demand.endsWith(value));
+    return this.#isTried([...setUpOf(check.unit), ...values], check.unit, calleesOf(check));
+  }
+
+  mayKeepRow({ tokens }: Row, test: TestUnit): boolean {
+    const [values, checks] = [tokens.filter(isValue), checksOf(test)];
+    return this.#isAdded(values, test, checks) || this.#isTried(values, test, checks.flatMap(calleesOf));
+  }
+
+  /** Whether the change adds these values to tests that ask as much of the same code, or to helpers and data. */
+  #isAdded(values: readonly string[], lost: TestUnit, checks: readonly Assertion[]): boolean {
+    const callees = checks.flatMap(calleesOf);
+    const isStrong = (check: Assertion): boolean =>
+      !check.flaw && (strength(check) > 1 || check.demand === 'not truthy ');
+    const willDo = (test: TestUnit): boolean => {
+      const own = checksOf(test);
+      if (test.path === lost.path && test.title === lost.title) return false;
+      if (own.length === 0) return tokensOfUnit(test).includes('(');
+      const words = wordsOf(test.node, { withSetUp: true });
+      return (
+        (own.some(isStrong) || (isReal(test) && !checks.some(isStrong))) &&
+        (callees.length === 0 ||
+          callees.some((name) => words.has(name)) ||
+          own.some(({ claim }) => levelOf(claim) === undefined))
+      );
+    };
+    const additions = this.#additions().filter(({ test }) => !test || willDo(test));
+    const telling = values.filter((value) => !PLAIN.test(value));
+    const wanted =
+      telling.length > 0 ? telling : [...values.filter((value) => /^["#]/.test(value)), ...callees];
+    return (
+      wanted.length > 0 &&
+      wanted.flatMap(piecesOf).every((piece) => additions.some(({ pieces }) => pieces.has(piece)))
+    );
+  }
+
+  /** Whether one run of another test has all these values and calls. */
+  #isTried(values: readonly string[], lost: TestUnit, callees: readonly string[]): boolean {
+    const { after } = this.#context;
+    if (values.every((value) => /^(true|false)$/.test(value))) return false;
+    const isStrong = (test: TestUnit): boolean =>
+      checksOf(test).some((check) => !check.flaw && strength(check) > 1);
+    const mayHold = (path: string): boolean => callees.every((name) => after.text(path)?.includes(name));
+    return [...new Set([lost.path, ...nearestTests(after.tree)(lost.path)])]
+      .filter(mayHold)
+      .flatMap((path) => after.syntax(path) ?? [])
+      .flatMap((file) => catalogueOf(file).units)
+      .filter(({ kind, path, title }) => kind === 'test' && (path !== lost.path || title !== lost.title))
+      .some(
+        (test) =>
+          runsOf(test).some(
+            (tokens) =>
+              values.every((value) => tokens.has(value)) &&
+              callees.every((name) => tokens.has(name) || tokens.has(`.${name}`)),
+          ) &&
+          runs(test) &&
+          (isStrong(test) || (isReal(test) && !isStrong(lost))),
+      );
+  }
+
+  /** What the change adds to each running test, helper and file of data. */
+  readonly #additions = once((): { test?: TestUnit; pieces: ReadonlySet<string> }[] => {
+    const { authored, policy } = this.#context;
+    const { pairs, gained } = this.#units;
+    const withCases = (unit: TestUnit): string[] => [
+      ...ownTokensOf(unit),
+      ...(unit.kind === 'test'
+        ? [
+            ...casesOf(unit).flatMap((table) => tokensOf(table)),
+            ...rowsOf(unit).flatMap(({ tokens }) => tokens),
+          ]
+        : []),
+    ];
+    const allOf = (unit: TestUnit): string[] => [
+      ...withCases(unit),
+      ...(unit.kind === 'test' && unit.body ? wordsOf(unit.body, { withSetUp: false }) : []),
+    ];
+    const inUnits = [
+      ...gained.map((unit) => ({ unit, tokens: allOf(unit) })),
+      // A test under a new title may be several old ones, and then its old values serve them all.
+      ...pairs.map(([old, unit]) => ({
+        unit,
+        tokens: old.title === unit.title ? introduced(withCases(old), withCases(unit), String) : allOf(unit),
+      })),
+    ];
+    return [
+      ...inUnits
+        .filter(({ unit }) => runs(unit))
+        .map(({ unit, tokens }) => ({
+          test: unit.kind === 'test' ? unit : undefined,
+          pieces: new Set(tokens.flatMap(piecesOf)),
+        })),
+      ...authored
+        .filter(({ path }) => servesTests(path, policy) && !isSourcePath(path))
+        .map(({ before, after }) => ({
+          pieces: new Set(introduced(piecesOf(before ?? ''), piecesOf(after ?? ''), String)),
+        })),
+    ];
+  });
+}
