@@ -23,6 +23,7 @@ import { MESSAGES } from './messages.js';
 import { type LocatedError, newErrors } from './old-errors.js';
 import { isSelfContained } from './self-contained.js';
 import { awaitsPrepare, mayBeStale } from './stale.js';
+import { isUnenforced } from './unenforced.js';
 import { unreadFiles } from './unread.js';
 import { FILE_NOT_FOUND, UnreliableErrors } from './unreliable-errors.js';
 
@@ -117,7 +118,7 @@ function findingsFor(
         isInGeneratedFile,
         isStale,
       }),
-      severity: isStale ? 'warn' : undefined,
+      severity: isStale || isUnenforced(context, located) ? 'warn' : undefined,
       form: `${code} ${error.message} ${line}`,
       unfinished: isUnfinished(context, located),
       code,
