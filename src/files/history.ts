@@ -59,6 +59,19 @@ export class History {
     return tag && commit ? { tag, commit } : undefined;
   }
 
+  /** The commit that raised a manifest to this version, unless a tag shows that something was released after it. */
+  versionCommit(manifest: string, version: string): string | undefined {
+    const { repository } = this;
+    const line = `"version" *: *"${version.replaceAll('.', '[.]')}"`;
+    const log = ['log', '--first-parent', '-n2', '--no-patch', '--format=%H', '--diff-filter=M', `-G${line}`];
+    // The newer of two is the one that went on to the next version.
+    const commit = repository
+      .ask([...log, 'HEAD', '--', manifest])
+      ?.split('\n')
+      .find((found) => found !== '' && repository.ask(['show', `${found}:./${manifest}`])?.match(line));
+    return commit && !repository.ask(['tag', '--merged', 'HEAD', '--contains', commit]) ? commit : undefined;
+  }
+
   /** Where the work since a revision began. */
   mergeBase(revision: string, tip?: string): string {
     const heads = tip === undefined ? this.repository.heads() : [this.repository.commit(tip)];

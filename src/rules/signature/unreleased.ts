@@ -1,5 +1,6 @@
 import { losesName } from '../../api/compare/note.js';
 import { changeOf } from '../../files/compare-trees.js';
+import type { History } from '../../files/history.js';
 import type { Tree } from '../../files/tree.js';
 import { isGenerated } from '../../policy/generated.js';
 import { type Codebase, codebasesOf } from '../../project/codebase.js';
@@ -20,17 +21,28 @@ function tagsFor(name: string, version: string): string[] {
   return [`${name}@${version}`, `${name.replace(/^@.*\//, '')}-v${version}`, `v${version}`, version];
 }
 
+/** A version such as `0.0.0-development` is a stand-in, which says nothing about what was published. */
+function untaggedRelease(
+  history: History,
+  manifest: string,
+  version: string,
+): { tag: string; commit: string } | undefined {
+  const commit = /^(?!0\.0\.0$)\d+\.\d+\.\d+$/.test(version) && history.versionCommit(manifest, version);
+  return commit ? { tag: version, commit } : undefined;
+}
+
 /** The same tree for each step, so that the comparison with it is reused too. */
 const releasesBefore = perObject((_base: Codebase) => new Map<string, Tree>());
 
 function compareWithRelease(
   context: RuleContext,
-  { name, manifest }: WorkspacePackage,
+  { name, manifest, manifestPath }: WorkspacePackage,
 ): SinceRelease | undefined {
   const { history, policy } = context;
   const { version } = manifest;
   if (!history || name === undefined || typeof version !== 'string') return undefined;
-  const release = history.firstTagged(tagsFor(name, version));
+  const release =
+    history.firstTagged(tagsFor(name, version)) ?? untaggedRelease(history, manifestPath, version);
   const isThatVersion = (owner: WorkspacePackage): boolean =>
     owner.name === name && owner.manifest.version === version;
   const tree =
