@@ -78,17 +78,12 @@ function inVariant(member: ts.Type, candidate: ts.Type, types: Types, position: 
     : notes;
 }
 
-function isSwitchable(type: ts.Type): boolean {
-  return (type.flags & (TypeFlags.StringLiteral | TypeFlags.NumberLiteral | TypeFlags.BigIntLiteral)) !== 0;
-}
-
 function unmatched(member: ts.Type, types: Types, position: TypePosition): Notes {
   const { flow, comparison } = position;
   const kinds = TypeFlags.StringLiteral | TypeFlags.NumberLiteral | TypeFlags.BigIntLiteral;
-  const onlyAddsCase =
-    flow === 'out' &&
-    isSwitchable(member) &&
-    flattened(types.before).some(({ flags }) => flags & member.flags & kinds);
+  // A pattern is one more case of a union of texts.
+  const kind = member.flags & TypeFlags.TemplateLiteral ? TypeFlags.StringLiteral : member.flags & kinds;
+  const onlyAddsCase = flow === 'out' && flattened(types.before).some(({ flags }) => flags & kind);
   return mismatch(flow === 'out' ? 'variant-added' : 'variant-removed', flow, {
     types,
     variant: member,

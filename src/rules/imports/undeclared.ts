@@ -99,8 +99,12 @@ function causeOf(
 ): UndeclaredCause | undefined {
   const { importer, resolved } = link;
   const hasTypes = declaredFor(after, importer).some((other) => typedPackageOf(other) === name);
+  // A package that only had the module's name did not provide it.
+  const wasDependency = scopesOf(before, oldPath).some(({ manifest }) =>
+    dependenciesOf(manifest).includes(name),
+  );
   if (declaredFor(before, oldPath).includes(name))
-    return hasTypes && !isEmitted(after, link) ? undefined : 'removed';
+    return hasTypes && !(wasDependency && isEmitted(after, link)) ? undefined : 'removed';
   // Types alone are how a host's own module is declared, such as `vscode`.
   if (hasTypes) return undefined;
   const isInstalled = isInstalledFor(after, importer, name);

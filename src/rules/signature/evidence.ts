@@ -5,6 +5,7 @@ import { apiChangeOf } from './api-change.js';
 import type { Break, Symptom } from './breaks.js';
 import { byCause } from './findings.js';
 import type { Standing } from './messages.js';
+import { isRare } from './rare.js';
 import { type Witness, witnessesFor } from './witness/prove.js';
 
 export interface WeighedBreak {
@@ -31,9 +32,13 @@ function breaksBothWays(symptoms: readonly Symptom[]): boolean {
   return BOTH_WAYS.every((flow) => symptoms.some(({ aspect }) => aspect === flow));
 }
 
+function isCommon(symptom: Symptom): boolean {
+  return symptom.audience === 'everyone' && !isRare(symptom);
+}
+
 /** The symptoms that may make a break reject. */
 function provable({ symptoms }: Break): Symptom[] {
-  const felt = symptoms.filter(({ audience }) => audience === 'everyone');
+  const felt = symptoms.filter(isCommon);
   const reached = felt.filter(({ ways }) => ways.length > 0);
   return (reached.length === 0 && breaksBothWays(felt) ? alongAnyTrail({ symptoms: felt }) : reached)
     .filter(({ mismatch }) => mismatch.kind !== 'too-complex')
@@ -47,7 +52,8 @@ function isOnlyNewKey({ symptoms }: Break): boolean {
 
 function standingWithoutWitness({ audience, symptoms }: Break): Standing {
   if (audience !== 'everyone' || symptoms.some(isCertain)) return 'shown';
-  const felt = symptoms.filter((symptom) => symptom.audience === 'everyone');
+  const felt = symptoms.filter(isCommon);
+  if (felt.length === 0) return 'rare';
   const isImitation = felt.some(({ reach }) => reach === 'imitation');
   const mayBeMore = felt.some(({ reach, mismatch }) => reach === 'use' || mismatch.kind === 'too-complex');
   return isImitation && !mayBeMore && !breaksBothWays(felt) ? 'imitation' : 'unproved';

@@ -8,12 +8,13 @@ import { defineMessages, type Message } from '../../verdict/message.js';
  * - `unproved`: no witness was found.
  * - `imitation`: only code that does the package's part is affected.
  */
-export type Standing = 'shown' | 'unproved' | 'imitation';
+export type Standing = 'shown' | 'unproved' | 'imitation' | 'rare';
 
 const CAVEATS: Record<Standing, string | undefined> = {
   shown: undefined,
   unproved: 'This is unproved: no consumer was found that stops compiling.',
   imitation: 'Only code that stands in for the package, such as a mock, is affected.',
+  rare: 'Ordinary uses keep compiling.',
 };
 
 const sinceRelease = (tag: string): string =>

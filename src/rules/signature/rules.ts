@@ -25,7 +25,8 @@ const RULE_BY_AUDIENCE = {
 /** Whoever mocks or extends a type mends it once, for all the members that it gains. */
 function groupOf(found: Break, standing: Standing): string | undefined {
   const { audience, cause, symptoms } = found;
-  const isForImitators = standing === 'imitation' || audience === 'class-implementers';
+  const isForImitators =
+    standing === 'imitation' || standing === 'unproved' || audience === 'class-implementers';
   const isNewMember = symptoms.every(({ mismatch }) => mismatch.kind === 'required-added');
   return isForImitators && isNewMember && cause.after
     ? `${keyOfOwner(cause.after)} ${exportsOf(found).join()}`

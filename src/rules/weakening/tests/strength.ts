@@ -88,6 +88,17 @@ function countOf(claim: Claim, matches: (node: ts.Node) => node is ts.Node): num
   return claim.expected.flatMap((node) => descendants(valueOf(node), matches)).length;
 }
 
+/** A bound on a duration, in a test that goes by the real clock, has to allow for a busy machine. */
+function isTimed({ expected: [bound] }: Claim): boolean {
+  const statement = ts.findAncestor(bound, ts.isExpressionStatement);
+  return (
+    statement !== undefined &&
+    /elapsed|duration|delta|took|latency|\.now\(\)/i.test(statement.getText()) &&
+    /\b(delay|sleep|setTimeout|(Date|performance)\.now|hrtime)\b/.test(statement.parent.getText()) &&
+    !/FakeTimers|advanceTimers|mock\.timers/.test(statement.parent.getText())
+  );
+}
+
 function laxerBound(old: Claim, next: Claim): Weakening | undefined {
   const [{ matcher, expected: was }, { expected: is }] = [old, next];
   if (matcher !== 'near') {
@@ -96,6 +107,7 @@ function laxerBound(old: Claim, next: Claim): Weakening | undefined {
     if (slack === 1 && old.orEqual && !next.orEqual) return isAboutLength(old) ? undefined : 'possible';
     // A budget that moves by a few in a hundred is kept up to date, more often than not.
     if (slack > 0 && slack <= Math.abs(numberIn(was[0])) / 20) return 'possible';
+    if (slack > 0 && isTimed(next)) return 'possible';
     return slack > 0 ? 'unless-code-changed' : undefined;
   }
   // Jest counts digits, and chai takes a distance.
