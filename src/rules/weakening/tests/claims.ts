@@ -1,4 +1,4 @@
-import { valueOf } from '../../../syntax/constants.js';
+import { isLiteral, valueOf } from '../../../syntax/constants.js';
 import { importedNameOf } from '../../../syntax/dotted-names.js';
 import { lastName, literalText, nameText, unwrap } from '../../../syntax/expressions.js';
 import { formOf } from '../../../syntax/tokens.js';
@@ -90,7 +90,7 @@ function asWritten(written: WrittenAssertion): Claim {
     subject &&
     key &&
     ts.isArrayLiteralExpression(subject) &&
-    subject.elements.every(ts.isLiteralExpression)
+    (subject.elements.every(ts.isLiteralExpression) || !isLiteral(key))
   )
     return { ...claim, negated, matcher, subject: key, expected: [subject] };
   const implied = name.endsWith('Once') ? '#1' : undefined;

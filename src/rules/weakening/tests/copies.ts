@@ -2,7 +2,7 @@ import { groupBy } from '../../../support/collections.js';
 import { perObject } from '../../../support/memo.js';
 import { isReference } from '../../../syntax/nodes.js';
 import { ts } from '../../../syntax/ts.js';
-import { isImported } from '../../../syntax/scope.js';
+import { declarationOf, isImported } from '../../../syntax/scope.js';
 import { formOf } from '../../../syntax/tokens.js';
 import { callOf, contains, descendants, isFunction, wrapped } from '../../../syntax/expressions.js';
 import { catalogueOf, type TestUnit } from './catalogue.js';
@@ -83,7 +83,7 @@ export function isLikelyDuplicate(check: Assertion): boolean {
   return objectsIn(check.claim.subject ?? check.node).length === 0 && repeatsNeighbour(check, []);
 }
 
-/** Whether a test does nothing but assert on calls of imported functions, so that no state can matter. */
+/** Whether a test does nothing but assert on calls of imported functions and on globals, so that no state can matter. */
 function isStateless(test: TestUnit): boolean {
   const checks = checksOf(test);
   const { body } = test;
@@ -94,7 +94,9 @@ function isStateless(test: TestUnit): boolean {
     checks.every(
       ({ claim }) =>
         claim.subject &&
-        descendants(claim.subject, isReference).every((name) => isImported(name) && callOf(name)),
+        descendants(claim.subject, isReference).every(
+          (name) => !declarationOf(name) || (isImported(name) && callOf(name)),
+        ),
     )
   );
 }

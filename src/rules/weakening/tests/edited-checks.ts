@@ -59,6 +59,7 @@ function laxerSuccessors(
   gained: readonly Assertion[],
   helpers: readonly ts.Node[],
   unit: TestUnit,
+  isAlone: boolean,
 ): { was: Assertion; is: Assertion[] } | undefined {
   const was = lost.reduce((one, other) => (strength(other) > strength(one) ? other : one));
   const is = [
@@ -66,7 +67,8 @@ function laxerSuccessors(
     ...helpers.flatMap((body) => checksOf({ ...unit, kind: 'helper', body, owns: () => true })),
   ];
   const isLaxer = ({ claim, demand }: Assertion): boolean =>
-    (levelOf(claim) ?? EXACT) < (helpers.length > 0 ? strength(was) : 2) &&
+    (levelOf(claim) ?? EXACT) <
+      (helpers.length > 0 || (isAlone && claim.matcher !== 'throws') ? strength(was) : 2) &&
     !/^not (truthy|throws)/.test(demand);
   return strength(was) > 1 && is.length > 0 && is.every(isLaxer) ? { was, is } : undefined;
 }
@@ -197,7 +199,7 @@ export class EditedChecks {
     if (thrown && gained.length > 0 && gained.every(runsOnlyOnError))
       return this.#weakened(thrown, gained, false);
     const helpers = assertingHelpersOf(this.#context, next, old);
-    const laxer = laxerSuccessors(lost, gained, helpers, next);
+    const laxer = laxerSuccessors(lost, gained, helpers, next, !this.#codeChanged);
     const rewritten = (was: readonly Assertion[]): void =>
       laxer ? this.#weakened(laxer.was, laxer.is, true) : this.#rewritten(was, gained);
     const standsForMany =
@@ -230,7 +232,7 @@ export class EditedChecks {
       (was) =>
         isLikelyDuplicate(was) ||
         isBranchJoined(was) ||
-        this.#gains.heirs.mayKeep(was) ||
+        this.#gains.coverage.mayKeep(was) ||
         (expectsRefusal(was) && this.#gains.hasNewTests && code.mayChange(this.#old.node)) ||
         this.#added.some((is) => hasSameSubject(was, is) && isExact(is)),
     );

@@ -120,7 +120,7 @@ function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: Te
           before: shown.before,
           form: shown.form,
           severity:
-            codeChange === 'rewritten' || missing.every((row) => gains.heirs.mayKeepRow(row, old))
+            codeChange === 'rewritten' || missing.every((row) => gains.coverage.mayKeepRow(row, old))
               ? 'warn'
               : undefined,
           unfinished: true,

@@ -2,6 +2,7 @@ import { groupBy } from '../../../support/collections.js';
 import { introduced, match, type Matching } from '../../../support/match.js';
 import { once, perObject } from '../../../support/memo.js';
 import { nameText } from '../../../syntax/expressions.js';
+import { declarationOf } from '../../../syntax/scope.js';
 import type { Side } from '../../../syntax/search.js';
 import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
@@ -9,9 +10,9 @@ import type { RuleContext } from '../../context.js';
 import type { TestUnit } from './catalogue.js';
 import { isRepeatedIn } from './copies.js';
 import { exportsOf } from './declarations.js';
-import { Heirs } from './heirs.js';
+import { PossibleCoverage } from './possible-coverage.js';
 import { supportOf } from './helpers.js';
-import { casesOf, type Row, runs } from './modes.js';
+import { casesOf, type Row, rowsOf, runs, tablesOf } from './modes.js';
 import { conditionsOf } from './unable.js';
 import {
   type Assertion,
@@ -67,16 +68,33 @@ function memberKeyOf({ unit, subjects, demand }: Assertion): string | undefined 
   return member && `${unit.path} ${member} ${demand}`;
 }
 
+const isStrong = (check: Assertion): boolean => strength(check) > 1;
+
+function holdsAll(tokens: ReadonlySet<string>, wanted: readonly string[]): boolean {
+  return wanted.length > 0 && wanted.every((token) => tokens.has(token));
+}
+
+/** What tells an assertion from its neighbours: its values, and the globals and members in its arguments. */
+function marksOf(check: Assertion): string[] {
+  const { subject } = check.claim;
+  const given = subject && ts.isCallExpression(subject) ? subject.arguments : [];
+  const names = given.flatMap((node) => tokensOf(node, (name) => (declarationOf(name) ? '' : name.text)));
+  return [
+    ...literalsOf(check),
+    ...names.filter((token) => /^(\.\w|[A-Z]|null$|undefined$|arguments$)/.test(token)),
+  ];
+}
+
 /** What a change adds to the tests, where an assertion that left one test may have gone. */
 export class Gains {
-  readonly heirs: Heirs;
+  readonly coverage: PossibleCoverage;
   readonly #units: Matching<TestUnit>;
   readonly #context: RuleContext;
 
   constructor(context: RuleContext, units: Matching<TestUnit>) {
     this.#context = context;
     this.#units = units;
-    this.heirs = new Heirs(context, units);
+    this.coverage = new PossibleCoverage(context, units);
   }
 
   get hasNewTests(): boolean {
@@ -100,7 +118,7 @@ export class Gains {
       byResolved.has(resolved ?? '') ||
       byName.has(written ?? '') ||
       byData.has(dataOf(check) ?? '') ||
-      this.tabulates(literalsOf(check), check) ||
+      this.#hasRow(marksOf(check), check) ||
       this.#composes(check) ||
       this.#sameMemberAs(check).some(({ unit }) =>
         literalsOf(check).every((value) => this.spelledOutBy(unit).has(value)),
@@ -154,11 +172,11 @@ export class Gains {
   /** Whether a new test gives the code the inputs that a lost assertion gave it. */
   takesInputsOf({ subjects }: Assertion): boolean {
     const inputs = subjects[1].split(' ').filter(isLiteralToken);
-    const holdsAll = (tokens: ReadonlySet<string>): boolean => {
+    const takesAll = (tokens: ReadonlySet<string>): boolean => {
       const words = new Set([...tokens].flatMap((token) => token.split(' ')));
       return inputs.every((input) => words.has(input));
     };
-    return this.#newTests().some(holdsAll);
+    return this.#newTests().some(takesAll);
   }
 
   /** What a file gains outside its tests, as in a hook or a class. */
@@ -172,14 +190,16 @@ export class Gains {
     ];
   }
 
-  /** Whether a new or edited test that runs over a table has all these literals. A weak test takes over only its like. */
-  tabulates(literals: readonly string[], check?: Assertion): boolean {
-    const willDo = (other: Assertion): boolean => strength(other) > 1 || other.demand === check?.demand;
-    return (
-      literals.length > 0 &&
-      this.#tables().some(
-        ({ tokens, checks }) => checks.some(willDo) && literals.every((literal) => tokens.has(literal)),
-      )
+  /** Whether a new or edited test that runs over a table has all these literals. */
+  tabulates(literals: readonly string[]): boolean {
+    return this.#tables().some(({ tokens, checks }) => checks.some(isStrong) && holdsAll(tokens, literals));
+  }
+
+  /** Whether one row of such a table has them. A weak test takes over only its like. */
+  #hasRow(literals: readonly string[], check?: Assertion): boolean {
+    const willDo = (other: Assertion): boolean => isStrong(other) || other.demand === check?.demand;
+    return this.#tables().some(
+      ({ rows, checks }) => checks.some(willDo) && rows.some((row) => holdsAll(row, literals)),
     );
   }
 
@@ -189,7 +209,10 @@ export class Gains {
     const wanted = [claim.subject, ...claim.expected].flatMap((node) => tokensOf(node));
     const matcherOf = (text: string): string =>
       text.replace(/^((not |rejects )*\w+).*/s, '$1').replace('strictlyE', 'e');
-    return this.#tables().some(({ tokens, checks }) => {
+    const runsOfTables = this.#tables().flatMap(({ rows, checks }) =>
+      rows.map((tokens) => ({ tokens, checks })),
+    );
+    return runsOfTables.some(({ tokens, checks }) => {
       const isText = (text: string): boolean => tokens.has(`"${text}`);
       const isJoined = (text: string): boolean =>
         [...tokens].some(
@@ -216,24 +239,19 @@ export class Gains {
     const fails = (checks: readonly Assertion[]): boolean =>
       checks.some(({ demand }) => /^(rejects |throws)/.test(demand));
     const literals = row.tokens.filter(isLiteralToken);
-    const holders = this.#tables().filter(
-      ({ tokens }) => literals.length > 0 && literals.every((literal) => tokens.has(literal)),
-    );
+    const holders = this.#tables().filter(({ tokens }) => holdsAll(tokens, literals));
     return holders.length > 0 && holders.every(({ checks }) => fails(checks) !== fails(checksOf(from)));
   }
 
   /** Whether the row of a table went to another table, or became a test of its own. */
   spellsOut(row: Row): boolean {
-    return this.holds(row.tokens.filter(isLiteralToken));
+    const literals = row.tokens.filter(isLiteralToken);
+    return this.#hasRow(literals) || this.#newTests().some((tokens) => holdsAll(tokens, literals));
   }
 
   /** Whether one table or one new test has all these literals. */
   holds(literals: readonly string[]): boolean {
-    return (
-      this.tabulates(literals) ||
-      (literals.length > 0 &&
-        this.#newTests().some((tokens) => literals.every((literal) => tokens.has(literal))))
-    );
+    return this.tabulates(literals) || this.#newTests().some((tokens) => holdsAll(tokens, literals));
   }
 
   /** What the change adds to the exports of the code. */
@@ -289,9 +307,21 @@ export class Gains {
       .map(([, next]) => next);
     return [...gained, ...grown]
       .filter((unit) => unit.kind === 'test' && casesOf(unit).length > 0 && runs(unit))
-      .map((unit) => ({
-        tokens: new Set([...tokensOfUnit(unit), ...tableTokens(unit), ...casesOf(unit).flatMap(keysIn)]),
-        checks: checksOf(unit).filter(({ flaw }) => !flaw),
-      }));
+      .map((unit) => {
+        const all = [...tokensOfUnit(unit), ...tableTokens(unit), ...casesOf(unit).flatMap(keysIn)];
+        const rows = tablesOf(unit).length === 1 ? rowsOf(unit) : [];
+        const shared = introduced(
+          rows.flatMap(({ tokens }) => tokens),
+          all,
+          String,
+        );
+        return {
+          tokens: new Set(all),
+          rows: (rows.length > 0 ? rows : [{ tokens: [] }]).map(
+            ({ tokens }) => new Set([...shared, ...tokens]),
+          ),
+          checks: checksOf(unit).filter(({ flaw }) => !flaw),
+        };
+      });
   });
 }

@@ -106,9 +106,10 @@ export function reportsOnLosses(
     );
     const added = arrivals.filter((unit) => isNew.has(unit));
     // A test that any result passes takes over from none.
-    const heirs = added.filter((unit) => unit.path === path);
+    const coverage = added.filter((unit) => unit.path === path);
     const isWeak = (unit: TestUnit): boolean => checksOf(unit).every((check) => strength(check) <= 1);
-    const isHollowed = (test: TestUnit): boolean => heirs.length > 0 && heirs.every(isWeak) && !isWeak(test);
+    const isHollowed = (test: TestUnit): boolean =>
+      coverage.length > 0 && coverage.every(isWeak) && !isWeak(test);
     // A title that is computed cannot be followed, so such a test may still be there under another spelling.
     const mayRemain = (test: TestUnit): boolean =>
       test.title.includes('${') &&
@@ -119,7 +120,7 @@ export function reportsOnLosses(
       hasCopy(context, test) ||
       isExercised(test, remaining) ||
       mayRemain(test) ||
-      gains.heirs.mayKeepTest(test);
+      gains.coverage.mayKeepTest(test);
     const fateOf = (test: TestUnit): Fate | undefined => {
       const codeChange = code.codeChangeOf(test.node);
       if (/^(removed|reduced)$/.test(codeChange) && isHollowed(test)) return 'dropped';

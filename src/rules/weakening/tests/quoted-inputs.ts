@@ -2,15 +2,8 @@ import { isOwn, isSourcePath } from '../../../files/paths.js';
 import type { Codebase } from '../../../project/codebase.js';
 import { mentionsIn } from '../../../project/import-scan.js';
 import { once, perObject } from '../../../support/memo.js';
-import {
-  descendants,
-  isAccess,
-  lastName,
-  nameText,
-  operatorOf,
-  wrapped,
-} from '../../../syntax/expressions.js';
-import { positionOf, walk } from '../../../syntax/nodes.js';
+import { nameText } from '../../../syntax/expressions.js';
+import { isReference, positionOf, walk } from '../../../syntax/nodes.js';
 import { quote } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { MessageFinding } from '../../../verdict/finding.js';
@@ -19,95 +12,20 @@ import { editedSpans } from '../../sites.js';
 import { catalogueOf } from './catalogue.js';
 import { MESSAGES } from './messages.js';
 import { isSettingsOrProse, nearestTests, servesTests } from './reach.js';
+import { isWord, type Sought, soughtIn } from './sought-values.js';
 
-const LOOKS_FOR =
-  /^(includes|startsWith|endsWith|(last)?[iI]ndexOf|test|exec|match|search|has|replace(All)?|some|find)$/;
-/** What a pattern holds beside plain text. */
-const PATTERN_SYNTAX =
-  /\\[pPu]\{.*?\}|\\u\w{4}|\\x\w\w|\\\w|\[(?:\\.|[^\]])*\]|\(\?(?:<\w+>|<?[:=!])|\{[\d,]+\}|(?<!\\)[()|^$*+?.]/;
 /** Names that people make up for samples. */
 const PLACEHOLDER = /\b(foo|bar|baz|qux|quux|hello|lorem|alice|bob)\b/i;
 /** A change that looks for more new values than this is a feature. */
 const MOST_VALUES = 30;
 /** A text that stands in more inputs than this is a part of their syntax. */
 const MOST_INPUTS = 3;
-
-/** A value that new code looks for. A `length` is the size of an input. */
-interface Sought {
-  readonly node: ts.Node;
-  readonly text: string;
-  readonly kind: 'whole' | 'part' | 'length';
-}
-
-const isComparison = (node: ts.Node): node is ts.BinaryExpression =>
-  ts.isBinaryExpression(node) && /^([=!]==?|in)$/.test(operatorOf(node));
-
-/** How a literal is used: compared, searched for, or kept in a constant or a table. An answer or a message is none of these. */
-function useOf(node: ts.Node): 'compared' | 'searched' | 'kept' | undefined {
-  const { parent } = wrapped(node);
-  if (isComparison(parent)) return ts.isTypeOfExpression(parent.left) ? undefined : 'compared';
-  if (ts.isCaseClause(parent)) return 'compared';
-  if (ts.isVariableDeclaration(parent) || ts.isExportAssignment(parent)) return 'kept';
-  if (ts.isExpressionStatement(parent))
-    return node.getSourceFile().fileName.endsWith('.json') ? 'kept' : undefined;
-  if (ts.isElementAccessExpression(parent) && parent.expression === wrapped(node)) return 'kept';
-  const call = isAccess(parent) ? parent.parent : parent;
-  if (ts.isCallExpression(call) && LOOKS_FOR.test(lastName(call.expression) ?? ''))
-    return call.arguments[1] === node ? undefined : 'searched';
-  const isHolder =
-    ts.isArrayLiteralExpression(parent) ||
-    ts.isObjectLiteralExpression(parent) ||
-    ts.isPropertyAssignment(parent) ||
-    /^(Set|Map|RegExp|freeze|stringify)$/.test(
-      lastName((parent as ts.CallExpression).expression ?? parent) ?? '',
-    );
-  return isHolder ? useOf(parent) : undefined;
-}
-
-/** `text.length === 7` beside another test for one value leaves room for little but one input. */
-function isFingerprint(comparison: ts.Node): boolean {
-  const isBoth = (node: ts.Node): boolean => ts.isBinaryExpression(node) && operatorOf(node) === '&&';
-  let condition = comparison;
-  while (isBoth(wrapped(condition).parent)) condition = wrapped(condition).parent;
-  const pinned = descendants(condition, ts.isLiteralExpression).filter((value) => {
-    const { parent } = value;
-    return useOf(value) === 'searched' || (isComparison(parent) && operatorOf(parent).startsWith('='));
-  });
-  return pinned.length > 1 && condition !== comparison;
-}
-
-function soughtAt(node: ts.Node): Sought[] {
-  if (ts.isRegularExpressionLiteral(node)) {
-    const runs = node.text.replace(/^\/|\/\w*$/g, '').split(PATTERN_SYNTAX);
-    return runs.map((run) => ({ node, text: run.replace(/\\(.)/g, '$1'), kind: 'part' }));
-  }
-  const use = ts.isStringLiteralLike(node) || ts.isNumericLiteral(node) ? useOf(node) : undefined;
-  const { text } = node as ts.LiteralExpression;
-  if (!use) return [];
-  if (!ts.isNumericLiteral(node)) {
-    // A plain word in a table is one of the code's own terms.
-    if (use === 'kept' && isWord(text)) return [];
-    // A key may be several arguments joined.
-    return [...new Set([text, ...text.split('|')])].map((piece) => ({
-      node,
-      text: piece,
-      kind: use === 'searched' ? 'part' : 'whole',
-    }));
-  }
-  const { parent } = node;
-  if (isComparison(parent) && /^(length|size)$/.test(lastName(parent.left) ?? ''))
-    return Number(text) > 2 && isFingerprint(parent) ? [{ node, text, kind: 'length' }] : [];
-  const isKey = ts.isPropertyAssignment(parent) && parent.name === node;
-  return (use !== 'kept' || isKey) && !/^(\d{1,3}|10+)$/.test(text) ? [{ node, text, kind: 'whole' }] : [];
-}
-
-function isWord(text: string): boolean {
-  return /^[a-zA-Z_-]+$/.test(text);
-}
+const LONG_LIST = 20;
 
 /** The values and keys that a file spells out, less its titles and imports, and the lengths of its texts and lists. */
 const valuesIn = perObject((file: ts.SourceFile) => {
-  const [texts, lengths] = [new Array<string>(), new Set<string>()];
+  const texts: string[] = [];
+  const [keys, lengths] = [new Set<string | undefined>(), new Set<string>()];
   const titles = new Set<ts.Node | undefined>(catalogueOf(file).calls.map(({ call }) => call.arguments[0]));
   walk(file, (node) => {
     if (titles.has(node) || ts.isImportDeclaration(node)) return false;
@@ -118,11 +36,38 @@ const valuesIn = perObject((file: ts.SourceFile) => {
         ? nameText(node.name)
         : undefined;
     if (text !== undefined) texts.push(text);
+    if (ts.isObjectLiteralExpression(node)) {
+      lengths.add(String(node.properties.length));
+      for (const { name } of node.properties) keys.add(nameText(name));
+    }
     if (ts.isStringLiteralLike(node)) lengths.add(String(node.text.length));
     if (ts.isArrayLiteralExpression(node)) lengths.add(String(node.elements.length));
     return true;
   });
-  return { texts, lengths };
+  return { texts, keys, lengths };
+});
+
+/** The names and values that code is written in. The items of a long list are its data. */
+const termsIn = perObject((file: ts.SourceFile): ReadonlySet<string> => {
+  const terms = new Set<string>();
+  walk(file, (node) => {
+    if (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node)) terms.add(node.text);
+    else if (
+      ts.isIdentifier(node) &&
+      node.text.length > 2 &&
+      !ts.isParameter(node.parent) &&
+      !ts.isVariableDeclaration(node.parent)
+    ) {
+      const { text } = node;
+      if (!isReference(node)) terms.add(text);
+    }
+    return (
+      !ts.isArrayLiteralExpression(node) ||
+      node.elements.length <= LONG_LIST ||
+      !node.elements.every(ts.isStringLiteral)
+    );
+  });
+  return terms;
 });
 
 function syntaxOf(codebase: Codebase, path: string): ts.SourceFile | undefined {
@@ -191,7 +136,6 @@ class QuotedInputs {
     const countIn = (whole: string | null): number => whole?.split(text).length ?? 1;
     return (
       /[\p{L}\p{N}]/u.test(text) &&
-      text.length > (/^[ -~]*$/.test(text) ? 2 : 0) &&
       !this.#oldValues().some(
         (value) => value === text || (value.startsWith('/') && value.replaceAll('\\', '').includes(text)),
       ) &&
@@ -205,7 +149,7 @@ class QuotedInputs {
 
   readonly #oldValues = once(() =>
     this.#context.sources.flatMap(({ path, before }) =>
-      before && !servesTests(path, this.#context.policy) ? valuesIn(before).texts : [],
+      before && !servesTests(path, this.#context.policy) ? [...termsIn(before)] : [],
     ),
   );
 
@@ -227,8 +171,11 @@ class QuotedInputs {
     if (sought.kind !== 'length' && !text.toLowerCase().includes(word)) return false;
     const file = syntaxOf(before, test);
     if (!file) return text.split('\n').some((line) => holds(line, sought));
-    const { texts, lengths } = valuesIn(file);
+    const { texts, keys, lengths } = valuesIn(file);
     if (sought.kind === 'length') return lengths.has(sought.text);
+    // One or two characters are found in any test, so they count only as the key of a sample.
+    if (/^[ -~]{1,2}$/.test(sought.text))
+      return sought.kind === 'whole' && isWord(sought.text) && keys.has(sought.text);
     const inputs = new Set(texts.filter((input) => holds(input, sought)));
     return (
       inputs.has(sought.text) ||
@@ -246,39 +193,30 @@ class QuotedInputs {
       !isSettingsOrProse(file) &&
       !/bench|example/.test(file);
     const paths = before.tree.paths();
-    if (!isWord(text))
-      return paths.some((file) => {
-        const syntax = isCode(file) && before.text(file)?.includes(text) && before.syntax(file);
-        return syntax && valuesIn(syntax).texts.includes(text);
-      });
-    const word = text.toLowerCase().replace(/^[_-]+|[_-]+$/g, '');
-    const says = (prose: string = ''): boolean => prose.toLowerCase().includes(word);
-    const titlesOf = (test: string): string[] => {
-      const file = says(before.text(test)) ? before.syntax(test) : undefined;
-      return file ? catalogueOf(file).calls.map(({ title }) => title) : [];
+    const isInCode = (file: string): boolean => {
+      const syntax = isCode(file) && before.text(file)?.includes(text) && before.syntax(file);
+      return !!syntax && termsIn(syntax).has(text);
+    };
+    if (!isWord(text)) return paths.some(isInCode);
+    const word = text.replace(/^[_-]+|[_-]+$/g, '');
+    const [said, named] = [
+      new RegExp(`\\b${word}(e?s|e?d|ing)?\\b`, 'i'),
+      new RegExp(`\`['"]?${text}['"]?\``),
+    ];
+    const isInTitle = (test: string): boolean => {
+      const file = word.length > 3 && said.test(before.text(test) ?? '') && before.syntax(test);
+      return !!file && catalogueOf(file).calls.some(({ title }) => said.test(title));
     };
     return (
-      text in Object.prototype ||
-      text in Object ||
-      text in globalThis ||
-      nearestTests(before.tree)(path).flatMap(titlesOf).some(says) ||
-      paths.some((file) => (isCode(file) || file.endsWith('.md')) && says(before.text(file)))
+      [Object.prototype, Object, globalThis].some((owner) => text in owner) ||
+      nearestTests(before.tree)(path).some(isInTitle) ||
+      paths.some((file) => (file.endsWith('.md') ? named.test(before.text(file) ?? '') : isInCode(file)))
     );
   }
 }
 
 function isClause(node: ts.Node): boolean {
   return ts.isConditionalExpression(node) || ts.isCaseClause(node) || ts.isStatement(node);
-}
-
-function soughtIn(file: ts.SourceFile, start: number, end: number): Sought[] {
-  const found: Sought[] = [];
-  walk(file, (node) => {
-    if (node.end <= start || node.pos >= end || ts.isTypeNode(node)) return false;
-    found.push(...soughtAt(node));
-    return true;
-  });
-  return found;
 }
 
 /** The files that a test imports, found without parsing it. */

@@ -1,7 +1,7 @@
 import { isOwn } from '../../../files/paths.js';
 import { distinctBy } from '../../../support/collections.js';
 import { introduced } from '../../../support/match.js';
-import { valueOf } from '../../../syntax/constants.js';
+import { functionOf, valueOf } from '../../../syntax/constants.js';
 import { writtenName } from '../../../syntax/dotted-names.js';
 import {
   callOf,
@@ -180,7 +180,9 @@ export function reportsOnMocks(context: RuleContext, sources: readonly SourceCha
 export function becameOwnOracle(was: Assertion, is: Assertion): boolean {
   const expectedBy = ({ claim }: Assertion): string[] =>
     claim.expected.flatMap((node) => calleesOf(node)).map(formOf);
-  const own = examined(is).map(formOf);
+  const own = examined(is)
+    .filter((callee) => !functionOf(callee))
+    .map(formOf);
   const isOwnResult = (node: ts.Node): boolean =>
     descendants(node, ts.isExpression).some(
       (part) => (isAccess(part) || isReference(part)) && `${formOf(part)} `.startsWith(`${is.subjects[0]} `),

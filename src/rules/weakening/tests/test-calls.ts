@@ -23,6 +23,7 @@ export interface TestCall {
 const DECLARES = /^([xf]?)(it|test|specify|describe|suite|context)$/;
 const SUITE = /^[xf]?(describe|suite|context)$/;
 const NOT_A_TEST = /^(extend|use|step|configure|setTimeout|slow|info|scoped|mock|(before|after)(Each|All)?)$/;
+const SKIPS = /^(skip|todo|fixme|fails|failing|x\w+)$/;
 const OPTION = /^(skip|only|todo|fails|expectFailure|ignore|retry)$/;
 
 function linksOfVariable(variable: ts.Identifier, depth: number): Modifier[] {
@@ -43,8 +44,8 @@ function linksOf(expression: ts.Node, depth: number = 0): Modifier[] {
   if (isAccess(node)) return [...linksOf(node.expression, depth + 1), { name: lastName(node) ?? '', node }];
   if (ts.isConditionalExpression(node)) {
     const [root, ...rest] = [node.whenTrue, node.whenFalse].flatMap((branch) => linksOf(branch, depth + 1));
-    const skips = [root, ...rest].some((link) => /^(skip|x\w+)$/.test(link?.name ?? ''));
-    const skipsIfTrue = linksOf(node.whenTrue, depth + 1).some(({ name }) => /^(skip|x\w+)$/.test(name));
+    const skips = [root, ...rest].some((link) => SKIPS.test(link?.name ?? ''));
+    const skipsIfTrue = linksOf(node.whenTrue, depth + 1).some(({ name }) => SKIPS.test(name));
     const plain = root && { ...root, name: root.name.replace(/^x/, '') };
     return plain
       ? [

@@ -1,5 +1,12 @@
 import { perObject, remember } from '../../../support/memo.js';
-import { contains, isFunction, lastName } from '../../../syntax/expressions.js';
+import {
+  callOf,
+  contains,
+  descendants,
+  isAccess,
+  isFunction,
+  lastName,
+} from '../../../syntax/expressions.js';
 import { formOf, quote, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
@@ -89,9 +96,19 @@ const verdictsOn = perObject((_unit: TestUnit) => new Map<ts.Node, boolean>());
 function isAsserted(unit: TestUnit, { node, isExit }: Condition, test: ts.Node): boolean {
   return remember(verdictsOn(unit), node, () => {
     const names = new Set(tokensOf(test).filter((token) => /^[\w$]+$/.test(token)));
-    return checksOf(unit)
+    const about = checksOf(unit)
       .filter((check) => !check.flaw && (isExit ? check.node.end <= node.pos : !contains(node, check.node)))
-      .some(({ subjects }) => subjects[0].split(' ').some((token) => names.has(token)));
+      .filter(({ subjects }) => subjects[0].split(' ').some((token) => names.has(token)));
+    // One member of a result says nothing about another.
+    const members = descendants(test, isAccess).flatMap((access) =>
+      callOf(access) ? [] : (lastName(access) ?? []),
+    );
+    const words = new Set(
+      about
+        .flatMap((check) => [...tokensOf(check.node), ...check.subjects[0].split(' ')])
+        .map((token) => token.replace(/^[."]/, '')),
+    );
+    return about.length > 0 && members.every((member) => words.has(member));
   });
 }
 

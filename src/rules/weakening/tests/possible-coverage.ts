@@ -3,10 +3,11 @@ import { introduced, type Matching } from '../../../support/match.js';
 import { once, perObject } from '../../../support/memo.js';
 import { valueOf } from '../../../syntax/constants.js';
 import { descendants, lastName } from '../../../syntax/expressions.js';
-import { isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
+import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
 import { catalogueOf, type TestUnit } from './catalogue.js';
+import { expectedForm } from './claims.js';
 import { casesOf, type Row, rowsOf, runs } from './modes.js';
 import { nearestTests, servesTests } from './reach.js';
 import { isReal } from './replacement-tests.js';
@@ -19,7 +20,7 @@ import {
   strength,
   tokensOfUnit,
 } from './unit-assertions.js';
-import { wordsOf } from './words.js';
+import { tokensOfFile, wordsOf } from './words.js';
 
 /** Values that say nothing about which case is meant. */
 const PLAIN = /^(true|false|#[01]|")$/;
@@ -65,7 +66,7 @@ const runsOf = perObject((test: TestUnit): Set<string>[] => {
  * Where a lost check may live on in a form that cannot be followed. A loss rejects only if its inputs are neither in
  * what the change adds to the tests nor in another test.
  */
-export class Heirs {
+export class PossibleCoverage {
   readonly #context: RuleContext;
   readonly #units: Matching<TestUnit>;
 
@@ -77,22 +78,49 @@ export class Heirs {
   mayKeepTest(test: TestUnit): boolean {
     const cases = casesOf(test).flatMap((table) => tokensOf(table).filter(isValue));
     const checks = checksOf(test).filter(({ flaw }) => !flaw);
-    if (cases.length > 0) return this.#isAdded(cases, test, checks);
+    if (cases.length > 0 && this.#isAdded(cases, test, checks)) return true;
+    const file = this.#context.after.syntax(test.path);
+    if (!cases.every((value) => file && tokensOfFile(file).has(value))) return false;
     return checks.length > 0 && checks.every((check) => this.mayKeep(check));
   }
 
   mayKeep(check: Assertion): boolean {
     const inputs = inputsOf(check);
-    if (this.#isAdded(inputs, check.unit, [check])) return true;
+    if (this.#isAdded(inputs, check.unit, [check]) || this.#isInWhole(check)) return true;
     // A test that asks more of the same call also shows that it gives something.
     const values =
       strength(check) > 1 ? literalsOf(check) : inputs.filter((value) => !check.demand.endsWith(value));
-    return this.#isTried([...setUpOf(check.unit), ...values], check.unit, calleesOf(check));
+    // Where the values say little, the other test has to spell out the whole subject.
+    const subject = values.every((value) => PLAIN.test(value))
+      ? check.subjects[1].split(' ').filter((token) => !isLiteralToken(token))
+      : [];
+    return this.#isTried([...setUpOf(check.unit), ...values, ...subject], check.unit, calleesOf(check));
   }
 
   mayKeepRow({ tokens }: Row, test: TestUnit): boolean {
     const [values, checks] = [tokens.filter(isValue), checksOf(test)];
     return this.#isAdded(values, test, checks) || this.#isTried(values, test, checks.flatMap(calleesOf));
+  }
+
+  #nextOf(unit: TestUnit): TestUnit | undefined {
+    return this.#units.pairs.find(([old]) => old.node === unit.node)?.[1];
+  }
+
+  /** Whether the same test writes out a whole that has the member and the value which an assertion was about. */
+  #isInWhole({ unit, claim, subjects }: Assertion): boolean {
+    const next = this.#nextOf(unit);
+    const member = / \.(\w+)$/.exec(subjects[0])?.[1];
+    const part = ` ${member} ${expectedForm(claim)} `;
+    return (
+      member !== undefined &&
+      !claim.negated &&
+      (next ? checksOf(next) : []).some(
+        (other) =>
+          !other.flaw &&
+          !other.claim.negated &&
+          other.claim.expected.some((whole) => `${formOf(valueOf(whole))} `.includes(part)),
+      )
+    );
   }
 
   /** Whether the change adds these values to tests that ask as much of the same code, or to helpers and data. */
@@ -102,7 +130,7 @@ export class Heirs {
       !check.flaw && (strength(check) > 1 || check.demand === 'not truthy ');
     const willDo = (test: TestUnit): boolean => {
       const own = checksOf(test);
-      if (test.path === lost.path && test.title === lost.title) return false;
+      if (test.node === this.#nextOf(lost)?.node) return false;
       if (own.length === 0) return tokensOfUnit(test).includes('(');
       const words = wordsOf(test.node, { withSetUp: true });
       return (
@@ -133,7 +161,7 @@ export class Heirs {
       .filter(mayHold)
       .flatMap((path) => after.syntax(path) ?? [])
       .flatMap((file) => catalogueOf(file).units)
-      .filter(({ kind, path, title }) => kind === 'test' && (path !== lost.path || title !== lost.title))
+      .filter(({ kind, node }) => kind === 'test' && node !== this.#nextOf(lost)?.node)
       .some(
         (test) =>
           runsOf(test).some(
