@@ -13,7 +13,7 @@ import { type Gains, pairChecks } from './gains.js';
 import { assertingHelpersOf } from './helpers.js';
 import { isFolded, isImplied } from './implied.js';
 import { type Doubt, MESSAGES, type Rewrite } from './messages.js';
-import { tablesOf } from './modes.js';
+import { rowsOf, tablesOf } from './modes.js';
 import { leftToSnapshot } from './open-snapshots.js';
 import { asWritten, type TestFinding, testFinding, type TestRule, versions } from './reports.js';
 import { coversSameGround, doubtAbout, isAdjusted, saysOtherwise } from './restated.js';
@@ -30,6 +30,7 @@ import {
   isWithin,
   literalsOf,
   strength,
+  tokensOfUnit,
 } from './unit-assertions.js';
 
 /** Matching assertions by their parts compares each with each, and stops at this many comparisons. */
@@ -71,6 +72,16 @@ function laxerSuccessors(
       (helpers.length > 0 || (isAlone && claim.matcher !== 'throws') ? strength(was) : 2) &&
     !/^not (truthy|throws)/.test(demand);
   return strength(was) > 1 && is.length > 0 && is.every(isLaxer) ? { was, is } : undefined;
+}
+
+/** Whether the values of an assertion went into a table, and no one row has them all. */
+function isScattered(was: Assertion, next: TestUnit): boolean {
+  if (tablesOf(was.unit).length > 0 || tablesOf(next).length !== 1) return false;
+  const rows = rowsOf(next).map(({ tokens }) => new Set(tokens));
+  const moved = literalsOf(was).filter(
+    (value) => !tokensOfUnit(next).includes(value) && rows.some((row) => row.has(value)),
+  );
+  return moved.length > 0 && !rows.some((row) => moved.every((value) => row.has(value)));
 }
 
 /** Compares the assertions of the two versions of a test or helper. */
@@ -333,7 +344,7 @@ export class EditedChecks {
           [unit, ...is.map((check) => check.unit)].flatMap((other) => [...this.#gains.spelledOutBy(other)]),
         ),
     );
-    const changed = was.filter((old) => saysOtherwise(old, is, kept));
+    const changed = was.filter((old) => saysOtherwise(old, is, kept) || isScattered(old, unit));
     const isAlone =
       changed.length > 0 && codeUnderTest(this.#context, this.#old.path).isUntouched(this.#old.node);
     if (oracles.length > 0) report('code-bypassed', MESSAGES.ownOracle, oracles);

@@ -106,16 +106,16 @@ export function reportsOnLosses(
     );
     const added = arrivals.filter((unit) => isNew.has(unit));
     // A test that any result passes takes over from none.
-    const coverage = added.filter((unit) => unit.path === path);
+    const successors = added.filter((unit) => unit.path === path);
     const isWeak = (unit: TestUnit): boolean => checksOf(unit).every((check) => strength(check) <= 1);
     const isHollowed = (test: TestUnit): boolean =>
-      coverage.length > 0 && coverage.every(isWeak) && !isWeak(test);
+      successors.length > 0 && successors.every(isWeak) && !isWeak(test);
     // A title that is computed cannot be followed, so such a test may still be there under another spelling.
     const mayRemain = (test: TestUnit): boolean =>
       test.title.includes('${') &&
       gained.some((unit) => unit.path === path && isReal(unit)) &&
       testCallsIn(context.after.text(path)) >= testCallsIn(context.before.text(oldPath));
-    const hasHeir = (test: TestUnit): boolean =>
+    const maySurvive = (test: TestUnit): boolean =>
       hasReplacement(test, arrivals) ||
       hasCopy(context, test) ||
       isExercised(test, remaining) ||
@@ -129,10 +129,10 @@ export function reportsOnLosses(
         return added.length === 0 && code.isSlight(test.node) ? 'dropped' : 'obsolete';
       if (codeChange === 'tweaked' && added.length === 0 && staysTested()) return 'dropped';
       if (codeChange === 'untouched' || (added.length === 0 && codeChange !== 'rewritten'))
-        return hasHeir(test) ? 'inherited' : 'deleted';
+        return maySurvive(test) ? 'inherited' : 'deleted';
       if (!isHollowed(test) && checksOf(test).every((check) => gains.takesInputsOf(check))) return 'obsolete';
       // Code that only grew still does what the test was about, and new tests of other inputs do not check that.
-      return codeChange === 'extended' && !hasHeir(test) && !checksOf(test).every(expectsRefusal)
+      return codeChange === 'extended' && !maySurvive(test) && !checksOf(test).every(expectsRefusal)
         ? 'displaced'
         : 'dropped';
     };
