@@ -31,6 +31,8 @@ export interface Tsconfig {
   readonly malformed: readonly string[];
   /** The folders in which `files` and `include` start. */
   readonly inputFolders: readonly string[];
+  /** The paths that `include` gives without a wildcard, whether or not they exist. */
+  readonly includedFiles: readonly string[];
   /** Whether `files`, `include` and `exclude` would select a file at this path. It lists nothing. */
   readonly selects: (path: string) => boolean;
   /** The files that they select. */
@@ -56,6 +58,7 @@ const DEFAULTS: Settings = {
   missingBases: [],
   malformed: [],
   inputFolders: [''],
+  includedFiles: [],
   selects: () => true,
 };
 
@@ -145,6 +148,7 @@ export class Tsconfigs {
     const { root } = this.#tree;
     let matches = (_path: string): boolean => false;
     let folders: string[] = [];
+    let plain: string[] = [];
     // Listing the files walks the whole tree, so keep the question that the compiler asks, and answer it later.
     const readDirectory: ts.ParseConfigHost['readDirectory'] = (
       directory,
@@ -160,6 +164,9 @@ export class Tsconfigs {
         (isComponentPath(absolute) || extensions.some((extension) => absolute.endsWith(extension))) &&
         included.some((pattern) => pattern.test(absolute)) &&
         !excluded?.test(absolute);
+      plain = includes
+        .filter((glob) => !/[*?]/.test(glob))
+        .map((name) => (name.startsWith(root) ? name : joinPath(directory, name)));
       folders = includes
         .map((glob) => glob.replace(/[^/]*[*?].*$|[^/]+\.\w+$/, ''))
         .map((folder) => (folder.startsWith(root) ? folder : joinPath(directory, folder)));
@@ -182,6 +189,7 @@ export class Tsconfigs {
       inputFolders: [
         ...new Set([...folders.map((name) => this.#inTree(name)), ...[...named].map(directoryOf)]),
       ],
+      includedFiles: plain.map((name) => this.#inTree(name)),
       selects: (file) =>
         [file, componentBehind(file) ?? file].some(
           (name) => named.has(name) || matches(absolutePath(root, name)),

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { transformFor } from '../../checker/components/compiled-tree.js';
 import { aliasesOf } from '../../checker/native/dialect.js';
 import type { CompilerProject } from '../../checker/native/projects.js';
+import { isIgnored } from '../../files/ignored.js';
 import {
   directoryOf,
   isComponentPath,
@@ -77,7 +78,7 @@ export class BlindSpots {
     const isDeclaredElsewhere =
       isBuiltin(specifier) || VIRTUAL_MODULE.test(specifier) || STYLE_OR_ASSET.test(specifier);
     return (
-      (isDeclaredElsewhere && this.lacksGlobals(path, project)) ||
+      (isDeclaredElsewhere && (this.lacksGlobals(path, project) || this.#awaitsDeclarations(project))) ||
       (!isRelative(specifier) && this.#isUnread(specifier, path))
     );
   }
@@ -108,6 +109,14 @@ export class BlindSpots {
       }
     }
     return false;
+  }
+
+  /** Whether the tsconfig names a declaration file that a framework has yet to write, such as `next-env.d.ts`. */
+  #awaitsDeclarations({ config }: CompilerProject): boolean {
+    const { tree } = this.#codebase;
+    return config.includedFiles.some(
+      (file) => file.endsWith('.d.ts') && !tree.isFile(file) && isIgnored(tree, file),
+    );
   }
 
   /** No missing package takes away Node's types where they are installed, and an asset has none that others rest on. */
