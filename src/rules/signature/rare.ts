@@ -1,6 +1,7 @@
 import { flattened } from '../../api/compare/kinds.js';
 import { ts } from '../../syntax/ts.js';
 import type { Symptom } from './breaks.js';
+import { declaredNameOf } from './causes.js';
 
 function isJsxElement({ symbol }: ts.Type): boolean {
   const holder = symbol?.declarations?.[0]?.parent?.parent;
@@ -24,7 +25,15 @@ function rendersMore({ subject, mismatch: { steps, types } }: Symptom): boolean 
   return flattened(types.before).some(isJsxElement) && (isNode || isOptional);
 }
 
+/** By convention, a package makes its `ResolvedConfig` or `NormalizedOptions` itself, from what the consumer gives it. */
+function extendsResolvedType({ mismatch: { kind, anchors } }: Symptom): boolean {
+  const member = anchors[0]?.after;
+  return (
+    kind === 'required-added' && !!member && /^(Resolved|Normali[sz]ed)[A-Z]/.test(declaredNameOf(member))
+  );
+}
+
 /** A break that takes a consumer who uses the name in a way that it is not meant for. */
 export function isRare(symptom: Symptom): boolean {
-  return symptom.mismatch.kind === 'meaning-added' || rendersMore(symptom);
+  return symptom.mismatch.kind === 'meaning-added' || rendersMore(symptom) || extendsResolvedType(symptom);
 }
