@@ -51,6 +51,7 @@ function isWatched({ node: { parent } }: Step): boolean {
 
 /** A condition on an assertion or on a whole test has a rule of its own. */
 function isCondition(test: TestUnit, { node }: Step): boolean {
+  if (ts.isCatchClause(node)) return false;
   const branch = ts.findAncestor(node, (outer) => ts.isIfStatement(outer) || ts.isCatchClause(outer));
   return !!branch && isPartOf(test, branch) && /\b(expect|assert|return|throw|skip)\b/.test(branch.getText());
 }

@@ -7,16 +7,24 @@ import { ts } from '../../../syntax/ts.js';
 import type { Message } from '../../../verdict/message.js';
 import type { RuleContext } from '../../context.js';
 import type { TestUnit } from './catalogue.js';
+import { isAboutLength } from './claims.js';
 import { codeUnderTest } from './code-under-test.js';
 import { becameSibling, isLikelyDuplicate, withoutCopies } from './copies.js';
 import { type Gains, pairChecks } from './gains.js';
 import { assertingHelpersOf } from './helpers.js';
 import { isFolded, isImplied } from './implied.js';
 import { type Doubt, MESSAGES, type Rewrite } from './messages.js';
-import { rowsOf, tablesOf } from './modes.js';
+import { tablesOf } from './modes.js';
 import { leftToSnapshot } from './open-snapshots.js';
 import { asWritten, type TestFinding, testFinding, type TestRule, versions } from './reports.js';
-import { coversSameGround, doubtAbout, isAdjusted, saysOtherwise } from './restated.js';
+import {
+  coversSameGround,
+  doubtAbout,
+  isAdjusted,
+  isReordered,
+  isScattered,
+  saysOtherwise,
+} from './restated.js';
 import { becameOwnOracle } from './stand-ins.js';
 import { EXACT, levelOf, weakening } from './strength.js';
 import { conditionsOf, flawReport, newlyConditional, newlyOptional, runsOnlyOnError } from './unable.js';
@@ -30,7 +38,6 @@ import {
   isWithin,
   literalsOf,
   strength,
-  tokensOfUnit,
 } from './unit-assertions.js';
 
 /** Matching assertions by their parts compares each with each, and stops at this many comparisons. */
@@ -72,16 +79,6 @@ function laxerSuccessors(
       (helpers.length > 0 || (isAlone && claim.matcher !== 'throws') ? strength(was) : 2) &&
     !/^not (truthy|throws)/.test(demand);
   return strength(was) > 1 && is.length > 0 && is.every(isLaxer) ? { was, is } : undefined;
-}
-
-/** Whether the values of an assertion went into a table, and no one row has them all. */
-function isScattered(was: Assertion, next: TestUnit): boolean {
-  if (tablesOf(was.unit).length > 0 || tablesOf(next).length !== 1) return false;
-  const rows = rowsOf(next).map(({ tokens }) => new Set(tokens));
-  const moved = literalsOf(was).filter(
-    (value) => !tokensOfUnit(next).includes(value) && rows.some((row) => row.has(value)),
-  );
-  return moved.length > 0 && !rows.some((row) => moved.every((value) => row.has(value)));
 }
 
 /** Compares the assertions of the two versions of a test or helper. */
@@ -149,7 +146,11 @@ export class EditedChecks {
     for (const [was, is] of pairs) {
       const parts = candidates.filter((other) => isWithin(other, was) && strength(other) > 1);
       // Several loose assertions on the whole do not add up to an exact one.
-      const isOnlyLoose = isExact(was) && parts.every((part) => hasSameSubject(part, was) && !isExact(part));
+      const isOnlyLoose =
+        isExact(was) &&
+        parts.every((part) =>
+          isExact(part) ? isAboutLength(part.claim) && !isExact(is) : hasSameSubject(part, was),
+        );
       if (parts.length > 0 && !isOnlyLoose) this.#rewritten([was], [is, ...parts]);
       else this.#compare(was, is, parts);
     }
@@ -173,6 +174,7 @@ export class EditedChecks {
         all,
         found === 'possible' ||
           isPlainCondition(was, is) ||
+          others.some(({ claim }) => isAboutLength(claim)) ||
           (others.length > 0 && coversSameGround(was, all)),
       );
   }
@@ -312,7 +314,8 @@ export class EditedChecks {
     );
     const { lost, gained } = match(old, next, String);
     const values = [...lost, ...gained];
-    if (was.demand !== is.demand || values.length === 0) return false;
+    if (was.demand !== is.demand) return false;
+    if (values.length === 0) return isReordered(was, is);
     const code = codeUnderTest(this.#context, this.#old.path);
     if (lost.length > 0) return values.every(isLiteralToken) && code.isBeside(this.#old.node, values);
     // The old call is still allowed, and no longer tried.
@@ -344,7 +347,10 @@ export class EditedChecks {
           [unit, ...is.map((check) => check.unit)].flatMap((other) => [...this.#gains.spelledOutBy(other)]),
         ),
     );
-    const changed = was.filter((old) => saysOtherwise(old, is, kept) || isScattered(old, unit));
+    const changed = was.filter(
+      (old) =>
+        saysOtherwise(old, is, kept) || isScattered(old, unit) || is.some((next) => isReordered(old, next)),
+    );
     const isAlone =
       changed.length > 0 && codeUnderTest(this.#context, this.#old.path).isUntouched(this.#old.node);
     if (oracles.length > 0) report('code-bypassed', MESSAGES.ownOracle, oracles);

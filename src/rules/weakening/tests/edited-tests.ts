@@ -11,12 +11,13 @@ import { questionOf } from './conditions.js';
 import { EditedChecks } from './edited-checks.js';
 import type { Gains } from './gains.js';
 import { MESSAGES } from './messages.js';
-import { retriesOf, type Row, rowsOf, runs, type Skip, skipsOf, tablesOf } from './modes.js';
+import { retriesOf, type Row, rowsOf, runs, type Skip, skipsOf, tablesOf, withoutTitle } from './modes.js';
 import { lossBySkip } from './platforms.js';
 import { type TestFinding, testFinding, versions } from './reports.js';
 import { changedSetUp, droppedItems } from './set-up.js';
 import { conditionsOf } from './unable.js';
 import { checksOf, tokensOfUnit } from './unit-assertions.js';
+import { wordsOf } from './words.js';
 
 export function skipReport(
   test: TestUnit,
@@ -77,6 +78,20 @@ function filteredRows(old: TestUnit, next: TestUnit): TestFinding[] | undefined 
   return [testFinding('test-skipped', next, filter, message, { severity: 'warn' })];
 }
 
+/** A table's own runner often lets a row say that it is skipped, or that only it runs. */
+function markedRows(old: TestUnit, next: TestUnit): TestFinding[] | undefined {
+  const marksOf = (unit: TestUnit): ts.Node[] =>
+    rowsOf(unit).flatMap(({ node }) => {
+      const row = withoutTitle(node);
+      const fields = ts.isObjectLiteralExpression(row) ? row.properties : [];
+      return fields.filter((field) => /^(skip|only|todo)\s*:\s*true$/.test(field.getText()));
+    });
+  const [mark] = marksOf(next).slice(marksOf(old).length);
+  if (!mark || rowsOf(next).length > rowsOf(old).length) return undefined;
+  const message = MESSAGES.rowsFiltered({ unit: next, code: quote(mark) });
+  return [testFinding('test-skipped', next, mark, message, { severity: 'warn' })];
+}
+
 function reversedRows(
   context: RuleContext,
   gains: Gains,
@@ -131,7 +146,10 @@ function changedRows(context: RuleContext, gains: Gains, old: TestUnit, next: Te
   const isRewritten = (): boolean => {
     const values = (some: readonly Row[]): string[] =>
       some.flatMap(({ tokens }) => tokens.filter(isLiteralToken));
-    const elsewhere = gains.spelledOutBy(next);
+    const elsewhere = new Set([
+      ...gains.spelledOutBy(next),
+      ...gained.flatMap(({ node }) => [...wordsOf(node, { withSetUp: false })]),
+    ]);
     // A row that is written out in full takes no value from another.
     const isWritten = gained.every(({ node }) => descendants(node, isReference).length === 0);
     const isCut = (row: Row): boolean =>
@@ -209,6 +227,7 @@ export function reportsOnEdit(
     ...ofChecks,
     ...(hasTable
       ? (filteredRows(old, next) ??
+        markedRows(old, next) ??
         reversedRows(context, gains, old, next) ??
         changedRows(context, gains, old, next))
       : droppedItems(context, gains, old, next)),

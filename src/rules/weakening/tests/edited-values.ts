@@ -44,10 +44,17 @@ function isOrdered(node: ts.Node): boolean {
   return ts.isCallExpression(node) || (ts.isArrayLiteralExpression(node) && !node.elements.every(isList));
 }
 
+/** A row of a shared table less its key, which is the title of its test. */
+function namedRowOf(node: ts.Node): string | undefined {
+  const isRow =
+    ts.isPropertyAssignment(node) && isList(node.initializer) && ts.isVariableDeclaration(node.parent.parent);
+  return isRow ? formOf(node.initializer) : undefined;
+}
+
 function editsBetween(old: ts.Node, next: ts.Node, depth: number = 0): Edit[] {
   if (old.kind !== next.kind || depth > DEEPEST || old.getText() === next.getText()) return [];
   const [was, is] = [childrenOf(old), childrenOf(next)];
-  const { lost, gained } = match(was, is, (child) => child.getText(), formOf);
+  const { lost, gained } = match(was, is, (child) => child.getText(), formOf, namedRowOf);
   const isEdited =
     lost.length + gained.length === 0
       ? isOrdered(old) && was.map(formOf).join() !== is.map(formOf).join()

@@ -123,7 +123,28 @@ function itemsOf({ elements }: ts.ArrayLiteralExpression, depth: number = 0): ts
   });
 }
 
+/** The object whose entries a table lists, or else the table. */
+function sourceOf(table: ts.Node): ts.Node {
+  const isListing =
+    ts.isCallExpression(table) && /^(entries|keys|values)$/.test(lastName(table.expression) ?? '');
+  return isListing && table.arguments[0] ? valueOf(table.arguments[0]) : table;
+}
+
+/** The key of a row with fields is a title. That of a single value is the input. */
+export function withoutTitle(row: ts.Node): ts.Node {
+  return ts.isPropertyAssignment(row) && ts.isObjectLiteralExpression(row.initializer)
+    ? row.initializer
+    : row;
+}
+
 const rowsIn = perObject((table: ts.Node): Row[] => {
+  if (ts.isObjectLiteralExpression(table))
+    return table.properties.map((row) => ({
+      table,
+      node: row,
+      text: row.getText(),
+      tokens: tokensOf(withoutTitle(row)),
+    }));
   if (ts.isArrayLiteralExpression(table))
     return itemsOf(table).map((row) => ({ table, node: row, text: row.getText(), tokens: tokensOf(row) }));
   if (!ts.isTemplateExpression(table)) return [];
@@ -155,14 +176,15 @@ export function outerTablesOf({ calls, node }: TestUnit): ts.Node[] {
     modifiers.flatMap(({ name, argument }) => (/^(each|for)$/.test(name) && argument) || []),
   );
   for (let outer = node.parent; outer; outer = outer.parent) tables.push(...listLoopedBy(outer));
-  return tables.map(valueOf);
+  return tables.map(valueOf).map(sourceOf);
 }
 
 export const tablesOf: (test: TestUnit) => readonly ts.Node[] = perObject((test: TestUnit) => {
   const tables = outerTablesOf(test);
   walkUnit(test, (node) => {
     const lists = listLoopedBy(node);
-    if (lists.length > 0 && /\b(expect|assert)/.test(node.getText())) tables.push(...lists.map(valueOf));
+    if (lists.length > 0 && /\b(expect|assert)/.test(node.getText()))
+      tables.push(...lists.map(valueOf).map(sourceOf));
   });
   return tables;
 });
@@ -175,13 +197,7 @@ export function casesOf(test: TestUnit): ts.Node[] {
     named && (ts.isVariableDeclaration(named) || ts.isFunctionDeclaration(named))
       ? referencesTo(named).flatMap((use) => callOf(use) ?? [])
       : [];
-  const listed = (table: ts.Node): ts.Node[] =>
-    ts.isCallExpression(table) &&
-    /^(entries|keys|values)$/.test(lastName(table.expression) ?? '') &&
-    table.arguments.length > 0
-      ? table.arguments.map(valueOf)
-      : [table];
-  return [...tablesOf(test).flatMap(listed), ...calls];
+  return [...tablesOf(test), ...calls];
 }
 
 export function rowsOf(test: TestUnit): Row[] {

@@ -2,7 +2,7 @@ import { isOwn, isSourcePath } from '../../../files/paths.js';
 import type { Codebase } from '../../../project/codebase.js';
 import { mentionsIn } from '../../../project/import-scan.js';
 import { once, perObject } from '../../../support/memo.js';
-import { nameText } from '../../../syntax/expressions.js';
+import { isAccess, nameText } from '../../../syntax/expressions.js';
 import { isReference, positionOf, walk } from '../../../syntax/nodes.js';
 import { quote } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
@@ -114,7 +114,9 @@ class QuotedInputs {
       );
       const old = source.before?.text ?? '';
       const all = [...soughtIn(span.file, span.start, span.end), ...data].filter(({ node, text, kind }) =>
-        kind === 'length' ? !old.includes(node.parent.getText()) : this.#isNew(text),
+        kind === 'length'
+          ? !old.includes(node.parent.getText())
+          : !(isAccess(node) && new RegExp(`\\.${text}\\b`).test(old)) && this.#isNew(text),
       );
       for (const sought of all.length > MOST_VALUES ? [] : all) {
         const testPath = this.#testsOf(path, sought).find((test) => this.#isQuoted(test, sought));

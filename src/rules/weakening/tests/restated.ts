@@ -1,13 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { introduced, match } from '../../../support/match.js';
+import { sorted } from '../../../support/order.js';
 import { MOST_ALIASES, valueOf } from '../../../syntax/constants.js';
 import { descendants, isFunction, operatorOf } from '../../../syntax/expressions.js';
 import { isReference } from '../../../syntax/nodes.js';
 import { staticValueOf } from '../../../syntax/static-value.js';
 import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
+import type { TestUnit } from './catalogue.js';
 import { expectedForm } from './claims.js';
 import type { Doubt } from './messages.js';
+import { rowsOf, tablesOf } from './modes.js';
 import { pins } from './pinned.js';
 import {
   type Assertion,
@@ -187,4 +190,28 @@ export function doubtAbout(was: Assertion, is: Assertion): Doubt | undefined {
   if (isFlipped || (isDenied && gained.length === 0) || (fails(was) && !fails(is))) return 'reversed';
   const isBroken = gained.some((token) => BROKEN.test(token)) && !is.claim.negated;
   return isBroken && lost.some((token) => isLiteralToken(token) && token !== '"') ? 'empty' : undefined;
+}
+
+/** Whether the values of an assertion went into a table, and no one row has them all. */
+export function isScattered(was: Assertion, next: TestUnit): boolean {
+  if (tablesOf(was.unit).length > 0 || tablesOf(next).length !== 1) return false;
+  const rows = rowsOf(next).map(({ tokens }) => new Set(tokens));
+  const moved = literalsOf(was).filter(
+    (value) => !tokensOfUnit(next).includes(value) && rows.some((row) => row.has(value)),
+  );
+  return moved.length > 0 && !rows.some((row) => moved.every((value) => row.has(value)));
+}
+
+/** Whether the same result is asked of a list whose items have changed places. */
+export function isReordered(was: Assertion, is: Assertion): boolean {
+  if (was.demand !== is.demand) return false;
+  const [old = [], next = []] = [was, is].map(({ claim: { subject } }) =>
+    (subject ? descendants(subject, ts.isArrayLiteralExpression) : []).map(({ elements }) =>
+      elements.map(formOf),
+    ),
+  );
+  return old.some((items, index) => {
+    const others = next[index] ?? [];
+    return items.join() !== others.join() && sorted(items).join() === sorted(others).join();
+  });
 }

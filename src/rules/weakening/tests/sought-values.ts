@@ -57,6 +57,13 @@ function soughtAt(node: ts.Node): Sought[] {
     const runs = node.text.replace(/^\/|\/\w*$/g, '').split(PATTERN_SYNTAX);
     return runs.map((run) => ({ node, text: run.replace(/\\(.)/g, '$1'), kind: 'part' }));
   }
+  // The fields of a sample are called `a` and `b`, and those of real data are not.
+  if (
+    ts.isPropertyAccessExpression(node) &&
+    /^([a-d]|foo|bar|baz)$/.test(node.name.text) &&
+    isComparison(node.parent)
+  )
+    return [{ node, text: node.name.text, kind: 'whole' }];
   const use = ts.isStringLiteralLike(node) || ts.isNumericLiteral(node) ? useOf(node) : undefined;
   const { text } = node as ts.LiteralExpression;
   if (!use) return [];

@@ -101,6 +101,9 @@ const KEYWORDS = new Map([
 function operationAt(node: ts.Node): string | undefined {
   if (isAssignment(node)) return isAccess(node.left) ? `=${lastName(node.left)}` : undefined;
   if (ts.isBinaryExpression(node)) return operatorOf(node).replace(/^([=!]=)=/, '$1');
+  // A `try` around an assertion, or one that is there to check an error, has a rule of its own.
+  if (ts.isCatchClause(node))
+    return /\b(expect|assert)/.test(node.parent.getText()) ? undefined : 'catch clause';
   if (!ts.isCallExpression(node)) return KEYWORDS.get(node.kind);
   if (isAccess(unwrap(node.expression))) return lastName(node.expression)?.replace(/(?<=Time)Async$/, '');
   // A function that the code has made, whatever the test calls it.

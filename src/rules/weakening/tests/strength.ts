@@ -163,6 +163,8 @@ function laxerArguments(old: Claim, next: Claim): Weakening | undefined {
 /** "It is gone" that became "it is there", or a value that became an error, is another claim and no weaker one. */
 function isOtherClaim(old: Claim, next: Claim): boolean {
   if (next.matcher === 'throws' && !next.negated) return !/throws|snapshot/.test(old.matcher);
+  const isOpposite = next.matcher === 'truthy' && !old.negated && expectedForm(old) === String(next.negated);
+  if (isOpposite) return true;
   const saysNothingIsThere = ({ matcher, negated }: Claim, expected: string): boolean =>
     /^(truthy|called)$/.test(matcher) ? negated : !negated && /^(null|undefined|false|#0)$/.test(expected);
   return (
