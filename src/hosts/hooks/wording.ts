@@ -81,7 +81,7 @@ export function caution(warnings: readonly Violation[], isRelayed: boolean = fal
   if (warnings.length === 0) return undefined;
   return lines(
     forModel('prewrite has warnings about this change.', { warnings }),
-    'A step of a refactor may leave such things open. What is still broken will block the finish.',
+    'Advice blocks nothing. What a step leaves broken, such as a type error, will block the finish.',
     isRelayed && 'The user does not see this, so name any that remain in your last answer.',
   );
 }
