@@ -43,7 +43,9 @@ type Settings = Omit<Tsconfig, 'files'>;
 
 const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];
 /** These tell another tool which files to read, or hold shared options. Nobody compiles them. */
-const NOT_FOR_CHECKING = /\b(base|common|shared|\w*lint|typedoc|docs?)\b[^/]*$/;
+const NOT_FOR_CHECKING = /\b(base|common|shared|\w*lint|typedoc|docs?|editor)\b[^/]*$/;
+/** Nx refers to this one so that an editor finds every file of an Angular application. No build uses its options. */
+const FOR_EDITOR = /(^|\/)tsconfig\.editor\.json$/;
 const LAST_SYNTAX_ERROR = 1999;
 const UNREADABLE_BASE = new Set([5083, 6053]);
 
@@ -178,7 +180,9 @@ export class Tsconfigs {
     return {
       path,
       options,
-      references: (projectReferences ?? []).map((to) => this.#inTree(ts.resolveProjectReferencePath(to))),
+      references: (projectReferences ?? [])
+        .map((to) => this.#inTree(ts.resolveProjectReferencePath(to)))
+        .filter((to) => !FOR_EDITOR.test(to)),
       missingBases: errors
         .filter(({ code }) => UNREADABLE_BASE.has(code))
         .map(({ messageText }) => /'(.*)'/.exec(ts.flattenDiagnosticMessageText(messageText, ''))?.[1] ?? '')
