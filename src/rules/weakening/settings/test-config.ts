@@ -33,6 +33,15 @@ const CONDITIONS =
   /^(test\.|resolve\.(?=alias)|mocha\.)?(setupFiles\w*|global(Setup|Teardown)|require|alias|moduleNameMapper|plugins\.(transform|load|resolveId)|automock|env|define|globals\.\w+|fakeTimers|snapshotSerializers|onUnhandledError|testResultsProcessor|runner|testRunner|dir|roots?|testDir|testRegex|modulePathIgnorePatterns|grepInvert|ignoreSnapshots|updateSnapshots|expect\.to\w+)\b/;
 const TEST_INCLUDE = /(^|\.)(test\.include|testMatch|spec)$/;
 
+/** A workspace that lists only folders selects the tests in them. */
+function inclusionOfWorkspace(projects: unknown): unknown {
+  const isFolder = (project: unknown): project is string =>
+    typeof project === 'string' && !/config|^!/.test(project);
+  return Array.isArray(projects) && projects.every(isFolder)
+    ? { test: { include: projects.map((folder) => joinPath(folder, '**')) } }
+    : {};
+}
+
 /** The settings of test runners and coverage tools, the latter under `coverage` wherever they are kept. */
 const filesOf = perObject((context: RuleContext): SettingsVersions[] => {
   const read = (names: RegExp, part: (value: unknown) => unknown): SettingsVersions[] =>
@@ -43,6 +52,7 @@ const filesOf = perObject((context: RuleContext): SettingsVersions[] => {
     }));
   return [
     ...read(RUNNER_FILES, (value) => value),
+    ...read(/(^|\/)vitest\.workspace\.\w+$/, inclusionOfWorkspace),
     ...read(/(^|\/)\.mocharc\.\w+$/, (value) => ({ mocha: value })),
     ...read(COVERAGE_FILES, (value) => ({ coverage: value })),
     ...read(/(^|\/)package\.json$/, (value) => [
@@ -241,7 +251,7 @@ function lossesOfCoverage(context: RuleContext, file: SettingsVersions): Loss[] 
 /** Whether a new file is the first settings of a runner that has run the folder's tests without any. */
 function replacesDefaults({ before }: RuleContext, { path }: SettingsVersions): boolean {
   const folder = directoryOf(path);
-  const runner = /(^|\/)\.?(vitest|jest|mocha)(\.config|rc)\./.exec(path)?.[2];
+  const runner = /(^|\/)\.?(vitest|jest|mocha)(\.config|\.workspace|rc)\./.exec(path)?.[2];
   const paths =
     runner && before.text(joinPath(folder, 'package.json'))?.includes(runner)
       ? before.tree.paths().filter((other) => isInside(other, folder))

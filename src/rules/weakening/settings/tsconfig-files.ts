@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import { isSourcePath } from '../../../files/paths.js';
 import { isGenerated } from '../../../policy/generated.js';
+import { hasTestName } from '../../../policy/test-paths.js';
 import type { Tsconfigs } from '../../../project/tsconfig.js';
 import type { MessageFinding } from '../../../verdict/finding.js';
 import type { RuleContext } from '../../context.js';
+import { servesTests } from '../tests/reach.js';
 import type { Rule } from '../../rule.js';
 import { readSettings, settingAt, textsOf } from './documents.js';
 import { isOutput } from './leaves.js';
@@ -21,13 +23,18 @@ function checkedBy(configs: Tsconfigs, existing: readonly string[], path: string
 
 function lostBy(context: RuleContext, change: TsconfigChange, path: string): string[] {
   const { before, after, oldPaths, newPaths } = change;
+  const checked = [...checkedBy(before, oldPaths, path)];
   const kept = checkedBy(after, newPaths, path);
+  // New data or helpers may stay out with the tests that they serve.
+  const isNewSupport = (file: string): boolean =>
+    !context.before.tree.isFile(file) && servesTests(file, context.policy) && !checked.some(hasTestName);
   const isWanted = (file: string): boolean =>
     change.tree.isFile(file) &&
     isSourcePath(file) &&
+    !isNewSupport(file) &&
     !isOutput(file.slice(path.lastIndexOf('/') + 1)) &&
     !isGenerated(file, context.policy, context.change.before);
-  const lost = [...checkedBy(before, oldPaths, path)].filter((file) => !kept.has(file) && isWanted(file));
+  const lost = checked.filter((file) => !kept.has(file) && isWanted(file));
   // Another configuration makes up for it if it is the file's own, or took the file on in this change.
   const makesUp = (other: string, file: string): boolean =>
     after.at(other).files().has(file) &&

@@ -2,6 +2,7 @@ import type { Codebase } from '../../../project/codebase.js';
 import { distinctBy } from '../../../support/collections.js';
 import { match, type Matching } from '../../../support/match.js';
 import { once } from '../../../support/memo.js';
+import { functionOf } from '../../../syntax/constants.js';
 import { contains, isAssignment, isFunction, lastName, wrapped } from '../../../syntax/expressions.js';
 import { pathOf } from '../../../syntax/parse.js';
 import { formOf, quote } from '../../../syntax/tokens.js';
@@ -15,7 +16,7 @@ import { MESSAGES } from './messages.js';
 import { casesOf, runs, tablesOf } from './modes.js';
 import { type TestFinding, testFinding, type TestRule } from './reports.js';
 import { type Step, stepsOf } from './steps.js';
-import { checksOf } from './unit-assertions.js';
+import { type Assertion, checksOf } from './unit-assertions.js';
 
 type Difference = Pick<Matching<Step>, 'lost' | 'gained'>;
 
@@ -95,7 +96,17 @@ function isPartOf(unit: TestUnit, node: ts.Node): boolean {
 }
 
 function evensOut(unit: TestUnit, { kind, name, node }: Step): boolean {
-  return kind === 'operation' && EVENS_OUT.test(name) && isPartOf(unit, node);
+  // A helper counts where it is put around both sides of a comparison.
+  const isAroundBoth = ({ claim: { subject, expected } }: Assertion): boolean =>
+    [subject, expected[0]].every((side) => {
+      const helper = side && ts.isCallExpression(side) ? functionOf(side.expression) : undefined;
+      return helper?.getSourceFile() === node.getSourceFile() && contains(helper, node);
+    });
+  return (
+    kind === 'operation' &&
+    EVENS_OUT.test(name) &&
+    (isPartOf(unit, node) || checksOf(unit).some(isAroundBoth))
+  );
 }
 
 /** The project's code that a test no longer runs, if it does that work itself or runs none at all. */

@@ -182,11 +182,18 @@ export class CodeUnderTest {
     )
       return false;
     const { dropped, added } = this.#differenceFor(code);
+    return dropped.length + added.length <= MOST_SLIGHT && !this.editsAnyOf(code, values);
+  }
+
+  /** Whether the code of a test gains or loses one of these values, or a part of one. */
+  editsAnyOf(code: ts.Node, values: readonly string[]): boolean {
+    const { dropped, added } = this.#differenceFor(code);
     const edited = new Set([...dropped, ...added]);
-    const isRelated = (value: string): boolean =>
-      isAmong(value, edited) ||
-      [...edited].some((token) => token.length > 3 && value.includes(token.replace(/^["#]/, '')));
-    return dropped.length + added.length <= MOST_SLIGHT && !values.some(isRelated);
+    return values.some(
+      (value) =>
+        isAmong(value, edited) ||
+        [...edited].some((token) => token.length > 3 && value.includes(token.replace(/^["#]/, ''))),
+    );
   }
 
   /** Whether the old code has something of this name. */
@@ -204,14 +211,30 @@ export class CodeUnderTest {
     );
   }
 
-  /** Whether the change gives a function an optional parameter in some place. */
-  isNewOption(name: string, index: number): boolean {
-    const [was = [], is = []] = [this.#facts().before, this.#facts().after].map((side) =>
+  /** Whether a function of this name stays, and takes what it took. */
+  keepsParameters(name: string): boolean {
+    const [was, is] = this.#parametersOf(name).map((lists) =>
+      lists
+        .flat()
+        .map((parameter) => parameter.getText().replace(/\s/g, ''))
+        .join(),
+    );
+    return was !== '' && was === is;
+  }
+
+  /** The parameter lists of the functions of a name, before and after. */
+  #parametersOf(name: string): (readonly ts.ParameterDeclaration[])[][] {
+    return [this.#facts().before, this.#facts().after].map((side) =>
       (side.get(name) ?? [])
         .flatMap(({ parts }) => parts.map((part) => (part as ts.VariableDeclaration).initializer ?? part))
         .filter(isFunction)
-        .map(({ parameters }) => parameters[index]),
+        .map(({ parameters }) => parameters),
     );
+  }
+
+  /** Whether the change gives a function an optional parameter in some place. */
+  isNewOption(name: string, index: number): boolean {
+    const [was = [], is = []] = this.#parametersOf(name).map((lists) => lists.map((list) => list[index]));
     return (
       was.length > 0 && !was.some(Boolean) && is.some((added) => added?.initializer ?? added?.questionToken)
     );

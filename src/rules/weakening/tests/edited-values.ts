@@ -44,6 +44,16 @@ function isOrdered(node: ts.Node): boolean {
   return ts.isCallExpression(node) || (ts.isArrayLiteralExpression(node) && !node.elements.every(isList));
 }
 
+/** A row that gains a cell passes the code one more argument. */
+function gainsCell(row: ts.Node, lost: readonly ts.Node[]): boolean {
+  return (
+    lost.length === 0 &&
+    ts.isArrayLiteralExpression(row) &&
+    isOrdered(row) &&
+    ts.isArrayLiteralExpression(row.parent)
+  );
+}
+
 /** A row of a shared table less its key, which is the title of its test. */
 function namedRowOf(node: ts.Node): string | undefined {
   const isRow =
@@ -58,7 +68,7 @@ function editsBetween(old: ts.Node, next: ts.Node, depth: number = 0): Edit[] {
   const isEdited =
     lost.length + gained.length === 0
       ? isOrdered(old) && was.map(formOf).join() !== is.map(formOf).join()
-      : lost.length > 0 && [...lost, ...gained].every(isWrittenOut);
+      : (lost.length > 0 && [...lost, ...gained].every(isWrittenOut)) || gainsCell(old, lost);
   // Lists are searched for the row that changed. One that only goes has a rule of its own.
   const isTable =
     lost.length > 0 && lost.every(isList) && (isList(old) || (gained.length > 0 && gained.every(isList)));

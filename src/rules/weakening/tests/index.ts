@@ -14,6 +14,7 @@ import type { Check } from '../../rule.js';
 import { type Catalogue, catalogueOf, type TestUnit } from './catalogue.js';
 import { reportsOnImports } from './changed-imports.js';
 import { reportsOnSteps } from './changed-steps.js';
+import { reportsOnInputs } from './dropped-inputs.js';
 import { editedCatalogues } from './edited-part.js';
 import { reportsOnEdit } from './edited-tests.js';
 import { reportsOnValues } from './edited-values.js';
@@ -161,9 +162,10 @@ function reportsOnTests(context: RuleContext): TestFinding[] {
   const isOpen = ({ path }: { path: string }): boolean =>
     !findings.some((found) => found.path === path && isDefinite(found));
   findings.push(...reportsOnLooseTables(context, sources).filter(isOpen));
+  findings.push(...sources.filter(isOpen).flatMap((source) => reportsOnValues(context, gains, source)));
   return [
     ...findings,
-    ...sources.filter(isOpen).flatMap((source) => reportsOnValues(context, gains, source)),
+    ...sources.filter(isOpen).flatMap((source) => reportsOnInputs(context, sources, source)),
   ];
 }
 

@@ -114,6 +114,10 @@ export const MESSAGES = defineMessages({
     error: `What ${describeUnit(unit)} checks was rewritten to fit the changed code, and ${DOUBTS[doubt]}: ${rewriting(before, after)}`,
     hint: CHECK_CODE,
   }),
+  inputDropped: ({ unit, code }: { unit: NamedUnit; code: string }) => ({
+    error: `The code under test changed, and no test tries this input of ${describeUnit(unit)} any longer: ${code}`,
+    hint: 'Keep the input. If the task asks for another result, expect that one, and tell the person.',
+  }),
   stepAdded: (step: ChangedStep) =>
     changedStep('takes a new step that can alter what its assertions see', step),
   stepDropped: (step: ChangedStep) => changedStep('leaves out a step that it took', step),

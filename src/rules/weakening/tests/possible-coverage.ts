@@ -86,7 +86,12 @@ export class PossibleCoverage {
 
   mayKeep(check: Assertion): boolean {
     const inputs = inputsOf(check);
-    if (this.#isAdded(inputs, check.unit, [check]) || this.#isInWhole(check)) return true;
+    // One on a caught error spells out nothing, so its test says what was tried.
+    if (
+      this.#isAdded(inputs.length > 0 ? inputs : setUpOf(check.unit), check.unit, [check]) ||
+      this.#isInWhole(check)
+    )
+      return true;
     // A test that asks more of the same call also shows that it gives something.
     const values =
       strength(check) > 1 ? literalsOf(check) : inputs.filter((value) => !check.demand.endsWith(value));

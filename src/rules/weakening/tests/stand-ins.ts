@@ -19,6 +19,7 @@ import {
 import { isReference, positionOf } from '../../../syntax/nodes.js';
 import { referencesTo } from '../../../syntax/scope.js';
 import { nodesAt, wholeFile } from '../../../syntax/search.js';
+import { declarationOf } from '../../../syntax/scope.js';
 import { formOf, quote, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext, SourceChange } from '../../context.js';
@@ -176,13 +177,17 @@ export function reportsOnMocks(context: RuleContext, sources: readonly SourceCha
   return distinctBy(reports, ({ path }) => path);
 }
 
-/** Whether an expected value that was written out is now worked out by the function that gives the actual one. */
+/** Whether an expected value that was written out is now worked out by the function that gives the actual one, or by its module. */
 export function becameOwnOracle(was: Assertion, is: Assertion): boolean {
-  const expectedBy = ({ claim }: Assertion): string[] =>
-    claim.expected.flatMap((node) => calleesOf(node)).map(formOf);
+  const expectedBy = ({ claim }: Assertion): ts.Node[] => claim.expected.flatMap((node) => calleesOf(node));
   const own = examined(is)
     .filter((callee) => !functionOf(callee))
     .map(formOf);
+  const moduleBehind = (callee: ts.Node): ts.Node | undefined =>
+    ts.isIdentifier(callee) ? ts.findAncestor(declarationOf(callee), ts.isImportDeclaration) : undefined;
+  const modules = new Set<ts.Node | undefined>(examined(is).flatMap((callee) => moduleBehind(callee) ?? []));
+  const isOfSameModule = (callee: ts.Node): boolean =>
+    ts.isCallExpression(callee.parent) && modules.has(moduleBehind(callee));
   const isOwnResult = (node: ts.Node): boolean =>
     descendants(node, ts.isExpression).some(
       (part) => (isAccess(part) || isReference(part)) && `${formOf(part)} `.startsWith(`${is.subjects[0]} `),
@@ -191,7 +196,7 @@ export function becameOwnOracle(was: Assertion, is: Assertion): boolean {
     !is.claim.negated &&
     expectedBy(was).length === 0 &&
     was.claim.expected.length > 0 &&
-    (expectedBy(is).some((callee) => own.includes(callee)) ||
+    (expectedBy(is).some((callee) => own.includes(formOf(callee)) || isOfSameModule(callee)) ||
       (is.claim.expected.some(isOwnResult) && !was.claim.expected.some(isOwnResult)))
   );
 }

@@ -75,7 +75,7 @@ function laxerEquality(old: Claim, next: Claim): Weakening | undefined {
   if (old.negated || next.negated) return undefined;
   if (next.matcher === 'loose')
     return levelOf(old) === EXACT && old.matcher !== 'snapshot' ? 'certain' : undefined;
-  if (next.matcher !== 'equal' || expectsPrimitive(next)) return undefined;
+  if (!/^(equal|strictlyEqual)$/.test(next.matcher) || expectsPrimitive(next)) return undefined;
   if (old.matcher === 'strictlyEqual') return 'certain';
   return old.matcher === 'same' && expectedForm(old) === expectedForm(next) ? 'possible' : undefined;
 }
