@@ -92,14 +92,14 @@ export class BlindSpots {
           this.hides(file, specifier, project) &&
           this.#codebase.imports(file).some((site) => site.specifier === specifier),
       );
-    return this.someReachedFrom(path, (file) =>
+    return this.someReachedFrom([path], (file) =>
       remember(this.#importsHidden, file, () => importsHidden(file)),
     );
   }
 
-  /** Whether a file, or one of the project's that it leads to, passes a test. It parses none of them. */
-  someReachedFrom(path: string, test: (file: string) => boolean): boolean {
-    const reached = new Set([path]);
+  /** Whether one of some files, or of the project's that they lead to, passes a test. It parses none of them. */
+  someReachedFrom(paths: readonly string[], test: (file: string) => boolean): boolean {
+    const reached = new Set(paths);
     for (const file of reached) {
       if (test(file)) return true;
       for (const { specifier, kind } of mentionsIn(this.#codebase, file)) {

@@ -10,7 +10,7 @@ import {
 import { isIgnored } from '../../files/ignored.js';
 import { isComponentPath, isSourcePath } from '../../files/paths.js';
 import { isGenerated } from '../../policy/generated.js';
-import { distinctBy, groupBy } from '../../support/collections.js';
+import { distinctBy } from '../../support/collections.js';
 import { introduced } from '../../support/match.js';
 import { sorted } from '../../support/order.js';
 import { abridgedList } from '../../support/words.js';
@@ -22,10 +22,11 @@ import { BlindSpots } from './blind-spots.js';
 import { MESSAGES } from './messages.js';
 import { type LocatedError, newErrors } from './old-errors.js';
 import { isSelfContained } from './self-contained.js';
-import { awaitsPrepare, mayBeStale } from './stale.js';
+import { mayBeStale } from './stale.js';
+import { unconfiguredFindings } from './unconfigured.js';
 import { isUnenforced } from './unenforced.js';
 import { unreadFiles } from './unread.js';
-import { FILE_NOT_FOUND, UnreliableErrors } from './unreliable-errors.js';
+import { UnreliableErrors } from './unreliable-errors.js';
 
 const rule = 'type-check';
 const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -126,19 +127,6 @@ function findingsFor(
   });
 }
 
-/** An edit that could not be checked is rejected. A project that it only reaches, such as an example, warns. */
-function unconfiguredFindings(context: RuleContext, { unconfigured }: TypeErrors): CheckFinding[] {
-  const changed = new Set(context.change.files.map(({ path }) => path));
-  return [...groupBy(unconfigured, ({ config }) => config)].map(([config, files]) => ({
-    rule,
-    path: config,
-    message: MESSAGES.missingConfiguration({ config, missing: files[0]?.missing ?? '' }),
-    severity: !awaitsPrepare(context) && files.some(({ path }) => changed.has(path)) ? 'reject' : 'warn',
-    unfinished: true,
-    code: FILE_NOT_FOUND,
-  }));
-}
-
 const typeCheck: ProcessCheck = {
   rules: [{ name: rule, gate: 'TYPE_CHECK_FAILED' }],
 
@@ -158,7 +146,7 @@ const typeCheck: ProcessCheck = {
     for (const unread of unreadFiles(context)) context.skip({ rule, ...unread });
     return [
       ...findingsFor(certainErrors(context, errors, blind), context),
-      ...unconfiguredFindings(context, errors),
+      ...unconfiguredFindings(context, errors, blind),
     ];
   },
 };

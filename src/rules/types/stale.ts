@@ -55,6 +55,6 @@ export function mayBeStale(context: RuleContext, located: LocatedError): boolean
     isTypedByPlace ||
     !listed().has(path) ||
     generators.some(({ typesEverything }) => typesEverything) ||
-    blind().someReachedFrom(path, importsGenerated)
+    blind().someReachedFrom([path], importsGenerated)
   );
 }

@@ -131,6 +131,6 @@ export class UnreliableErrors {
     const name = /^(?:typeof )?([A-Z]\w*)/.exec(type)?.[1];
     if (name === undefined) return false;
     const heritage = new RegExp(`\\b(class|interface) ${name}\\b[^{]*\\bextends\\b`);
-    return this.#blind.someReachedFrom(path, (file) => heritage.test(this.#codebase.tree.read(file) ?? ''));
+    return this.#blind.someReachedFrom([path], (file) => heritage.test(this.#codebase.tree.read(file) ?? ''));
   }
 }
