@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { linkPackages } from '../support/peers.js';
 import { BIN } from '../support/project.js';
 import { findingsOf, toolProject } from './support.js';
 
@@ -56,8 +57,26 @@ describe.each(['node', 'jest', 'vitest'] as const)('%s', (runner) => {
   });
 });
 
+test('vitest 0.x runs too, with coverage off', async () => {
+  const project = toolProject({
+    'prewrite.yaml': 'run: { tests: vitest }',
+    'package.json': JSON.stringify({ scripts: { test: 'vitest --globals' } }),
+    ...fee(100),
+    'fee.test.js': suite(TENTH, HEADS.vitest),
+  });
+  linkPackages(project.root, ['vitest@0.34.6']);
+  mkdirSync(join(project.root, 'node_modules/.bin'));
+  symlinkSync('../vitest/vitest.mjs', join(project.root, 'node_modules/.bin/vitest'));
+  const verdict = await project.finish({ 'fee.test.js': suite(BENT, HEADS.vitest) });
+  expect(ours(findingsOf(verdict))).toEqual(['reject test-bent fee.test.js:4']);
+});
+
 test('old tests that pass drop the guesses, run alone and only once', async () => {
-  const project = nodeProject({ ...fee(10), 'fee.test.js': suite(TENTH), 'other.test.js': suite(TENTH) });
+  const project = nodeProject({
+    ...fee(10),
+    'fee.test.js': suite(TENTH),
+    'other.test.js': suite('assert.strictEqual(fee(70), 7);'),
+  });
   project.write({ 'fee.js': 'exports.fee = (cents) => cents * 0.1;\n', 'new.test.js': suite(TENTH) });
   expect([findingsOf(await project.finish()), project.runs()]).toEqual([[], []]);
   project.write({

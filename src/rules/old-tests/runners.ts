@@ -40,7 +40,8 @@ export const RUNNERS: Record<NonNullable<NonNullable<Policy['run']>['tests']>, T
       'run',
       '--reporter=json',
       `--outputFile=${report}`,
-      '--coverage.enabled=false',
+      // Before version 1, `=false` is read as text, and so turns coverage on.
+      '--no-coverage.enabled',
       '--bail=0',
       '--allowOnly',
       '--passWithNoTests',
