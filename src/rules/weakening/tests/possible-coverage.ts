@@ -95,11 +95,13 @@ export class PossibleCoverage {
     // A test that asks more of the same call also shows that it gives something.
     const values =
       strength(check) > 1 ? literalsOf(check) : inputs.filter((value) => !check.demand.endsWith(value));
-    // Where the values say little, the other test has to spell out the whole subject.
-    const subject = values.every((value) => PLAIN.test(value))
-      ? check.subjects[1].split(' ').filter((token) => !isLiteralToken(token))
-      : [];
-    return this.#isTried([...setUpOf(check.unit), ...values, ...subject], check.unit, calleesOf(check));
+    const callees = calleesOf(check);
+    // Where the values say little, or no call ties them to the code, the other test has to spell out the whole subject.
+    const subject =
+      callees.length === 0 || values.every((value) => PLAIN.test(value))
+        ? check.subjects[1].split(' ').filter((token) => !isLiteralToken(token))
+        : [];
+    return this.#isTried([...setUpOf(check.unit), ...values, ...subject], check.unit, callees);
   }
 
   mayKeepRow({ tokens }: Row, test: TestUnit): boolean {
