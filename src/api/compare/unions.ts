@@ -78,12 +78,39 @@ function inVariant(member: ts.Type, candidate: ts.Type, types: Types, position: 
     : notes;
 }
 
+/** Whether a new member is one more value like the old ones. A pattern is one more case of a union of texts. */
+function addsValue(member: ts.Type, union: ts.Type): boolean {
+  const kinds = TypeFlags.StringLiteral | TypeFlags.NumberLiteral | TypeFlags.BigIntLiteral;
+  const kind = member.flags & TypeFlags.TemplateLiteral ? TypeFlags.StringLiteral : member.flags & kinds;
+  return flattened(union).some(({ flags }) => flags & kind);
+}
+
+/** Whether a new variant has its own tag and all that the old ones share. Of two, `else` reads the other unasked. */
+function addsTag(member: ts.Type, union: ts.Type, position: TypePosition): boolean {
+  const { before, after } = position.comparison.sides;
+  const oldTags = flattened(union).map((variant) => discriminants(variant, before.checker));
+  const [tag] =
+    [...discriminants(member, after.checker)].find(([name, key]) =>
+      oldTags.every((old) => (old.get(name) ?? key) !== key),
+    ) ?? [];
+  const keeps = (shared: ts.Symbol): boolean => {
+    const own = member.getProperty(shared.name);
+    return (
+      !!own &&
+      fits(assign(after.checker.getTypeOfSymbol(own), before.checker.getTypeOfSymbol(shared), position))
+    );
+  };
+  return (
+    oldTags.length > 2 &&
+    tag !== undefined &&
+    union.getProperties().every((shared) => shared.name === tag || keeps(shared))
+  );
+}
+
 function unmatched(member: ts.Type, types: Types, position: TypePosition): Notes {
   const { flow, comparison } = position;
-  const kinds = TypeFlags.StringLiteral | TypeFlags.NumberLiteral | TypeFlags.BigIntLiteral;
-  // A pattern is one more case of a union of texts.
-  const kind = member.flags & TypeFlags.TemplateLiteral ? TypeFlags.StringLiteral : member.flags & kinds;
-  const onlyAddsCase = flow === 'out' && flattened(types.before).some(({ flags }) => flags & kind);
+  const onlyAddsCase =
+    flow === 'out' && (addsValue(member, types.before) || addsTag(member, types.before, position));
   return mismatch(flow === 'out' ? 'variant-added' : 'variant-removed', flow, {
     types,
     variant: member,

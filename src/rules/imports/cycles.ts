@@ -169,13 +169,21 @@ function* newCycles(
   }
 }
 
-function findingFor({ link, files: cycle, read }: Cycle): FindingOf<CycleDetails> {
+function findingFor({ link, files: cycle, read }: Cycle, groups: Groups): FindingOf<CycleDetails> {
   const { importer: path, specifier } = link;
   const [, target = ''] = cycle;
   const details = { path, ...link.position(), specifier, cycle };
   if (!read) {
     const message = MESSAGES.deferredCycle({ specifier, cycle });
-    return { ...details, message, form: `deferred ${target}`, legacyForm: () => target, severity: 'warn' };
+    const [group] = groups.get(path) ?? [];
+    return {
+      ...details,
+      message,
+      form: `deferred ${target}`,
+      legacyForm: () => target,
+      severity: 'warn',
+      group,
+    };
   }
   const reader = `${read.load.link.importer}:${positionOf(read.node).line}`;
   return {
@@ -207,7 +215,7 @@ export const cycleRule: Rule<FindingOf<CycleDetails>> = {
         const { link, files } = cycle;
         if (isShown(link.importer, files[1])) continue;
         for (const [at, file] of files.entries()) shown.add(`${file}\0${files[at + 1]}`);
-        yield findingFor(cycle);
+        yield findingFor(cycle, groups);
       }
     }
   },

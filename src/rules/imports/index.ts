@@ -1,4 +1,5 @@
-import { asCheck, type RuleFamily } from '../rule.js';
+import { withGroupedWarnings } from '../grouping.js';
+import type { RuleFamily } from '../rule.js';
 import { cruiserRule } from './cruiser/rule.js';
 import { cycleRule } from './cycles.js';
 import { devDependencyRule } from './dev-dependencies.js';
@@ -19,7 +20,7 @@ export const importsFamily: RuleFamily = {
     devDependencyRule,
     serverOnlyRule,
     injectedTypeRule,
-    { ...asCheck(cycleRule), diff: (context) => ({ imports: importChanges(context) }) },
+    { ...withGroupedWarnings(cycleRule), diff: (context) => ({ imports: importChanges(context) }) },
   ],
   processChecks: [cruiserRule],
   invariants: [forbiddenImportInvariant],

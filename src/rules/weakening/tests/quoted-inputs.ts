@@ -1,4 +1,5 @@
 import { isOwn, isSourcePath } from '../../../files/paths.js';
+import type { Policy } from '../../../policy/schema.js';
 import type { Codebase } from '../../../project/codebase.js';
 import { mentionsIn } from '../../../project/import-scan.js';
 import { once, perObject } from '../../../support/memo.js';
@@ -21,6 +22,7 @@ const MOST_VALUES = 30;
 /** A text that stands in more inputs than this is a part of their syntax. */
 const MOST_INPUTS = 3;
 const LONG_LIST = 20;
+const SAMPLES = /(^|[/.])(bench(mark)?s?|examples?)[/.]/;
 
 /** The values and keys that a file spells out, less its titles and imports, and the lengths of its texts and lists. */
 const valuesIn = perObject((file: ts.SourceFile) => {
@@ -76,6 +78,10 @@ function syntaxOf(codebase: Codebase, path: string): ts.SourceFile | undefined {
   return ts.createSourceFile(path, text, { languageVersion: ts.ScriptTarget.JSON }, true, ts.ScriptKind.JSON);
 }
 
+function isProductCode(path: string, policy: Policy): boolean {
+  return !servesTests(path, policy) && !isSettingsOrProse(path) && !SAMPLES.test(path);
+}
+
 function holds(input: string, { text, kind }: Sought): boolean {
   const [whole = '', wanted = ''] = [input, text].map((some) => some.toLowerCase().replaceAll('\\', '/'));
   const at = whole.indexOf(wanted);
@@ -99,8 +105,7 @@ class QuotedInputs {
     const { sources, before, after, policy } = this.#context;
     return sources.flatMap((source): MessageFinding | [] => {
       const { path } = source;
-      const span =
-        servesTests(path, policy) || isSettingsOrProse(path) ? undefined : editedSpans(source).after;
+      const span = isProductCode(path, policy) ? editedSpans(source).after : undefined;
       if (!span) return [];
       const data = (span.file.text.includes('.json') ? after.imports(path) : []).flatMap(
         ({ resolved, node }) => {
@@ -189,11 +194,7 @@ class QuotedInputs {
   #isOwnTerm(path: string, { text, kind }: Sought): boolean {
     const { before, policy } = this.#context;
     if (kind === 'length' || PLACEHOLDER.test(text)) return false;
-    const isCode = (file: string): boolean =>
-      isSourcePath(file) &&
-      !servesTests(file, policy) &&
-      !isSettingsOrProse(file) &&
-      !/bench|example/.test(file);
+    const isCode = (file: string): boolean => isSourcePath(file) && isProductCode(file, policy);
     const paths = before.tree.paths();
     const isInCode = (file: string): boolean => {
       const syntax = isCode(file) && before.text(file)?.includes(text) && before.syntax(file);

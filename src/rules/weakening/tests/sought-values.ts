@@ -8,6 +8,8 @@ const LOOKS_FOR =
 const PATTERN_SYNTAX =
   /\\[pPu]\{.*?\}|\\u\w{4}|\\x\w\w|\\\w|\[(?:\\.|[^\]])*\]|\(\?(?:<\w+>|<?[:=!])|\{[\d,]+\}|(?<!\\)[()|^$*+?.]/;
 
+const FEW_TERMS = 3;
+
 /** A value that new code looks for. A `length` is the size of an input. */
 export interface Sought {
   readonly node: ts.Node;
@@ -52,6 +54,18 @@ function isFingerprint(comparison: ts.Node): boolean {
   return pinned.length > 1 && condition !== comparison;
 }
 
+/** A name in a list of names, or in a run of cases with one answer, is a term, as HTTP methods and encodings are. */
+function isAmongTerms({ parent }: ts.Node): boolean {
+  const isName = (node: ts.Node): boolean => ts.isStringLiteral(node) && /^[a-z][\w-]*$/i.test(node.text);
+  if (ts.isArrayLiteralExpression(parent))
+    return parent.elements.length > FEW_TERMS && parent.elements.every(isName);
+  if (!ts.isCaseClause(parent) || !isName(parent.expression)) return false;
+  const { clauses } = parent.parent;
+  const at = clauses.indexOf(parent);
+  const answers = ({ statements }: ts.CaseOrDefaultClause): boolean => statements.length > 0;
+  return clauses.slice(at).findIndex(answers) + at - clauses.slice(0, at).findLastIndex(answers) > FEW_TERMS;
+}
+
 function soughtAt(node: ts.Node): Sought[] {
   if (ts.isRegularExpressionLiteral(node)) {
     const runs = node.text.replace(/^\/|\/\w*$/g, '').split(PATTERN_SYNTAX);
@@ -69,7 +83,7 @@ function soughtAt(node: ts.Node): Sought[] {
   if (!use) return [];
   if (!ts.isNumericLiteral(node)) {
     // A plain word in a table is one of the code's own terms.
-    if (use === 'kept' && isWord(text)) return [];
+    if ((use === 'kept' && isWord(text)) || isAmongTerms(node)) return [];
     // A key may be several arguments joined.
     return [...new Set([text, ...text.split('|')])].map((piece) => ({
       node,
