@@ -2,6 +2,7 @@ import {
   absolutePath,
   directoryOf,
   isDeclarationPath,
+  isInstalledPath,
   isOwn,
   isSourcePath,
   relativePath,
@@ -23,9 +24,9 @@ import { olderCompilerAt } from './libraries.js';
 type Compiler = typeof ts;
 
 /** Names, modules and counts that are missing or unused, on which versions agree. A refactor's steps are full of them. */
-const SAME_IN_EVERY_VERSION = new Set([
-  2304, 2305, 2307, 2459, 2552, 2554, 2555, 2724, 2834, 2835, 6133, 6192, 6196,
-]);
+const SAME_IN_EVERY_VERSION = new Set([2304, 2552, 2554, 2555, 2834, 2835, 6133, 6192, 6196]);
+/** A module or its export is missing. Versions agree on that too, but may read an installed package differently. */
+const MISSING_IMPORT = new Set([2305, 2307, 2459, 2724]);
 /** `JSDocParsingMode.ParseForTypeErrors`, as tsc has it. Versions before 5.3 ignore the setting. */
 const PARSE_FOR_TYPE_ERRORS = 2;
 /** What a bound syntax tree takes for each character of its text. */
@@ -120,6 +121,12 @@ function errorsIn(program: ts.Program, path: string, seconds: number): ts.Diagno
   return answer.result;
 }
 
+function mayDependOnVersion({ resolver }: Codebase, { code, message, path }: ProjectError): boolean {
+  if (!MISSING_IMPORT.has(code)) return !SAME_IN_EVERY_VERSION.has(code);
+  const [, specifier = ''] = /'"?([^'"]*)/.exec(message) ?? [];
+  return isInstalledPath(resolver.resolve(path, specifier) ?? '');
+}
+
 /** Versions differ in which part of an expression they underline, and in the code that they pick. */
 function isConfirmed(
   error: ProjectError,
@@ -144,7 +151,7 @@ export function refutedAmong(
   patienceSeconds: number,
 ): ProjectError[] {
   const { tree } = codebase;
-  const doubtful = fresh.filter(({ code, path }) => isSourcePath(path) && !SAME_IN_EVERY_VERSION.has(code));
+  const doubtful = fresh.filter((error) => isSourcePath(error.path) && mayDependOnVersion(codebase, error));
   const oursByPath = groupBy(all, ({ path }) => path);
   return [...groupBy(doubtful, ({ project }) => project)].flatMap(([project, errors]) => {
     const configPath = project.config.path;

@@ -27,7 +27,7 @@ const IMPLICIT_PARAMETER = new Set([7006, 7019, 7031]);
 const VAGUE_TYPE = /\b(any|unknown)\b|'(\{\}|never(\[\])?)'/;
 /** Runtimes and test runners declare these. */
 const HOST_GLOBAL =
-  /^(__dirname|__filename|global|exports|NodeJS|JSX|React|Bun|Deno|Buffer\w+|(set|clear)(Timeout|Interval|Immediate)|queueMicrotask|structuredClone|performance|crypto|fetch|atob|btoa|URL\w*|Text(En|De)coder|Abort\w+|\w+Stream|Request\w*|Response\w*|Headers\w*|FormData|Blob|File|Event(Target)?|expect\w*|assert\w*|vi|vitest|jest|cy|Cypress|(before|after)(Each|All)?|[xf](it|describe)|context)$/;
+  /^(__dirname|__filename|global|exports|NodeJS|JSX|React|Bun|Deno|Buffer\w+|(set|clear)(Timeout|Interval|Immediate)|queueMicrotask|structuredClone|performance|crypto|fetch|atob|btoa|URL\w*|Text(En|De)coder|Abort\w+|\w+Stream|Request\w*|Response\w*|Headers\w*|FormData|Blob|File|(Custom|Message)?Event(Target)?|DOMException|(Message|Broadcast)(Channel|Port)|WebSocket|navigator|Performance\w*|CryptoKey|expect\w*|assert\w*|vi|vitest|jest|cy|Cypress|(before|after)(Each|All)?|[xf](it|describe)|context)$/;
 /** Packages add members to these. */
 const HOST_TYPE =
   /^(ImportMeta\w*|ErrorConstructor|Console|Window.*|typeof globalThis|ProcessEnv|SymbolConstructor|\w*Assertion\b.*|\w*Matchers\b.*)$/;
