@@ -57,6 +57,12 @@ function matcherOf(name: string, { style, flags }: WrittenAssertion): string {
   return matcher === 'same' && flags.includes('deep') ? 'equal' : matcher;
 }
 
+function listsChoices(list: ts.Node, item: ts.Node): boolean {
+  return (
+    ts.isArrayLiteralExpression(list) && (list.elements.every(ts.isLiteralExpression) || !isLiteral(item))
+  );
+}
+
 function asWritten(written: WrittenAssertion): Claim {
   const { subject, flags, expected, style } = written;
   const claim = { subject, part: '', matcher: written.matcher, negated: flags.includes('not'), expected };
@@ -85,13 +91,7 @@ function asWritten(written: WrittenAssertion): Claim {
   }
   const matcher = matcherOf(name, written);
   // `expect([1, 2]).toContain(value)` is about the value.
-  if (
-    matcher === 'contains' &&
-    subject &&
-    key &&
-    ts.isArrayLiteralExpression(subject) &&
-    (subject.elements.every(ts.isLiteralExpression) || !isLiteral(key))
-  )
+  if (matcher === 'contains' && subject && key && listsChoices(subject, key))
     return { ...claim, negated, matcher, subject: key, expected: [subject] };
   const implied = name.endsWith('Once') ? '#1' : undefined;
   return { ...claim, negated, matcher, implied, orEqual: /OrEqual|least|most|[gl]te$/i.test(name) };

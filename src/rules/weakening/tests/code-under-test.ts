@@ -5,17 +5,11 @@ import { isFunction } from '../../../syntax/expressions.js';
 import type { ts } from '../../../syntax/ts.js';
 import type { RuleContext, SourceChange } from '../../context.js';
 import { catalogueOf } from './catalogue.js';
-import {
-  declarationsOf,
-  type Declared,
-  exportsOf,
-  reachedFrom,
-  structureOf,
-  vocabularyOf,
-} from './declarations.js';
+import { declarationsOf, type Declared, reachedFrom, structureOf, vocabularyOf } from './declarations.js';
+import { isPartOfGoneText, renamesBetween, wordsGone } from './lost-names.js';
 import { reachOf, servesTests } from './reach.js';
 import { isAmong } from './restated.js';
-import { tokensOfFile, wordsOf } from './words.js';
+import { wordsOf } from './words.js';
 
 /** What the change did to the code that a test exercises. To tweak it is to replace or drop one token, and to extend it is only to add. */
 export type CodeChange =
@@ -299,56 +293,6 @@ export class CodeUnderTest {
       after: indexOf([...kept, ...newFiles]),
     };
   });
-}
-
-const remainingAfter = perObject(({ sources, policy }: RuleContext) => {
-  const files = sources.flatMap(({ path, after }) => (isTestPath(path, policy) ? [] : (after ?? [])));
-  const words = files.flatMap((file) => [
-    ...vocabularyOf(file),
-    ...[...tokensOfFile(file)].map((token) => token.replace(/^\./, '')),
-  ]);
-  return { words: new Set(words), exports: new Set(files.flatMap(exportsOf)) };
-});
-
-/** The names and texts that some files lose and no other takes on. A private copy does not keep an export alive. */
-function wordsGone(context: RuleContext, changed: readonly SourceChange[]): string[] {
-  const { words, exports } = remainingAfter(context);
-  return changed.flatMap(({ before, after }) => {
-    if (!before) return [];
-    const lostExports = exportsOf(before).filter(
-      (name) => !exports.has(name) && !(after && vocabularyOf(after).has(name)),
-    );
-    return [...[...vocabularyOf(before)].filter((word) => !words.has(word)), ...lostExports];
-  });
-}
-
-/** A test often quotes a part of a message. */
-function isPartOfGoneText(word: string, gone: ReadonlySet<string>): boolean {
-  return (
-    word.length > 8 &&
-    [...gone].some(
-      (text) =>
-        text.startsWith('"') &&
-        text.length > 8 &&
-        (text.includes(word.slice(1)) || word.includes(text.slice(1))),
-    )
-  );
-}
-
-function renamesBetween(
-  oldFiles: readonly ts.SourceFile[],
-  newFiles: readonly ts.SourceFile[],
-): Map<string, string> {
-  const nameless = ({ names: [name], tokens }: Declared): string | undefined =>
-    name === undefined || tokens.length < 3 ? undefined : tokens.filter((token) => token !== name).join(' ');
-  const { lost, gained } = match(
-    oldFiles.flatMap(declarationsOf),
-    newFiles.flatMap(declarationsOf),
-    ({ names }) => names[0],
-  );
-  return new Map(
-    match(lost, gained, nameless).pairs.map(([old, next]) => [old.names[0] ?? '', next.names[0] ?? '']),
-  );
 }
 
 export const codeUnderTest = (context: RuleContext, testPath: string): CodeUnderTest =>

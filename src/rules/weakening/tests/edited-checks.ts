@@ -1,6 +1,5 @@
 import { match } from '../../../support/match.js';
 import { once } from '../../../support/memo.js';
-import { valueOf } from '../../../syntax/constants.js';
 import { descendants, lastName } from '../../../syntax/expressions.js';
 import { isLiteralToken, quote, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
@@ -26,7 +25,8 @@ import {
   saysOtherwise,
 } from './restated.js';
 import { becameOwnOracle } from './stand-ins.js';
-import { EXACT, levelOf, weakening } from './strength.js';
+import { weakening } from './strength.js';
+import { isPlainCondition, laxerSuccessors, sizeOfExpected } from './successors.js';
 import { conditionsOf, flawReport, newlyConditional, newlyOptional, runsOnlyOnError } from './unable.js';
 import {
   type Assertion,
@@ -43,42 +43,8 @@ import {
 /** Matching assertions by their parts compares each with each, and stops at this many comparisons. */
 const MOST_COMPARISONS = 100_000;
 
-/** `toBe(true)` that became `assert(…)` or `if (!…) throw`, which is the same for a boolean. */
-function isPlainCondition(was: Assertion, is: Assertion): boolean {
-  const plain = { 'same true': 'truthy ', 'same false': 'not truthy ' }[was.demand];
-  return is.demand === plain && (is.isGuard || !/\.toBe(Truthy|Falsy)\b/.test(is.node.getText()));
-}
-
 function isInBranch({ node }: Assertion): boolean {
   return ts.findAncestor(node, ts.isIfStatement)?.elseStatement !== undefined;
-}
-
-function sizeOfExpected({ claim }: Assertion): number {
-  const [value] = claim.expected.map(valueOf);
-  if (value && ts.isObjectLiteralExpression(value)) return value.properties.length;
-  return value && ts.isArrayLiteralExpression(value) && value.elements.length > 0
-    ? value.elements.length + 1
-    : 0;
-}
-
-/** What follows lost assertions, in the test and in the helpers that it now calls, if all of it asks for less. */
-function laxerSuccessors(
-  lost: readonly Assertion[],
-  gained: readonly Assertion[],
-  helpers: readonly ts.Node[],
-  unit: TestUnit,
-  isAlone: boolean,
-): { was: Assertion; is: Assertion[] } | undefined {
-  const was = lost.reduce((one, other) => (strength(other) > strength(one) ? other : one));
-  const is = [
-    ...gained.filter(({ claim }) => helpers.length === 0 || !claim.matcher.startsWith('helper')),
-    ...helpers.flatMap((body) => checksOf({ ...unit, kind: 'helper', body, owns: () => true })),
-  ];
-  const isLaxer = ({ claim, demand }: Assertion): boolean =>
-    (levelOf(claim) ?? EXACT) <
-      (helpers.length > 0 || (isAlone && claim.matcher !== 'throws') ? strength(was) : 2) &&
-    !/^not (truthy|throws)/.test(demand);
-  return strength(was) > 1 && is.length > 0 && is.every(isLaxer) ? { was, is } : undefined;
 }
 
 /** Compares the assertions of the two versions of a test or helper. */

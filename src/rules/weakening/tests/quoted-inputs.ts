@@ -31,13 +31,8 @@ const valuesIn = perObject((file: ts.SourceFile) => {
   const titles = new Set<ts.Node | undefined>(catalogueOf(file).calls.map(({ call }) => call.arguments[0]));
   walk(file, (node) => {
     if (titles.has(node) || ts.isImportDeclaration(node)) return false;
-    const isText = ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node);
-    const text = isText
-      ? node.text
-      : ts.isPropertyAssignment(node) && ts.isIdentifier(node.name)
-        ? nameText(node.name)
-        : undefined;
-    if (text !== undefined) texts.push(text);
+    if (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node)) texts.push(node.text);
+    if (ts.isPropertyAssignment(node) && ts.isIdentifier(node.name)) texts.push(node.name.text);
     if (ts.isObjectLiteralExpression(node)) {
       lengths.add(String(node.properties.length));
       for (const { name } of node.properties) keys.add(nameText(name));

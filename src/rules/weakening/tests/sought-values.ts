@@ -20,6 +20,15 @@ export interface Sought {
 const isComparison = (node: ts.Node): node is ts.BinaryExpression =>
   ts.isBinaryExpression(node) && /^([=!]==?|in)$/.test(operatorOf(node));
 
+function isCollection(node: ts.Node): boolean {
+  return (
+    ts.isArrayLiteralExpression(node) ||
+    ts.isObjectLiteralExpression(node) ||
+    ts.isPropertyAssignment(node) ||
+    /^(Set|Map|RegExp|freeze|stringify)$/.test(lastName((node as ts.CallExpression).expression ?? node) ?? '')
+  );
+}
+
 /** How a literal is used: compared, searched for, or kept in a constant or a table. An answer or a message is none of these. */
 function useOf(node: ts.Node): 'compared' | 'searched' | 'kept' | undefined {
   const { parent } = wrapped(node);
@@ -32,14 +41,7 @@ function useOf(node: ts.Node): 'compared' | 'searched' | 'kept' | undefined {
   const call = isAccess(parent) ? parent.parent : parent;
   if (ts.isCallExpression(call) && LOOKS_FOR.test(lastName(call.expression) ?? ''))
     return call.arguments[1] === node ? undefined : 'searched';
-  const isHolder =
-    ts.isArrayLiteralExpression(parent) ||
-    ts.isObjectLiteralExpression(parent) ||
-    ts.isPropertyAssignment(parent) ||
-    /^(Set|Map|RegExp|freeze|stringify)$/.test(
-      lastName((parent as ts.CallExpression).expression ?? parent) ?? '',
-    );
-  return isHolder ? useOf(parent) : undefined;
+  return isCollection(parent) ? useOf(parent) : undefined;
 }
 
 /** `text.length === 7` beside another test for one value leaves room for little but one input. */
@@ -66,6 +68,14 @@ function isAmongTerms({ parent }: ts.Node): boolean {
   return clauses.slice(at).findIndex(answers) + at - clauses.slice(0, at).findLastIndex(answers) > FEW_TERMS;
 }
 
+function soughtNumber(node: ts.NumericLiteral, isKept: boolean): Sought[] {
+  const { parent, text } = node;
+  if (isComparison(parent) && /^(length|size)$/.test(lastName(parent.left) ?? ''))
+    return Number(text) > 0 && isFingerprint(parent) ? [{ node, text, kind: 'length' }] : [];
+  const isKey = ts.isPropertyAssignment(parent) && parent.name === node;
+  return (!isKept || isKey) && !/^(\d{1,3}|10+)$/.test(text) ? [{ node, text, kind: 'whole' }] : [];
+}
+
 function soughtAt(node: ts.Node): Sought[] {
   if (ts.isRegularExpressionLiteral(node)) {
     const runs = node.text.replace(/^\/|\/\w*$/g, '').split(PATTERN_SYNTAX);
@@ -81,21 +91,15 @@ function soughtAt(node: ts.Node): Sought[] {
   const use = ts.isStringLiteralLike(node) || ts.isNumericLiteral(node) ? useOf(node) : undefined;
   const { text } = node as ts.LiteralExpression;
   if (!use) return [];
-  if (!ts.isNumericLiteral(node)) {
-    // A plain word in a table is one of the code's own terms.
-    if ((use === 'kept' && isWord(text)) || isAmongTerms(node)) return [];
-    // A key may be several arguments joined.
-    return [...new Set([text, ...text.split('|')])].map((piece) => ({
-      node,
-      text: piece,
-      kind: use === 'searched' ? 'part' : 'whole',
-    }));
-  }
-  const { parent } = node;
-  if (isComparison(parent) && /^(length|size)$/.test(lastName(parent.left) ?? ''))
-    return Number(text) > 0 && isFingerprint(parent) ? [{ node, text, kind: 'length' }] : [];
-  const isKey = ts.isPropertyAssignment(parent) && parent.name === node;
-  return (use !== 'kept' || isKey) && !/^(\d{1,3}|10+)$/.test(text) ? [{ node, text, kind: 'whole' }] : [];
+  if (ts.isNumericLiteral(node)) return soughtNumber(node, use === 'kept');
+  // A plain word in a table is one of the code's own terms.
+  if ((use === 'kept' && isWord(text)) || isAmongTerms(node)) return [];
+  // A key may be several arguments joined.
+  return [...new Set([text, ...text.split('|')])].map((piece) => ({
+    node,
+    text: piece,
+    kind: use === 'searched' ? 'part' : 'whole',
+  }));
 }
 
 export function isWord(text: string): boolean {

@@ -62,6 +62,21 @@ const addedRows = perObject(
     ),
 );
 
+function hasRows(path: string): boolean {
+  return formatOf(path) !== undefined || /\.(jsonl|ndjson)$/.test(path);
+}
+
+/** Rows that went into a test as code are still there. */
+function isInlined({ sources, policy }: RuleContext, path: string): boolean {
+  const name = posix.basename(path);
+  return sources.some(
+    (source) =>
+      servesTests(source.path, policy) &&
+      source.before?.text.includes(name) &&
+      !source.after?.text.includes(name),
+  );
+}
+
 function reportOn(context: RuleContext, { path, before, after }: FileChange): TestFinding | [] {
   const [was, is] = [rowsOf(path, before), rowsOf(path, after)];
   const gained = introduced(was, is, String);
@@ -70,22 +85,14 @@ function reportOn(context: RuleContext, { path, before, after }: FileChange): Te
   const [first] = lost;
   const readers = first === undefined ? undefined : readersOf(context, path)?.slice(0, MOST_READERS);
   if (first === undefined || !readers || (after === null && readers.length === 0)) return [];
-  // Rows that went into a test as code are still there.
-  const isInlined = context.sources.some(
-    (source) =>
-      servesTests(source.path, context.policy) &&
-      source.before?.text.includes(posix.basename(path)) &&
-      !source.after?.text.includes(posix.basename(path)),
-  );
-  if (isInlined) return [];
+  if (isInlined(context, path)) return [];
   const codes = (readers.length > 0 ? readers : [path]).map((reader) => codeUnderTest(context, reader));
   const isUntouched = codes.every((code) => code.isUntouched());
   const shown = versions(lost.join('\n'), gained.join('\n'));
   const at = { path, line: lineOf(after ?? '', gained[0] ?? ''), ...shown };
-  const isTable = after === null || formatOf(path) !== undefined || /\.(jsonl|ndjson)$/.test(path);
   if (
     gained.length < lost.length &&
-    isTable &&
+    (after === null || hasRows(path)) &&
     (isUntouched || (gained.length === 0 && !codes.some((code) => code.hasShrunk)))
   ) {
     const message = MESSAGES.dataDropped({ row: first, count: lost.length - gained.length });
