@@ -2,7 +2,7 @@ import { isSourcePath } from '../../../files/paths.js';
 import { introduced, type Matching } from '../../../support/match.js';
 import { once, perObject } from '../../../support/memo.js';
 import { valueOf } from '../../../syntax/constants.js';
-import { descendants, lastName } from '../../../syntax/expressions.js';
+import { contains, descendants, lastName } from '../../../syntax/expressions.js';
 import { formOf, isLiteralToken, tokensOf } from '../../../syntax/tokens.js';
 import { ts } from '../../../syntax/ts.js';
 import type { RuleContext } from '../../context.js';
@@ -56,6 +56,14 @@ function setUpOf(test: TestUnit): string[] {
   return test.kind === 'test' ? introduced(asserted, tokensOfUnit(test), String).filter(isLiteralToken) : [];
 }
 
+/** What a test does beside asserting, in order. */
+function preparationOf(test: TestUnit): string {
+  const prepares = (node: ts.Node): node is ts.Statement =>
+    (ts.isExpressionStatement(node) || ts.isVariableStatement(node)) &&
+    !checksOf(test).some((check) => contains(node, check.node));
+  return descendants(test.node, prepares).map(formOf).join();
+}
+
 /** For each run of a test, all that it spells out. */
 const runsOf = perObject((test: TestUnit): Set<string>[] => {
   const rows = rowsOf(test).map(({ tokens }) => tokens);
@@ -101,19 +109,29 @@ export class PossibleCoverage {
       callees.length === 0 || values.every((value) => PLAIN.test(value))
         ? check.subjects[1].split(' ').filter((token) => !isLiteralToken(token))
         : [];
-    return this.#isTried([...setUpOf(check.unit), ...values, ...subject], check.unit, callees);
+    const asksSame = (other: Assertion): boolean =>
+      other.subjects[1] === check.subjects[1] && (other.demand === check.demand || strength(check) <= 1);
+    // A change that only takes away has restated nothing, so another test must make this very assertion in the same state.
+    const isRestating = this.#additions().some(({ pieces }) => pieces.size > 0);
+    return this.#testsTrying([...setUpOf(check.unit), ...values, ...subject], check.unit, callees).some(
+      (test) =>
+        isRestating || (preparationOf(test) === preparationOf(check.unit) && checksOf(test).some(asksSame)),
+    );
   }
 
   mayKeepRow({ tokens }: Row, test: TestUnit): boolean {
     const [values, checks] = [tokens.filter(isValue), checksOf(test)];
-    return this.#isAdded(values, test, checks) || this.#isTried(values, test, checks.flatMap(calleesOf));
+    return (
+      this.#isAdded(values, test, checks) ||
+      this.#testsTrying(values, test, checks.flatMap(calleesOf)).length > 0
+    );
   }
 
   #nextOf(unit: TestUnit): TestUnit | undefined {
     return this.#units.pairs.find(([old]) => old.node === unit.node)?.[1];
   }
 
-  /** Whether the same test writes out a whole that has the member and the value which an assertion was about. */
+  /** Whether the same test newly writes out a whole that has the member and the value which an assertion was about. */
   #isInWhole({ unit, claim, subjects }: Assertion): boolean {
     const next = this.#nextOf(unit);
     const member = / \.(\w+)$/.exec(subjects[0])?.[1];
@@ -125,6 +143,7 @@ export class PossibleCoverage {
         (other) =>
           !other.flaw &&
           !other.claim.negated &&
+          !checksOf(unit).some((old) => formOf(old.node) === formOf(other.node)) &&
           other.claim.expected.some((whole) => `${formOf(valueOf(whole))} `.includes(part)),
       )
     );
@@ -157,10 +176,10 @@ export class PossibleCoverage {
     );
   }
 
-  /** Whether one run of another test has all these values and calls. */
-  #isTried(values: readonly string[], lost: TestUnit, callees: readonly string[]): boolean {
+  /** The other tests of which one run has all these values and calls. */
+  #testsTrying(values: readonly string[], lost: TestUnit, callees: readonly string[]): TestUnit[] {
     const { after } = this.#context;
-    if (values.every((value) => /^(true|false)$/.test(value))) return false;
+    if (values.every((value) => /^(true|false)$/.test(value))) return [];
     const isStrong = (test: TestUnit): boolean =>
       checksOf(test).some((check) => !check.flaw && strength(check) > 1);
     const mayHold = (path: string): boolean => callees.every((name) => after.text(path)?.includes(name));
@@ -169,7 +188,7 @@ export class PossibleCoverage {
       .flatMap((path) => after.syntax(path) ?? [])
       .flatMap((file) => catalogueOf(file).units)
       .filter(({ kind, node }) => kind === 'test' && node !== this.#nextOf(lost)?.node)
-      .some(
+      .filter(
         (test) =>
           runsOf(test).some(
             (tokens) =>
