@@ -93,12 +93,15 @@ function expectSameInFull(verdict: Verdict, example: Case) {
 }
 
 async function run(example: Case, onDisk: boolean) {
-  const { source, before, after, policy, blocks } = example;
   const verdict = await verdictOn(example, onDisk);
-  expect(summarise(verdict)).toBe(blocks.verdict);
+  expect(summarise(verdict)).toBe(example.blocks.verdict);
   expectDetails(verdict, example);
-  if (onDisk) return expectSkipped(verdict, example);
+  if (onDisk) expectSkipped(verdict, example);
+}
 
+async function runVariants(example: Case) {
+  const { source, before, after, policy } = example;
+  const verdict = await verdictOn(example, false);
   const saved = checkTrees({ before: onWindows(before), after: onWindows(after), policy });
   expect(saved, 'with CRLF and byte-order marks').toEqual(verdict);
   if (source.startsWith('fixtures/signatures/')) expectSameInFull(verdict, example);
@@ -111,9 +114,10 @@ describe.each(['fixtures', 'docs'])('%s', (folder) => {
   for (const cases of groupBy(casesIn(folder), ({ source }) => source).values()) {
     // Judged in memory, the accepted cases of such a file could not fail.
     const needsDisk = cases.some(({ blocks }) => DISK_FINDING.test(blocks.verdict!));
-    for (const example of cases)
-      test.skipIf(lacksCue && usesCue(example))(example.title, () =>
-        run(example, needsDisk || usesCue(example) || asksForDisk(example)),
-      );
+    for (const example of cases) {
+      const onDisk = needsDisk || usesCue(example) || asksForDisk(example);
+      test.skipIf(lacksCue && usesCue(example))(example.title, () => run(example, onDisk));
+      if (!onDisk) test(`${example.title}, in other forms`, { tags: 'long' }, () => runVariants(example));
+    }
   }
 });

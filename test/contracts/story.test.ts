@@ -1,3 +1,4 @@
+/** @module-tag long */
 import { describe, expect, test } from 'vitest';
 import { lacks } from '../setup/programs.js';
 import { gateOn } from './support.js';
