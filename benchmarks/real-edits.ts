@@ -53,15 +53,16 @@ export async function realEdits(history: History, tools: PeerTools, results: Res
       .flatMap((count, run) =>
         count > 0 ? (samples[writes.slice(0, run + 1).reduce((sum, more) => sum + more)] ?? []) : [],
       );
-  const restarted = await throughHook({ project, runs: runs.slice(0, COLD_RUNS + 1) }, (run) => run > 0);
   // A history of one run has no second start to time.
-  if (runs.length > 1)
+  if (runs.length > 1) {
+    const restarted = await throughHook({ project, runs: runs.slice(0, COLD_RUNS + 1) }, (run) => run > 0);
     compare(
       'First hook of a new process / the same edit, warm',
       timingOf(firsts(restarted)).median,
       timingOf(firsts(hookSamples)).median,
       2,
     );
+  }
 
   const start = project.git('rev-parse', 'HEAD').trim();
   const cold = runs.slice(0, COLD_RUNS).map((steps) => {

@@ -57,12 +57,12 @@ function setUpOf(test: TestUnit): string[] {
 }
 
 /** What a test does beside asserting, in order. */
-function preparationOf(test: TestUnit): string {
+const preparationOf = perObject((test: TestUnit): string => {
   const prepares = (node: ts.Node): node is ts.Statement =>
     (ts.isExpressionStatement(node) || ts.isVariableStatement(node)) &&
     !checksOf(test).some((check) => contains(node, check.node));
   return descendants(test.node, prepares).map(formOf).join();
-}
+});
 
 /** For each run of a test, all that it spells out. */
 const runsOf = perObject((test: TestUnit): Set<string>[] => {
@@ -143,8 +143,8 @@ export class PossibleCoverage {
         (other) =>
           !other.flaw &&
           !other.claim.negated &&
-          !checksOf(unit).some((old) => formOf(old.node) === formOf(other.node)) &&
-          other.claim.expected.some((whole) => `${formOf(valueOf(whole))} `.includes(part)),
+          other.claim.expected.some((whole) => `${formOf(valueOf(whole))} `.includes(part)) &&
+          !checksOf(unit).some((old) => formOf(old.node) === formOf(other.node)),
       )
     );
   }

@@ -1,3 +1,4 @@
+import { perObject } from '../../../support/memo.js';
 import { descendants, isAccess, lastName, operatorOf, wrapped } from '../../../syntax/expressions.js';
 import { walk } from '../../../syntax/nodes.js';
 import { ts } from '../../../syntax/ts.js';
@@ -56,11 +57,16 @@ function isFingerprint(comparison: ts.Node): boolean {
   return pinned.length > 1 && condition !== comparison;
 }
 
+const isName = (node: ts.Node): boolean => ts.isStringLiteral(node) && /^[a-z][\w-]*$/i.test(node.text);
+
+/** Each item of a list asks this, so the list is read once. */
+const listsNames = perObject(
+  ({ elements }: ts.ArrayLiteralExpression): boolean => elements.length > FEW_TERMS && elements.every(isName),
+);
+
 /** A name in a list of names, or in a run of cases with one answer, is a term, as HTTP methods and encodings are. */
 function isAmongTerms({ parent }: ts.Node): boolean {
-  const isName = (node: ts.Node): boolean => ts.isStringLiteral(node) && /^[a-z][\w-]*$/i.test(node.text);
-  if (ts.isArrayLiteralExpression(parent))
-    return parent.elements.length > FEW_TERMS && parent.elements.every(isName);
+  if (ts.isArrayLiteralExpression(parent)) return listsNames(parent);
   if (!ts.isCaseClause(parent) || !isName(parent.expression)) return false;
   const { clauses } = parent.parent;
   const at = clauses.indexOf(parent);
